@@ -1,0 +1,1 @@
+"""Everything LayerLab knows and does, with no Qt in it."""

@@ -1,0 +1,95 @@
+"""Turning raw samples into the numbers that a network gets, and its outputs back into chances."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.settings import Frozen
+
+Array = NDArray[Any]
+Floats = NDArray[np.float32]
+# The label of a sample that belongs to no class, such as a scribble. Its target is an even spread.
+NO_CLASS = -1
+
+
+class Preparation(Frozen, frozen=True, kw_only=True):
+    """Fitted on the training part, with one value for each column of a table or channel of a picture."""
+
+    offset: tuple[float, ...]
+    factor: tuple[float, ...]
+    # The medians that fill gaps. Empty for pictures, which have none.
+    fill: tuple[float, ...] = ()
+    # A regression network learns (target − target_offset) / target_spread.
+    target_offset: float = 0.0
+    target_spread: float = 1.0
+
+    def apply(self, inputs: Array) -> Floats:
+        prepared = inputs.astype(np.float32)
+        if self.fill:
+            np.copyto(prepared, np.array(self.fill, np.float32), where=np.isnan(prepared))
+        prepared -= np.array(self.offset, np.float32)
+        prepared *= np.array(self.factor, np.float32)
+        return prepared
+
+    def values(self, outputs: Floats) -> Floats:
+        """A regression network's outputs, in the target's own units."""
+        return outputs[:, 0] * np.float32(self.target_spread) + np.float32(self.target_offset)
+
+
+def fit(inputs: Array, labels: Array, rows: Array, scaling: str) -> Preparation:
+    """Measure on `rows`, which must be the training part."""
+    rows, width = np.sort(rows), inputs.shape[-1]
+    fill = tuple(_median(inputs[rows, column]) for column in range(width)) if inputs.ndim == 2 else ()
+    unscaled = Preparation(offset=(0.0,) * width, factor=(1.0,) * width, fill=fill)
+    if scaling == "none":
+        return unscaled
+    # In pieces, so that pictures never exist as floats all at once.
+    step = max(1, 2**20 // inputs[0].size)
+    pieces = (
+        unscaled.apply(inputs[rows[i : i + step]]).reshape(-1, width) for i in range(0, len(rows), step)
+    )
+    if scaling == "min-max":
+        ends = np.array([(piece.min(axis=0), piece.max(axis=0)) for piece in pieces], float)
+        offset = ends[:, 0].min(axis=0)
+        spread = ends[:, 1].max(axis=0) - offset
+    else:
+        sums = np.array([(p.sum(axis=0, dtype=float), np.square(p, dtype=float).sum(axis=0)) for p in pieces])
+        offset, squares = sums.sum(axis=0) / (len(rows) * inputs[0].size / width)
+        spread = np.sqrt(np.maximum(squares - offset**2, 0))
+    # A column that never varied taught nothing, so it always enters as 0.
+    factor = np.divide(1, spread, out=np.zeros(width), where=spread > 1e-7 * np.abs(offset))
+    is_regression = labels.dtype.kind == "f"
+    return Preparation(
+        offset=tuple(offset.tolist()),
+        factor=tuple(factor.tolist()),
+        fill=fill,
+        target_offset=float(labels[rows].mean(dtype=float)) if is_regression else 0.0,
+        target_spread=(float(labels[rows].std(dtype=float)) or 1.0) if is_regression else 1.0,
+    )
+
+
+def _median(values: Array) -> float:
+    known = values[~np.isnan(values)]
+    return float(np.median(known)) if len(known) else 0.0
+
+
+def targets(labels: Array, units: int, preparation: Preparation) -> Floats:
+    """What the output layer should say: one-hot rows, 0 and 1 for a single unit, or a scaled number."""
+    if units == 1:
+        return ((labels - preparation.target_offset) / preparation.target_spread).astype(np.float32)[:, None]
+    # The extra last row is the one that NO_CLASS picks.
+    table: Floats = np.vstack([np.eye(units), np.full(units, 1 / units)]).astype(np.float32)
+    return table[labels]
+
+
+def chances(outputs: Floats) -> Floats:
+    """One chance for each class, adding up to 1, whatever the last activation was. The best stays best."""
+    outputs = np.nan_to_num(outputs, posinf=1e30, neginf=-1e30)
+    if outputs.shape[1] == 1:
+        outputs = np.hstack([1 - outputs, outputs])
+    kept = np.maximum(outputs, 0)
+    none_positive = kept.sum(axis=1) == 0
+    kept[none_positive] = np.exp(outputs[none_positive] - outputs[none_positive].max(axis=1, keepdims=True))
+    result: Floats = kept / kept.sum(axis=1, keepdims=True)
+    return result

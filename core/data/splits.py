@@ -1,0 +1,48 @@
+"""Dealing samples into the training, validation and test parts."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Rows = NDArray[np.int64]
+
+
+def _every(share: float, count: int, phase: float) -> NDArray[np.bool_]:
+    """Pick `share` of `count` places, evenly and never the first. More places keep the earlier picks."""
+    return np.diff(np.floor(np.arange(count + 1) * share + phase * (1 - share) + 1e-9)) > 0
+
+
+def deal(labels: Rows, order: Rows, validation: float, test: float) -> tuple[Rows, Rows, Rows]:
+    """Deal the rows in `order` so that every class has the same shares and trains on at least one row.
+
+    A row's part depends only on the rows of its class before it, so rows added at the end move no other.
+    """
+    parts = np.zeros(len(order), int)
+    classes = int(labels.max()) + 1
+    for label in range(classes):
+        # Each class rounds at another point, so that the totals come out right too.
+        phase = (label + 0.5) / classes
+        places = np.flatnonzero(labels[order] == label)
+        for part, share in ((2, test), (1, validation / (1 - test))):
+            picked = _every(share, len(places), phase)
+            parts[places[picked]] = part
+            places = places[~picked]
+    return order[parts == 0], order[parts == 1], order[parts == 2]
+
+
+def part_of(rows: Rows, labels: Rows, count: int, rng: np.random.Generator) -> Rows:
+    """`count` of the rows, at random but with the classes in their usual proportions."""
+    shuffled = rng.permutation(rows)
+    turn = np.empty(len(rows))
+    for label in np.unique(labels[rows]):
+        own = labels[shuffled] == label
+        turn[own] = np.arange(own.sum()) / own.sum()
+    return shuffled[np.argsort(turn, kind="stable")[:count]]
+
+
+def strata(labels: NDArray[Any]) -> Rows:
+    """The groups to keep in proportion: the classes, or fifths of a numeric target."""
+    if labels.dtype.kind != "f":
+        return labels
+    return np.searchsorted(np.quantile(labels, [0.2, 0.4, 0.6, 0.8]), labels)

@@ -1,0 +1,142 @@
+"""A table as it was read, how its columns are used, and the numbers that follow from that."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+import msgspec
+import numpy as np
+
+from core.data.preparation import Array, Floats
+from core.settings import Frozen
+
+Type = Literal["number", "category", "date", "text"]
+Role = Literal["input", "target", "ignored"]
+MOST_WORDS = 1000
+
+
+class Column(msgspec.Struct, frozen=True, kw_only=True, eq=False):
+    name: str
+    # The reader's guesses, which a `Use` can overrule.
+    type: Type
+    role: Role
+    # float32, with NaN for a gap. In a column with `words` it counts into them; the reader lists at most
+    # MOST_WORDS, and gives every further word the value len(words).
+    values: np.ndarray
+    words: tuple[str, ...] = ()
+    # Why the reader leaves it out, if it does.
+    left_out: Literal["", "id", "date", "text", "empty"] = ""
+    # A value such as −200 that probably stands for a gap.
+    likely_gap: float | None = None
+
+    def cell(self, row: int) -> str | float:
+        value = float(self.values[row])
+        if not self.words or math.isnan(value):
+            return value
+        return self.words[int(value)] if value < len(self.words) else "…"
+
+
+class Table(msgspec.Struct, frozen=True, kw_only=True, eq=False, tag=True):
+    name: str
+    columns: tuple[Column, ...]
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0].values)
+
+
+class Use(Frozen, frozen=True, kw_only=True, omit_defaults=True):
+    """The user's word on one column."""
+
+    name: str
+    type: Type | None = None
+    role: Role | None = None
+    gap: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """A table's columns once the user's choices are applied."""
+
+    columns: tuple[Column, ...]
+
+    @property
+    def inputs(self) -> list[Column]:
+        return [column for column in self.columns if column.role == "input"]
+
+    @property
+    def target(self) -> Column | None:
+        return next((column for column in self.columns if column.role == "target"), None)
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        """One name for each number that the network gets."""
+        return tuple(
+            name
+            for column in self.inputs
+            for name in [f"{column.name} = {word}" for word in column.words] or [column.name]
+        )
+
+    def encode(self, values: Sequence[Array]) -> Floats:
+        """Join one array of values for each input column. Categories become one-hot; gaps stay NaN."""
+        encoded = np.empty((len(values[0]), len(self.features)), np.float32)
+        start = 0
+        for column, cells in zip(self.inputs, values, strict=True):
+            width = len(column.words) or 1
+            encoded[:, start : start + width] = (
+                cells[:, None] == np.arange(width) if column.words else cells[:, None]
+            )
+            start += width
+        return encoded
+
+
+def word_of(value: float) -> str:
+    """How a number is named when its column is used as categories."""
+    return np.format_float_positional(np.float32(value), trim="-")
+
+
+def _as_number(word: str) -> float:
+    try:
+        value = float(word.replace(",", "."))
+    except ValueError:
+        return math.nan
+    return value if abs(value) < 1e38 else math.nan
+
+
+def _used(column: Column, use: Use) -> Column:
+    values, words, type = column.values, column.words, use.type or column.type
+    known = ~np.isnan(values)
+    if type == "number" and words:
+        numbers = np.array([*map(_as_number, words), math.nan], np.float32)
+        values, words = numbers[np.where(known, values, len(words)).astype(int)], ()
+    if use.gap is not None and not words:
+        values = np.where(values == np.float32(use.gap), np.float32("nan"), values)
+    if type != "number" and not words:
+        distinct = np.unique(values[~np.isnan(values)])[:MOST_WORDS]
+        words = tuple(map(word_of, distinct))
+        values = np.where(np.isnan(values), np.nan, np.searchsorted(distinct, values)).astype(np.float32)
+    return msgspec.structs.replace(
+        column, type=type, role=use.role or column.role, values=values, words=words
+    )
+
+
+@lru_cache(maxsize=4)
+def layout(table: Table, uses: tuple[Use, ...]) -> Layout:
+    chosen = {use.name: use for use in uses}
+    return Layout(tuple(_used(c, chosen[c.name]) if c.name in chosen else c for c in table.columns))
+
+
+def with_use(table: Table, uses: tuple[Use, ...], name: str, **changes: object) -> tuple[Use, ...]:
+    """Change how one column is used. A new target turns the earlier one into an input."""
+    chosen = {use.name: use for use in uses}
+
+    def change(column: str, **fields: object) -> None:
+        chosen[column] = msgspec.structs.replace(chosen.get(column, Use(name=column)), **fields)
+
+    earlier = layout(table, uses).target
+    if changes.get("role") == "target" and earlier:
+        change(earlier.name, role="input")
+    change(name, **changes)
+    return tuple(chosen.values())

@@ -1,0 +1,1 @@
+"""The window. It imports no TensorFlow; the worker thread alone calls `core.engine`."""

@@ -1,0 +1,1 @@
+"""Plain widgets that take values and emit signals. They know no document."""
