@@ -1,0 +1,49 @@
+"""Where a network trains: on the CPU or on a GPU."""
+
+import math
+import sys
+
+from core.engine.libraries import tf
+from core.i18n import _
+from core.network import stages
+from core.problems import Problem
+from core.project import Project
+
+# Below this many multiplications in a batch, handing work to a GPU takes longer than doing it.
+_WORTH_A_GPU = 20_000_000
+
+
+def gpus() -> list[str]:
+    return [device.name.removeprefix("/device:") for device in tf.config.list_logical_devices("GPU")]
+
+
+def why_no_gpu() -> str:
+    if sys.platform == "win32":
+        return _("TensorFlow cannot use a GPU on Windows, except inside WSL2.")
+    if sys.platform == "darwin":
+        return _("TensorFlow cannot use a GPU on macOS.")
+    if not tf.test.is_built_with_cuda():
+        return _("This build of TensorFlow works on the CPU only.")
+    return _("No GPU was found: it takes an NVIDIA card, its driver and LayerLab’s “gpu” install extra.")
+
+
+def multiplications(project: Project) -> int:
+    """How many one batch takes on its way forward."""
+    return project.training.batch_size * sum(
+        math.prod(stage.output[:-1]) * stage.parameters for stage in stages(project)
+    )
+
+
+def choose(project: Project, wanted: str = "auto") -> str:
+    """The device that "auto", "CPU" or a name such as "GPU:0" stands for."""
+    if wanted == "auto":
+        return gpus()[0] if gpus() and multiplications(project) >= _WORTH_A_GPU else "CPU"
+    if wanted != "CPU" and not any(d.name == f"/device:{wanted}" for d in tf.config.list_logical_devices()):
+        cause = _("This computer has no device called “{name}”.").format(name=wanted)
+        raise Problem(_("The chosen device is not available."), cause, remedy="use-cpu")
+    return wanted
+
+
+def scope_name(device: str) -> str:
+    """What `tf.device` calls it."""
+    return "/CPU:0" if device == "CPU" else f"/{device}"

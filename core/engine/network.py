@@ -1,0 +1,122 @@
+"""Keras layers as a function of their weights, so that one trace serves every set of weights."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from core.data.preparation import Array
+from core.engine.build import keras_layer
+from core.engine.libraries import keras, tf
+from core.layers import BatchNormalization, Shape
+from core.network import Stage, stages
+from core.project import Project
+
+Tensor = Any
+# A project's stages with each id replaced by its position: all that a trace of the layers bakes in.
+Architecture = tuple[Stage, ...]
+
+
+def architecture(project: Project) -> Architecture:
+    return tuple(Stage(replace(s.layer, id=i), s.input, s.output) for i, s in enumerate(stages(project)))
+
+
+class Weights(NamedTuple):
+    # All the trainable weights end to end, so that the optimizer updates them in one go.
+    trained: Tensor
+    # Frozen weights, BatchNormalization's statistics and Dropout's seeds.
+    others: tuple[Tensor, ...]
+
+
+@dataclass(frozen=True)
+class Place:
+    """A Keras variable, and the position of its layer."""
+
+    position: int
+    variable: Any
+
+    @property
+    def shape(self) -> Shape:
+        return tuple(self.variable.shape)
+
+    def name(self, project: Project) -> str:
+        return f"{project.layers[self.position].id}/{self.variable.name}"
+
+
+class Network:
+    def __init__(self, stages: Architecture, dtype: str = "float32") -> None:
+        self.stages = stages
+        self.layers = [keras_layer(stage.layer, 0, dtype) for stage in stages]
+        for layer, stage in zip(self.layers, stages, strict=True):
+            layer.build((None, *stage.input))
+        places = [Place(i, variable) for i, layer in enumerate(self.layers) for variable in layer.variables]
+        self.trained = [place for place in places if place.variable.trainable]
+        self.others = [place for place in places if not place.variable.trainable]
+        self.sizes = [math.prod(place.shape) for place in self.trained]
+        self.signature = Weights(
+            tf.TensorSpec([sum(self.sizes)]),
+            tuple(tf.TensorSpec(place.shape, place.variable.dtype) for place in self.others),
+        )
+
+    def pack(self, project: Project, variables: Mapping[str, Array]) -> Weights:
+        others = (tf.constant(variables[place.name(project)], place.variable.dtype) for place in self.others)
+        return Weights(self.join(project, variables), tuple(others))
+
+    def unpack(self, project: Project, weights: Weights) -> dict[str, Array]:
+        others = zip(self.others, weights.others, strict=True)
+        return self.split(project, weights.trained) | {place.name(project): t.numpy() for place, t in others}
+
+    def join(self, project: Project, arrays: Mapping[str, Array]) -> Tensor:
+        pieces = [arrays[place.name(project)].ravel() for place in self.trained]
+        return tf.constant(np.concatenate([np.zeros(0), *pieces], dtype=np.float32))
+
+    def split(self, project: Project, vector: Tensor) -> dict[str, Array]:
+        pieces = np.split(vector.numpy(), np.cumsum(self.sizes))
+        return {
+            p.name(project): piece.reshape(p.shape) for p, piece in zip(self.trained, pieces, strict=False)
+        }
+
+    def shaped(self, vector: Tensor) -> list[Tensor]:
+        pieces = tf.split(vector, self.sizes) if self.sizes else []
+        return [tf.reshape(piece, place.shape) for place, piece in zip(self.trained, pieces, strict=True)]
+
+    def forward(
+        self,
+        trained: list[Tensor],
+        others: tuple[Tensor, ...],
+        x: Tensor,
+        training: bool,
+        mask: Tensor = None,
+    ) -> tuple[Tensor, Tensor, tuple[Tensor, ...]]:
+        """The outputs, the weight penalty, and `others` as the layers left them. `mask` marks real rows."""
+        variables = [place.variable for place in self.trained + self.others]
+        with keras.StatelessScope(list(zip(variables, [*trained, *others], strict=True))) as scope:
+            for layer, stage in zip(self.layers, self.stages, strict=True):
+                masked = mask is not None and isinstance(stage.layer, BatchNormalization)
+                x = layer(x, training=training, **({"mask": mask} if masked else {}))
+        penalties = [
+            place.variable.regularizer(weight)
+            for place, weight in zip(self.trained, trained, strict=True)
+            if place.variable.regularizer
+        ]
+        return x, sum(penalties), tuple(scope.get_current_value(place.variable) for place in self.others)
+
+    @cached_property
+    def infer(self) -> Any:
+        """(weights, prepared inputs) → (outputs, what entered a closing softmax or sigmoid, penalty)."""
+
+        def infer(weights: Weights, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+            outputs, penalty, _others = self.forward(self.shaped(weights.trained), weights.others, x, False)
+            return outputs, getattr(outputs, "_keras_logits", outputs), tf.cast(penalty, tf.float32)
+
+        inputs = tf.TensorSpec([None, *self.stages[0].input])
+        return tf.function(infer, autograph=False).get_concrete_function(self.signature, inputs)
+
+
+@lru_cache(maxsize=16)
+def plain_network(stages: Architecture) -> Network:
+    return Network(stages)

@@ -1,0 +1,77 @@
+"""Answers and scores from a set of weights, in plain float32."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from core.data.dataset import Dataset
+from core.data.preparation import Array, Floats, Preparation
+from core.engine import scoring
+from core.engine.build import initial_variables
+from core.engine.libraries import tf
+from core.engine.network import Weights, architecture, plain_network
+from core.network import loss_name
+from core.project import Project
+from core.runs import Checkpoint, Score
+
+Between = Callable[[], object] | None
+# Rows go through in chunks whose widest layer holds about this many numbers.
+_CHUNK = 2**21
+
+
+class Reader:
+    """Runs samples through a project's layers, with whichever weights it is handed."""
+
+    def __init__(self, project: Project, preparation: Preparation) -> None:
+        self.network = plain_network(architecture(project))
+        self._preparation, self._loss = preparation, loss_name(project)
+        widest = max(
+            math.prod(shape) for stage in self.network.stages for shape in (stage.input, stage.output)
+        )
+        self._chunk = max(1, _CHUNK // widest)
+
+    def predict(self, weights: Weights, inputs: Array) -> Floats:
+        return self._run(weights, inputs, np.arange(len(inputs)), None)[0]
+
+    def score(self, weights: Weights, inputs: Array, labels: Array, rows: Array, between: Between) -> Score:
+        outputs, logits, penalty = self._run(weights, inputs, rows, between)
+        return scoring.score(self._loss, outputs, logits, penalty, labels[rows], self._preparation)
+
+    def _run(
+        self, weights: Weights, inputs: Array, rows: Array, between: Between
+    ) -> tuple[Floats, Floats, float]:
+        outputs, logits = np.empty((2, len(rows), *self.network.stages[-1].output), np.float32)
+        penalty = 0.0
+        for first in range(0, len(rows), self._chunk):
+            if first and between:
+                between()
+            chunk = slice(first, first + self._chunk)
+            prepared = tf.constant(self._preparation.apply(inputs[rows[chunk]]))
+            outputs[chunk], logits[chunk], penalty = self.network.infer(weights, prepared)
+        return outputs, logits, float(penalty)
+
+
+class Predictor:
+    def __init__(self, project: Project, checkpoint: Checkpoint) -> None:
+        self._reader = Reader(project, checkpoint.preparation)
+        self._weights = self._reader.network.pack(project, initial_variables(project, checkpoint.variables))
+
+    def predict(self, inputs: Array) -> Floats:
+        """The last layer's outputs for raw samples."""
+        return self._reader.predict(self._weights, inputs)
+
+    def score(self, inputs: Array, labels: Array, between: Between = None) -> Score:
+        """`between` is called between chunks of rows, and may use the engine or raise to give up."""
+        return self._reader.score(self._weights, inputs, labels, np.arange(len(labels)), between)
+
+
+def initial_checkpoint(project: Project, dataset: Dataset) -> Checkpoint:
+    """The untrained weights that a run would start from."""
+    return Checkpoint(
+        variables=initial_variables(project),
+        optimizer=project.training.optimizer,
+        slots={},
+        step=0,
+        preparation=dataset.preparation,
+    )

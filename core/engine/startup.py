@@ -1,0 +1,94 @@
+"""Loading TensorFlow and Keras: quietly, and without freezing the window in the thread next door."""
+
+import ctypes
+import gc
+import importlib.util
+import os
+import platform
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+import platformdirs
+
+from core.i18n import _
+from core.problems import Problem
+
+_loading = threading.Lock()
+
+
+def load() -> None:
+    """Any thread may call this, any number of times."""
+    with _loading:
+        _load_once()
+
+
+@cache
+def _load_once() -> None:
+    if platform.machine().lower() in ("x86_64", "amd64") and not processor_has("AVX"):
+        raise Problem(
+            _("TensorFlow cannot run on this computer."),
+            _("It needs a processor with AVX instructions. In a virtual machine, they may be switched off."),
+        )
+    _set_environment()
+    try:
+        with _collector_paused():
+            _open_large_libraries()
+            import tensorflow as tf
+            import keras  # noqa: F401
+    except (ImportError, OSError) as error:
+        raise Problem(_("TensorFlow could not be loaded."), _why_not(error)) from error
+    for gpu in tf.config.list_physical_devices("GPU"):
+        tf.config.experimental.set_memory_growth(gpu, True)
+
+
+def processor_has(feature: str) -> bool:
+    """`feature` is one of NumPy's names for an instruction set."""
+    from numpy._core._multiarray_umath import __cpu_features__  # type: ignore[import-not-found]
+
+    return bool(__cpu_features__.get(feature))
+
+
+def _set_environment() -> None:
+    # A ~/.keras/keras.json left by another program could change the backend or the order of channels.
+    os.environ["KERAS_HOME"] = str(platformdirs.user_cache_path("LayerLab") / "keras")
+    os.environ["KERAS_BACKEND"] = "tensorflow"
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The import makes a million objects, and each full collection of them would hold the GIL."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        if was_on:
+            gc.enable()
+
+
+def _open_large_libraries() -> None:
+    """Python holds the GIL while it opens a library, but not while ctypes calls the system to do so."""
+    spec = importlib.util.find_spec("tensorflow")
+    if spec is None or spec.origin is None:
+        return
+    folder = Path(spec.origin).parent
+    if sys.platform != "win32":
+        dlopen = ctypes.CDLL(None).dlopen
+        for name in ("libtensorflow_framework", "libtensorflow_cc"):
+            for library in sorted(folder.glob(f"{name}.*"))[:1]:
+                dlopen(os.fsencode(library), os.RTLD_NOW | os.RTLD_LOCAL)
+
+
+def _why_not(error: Exception) -> str:
+    detail = str(error.__cause__ or error).strip().partition("\n")[0]
+    if sys.platform == "win32":
+        cause = _("Installing the Microsoft Visual C++ Redistributable usually fixes this: {detail}")
+    else:
+        cause = _("A part of it, or a system library that it needs, is missing: {detail}")
+    return cause.format(detail=detail)
