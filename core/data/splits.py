@@ -1,5 +1,6 @@
 """Dealing samples into the training, validation and test parts."""
 
+import hashlib
 from typing import Any
 
 import numpy as np
@@ -46,3 +47,16 @@ def strata(labels: NDArray[Any]) -> Rows:
     if labels.dtype.kind != "f":
         return labels
     return np.searchsorted(np.quantile(labels, [0.2, 0.4, 0.6, 0.8]), labels)
+
+
+def originals(inputs: NDArray[Any], labels: NDArray[Any], rows: Rows) -> Rows:
+    """For each of `rows`, the first of them that holds the same sample.
+
+    Equal pictures are the same sample whatever their labels. Rows of numbers need equal labels too.
+    """
+    first: dict[bytes, int] = {}
+    found = np.empty(len(rows), np.int64)
+    for place, row in enumerate(rows.tolist()):
+        sample = inputs[row].tobytes() + (labels[row].tobytes() if inputs.ndim == 2 else b"")
+        found[place] = first.setdefault(hashlib.sha256(sample).digest(), row)
+    return found
