@@ -3,6 +3,9 @@
 import msgspec
 import numpy as np
 
+# The side of a resized picture, in pixels.
+SMALLEST_SIZE, DEFAULT_SIZE, LARGEST_SIZE = 8, 64, 224
+
 
 class Skipped(msgspec.Struct, frozen=True):
     path: str
@@ -20,3 +23,16 @@ class Album(msgspec.Struct, frozen=True, kw_only=True, eq=False, tag=True):
     # The part that the folder names for each picture: 0 none or train/, 1 validation/, 2 test/.
     part: np.ndarray
     skipped: tuple[Skipped, ...] = ()
+
+    def __post_init__(self) -> None:
+        pixels = self.pixels
+        if pixels.dtype != np.uint8 or pixels.ndim != 4 or pixels.shape[3] not in (1, 3) or not pixels.size:
+            raise ValueError("pixels")
+        for name, end in (("labels", len(self.classes)), ("original", len(pixels)), ("part", 3)):
+            values = getattr(self, name)
+            if values.dtype.kind != "i" or values.shape != (len(pixels),):
+                raise ValueError(name)
+            if values.min() < 0 or values.max() >= end:
+                raise ValueError(name)
+        if (self.original[self.original] != self.original).any():
+            raise ValueError("original")

@@ -7,12 +7,12 @@ import numpy as np
 
 import resources
 from core.data import points, preparation
-from core.data.preparation import Array, Preparation
 from core.data.album import Album
+from core.data.preparation import Array, Preparation
 from core.data.splits import Rows, deal, part_of, strata
-from core.data.table import Layout
-from core.data.usable import require_classes, usable_target
 from core.data.strokes import Drawing
+from core.data.table import Layout
+from core.data.usable import require_classes, require_trained, usable_target
 from core.i18n import _
 from core.problems import Problem
 from core.project import Data, Project
@@ -87,11 +87,13 @@ def _load(project: Project) -> Dataset:
 
 def _tabled(used: Layout, data: Data, rng: np.random.Generator) -> Loaded:
     target = usable_target(used)
-    rows = np.flatnonzero(~np.isnan(target.values))
+    known = ~np.isnan(target.values)
+    # A slice copies nothing, which counts in a table of a million rows.
+    rows = slice(None) if known.all() else known
     labels = target.values[rows].astype(np.int64 if target.words else np.float32)
     require_classes(labels, target.words)
     inputs = used.encode([column.values[rows] for column in used.inputs])
-    return inputs, labels, deal(strata(labels), rng.permutation(len(rows)), data.validation, data.test)
+    return inputs, labels, deal(strata(labels), rng.permutation(len(labels)), data.validation, data.test)
 
 
 def _photographed(album: Album, data: Data, rng: np.random.Generator) -> Loaded:
@@ -107,6 +109,7 @@ def _photographed(album: Album, data: Data, rng: np.random.Generator) -> Loaded:
         named[rows] = part
     order = rng.permutation(len(named))
     train, checked, tested = (order[named[album.original[order]] == part] for part in range(3))
+    require_trained(album.labels[train], album.classes)
     return album.pixels, album.labels, (train, checked, tested)
 
 

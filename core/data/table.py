@@ -10,11 +10,13 @@ import msgspec
 import numpy as np
 
 from core.data.preparation import Array, Floats
+from core.data.spelling import read_number
 from core.settings import Frozen
 
 Type = Literal["number", "category", "date", "text"]
 Role = Literal["input", "target", "ignored"]
 MOST_WORDS = 1000
+_ROWS_AT_ONCE = 4096
 
 
 class Column(msgspec.Struct, frozen=True, kw_only=True, eq=False):
@@ -26,10 +28,19 @@ class Column(msgspec.Struct, frozen=True, kw_only=True, eq=False):
     # MOST_WORDS, and gives every further word the value len(words).
     values: np.ndarray
     words: tuple[str, ...] = ()
-    # Why the reader leaves it out, if it does.
-    left_out: Literal["", "id", "date", "text", "empty"] = ""
+    # Why the reader leaves it out, if it does. A copy repeats the target.
+    left_out: Literal["", "id", "date", "text", "empty", "copy"] = ""
     # A value such as −200 that probably stands for a gap.
     likely_gap: float | None = None
+
+    def __post_init__(self) -> None:
+        values = self.values
+        if values.ndim != 1 or values.dtype != np.float32 or np.isinf(values).any():
+            raise ValueError("columns[].values")
+        if self.words and ((values < 0) | (values > len(self.words)) | (values > np.floor(values))).any():
+            raise ValueError("columns[].words")
+        if 0 < len(self.words) < MOST_WORDS and (values == len(self.words)).any():
+            raise ValueError("columns[].words")
 
     def cell(self, row: int) -> str | float:
         value = float(self.values[row])
@@ -41,6 +52,15 @@ class Column(msgspec.Struct, frozen=True, kw_only=True, eq=False):
 class Table(msgspec.Struct, frozen=True, kw_only=True, eq=False, tag=True):
     name: str
     columns: tuple[Column, ...]
+    has_header: bool = True
+    # What the reader did that the user should know, as whole sentences.
+    notes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len({len(column.values) for column in self.columns}) != 1 or not self.rows:
+            raise ValueError("columns[].values")
+        if len({column.name for column in self.columns}) < len(self.columns):
+            raise ValueError("columns[].name")
 
     @property
     def rows(self) -> int:
@@ -80,15 +100,20 @@ class Layout:
         )
 
     def encode(self, values: Sequence[Array]) -> Floats:
-        """Join one array of values for each input column. Categories become one-hot; gaps stay NaN."""
+        """Join one array of values for each input column. Categories become one-hot.
+
+        A gap among numbers stays NaN. A gap among categories is none of them: all zeros.
+        """
         encoded = np.empty((len(values[0]), len(self.features)), np.float32)
-        start = 0
-        for column, cells in zip(self.inputs, values, strict=True):
-            width = len(column.words) or 1
-            encoded[:, start : start + width] = (
-                cells[:, None] == np.arange(width) if column.words else cells[:, None]
-            )
-            start += width
+        inputs = self.inputs
+        # A few thousand rows at a time stay in the processor's cache while they are turned on their side.
+        for first in range(0, len(encoded), _ROWS_AT_ONCE):
+            rows = slice(first, first + _ROWS_AT_ONCE)
+            features = [
+                cells[rows] == np.arange(len(column.words))[:, None] if column.words else cells[None, rows]
+                for column, cells in zip(inputs, values, strict=True)
+            ]
+            encoded[rows] = np.concatenate(features).T
         return encoded
 
 
@@ -98,14 +123,15 @@ def word_of(value: float) -> str:
 
 
 def _as_number(word: str) -> float:
-    try:
-        value = float(word.replace(",", "."))
-    except ValueError:
+    found = read_number(word)
+    if not found:
         return math.nan
+    # With nothing to tell 1.234 from 1,234, the one mark in it is taken for the decimal one.
+    value = min(found.with_point, found.with_comma, key=abs)
     return value if abs(value) < 1e38 else math.nan
 
 
-def _used(column: Column, use: Use) -> Column:
+def used_as(column: Column, use: Use) -> Column:
     values, words, type = column.values, column.words, use.type or column.type
     known = ~np.isnan(values)
     if type == "number" and words:
@@ -125,11 +151,17 @@ def _used(column: Column, use: Use) -> Column:
 @lru_cache(maxsize=4)
 def layout(table: Table, uses: tuple[Use, ...]) -> Layout:
     chosen = {use.name: use for use in uses}
-    return Layout(tuple(_used(c, chosen[c.name]) if c.name in chosen else c for c in table.columns))
+    return Layout(tuple(used_as(c, chosen[c.name]) if c.name in chosen else c for c in table.columns))
 
 
 def with_use(table: Table, uses: tuple[Use, ...], name: str, **changes: object) -> tuple[Use, ...]:
-    """Change how one column is used. A new target turns the earlier one into an input."""
+    """Change how one column is used.
+
+    A new target turns the earlier one into an input. As when the reader chooses it, codes such as 0 and 1
+    become classes, and inputs that only repeat it are left out.
+    """
+    from core.data.guesses import copies_of, is_class_code
+
     chosen = {use.name: use for use in uses}
 
     def change(column: str, **fields: object) -> None:
@@ -139,4 +171,12 @@ def with_use(table: Table, uses: tuple[Use, ...], name: str, **changes: object) 
     if changes.get("role") == "target" and earlier:
         change(earlier.name, role="input")
     change(name, **changes)
+    if changes.get("role") == "target":
+        columns = layout(table, tuple(chosen.values())).columns
+        target = next(column for column in columns if column.name == name)
+        if chosen[name].type is None and is_class_code(target):
+            change(name, type="category")
+            target = used_as(target, chosen[name])
+        for copy in copies_of(target, columns):
+            change(copy, role="ignored")
     return tuple(chosen.values())

@@ -25,14 +25,18 @@ def usable_target(used: Layout) -> Column:
             headline = _("“{name}” has too many different values.").format(name=column.name)
             raise Problem(headline, cause.format(most=number(MOST_WORDS)))
     rows, width = int((~np.isnan(target.values)).sum()), len(used.features)
-    if rows < FEWEST_ROWS:
-        cause = _("Rows with a target: {rows}. Training, validating and testing take at least {fewest}.")
-        raise Problem(_("The table has too few rows."), cause.format(rows=rows, fewest=FEWEST_ROWS))
+    require_rows(rows)
     if rows * width > MOST_CELLS:
         cause = _("With {width} inputs, {rows} rows would fit. Leave out columns with many categories.")
         cause = cause.format(width=number(width), rows=number(MOST_CELLS // width))
         raise Problem(_("The table is too large."), cause)
     return target
+
+
+def require_rows(rows: int) -> None:
+    if rows < FEWEST_ROWS:
+        cause = _("Rows with a target: {rows}. Training, validating and testing take at least {fewest}.")
+        raise Problem(_("The table has too few rows."), cause.format(rows=rows, fewest=FEWEST_ROWS))
 
 
 def require_classes(labels: Array, classes: tuple[str, ...]) -> None:
@@ -49,3 +53,10 @@ def require_classes(labels: Array, classes: tuple[str, ...]) -> None:
         headline = _("The class “{name}” is too small to split.").format(name=classes[counts.argmin()])
         cause = _("It has {count} of the {fewest} samples that training, validating and testing take.")
         raise Problem(headline, cause.format(count=counts.min(), fewest=FEWEST_IN_CLASS))
+
+
+def require_trained(labels: Array, classes: tuple[str, ...]) -> None:
+    counts = np.bincount(labels, minlength=len(classes))
+    if not counts.min():
+        headline = _("The class “{name}” has nothing to train on.").format(name=classes[counts.argmin()])
+        raise Problem(headline, _("All of its pictures are also, or only, in the validation or test part."))

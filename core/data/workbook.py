@@ -1,0 +1,81 @@
+"""The cells of an Excel or LibreOffice workbook. Formulas give their saved results; nothing is run."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+import fastexcel
+import polars as pl
+
+from core.data.grid import Block, Grid, Lines, cannot_read, require_room
+from core.i18n import _, number
+
+# Unpacked. The whole sheet is held in memory, at several times this size.
+MOST_BYTES = 2**29
+_HEAD, _TAIL = 200, 20
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d+)"[^>/]*>')
+
+
+def split_workbook(path: Path) -> Grid:
+    try:
+        if zipfile.is_zipfile(path):
+            _require_small(path)
+        book = fastexcel.read_excel(path.read_bytes())
+        sheet = _data_sheet(book)
+        require_room(path.name, sheet.height - 1, sheet.width)
+        frame = sheet.to_polars()
+    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        cause = _("It is damaged, locked with a password, or not a spreadsheet. Try saving it as CSV.")
+        raise cannot_read(path.name, cause) from error
+    head = _HEAD if frame.height > _HEAD + _TAIL else frame.height
+
+    def rest(_width: int) -> Iterator[Block]:
+        if head < frame.height:
+            yield frame[head:-_TAIL]
+            yield _lines(frame[-_TAIL:])
+
+    name = path.name if len(book.sheet_names) == 1 else f"{path.name} ({sheet.name})"
+    return Grid(name, _lines(frame[:head]), rest, "")
+
+
+def _lines(frame: pl.DataFrame) -> Lines:
+    return [[cell or "" for cell in row] for row in frame.iter_rows()]
+
+
+def _data_sheet(book: fastexcel.ExcelReader) -> fastexcel.ExcelSheet:
+    """The first sheet that could be a table to learn from, or else the largest."""
+    small = []
+    for name in book.sheet_names:
+        sheet = book.load_sheet(name, header_row=None, dtypes="string")
+        if sheet.visible == "visible" and sheet.width > 1 and sheet.height > 10:
+            return sheet
+        small.append(sheet)
+    return max(small, key=lambda sheet: (sheet.visible == "visible", sheet.width * sheet.height))
+
+
+def _require_small(path: Path) -> None:
+    """The library sets memory aside for the whole rectangle round the filled cells, however few they are."""
+    with zipfile.ZipFile(path) as archive:
+        size = sum(member.file_size for member in archive.filelist)
+        if size > MOST_BYTES:
+            cause = _("It unpacks to {size} MB, and up to {most} MB would fit. Save it as CSV.")
+            cause = cause.format(size=number(size // 2**20), most=number(MOST_BYTES // 2**20))
+            raise cannot_read(path.name, cause)
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
+                require_room(path.name, *_extent(archive, name))
+
+
+def _extent(archive: zipfile.ZipFile, sheet: str) -> tuple[int, int]:
+    rows, letters = 0, {b"A"}
+    with archive.open(sheet) as file:
+        piece = b""
+        while more := file.read(2**19):
+            piece = piece[-200:] + more
+            if cells := _FILLED_CELL.findall(piece):
+                rows = max(rows, int(cells[-1][1]))
+                letters.update(column for column, _row in cells)
+    widest = max(letters, key=lambda column: (len(column), column))
+    return rows - 1, sum((letter - 64) * 26**place for place, letter in enumerate(reversed(widest)))
