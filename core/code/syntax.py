@@ -1,0 +1,59 @@
+"""Values and remarks as Python source. A user's text enters generated code only through `literal`."""
+
+import textwrap
+from collections.abc import Iterable
+
+Lines = list[str]
+WIDTH = 88
+INDENT = "    "
+# The generated code's imports, each under the name that it brings in.
+_IMPORTS = {
+    "Path": "from pathlib import Path\n",
+    "keras": "import keras",
+    "plt": "import matplotlib.pyplot as plt",
+    "np": "import numpy as np",
+    "pd": "import pandas as pd",
+    "layers": "from keras import layers",
+    "Image": "from PIL import Image, ImageOps",
+    "SimpleImputer": "from sklearn.impute import SimpleImputer",
+    "r2_score": "from sklearn.metrics import mean_absolute_error, mean_squared_error, r2_score",
+    "MinMaxScaler": "from sklearn.preprocessing import MinMaxScaler",
+    "StandardScaler": "from sklearn.preprocessing import StandardScaler",
+}
+
+
+def literal(value: object) -> str:
+    """Python's own `repr`, with double quotes where that needs no more escapes."""
+    text = repr(value)
+    return f'"{text[1:-1]}"' if isinstance(value, str) and '"' not in value else text
+
+
+def comment(text: str, indent: str = "") -> Lines:
+    return [f"{indent}# {line}" for line in textwrap.wrap(text, WIDTH - 2 - len(indent))]
+
+
+def call(function: str, *arguments: str, **named: object) -> str:
+    """`arguments` are code, and `named` are values."""
+    written = [*arguments, *(f"{name}={literal(value)}" for name, value in named.items())]
+    return f"{function}({', '.join(written)})"
+
+
+def listed(before: str, values: Iterable[object], after: str = "") -> Lines:
+    """A list in the middle of a statement, on as few lines as it fits."""
+    items = [literal(value) for value in values]
+    whole = f"{before}[{', '.join(items)}]{after}"
+    if len(whole) <= WIDTH:
+        return [whole]
+    indent = before.removesuffix(before.lstrip())
+    rows: Lines = []
+    for item in items:
+        if rows and len(rows[-1]) + len(item) + 2 <= WIDTH:
+            rows[-1] += f" {item},"
+        else:
+            rows.append(f"{indent}{INDENT}{item},")
+    return [f"{before}[", *rows, f"{indent}]{after}"]
+
+
+def imports(names: Iterable[str]) -> Lines:
+    wanted = set(names)
+    return "\n".join(line for name, line in _IMPORTS.items() if name in wanted).split("\n")

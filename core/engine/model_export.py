@@ -1,0 +1,87 @@
+"""A trained network as a plain Keras model with its scaling inside, and that model as a file."""
+
+import io
+import json
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, BinaryIO
+
+import h5py  # type: ignore[import-untyped]
+import msgspec
+from msgspec.structs import replace
+
+from core.data.preparation import Preparation
+from core.engine.build import keras_layer, layer_seed
+from core.engine.libraries import keras
+from core.engine.model_file import WEIGHTS_MEMBER
+from core.engine.model_note import NOTE, STEEP, note_of
+from core.network import stages
+from core.project import Project
+from core.runs import Checkpoint
+
+
+def plain_model(project: Project, checkpoint: Checkpoint | None) -> Any:
+    """It takes raw numbers with no gaps. Without a checkpoint there is no measured scaling to put in."""
+    stack, own = _scaling(checkpoint.preparation) if checkpoint else [], []
+    for position, layer in enumerate(project.layers):
+        is_step = getattr(layer, "activation", "") == "threshold"
+        plain = replace(layer, activation="linear") if is_step else layer
+        own.append(keras_layer(plain, layer_seed(project.training.seed, position)))
+        own[-1].name = f"{layer.kind.lower()}_{position + 1}"
+        stack.append(own[-1])
+        if is_step:
+            stack += [keras.layers.Rescaling(STEEP, 1.0), keras.layers.ReLU(max_value=1.0)]
+    if checkpoint:
+        spread, offset = checkpoint.preparation.target_spread, checkpoint.preparation.target_offset
+        if (spread, offset) != (1, 0):
+            stack.append(keras.layers.Rescaling(spread, offset, name="target_units"))
+    model = keras.Sequential([keras.Input(project.source.shape), *stack], name="network")
+    if checkpoint:
+        for stage, built in zip(stages(project), own, strict=True):
+            built.set_weights([checkpoint.variables[name] for name in stage.variable_shapes])
+    return model
+
+
+def _scaling(preparation: Preparation) -> list[Any]:
+    """Two layers, since one would multiply before it adds and lose the digits of a column such as a year."""
+    layers = []
+    if any(preparation.offset):
+        shift = _one_or_each([-offset for offset in preparation.offset])
+        layers.append(keras.layers.Rescaling(1.0, shift, name="shift"))
+    if any(factor != 1 for factor in preparation.factor):
+        layers.append(keras.layers.Rescaling(_one_or_each(preparation.factor), name="scale"))
+    return layers
+
+
+def _one_or_each(values: Sequence[float]) -> float | list[float]:
+    return values[0] if len(set(values)) == 1 else list(values)
+
+
+def write_model(file: BinaryIO, project: Project, checkpoint: Checkpoint | None, to: str) -> None:
+    """`to` is "keras", "h5", "weights" or "json"."""
+    model, note = plain_model(project, checkpoint), note_of(project, checkpoint)
+    if to == "json":
+        described = json.loads(model.to_json()) | {NOTE: json.loads(msgspec.json.encode(note))}
+        file.write(json.dumps(described, indent=1).encode())
+        return
+    # Keras writes only to a path, and picks the format by its suffix.
+    with TemporaryDirectory() as folder:
+        path = Path(folder, {"keras": "model.keras", "h5": "model.h5", "weights": "model.weights.h5"}[to])
+        (model.save_weights if to == "weights" else model.save)(str(path))
+        if to != "keras":
+            file.write(_noted(path.read_bytes(), msgspec.json.encode(note)))
+            return
+        with zipfile.ZipFile(path) as saved, zipfile.ZipFile(file, "w") as archive:
+            for name in saved.namelist():
+                stored = saved.read(name)
+                noted = _noted(stored, msgspec.json.encode(note)) if name == WEIGHTS_MEMBER else stored
+                archive.writestr(name, noted)
+
+
+def _noted(stored: bytes, note: bytes) -> bytes:
+    buffer = io.BytesIO(stored)
+    with h5py.File(buffer, "r+") as file:
+        file.attrs[NOTE] = note.decode()
+    return buffer.getvalue()
