@@ -18,9 +18,8 @@ _SURE = 0.6
 
 @cache
 def shipped() -> tuple[Project, Run]:
-    project, run = project_file.load(resources.path(FILE))
-    assert run is not None
-    return project, run
+    work = project_file.load(resources.path(FILE))
+    return work.project, work.runs[0]
 
 
 def is_unsure(chances: Array) -> bool:

@@ -1,0 +1,71 @@
+"""The pictures that the reader trains on, and the writers who are kept out of them."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from core.data import dataset
+from core.data.dataset import Dataset
+from core.data.digits import MNIST_PEN, picture_of
+from core.data.preparation import NO_CLASS, Array
+from core.data.strokes import Drawing
+from core.project import Project
+from tools.handwriting.curves import Rng
+from tools.handwriting.forms import any_form
+from tools.handwriting.hands import distorted, redrawn
+from tools.handwriting.scribbles import TAUGHT, Family
+
+Samples = tuple[Array, Array]
+Drawings = Sequence[Drawing]
+
+# How many pictures of each kind join MNIST's 55,000.
+REDRAWN, PEN, FORMS, SCRIBBLES = 55_000, 30_000, 45_000, 25_000
+
+
+def by_writer(drawings: Drawings) -> tuple[Drawings, Drawings, Drawings]:
+    """Training, validation and test: of every six writers in order of name, one validates and one tests."""
+    writers = sorted({drawing.writer for drawing in drawings})
+    part = {writer: {2: 1, 5: 2}.get(place % 6, 0) for place, writer in enumerate(writers)}
+    train, validation, test = ([d for d in drawings if part[d.writer] == wanted] for wanted in range(3))
+    return train, validation, test
+
+
+def painted(labels: Array, strokes_of: Callable[[int], list[Array]], rng: Rng) -> Samples:
+    """Half have the pad's line width. The rest have any that a scan may leave."""
+    pens = np.where(rng.random(len(labels)) < 0.5, MNIST_PEN, rng.uniform(1.4, 3.6, len(labels)))
+    return np.array([picture_of(strokes_of(row), pen) for row, pen in enumerate(pens)]), labels
+
+
+def pen_digits(drawings: Drawings, count: int, rng: Rng) -> Samples:
+    strokes = [[np.array(stroke) for stroke in drawing.strokes] for drawing in drawings]
+    labels = np.resize([drawing.label for drawing in drawings], count)
+    return painted(labels, lambda row: distorted(strokes[row % len(strokes)], rng), rng)
+
+
+def forms(count: int, rng: Rng) -> Samples:
+    return painted(np.arange(count) % 10, lambda row: distorted(any_form(row % 10, rng), rng), rng)
+
+
+def scribbles(families: Sequence[Family], count: int, rng: Rng) -> Samples:
+    def scribble(row: int) -> list[Array]:
+        strokes = families[row % len(families)](rng)
+        # Distorting leaves few points in a stroke, which would wipe out a long one's loops.
+        return distorted(strokes, rng) if max(map(len, strokes)) < 80 else strokes
+
+    return painted(np.full(count, NO_CLASS), scribble, rng)
+
+
+def training_set(project: Project, drawings: Drawings, share: float = 1) -> Dataset:
+    """The project's MNIST, with everything else added to its training part. `share` makes less of the rest."""
+    mnist, rng = dataset.load(project), np.random.default_rng(project.training.seed)
+    rows = mnist.train[: round(share * REDRAWN)]
+    kinds = [
+        (mnist.inputs, mnist.labels),
+        (np.array([redrawn(mnist.inputs[row], rng) for row in rows]), mnist.labels[rows]),
+        pen_digits(drawings, round(share * PEN), rng),
+        forms(round(share * FORMS), rng),
+        scribbles(TAUGHT, round(share * SCRIBBLES), rng),
+    ]
+    inputs, labels = (np.concatenate(arrays) for arrays in zip(*kinds, strict=True))
+    train = np.concatenate([mnist.train, np.arange(len(mnist.labels), len(labels))])
+    return Dataset(inputs, labels, train, mnist.validation, mnist.test, mnist.preparation)

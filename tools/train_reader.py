@@ -1,0 +1,94 @@
+"""Train the digit reader that ships with LayerLab: python -m tools.train_reader --pen FILE"""
+
+import argparse
+import time
+from pathlib import Path
+
+from msgspec.structs import replace
+
+import resources
+from core import project_file, reader
+from core.data.dataset import Dataset
+from core.data.strokes import read_strokes
+from core.engine.trainer import Trainer
+from core.layers import Activation, BatchNormalization, Conv2D, Dense, Dropout, Flatten, MaxPooling2D
+from core.project import Augmentation, Project, Training
+from core.runs import Run
+from tools.handwriting.samples import by_writer, training_set
+
+EPOCHS = 8
+LAYERS = (
+    Conv2D(filters=32, kernel_size=5, activation="linear", use_bias=False),
+    MaxPooling2D(),
+    BatchNormalization(),
+    Activation(),
+    Conv2D(filters=64, activation="linear", use_bias=False),
+    BatchNormalization(),
+    Activation(),
+    Conv2D(filters=96, activation="linear", use_bias=False),
+    MaxPooling2D(),
+    BatchNormalization(),
+    Activation(),
+    Flatten(),
+    Dense(units=256, activation="linear", use_bias=False),
+    BatchNormalization(),
+    Activation(),
+    Dropout(rate=0.15),
+    Dense(units=10, activation="softmax"),
+)
+
+
+def recipe(epochs: int) -> Project:
+    training = Training(
+        optimizer="AdamW",
+        weight_decay=0.05,
+        learning_rate=0.004,
+        schedule="warm-up",
+        epochs=epochs,
+        batch_size=128,
+        augmentation=Augmentation(shift=0.05, rotate=8, zoom=0.1),
+    )
+    project = Project(training=training).with_source("mnist")
+    for layer in LAYERS:
+        project = project.append(layer)
+    return project
+
+
+def train(project: Project, samples: Dataset) -> Run:
+    began = time.perf_counter()
+    trainer, run = Trainer(project, samples), Run(project=project)
+    while not trainer.done:
+        done = trainer.advance()
+        run.record(done.epoch, done.ended)
+        for point in done.ended:
+            print(
+                f"epoch {point.epoch:.0f}: {point.validation.accuracy:.2%} of MNIST's validation part",
+                flush=True,
+            )
+    run.state, run.seconds = "finished", time.perf_counter() - began
+    run.scores = {
+        "train": run.history[-1].train,
+        "validation": run.history[-1].validation,
+        "test": trainer.score(samples.test),
+    }
+    # The optimizer's memory would triple the size of the file.
+    run.checkpoint = replace(trainer.checkpoint(), slots={})
+    run.checkpoint_epoch = run.epoch
+    return run
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pen", type=Path, required=True, help="a strokes file with labels and writers")
+    parser.add_argument("--out", type=Path, default=resources.path(reader.FILE))
+    parser.add_argument("--epochs", type=int, default=EPOCHS)
+    parser.add_argument("--share", type=float, default=1, help="make only this share of the extra pictures")
+    options = parser.parse_args()
+    project = recipe(options.epochs)
+    drawings, _validation, _test = by_writer(read_strokes(options.pen))
+    run = train(project, training_set(project, drawings, options.share))
+    project_file.save(options.out, project_file.Work(project, (run,), run))
+
+
+if __name__ == "__main__":
+    main()
