@@ -2,6 +2,8 @@
 
 import math
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from core.engine.libraries import tf
 from core.i18n import _
@@ -47,3 +49,16 @@ def choose(project: Project, wanted: str = "auto") -> str:
 def scope_name(device: str) -> str:
     """What `tf.device` calls it."""
     return "/CPU:0" if device == "CPU" else f"/{device}"
+
+
+@contextmanager
+def explaining_memory(device: str) -> Iterator[None]:
+    """Turn running out of memory on `device` into a Problem."""
+    try:
+        yield
+    except (tf.errors.ResourceExhaustedError, MemoryError) as error:
+        if device == "CPU" or isinstance(error, MemoryError):
+            cause = _("Close other programs, or use a smaller network or smaller batches.")
+            raise Problem(_("The computer ran out of memory."), cause) from error
+        cause = _("Train on the CPU, or use a smaller network or smaller batches.")
+        raise Problem(_("The GPU ran out of memory."), cause, remedy="use-cpu") from error

@@ -1,107 +1,151 @@
-"""Many training steps in one compiled call. The state goes in and comes out, so runs can share a loop."""
+"""Many training steps in one traced call. The state goes in and comes out, so runs can share a loop."""
 
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from core.data.preparation import Array
 from core.engine.devices import scope_name
 from core.engine.libraries import keras, tf
-from core.engine.network import Architecture, Tensor, Weights, plain_network
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """Everything that a loop bakes in."""
-
-    stages: Architecture
-    optimizer: str
-    options: tuple[tuple[str, float], ...]
-    loss: str
-    is_regression: bool
-    batch_size: int
-    # The most steps in one call.
-    capacity: int
-    device: str
-    xla: bool
+from core.engine.network import Network, Weights, count_parameters, plain_network
+from core.engine.recipe import Recipe
+from core.engine.tracing import Recent, Tensor, trace
+from core.project import Project
 
 
 class State(NamedTuple):
     weights: Weights
-    # The optimizer's count of steps, and its memory of each weight.
+    # The optimizer's count of steps, then its memories of all the weights.
     slots: tuple[Tensor, ...]
 
 
 class Loop:
     def __init__(self, recipe: Recipe) -> None:
         self.recipe = recipe
-        self.network = plain_network(recipe.stages)
-        with tf.device(scope_name(recipe.device)):
-            self._vector = keras.Variable("zeros", self.network.signature.trained.shape, name="weights")
+        self._device = scope_name(recipe.device)
+        with tf.device(self._device):
+            self.network = Network(recipe.stages, True) if recipe.bfloat16 else plain_network(recipe.stages)
+            self._vector = keras.Variable("zeros", self.network.signature.trained.shape, name="all")
             self._optimizer = getattr(keras.optimizers, recipe.optimizer)(**dict(recipe.options))
             self._optimizer.build([self._vector])
-        self.slots = [slot for slot in self._optimizer.variables if slot.name != "learning_rate"]
-        batches = [recipe.capacity, recipe.batch_size] if recipe.xla else [None, recipe.batch_size]
-        self.run = tf.function(self._run, autograph=False, jit_compile=recipe.xla).get_concrete_function(
-            State(self.network.signature, tuple(tf.TensorSpec(s.shape, s.dtype) for s in self.slots)),
-            tf.TensorSpec([3], tf.float64),
-            tf.TensorSpec([*batches, *recipe.stages[0].input]),
-            tf.TensorSpec([*batches, *recipe.stages[-1].output]),
-            tf.TensorSpec(batches[:1]),
-            tf.TensorSpec([], tf.int32),
-        )
+        self._slots = [slot for slot in self._optimizer.variables if slot.name != "learning_rate"]
+        self._memories = [slot.name.removeprefix("all_") for slot in self._slots[1:]]
+        self._traced = trace(self._steps, self._signature(), recipe.xla)
 
-    def _run(
-        self, state: State, sums: Tensor, inputs: Tensor, targets: Tensor, rates: Tensor, rows: Tensor
-    ) -> tuple[State, Tensor]:
-        """Train on the first `rows` samples. `sums` gathers the loss, the measure and the highest loss."""
-        size = self.recipe.batch_size
-        variables = [self._vector, *self.slots]
+    def _signature(self) -> list[Any]:
+        recipe = self.recipe
+        # XLA compiles for one shape, so its batches are always padded to the full capacity.
+        batches = [recipe.capacity if recipe.xla else None, recipe.batch_size]
+        shape = recipe.stages[0].input
+        return [
+            *tf.nest.flatten(self.network.signature),
+            *(tf.TensorSpec(slot.shape, slot.dtype) for slot in self._slots),
+            tf.TensorSpec([3], tf.float64),
+            tf.TensorSpec([], tf.int32),
+            tf.TensorSpec([recipe.capacity]),
+            tf.TensorSpec([*batches, *shape], tf.uint8 if recipe.takes_pictures else tf.float32),
+            tf.TensorSpec([*batches, *recipe.stages[-1].output]),
+            *([tf.TensorSpec([2, shape[-1]])] if recipe.takes_pictures else []),
+            *([tf.TensorSpec([*batches, 8])] if recipe.augmented else []),
+        ]
+
+    def run(
+        self, state: State, sums: Array, rows: int, rates: Array, feed: list[Array]
+    ) -> tuple[State, Array]:
+        """Train on the first `rows` samples of `feed`, with one of `rates` for each step.
+
+        `sums` carries on the total loss, the total of `_measure` and the highest loss of a batch.
+        """
+        padded_rates = np.zeros(self.recipe.capacity, np.float32)
+        padded_rates[: len(rates)] = rates
+        arrays = [tf.constant(array) for array in (sums, np.array(rows, np.int32), padded_rates, *feed)]
+        with tf.device(self._device):
+            results = self._traced(state.weights.trained, *state.weights.others, *state.slots, *arrays)
+        state, (new_sums,) = self._take_state(results)
+        return state, new_sums.numpy()
+
+    def _take_state(self, tensors: Any) -> tuple[State, Any]:
+        slots = 1 + len(self.network.others)
+        rest = slots + len(self._slots)
+        return State(Weights(tensors[0], tuple(tensors[1:slots])), tuple(tensors[slots:rest])), tensors[rest:]
+
+    def _steps(self, *tensors: Tensor) -> list[Tensor]:
+        state, (sums, rows, rates, inputs, targets, *extras) = self._take_state(tensors)
+        size, variables = self.recipe.batch_size, [self._vector, *self._slots]
         for variable, value in zip(variables, [state.weights.trained, *state.slots], strict=True):
             variable.assign(value)
 
         def step(i: Tensor, others: tuple[Tensor, ...], sums: Tensor) -> tuple[Any, ...]:
             count = tf.minimum(rows - i * size, size)
-            others, loss, measure = self._step(others, inputs[i], targets[i], rates[i], count)
-            loss, measure, count = (tf.cast(value, tf.float64) for value in (loss, measure, count))
-            return (
-                i + 1,
-                others,
-                tf.stack([sums[0] + loss * count, sums[1] + measure, tf.maximum(sums[2], loss)]),
-            )
+            x = self._scaled(tf.gather(inputs, i), i, *extras) if extras else tf.gather(inputs, i)
+            gradient, others, loss, measure = self._gradient(others, x, tf.gather(targets, i), count)
+            self._optimizer.learning_rate = tf.gather(rates, i)
+            self._optimizer.apply([gradient], [self._vector])
+            added = tf.cast(tf.stack([loss * tf.cast(count, tf.float32), measure, loss]), tf.float64)
+            return i + 1, others, tf.where([True, True, False], sums + added, tf.maximum(sums, added))
 
-        _steps, others, sums = tf.while_loop(
+        _count, others, sums = tf.while_loop(
             lambda i, *_rest: i * size < rows, step, (0, state.weights.others, sums), parallel_iterations=1
         )
         trained, *slots = (tf.identity(variable.value) for variable in variables)
-        return State(Weights(trained, others), tuple(slots)), sums
+        return [trained, *others, *slots, sums]
 
-    def _step(
-        self, others: tuple[Tensor, ...], x: Tensor, y: Tensor, rate: Tensor, count: Tensor
-    ) -> tuple[tuple[Tensor, ...], Tensor, Tensor]:
-        mask = tf.range(self.recipe.batch_size) < count if self.recipe.xla else None
-        if mask is None:
-            x, y = x[:count], y[:count]
-        real = 1.0 if mask is None else tf.cast(mask, tf.float32)
+    def _scaled(self, pictures: Tensor, step: Tensor, scaling: Tensor, transforms: Tensor = None) -> Tensor:
+        x = (tf.cast(pictures, tf.float32) - scaling[0]) * scaling[1]
+        if transforms is None:
+            return x
+        moved = tf.raw_ops.ImageProjectiveTransformV3(
+            images=x,
+            transforms=tf.gather(transforms, step),
+            output_shape=x.shape[1:3],
+            fill_value=0.0,
+            interpolation="BILINEAR",
+            fill_mode="NEAREST",
+        )
+        return tf.ensure_shape(moved, x.shape)
+
+    def _gradient(self, others: tuple[Tensor, ...], x: Tensor, y: Tensor, count: Tensor) -> tuple[Any, ...]:
+        """Only the first `count` rows are real. XLA masks the rest, and a graph cuts them off."""
+        if self.recipe.xla:
+            mask = tf.range(self.recipe.batch_size) < count
+            real = tf.cast(mask, tf.float32)
+        else:
+            x, y, mask, real = x[:count], y[:count], None, 1.0
         trained = self.network.shaped(self._vector.value)
-        with tf.GradientTape() as tape:
-            tape.watch(trained)
-            outputs, penalty, others = self.network.forward(trained, others, x, True, mask)
-            losses = keras.losses.get(self.recipe.loss)(y, outputs)
-            loss = tf.reduce_sum(losses * real) / tf.cast(count, tf.float32) + penalty
-        gradient = tf.concat([tf.reshape(piece, [-1]) for piece in tape.gradient(loss, trained)], 0)
-        self._optimizer.learning_rate = rate
-        self._optimizer.apply([gradient], [self._vector])
-        return others, loss, tf.reduce_sum(self._measure(y, outputs) * real)
+        outputs, penalty, others = self.network.forward(trained, others, x, True, mask)
+        losses = keras.losses.get(self.recipe.loss)(y, outputs)
+        loss = tf.reduce_sum(losses * real) / tf.cast(count, tf.float32) + penalty
+        gradient = tf.concat([tf.reshape(piece, [-1]) for piece in tf.gradients(loss, trained)], 0)
+        return gradient, others, loss, tf.reduce_sum(self._measure(y, outputs) * real)
 
     def _measure(self, y: Tensor, outputs: Tensor) -> Tensor:
         """For each sample: its absolute error, or 1 if its class was guessed and 0 if not."""
         if self.recipe.is_regression:
-            return tf.abs(y - outputs)[:, 0]
+            return tf.squeeze(tf.abs(y - outputs), 1)
         if y.shape[1] == 1:
-            return tf.cast(tf.equal(outputs > 0.5, y > 0.5), tf.float32)[:, 0]
+            return tf.squeeze(tf.cast(tf.equal(outputs > 0.5, y > 0.5), tf.float32), 1)
         return tf.floor(tf.reduce_sum(y * tf.one_hot(tf.argmax(outputs, 1), y.shape[1]), 1))
 
+    def pack_slots(self, project: Project, kept: Mapping[str, Array]) -> tuple[Tensor, ...]:
+        """Unless `kept` has every slot in its right shape, the optimizer starts afresh."""
+        network = self.network
+        shapes = {
+            f"{place.name(project)}/{memory}": place.shape
+            for memory in self._memories
+            for place in network.trained
+        } | {"iteration": ()}
+        if not all(name in kept and kept[name].shape == shape for name, shape in shapes.items()):
+            return tuple(tf.constant(np.zeros(slot.shape, slot.dtype)) for slot in self._slots)
+        memories = (network.join(project, kept, f"/{memory}") for memory in self._memories)
+        return (tf.constant(kept["iteration"].astype(self._slots[0].dtype)), *memories)
 
-@lru_cache(maxsize=12)
-def loop_for(recipe: Recipe) -> Loop:
-    return Loop(recipe)
+    def unpack_slots(self, project: Project, slots: tuple[Tensor, ...]) -> dict[str, Array]:
+        return {"iteration": np.asarray(slots[0])} | {
+            f"{name}/{memory}": array
+            for memory, vector in zip(self._memories, slots[1:], strict=True)
+            for name, array in self.network.split(project, vector).items()
+        }
+
+
+loop_for: Recent[Recipe, Loop] = Recent(Loop, lambda recipe: count_parameters(recipe.stages))

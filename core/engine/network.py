@@ -3,20 +3,21 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
 from core.data.preparation import Array
+from core.engine import shortcuts
 from core.engine.build import keras_layer
 from core.engine.libraries import keras, tf
-from core.layers import BatchNormalization, Shape
+from core.engine.tracing import Recent, Tensor, trace
+from core.layers import Shape
 from core.network import Stage, stages
 from core.project import Project
 
-Tensor = Any
 # A project's stages with each id replaced by its position: all that a trace of the layers bakes in.
 Architecture = tuple[Stage, ...]
 
@@ -48,9 +49,14 @@ class Place:
 
 
 class Network:
-    def __init__(self, stages: Architecture, dtype: str = "float32") -> None:
+    def __init__(self, stages: Architecture, bfloat16: bool = False) -> None:
         self.stages = stages
-        self.layers = [keras_layer(stage.layer, 0, dtype) for stage in stages]
+        # From the last layer with weights onwards all is float32, so that the loss keeps its precision.
+        coarse = max(i for i, stage in enumerate(stages) if stage.parameters) if bfloat16 else 0
+        self.layers = [
+            keras_layer(stage.layer, 0, "mixed_bfloat16" if i < coarse else "float32")
+            for i, stage in enumerate(stages)
+        ]
         for layer, stage in zip(self.layers, stages, strict=True):
             layer.build((None, *stage.input))
         places = [Place(i, variable) for i, layer in enumerate(self.layers) for variable in layer.variables]
@@ -70,8 +76,8 @@ class Network:
         others = zip(self.others, weights.others, strict=True)
         return self.split(project, weights.trained) | {place.name(project): t.numpy() for place, t in others}
 
-    def join(self, project: Project, arrays: Mapping[str, Array]) -> Tensor:
-        pieces = [arrays[place.name(project)].ravel() for place in self.trained]
+    def join(self, project: Project, arrays: Mapping[str, Array], suffix: str = "") -> Tensor:
+        pieces = [arrays[place.name(project) + suffix].ravel() for place in self.trained]
         return tf.constant(np.concatenate([np.zeros(0), *pieces], dtype=np.float32))
 
     def split(self, project: Project, vector: Tensor) -> dict[str, Array]:
@@ -95,9 +101,7 @@ class Network:
         """The outputs, the weight penalty, and `others` as the layers left them. `mask` marks real rows."""
         variables = [place.variable for place in self.trained + self.others]
         with keras.StatelessScope(list(zip(variables, [*trained, *others], strict=True))) as scope:
-            for layer, stage in zip(self.layers, self.stages, strict=True):
-                masked = mask is not None and isinstance(stage.layer, BatchNormalization)
-                x = layer(x, training=training, **({"mask": mask} if masked else {}))
+            x = self._through_layers(x, training, mask)
         penalties = [
             place.variable.regularizer(weight)
             for place, weight in zip(self.trained, trained, strict=True)
@@ -105,18 +109,35 @@ class Network:
         ]
         return x, sum(penalties), tuple(scope.get_current_value(place.variable) for place in self.others)
 
+    def _through_layers(self, x: Tensor, training: bool, mask: Tensor) -> Tensor:
+        waiting = list(self.layers)
+        while waiting:
+            layer = waiting.pop(0)
+            x = tf.cast(x, layer.compute_dtype) if x.dtype != layer.compute_dtype else x
+            pool = waiting.pop(0) if waiting and shortcuts.pools_first(layer, waiting[0]) else None
+            if isinstance(layer, keras.layers.Conv2D):
+                x = shortcuts.convolve(layer, x, pool)
+            elif not isinstance(layer, keras.layers.BatchNormalization):
+                x = layer(pool(x) if pool else x, training=training)
+            elif x.shape.rank == 4:
+                x = shortcuts.normalize_pictures(layer, x, training)
+            else:
+                x = layer(x, training=training, mask=mask)
+        return x
+
     @cached_property
     def infer(self) -> Any:
-        """(weights, prepared inputs) → (outputs, what entered a closing softmax or sigmoid, penalty)."""
+        """(prepared inputs, trained, *others) → outputs, what entered a closing softmax or sigmoid, penalty."""
 
-        def infer(weights: Weights, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-            outputs, penalty, _others = self.forward(self.shaped(weights.trained), weights.others, x, False)
-            return outputs, getattr(outputs, "_keras_logits", outputs), tf.cast(penalty, tf.float32)
+        def infer(x: Tensor, trained: Tensor, *others: Tensor) -> list[Tensor]:
+            outputs, penalty, _others = self.forward(self.shaped(trained), others, x, training=False)
+            return [outputs, getattr(outputs, "_keras_logits", outputs), tf.cast(penalty, tf.float32)]
 
-        inputs = tf.TensorSpec([None, *self.stages[0].input])
-        return tf.function(infer, autograph=False).get_concrete_function(self.signature, inputs)
+        return trace(infer, [tf.TensorSpec([None, *self.stages[0].input]), *tf.nest.flatten(self.signature)])
 
 
-@lru_cache(maxsize=16)
-def plain_network(stages: Architecture) -> Network:
-    return Network(stages)
+def count_parameters(stages: Architecture) -> int:
+    return sum(stage.parameters for stage in stages)
+
+
+plain_network = Recent(Network, count_parameters)

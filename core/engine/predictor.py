@@ -9,6 +9,7 @@ from core.data.dataset import Dataset
 from core.data.preparation import Array, Floats, Preparation
 from core.engine import scoring
 from core.engine.build import initial_variables
+from core.engine.devices import scope_name
 from core.engine.libraries import tf
 from core.engine.network import Weights, architecture, plain_network
 from core.network import loss_name
@@ -23,7 +24,8 @@ _CHUNK = 2**21
 class Reader:
     """Runs samples through a project's layers, with whichever weights it is handed."""
 
-    def __init__(self, project: Project, preparation: Preparation) -> None:
+    def __init__(self, project: Project, preparation: Preparation, device: str) -> None:
+        self._device = scope_name(device)
         self.network = plain_network(architecture(project))
         self._preparation, self._loss = preparation, loss_name(project)
         widest = max(
@@ -48,13 +50,15 @@ class Reader:
                 between()
             chunk = slice(first, first + self._chunk)
             prepared = tf.constant(self._preparation.apply(inputs[rows[chunk]]))
-            outputs[chunk], logits[chunk], penalty = self.network.infer(weights, prepared)
+            with tf.device(self._device):
+                results = self.network.infer(prepared, weights.trained, *weights.others)
+            outputs[chunk], logits[chunk], penalty = (result.numpy() for result in results)
         return outputs, logits, float(penalty)
 
 
 class Predictor:
-    def __init__(self, project: Project, checkpoint: Checkpoint) -> None:
-        self._reader = Reader(project, checkpoint.preparation)
+    def __init__(self, project: Project, checkpoint: Checkpoint, device: str = "CPU") -> None:
+        self._reader = Reader(project, checkpoint.preparation, device)
         self._weights = self._reader.network.pack(project, initial_variables(project, checkpoint.variables))
 
     def predict(self, inputs: Array) -> Floats:

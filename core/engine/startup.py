@@ -17,6 +17,15 @@ import platformdirs
 from core.i18n import _
 from core.problems import Problem
 
+# TensorFlow and Keras import these whenever they are installed, which takes over a second.
+_OPTIONAL_PACKAGES = ("pandas", "scipy", "sklearn", "matplotlib", "jax", "IPython")
+_XLA_FLAGS = (
+    # Sharing a small operation among threads takes longer than doing it: up to ten times as long.
+    "--xla_disable_hlo_passes=cpu-parallel-task-assigner",
+    "--xla_cpu_multi_thread_eigen=false",
+)
+# From glibc's malloc.h.
+_M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_THRESHOLD = -1, -2, -3
 _loading = threading.Lock()
 
 
@@ -28,17 +37,18 @@ def load() -> None:
 
 @cache
 def _load_once() -> None:
-    if platform.machine().lower() in ("x86_64", "amd64") and not processor_has("AVX"):
+    if _is_x86() and not processor_has("AVX"):
         raise Problem(
             _("TensorFlow cannot run on this computer."),
             _("It needs a processor with AVX instructions. In a virtual machine, they may be switched off."),
         )
     _set_environment()
+    _keep_freed_memory()
     try:
-        with _collector_paused():
+        with _collector_paused(), _error_stream_muted(), _optional_packages_hidden():
             _open_large_libraries()
-            import tensorflow as tf
             import keras  # noqa: F401
+            import tensorflow as tf
     except (ImportError, OSError) as error:
         raise Problem(_("TensorFlow could not be loaded."), _why_not(error)) from error
     for gpu in tf.config.list_physical_devices("GPU"):
@@ -57,6 +67,48 @@ def _set_environment() -> None:
     os.environ["KERAS_HOME"] = str(platformdirs.user_cache_path("LayerLab") / "keras")
     os.environ["KERAS_BACKEND"] = "tensorflow"
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    os.environ.setdefault("XLA_FLAGS", " ".join(_XLA_FLAGS))
+
+
+def _keep_freed_memory() -> None:
+    """Every step frees and allocates the same large arrays. glibc would ask the system for them anew."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_THRESHOLD, 32 * 2**20)
+        mallopt(_M_TRIM_THRESHOLD, 128 * 2**20)
+        mallopt(_M_TOP_PAD, 16 * 2**20)
+
+
+@contextmanager
+def _error_stream_muted() -> Iterator[None]:
+    """TensorFlow's libraries write a greeting there as they load, before they read the log level."""
+    if sys.__stderr__ is None:
+        yield
+        return
+    saved = os.dup(2)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+
+
+@contextmanager
+def _optional_packages_hidden() -> Iterator[None]:
+    """Python refuses to import a name that `sys.modules` maps to None, as if it were not installed."""
+    hidden = [name for name in _OPTIONAL_PACKAGES if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        yield
+    finally:
+        for name in hidden:
+            del sys.modules[name]
+
+
+def _is_x86() -> bool:
+    return platform.machine().lower() in ("x86_64", "amd64")
 
 
 @contextmanager

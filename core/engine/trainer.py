@@ -8,17 +8,16 @@ import numpy as np
 
 from core import schedules
 from core.checks import require_trainable
-from core.data import augmentation
 from core.data.dataset import Dataset
-from core.data.preparation import NO_CLASS, Array, Floats, targets
+from core.data.preparation import NO_CLASS, Array, Floats
 from core.engine import devices
+from core.engine.batches import Batches
 from core.engine.build import initial_variables
-from core.engine.libraries import tf
-from core.engine.loop import Recipe, State, loop_for
-from core.engine.network import Weights, architecture
+from core.engine.loop import State, loop_for
+from core.engine.network import Weights
 from core.engine.predictor import Between, Reader
+from core.engine.recipe import recipe_for
 from core.i18n import _
-from core.network import loss_name
 from core.problems import Problem
 from core.project import Project
 from core.runs import Checkpoint, Point, Score
@@ -38,24 +37,6 @@ class Slice:
     ended: tuple[Point, ...]
 
 
-def _recipe(project: Project, dataset: Dataset, device: str) -> Recipe:
-    training, stages = project.training, architecture(project)
-    by_rule = training.optimizer == "Perceptron"
-    options = {"SGD": {"momentum": training.momentum}, "AdamW": {"weight_decay": training.weight_decay}}
-    size = 1 if by_rule else min(training.batch_size, 2 ** math.ceil(math.log2(len(dataset.train))))
-    return Recipe(
-        stages=stages,
-        optimizer="SGD" if by_rule else training.optimizer,
-        options=tuple(options.get(training.optimizer, {}).items()),
-        loss="mean_squared_error" if by_rule else loss_name(project),
-        is_regression=dataset.is_regression,
-        batch_size=size,
-        capacity=max(1, min(64, 2**20 // (size * math.prod(stages[0].input)))),
-        device=device,
-        xla=False,
-    )
-
-
 class Trainer:
     def __init__(
         self, project: Project, dataset: Dataset, device: str = "auto", start: Checkpoint | None = None
@@ -63,45 +44,23 @@ class Trainer:
         require_trainable(project)
         self._project, self._dataset, self._start = project, dataset, start
         self.device = devices.choose(project, device)
-        self._loop = loop_for(_recipe(project, dataset, self.device))
-        self._reader = Reader(project, dataset.preparation)
-        self._size = self._loop.recipe.batch_size
-        self.steps_per_epoch = math.ceil(len(dataset.train) / self._size)
+        recipe = recipe_for(project, dataset, self.device)
+        self._earlier_steps = start.step if start else 0
+        self._batches = Batches(dataset, project.training, recipe, self._earlier_steps)
+        self.steps_per_epoch = self._batches.per_epoch
         self.total_steps = self.steps_per_epoch * project.training.epochs
         self.step = 0
         self.rate = project.training.learning_rate
         self.done = self.stopped_early = False
-        self._first_step = start.step if start else 0
-        weights = self._loop.network.pack(project, initial_variables(project, start and start.variables))
-        self._state = State(weights, self._first_slots())
-        self._order = dataset.train
+        variables = initial_variables(project, start.variables if start else None)
+        slots = start.slots if start and start.optimizer == project.training.optimizer else {}
+        with devices.explaining_memory(self.device):
+            self._loop, self._reader = loop_for(recipe), Reader(project, dataset.preparation, self.device)
+            weights = self._loop.network.pack(project, variables)
+            self._state = State(weights, self._loop.pack_slots(project, slots))
         self._sums, self._counts = np.zeros(3), np.zeros(2)
         self._step_seconds, self._highest_loss = math.inf, math.inf
         self._best: tuple[float, int, Weights] = (math.inf, 0, weights)
-
-    def _first_slots(self) -> tuple[object, ...]:
-        same = self._start and self._start.optimizer == self._project.training.optimizer
-        kept = self._start.slots if self._start and same else {}
-        network, (counter, *slots) = self._loop.network, self._loop.slots
-        shapes = {"iteration": ()} | {
-            f"{place.name(self._project)}/{slot.name.removeprefix('weights_')}": place.shape
-            for slot in slots
-            for place in network.trained
-        }
-        if not all(name in kept and kept[name].shape == shape for name, shape in shapes.items()):
-            kept = {name: np.zeros(shape, np.float32) for name, shape in shapes.items()}
-        vectors = (
-            network.join(
-                self._project,
-                {
-                    n.rpartition("/")[0]: a
-                    for n, a in kept.items()
-                    if n.endswith("/" + s.name.removeprefix("weights_"))
-                },
-            )
-            for s in slots
-        )
-        return (tf.constant(int(kept["iteration"]), counter.dtype), *vectors)
 
     def advance(self, most: int | None = None, between: Between = None) -> Slice:
         """About 50 ms of work, and at most `most` steps. A long validation calls `between` now and then."""
@@ -120,23 +79,14 @@ class Trainer:
 
     def _train(self, steps: int) -> Array:
         began, training, dataset = time.perf_counter(), self._project.training, self._dataset
-        first = self.step % self.steps_per_epoch * self._size
-        if first == 0 and training.optimizer != "Perceptron":
-            rng = np.random.default_rng([training.seed, self._first_step + self.step])
-            self._order = rng.permutation(dataset.train)
-        rows = self._order[first : first + steps * self._size]
-        padded = np.resize(rows, steps * self._size)
-        inputs = dataset.inputs[padded]
-        if training.augmentation.active and inputs.ndim == 4:
-            inputs = self._augment(inputs, steps)
-        units = self._loop.recipe.stages[-1].output[0]
-        x = dataset.preparation.apply(inputs).reshape(steps, self._size, *inputs.shape[1:])
-        y = targets(dataset.labels[padded], units, dataset.preparation).reshape(steps, self._size, units)
-        factors = schedules.factors(training.schedule, self.step + np.arange(steps), self.total_steps)
-        arrays = (self._sums, x, y, (self.rate * factors).astype(np.float32), np.int32(len(rows)))
-        with tf.device(devices.scope_name(self.device)):
-            state, sums = self._loop.run(self._state, *map(tf.constant, arrays))
-        sums = sums.numpy()
+        rows = self._batches.rows(self.step, steps)
+        rates = self.rate * schedules.factors(
+            training.schedule, self.step + np.arange(steps), self.total_steps
+        )
+        with devices.explaining_memory(self.device):
+            state, sums = self._loop.run(
+                self._state, self._sums, len(rows), rates, self._batches.feed(self.step, rows)
+            )
         if not (np.isfinite(sums).all() and sums[2] <= self._highest_loss):
             raise _diverged()
         if self.step == 0:
@@ -148,24 +98,6 @@ class Trainer:
         self.step += steps
         self._step_seconds = (time.perf_counter() - began) / steps
         return added
-
-    def _augment(self, pictures: Array, steps: int) -> Array:
-        training, shape, first = self._project.training, pictures.shape[1:3], self._first_step + self.step
-        matrices = np.concatenate(
-            [
-                augmentation.transforms(training.augmentation, shape, self._size, training.seed, first + i)
-                for i in range(steps)
-            ]
-        )
-        moved: Array = tf.raw_ops.ImageProjectiveTransformV3(
-            images=pictures.astype(np.float32),
-            transforms=np.pad(matrices.reshape(-1, 6), ((0, 0), (0, 2))),
-            output_shape=shape,
-            fill_value=0.0,
-            interpolation="BILINEAR",
-            fill_mode="NEAREST",
-        ).numpy()
-        return moved
 
     def _mean(self, loss: float, measure: float, rows: float, known: float) -> Score:
         loss, measure = float(loss / max(1, rows)), float(measure / max(1, known))
@@ -199,17 +131,11 @@ class Trainer:
         )
 
     def checkpoint(self) -> Checkpoint:
-        network, (counter, *vectors) = self._loop.network, self._state.slots
-        slots = {"iteration": np.asarray(counter.numpy())} | {
-            f"{name}/{slot.name.removeprefix('weights_')}": array
-            for slot, vector in zip(self._loop.slots[1:], vectors, strict=True)
-            for name, array in network.split(self._project, vector).items()
-        }
         return Checkpoint(
-            variables=network.unpack(self._project, self._state.weights),
+            variables=self._loop.network.unpack(self._project, self._state.weights),
             optimizer=self._project.training.optimizer,
-            slots=slots,
-            step=self._first_step + self.step,
+            slots=self._loop.unpack_slots(self._project, self._state.slots),
+            step=self._earlier_steps + self.step,
             preparation=self._dataset.preparation,
             taught=self._dataset.taught | (self._start.taught if self._start else frozenset()),
         )
