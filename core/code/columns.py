@@ -55,9 +55,9 @@ def encoding(inputs: tuple[Field, ...], indent: str = "") -> Lines:
     lines, inside = [], indent + INDENT
     for are_words, fields in groupby(inputs, lambda field: bool(field.words)):
         if not are_words:
-            lines += listed(f"{inside}table[", (field.name for field in fields), '].astype("float32"),')
+            lines += listed(f"{inside}table[", (field.name for field in fields), "],")
             continue
         for field in fields:
             before = f"{inside}pd.get_dummies(table[{literal(field.name)}]).reindex(columns="
             lines += listed(before, field.words, ", fill_value=0),")
-    return [f"{indent}x = np.hstack([", *lines, f'{indent}], dtype="float32")']
+    return [f"{indent}x = np.hstack([", *lines, f'{indent}]).astype("float32")']

@@ -37,6 +37,7 @@ DAMAGE = (
     TypeError,
     AttributeError,
     ArithmeticError,
+    SystemError,
 )
 
 
