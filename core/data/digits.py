@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 
 SIDE = 28
 BOX = 20
-# The usual width of a line in MNIST, in pixels.
-MNIST_PEN = 2.3
-# MNIST's centre of mass is the middle of pixel 14, counting from 0.
-_CENTRE = 14.5
+# A common width of line in MNIST, in pixels, and fine enough to leave small loops open.
+MNIST_PEN = 2.1
+# MNIST's centre of mass is at pixel 14, counting from 0.
+_CENTRE = 14
 _PREVIEW = 56
 # Shares of the canvas.
 _DOT = 0.025
@@ -54,7 +54,7 @@ class Ink(Protocol):
 def from_strokes(
     strokes: Strokes, steps: Steps = ALL_STEPS, canvas: float | None = None, pen: float | None = None
 ) -> Prepared | None:
-    """None for an empty pad or a lone dot. `canvas` and `pen` are widths in the units of the strokes."""
+    """None for an empty pad or mere dots. `canvas` and `pen` are widths in the units of the strokes."""
     marks = _arrays(strokes)
     digit = _digit(marks, canvas)
     if digit is None:
@@ -79,7 +79,11 @@ def from_picture(image: "Image", steps: Steps = ALL_STEPS) -> Prepared | None:
         return None
     page, digit = found
     size = np.array(page.cover.shape[::-1])
-    return _prepare(page, digit, (size - size.max()) / 2, size.max(), steps)
+    prepared = _prepare(page, digit, (size - size.max()) / 2, size.max(), steps)
+    if steps == ALL_STEPS and _is_prepared(page.cover):
+        # Doing it again would only blur it.
+        return Prepared(_bytes(page.cover)[..., None], (*prepared.stages[:3], _bytes(page.cover)))
+    return prepared
 
 
 def picture_of(strokes: Strokes, pen: float = MNIST_PEN) -> Array:
@@ -107,12 +111,12 @@ def _digit(marks: list[Array], canvas: float | None) -> Array | None:
         return None
     strokes = without_strays(marks)
     points = np.concatenate(strokes)
-    size = size_of(points)
+    size = max(map(size_of, strokes))
     # With no canvas any size may be a digit, except a slip of two whole pixels well inside some screen.
     is_tap = size <= 2 and points.min() > 10 and not (points % 1).any()
     if size < _DOT * canvas if canvas else is_tap or size <= 1e-12 * max(np.abs(points).max(), 1e-12):
         return None
-    return np.concatenate(steadied(strokes, size))
+    return np.concatenate(steadied(strokes, size_of(points)))
 
 
 def _prepare(raw: Ink, digit: Ink, corner: Array, canvas: float, steps: Steps) -> Prepared:
@@ -142,8 +146,17 @@ def _centred(ink: Ink, corner: Array, zoom: float, pen: float | None) -> Array:
     picture = ink.paint(corner, zoom, SIDE, pen)
     if not picture.any():
         return picture
-    mass = np.array([picture.sum(axis=0), picture.sum(axis=1)]) @ (np.arange(SIDE) + 0.5) / picture.sum()
-    return ink.paint(corner + (mass - _CENTRE) / zoom, zoom, SIDE, pen)
+    return ink.paint(corner + _off_centre(picture) / zoom, zoom, SIDE, pen)
+
+
+def _off_centre(picture: Array) -> Array:
+    mass: Array = np.array([picture.sum(axis=0), picture.sum(axis=1)]) @ np.arange(SIDE) / picture.sum()
+    return mass - _CENTRE
+
+
+def _is_prepared(picture: Array) -> bool:
+    size = size_of(np.argwhere(picture > 0.1)) + 1
+    return picture.shape == (SIDE, SIDE) and BOX - 2 <= size <= BOX and max(abs(_off_centre(picture))) < 1
 
 
 def _bytes(picture: Array) -> Array:

@@ -14,7 +14,8 @@ Strokes = Sequence[Sequence[Sequence[float]] | Array]
 _SPACING = 0.015
 _SMALL_MARK = 0.15
 _STRAY_DISTANCE = 0.15
-_SMOOTHING = np.array([1, 4, 6, 4, 1]) / 16
+# Smoothing shortens even a steady stroke by up to this factor, at its corners.
+_CALM = 1.1
 # However long a scribble is, it is painted with about this many dabs at most.
 _MOST_DABS = 4000
 
@@ -52,7 +53,7 @@ def size_of(points: Array) -> float:
 
 
 def without_strays(strokes: list[Array]) -> list[Array]:
-    """Drop the small marks that lie away from the digit, which would otherwise shrink it when it is cropped."""
+    """Drop the small marks that lie away from the digit, which would otherwise spoil the crop."""
     lows = np.array([stroke.min(axis=0) for stroke in strokes])
     highs = np.array([stroke.max(axis=0) for stroke in strokes])
     sizes = (highs - lows).max(axis=1)
@@ -68,12 +69,19 @@ def without_strays(strokes: list[Array]) -> list[Array]:
 
 def steadied(strokes: list[Array], size: float) -> list[Array]:
     """The strokes as if drawn at an even speed by a steady hand."""
-    # Jitter makes a stroke longer, which weakens the first smoothing. The second finishes the job.
-    for _pass in range(2):
-        travelled = [distances(stroke) for stroke in strokes]
-        spacing = max(_SPACING * size, sum(along[-1] for along in travelled) / _MOST_DABS)
-        strokes = [_smooth(*pair, spacing) for pair in zip(strokes, travelled, strict=True)]
-    return strokes
+    travelled = [distances(stroke) for stroke in strokes]
+    spacing = max(_SPACING * size, sum(along[-1] for along in travelled) / _MOST_DABS)
+    steady = []
+    for stroke, along in zip(strokes, travelled, strict=True):
+        smooth = _smooth(stroke, along, spacing, 1)
+        calmer = distances(smooth)
+        # Jitter shows as length that smoothing takes away. The more there is, the harder it is smoothed.
+        jitter = along[-1] / max(calmer[-1], spacing)
+        if jitter > _CALM:
+            smooth = _smooth(stroke, along, spacing, min(jitter / _CALM, 3) ** 3)
+            calmer = distances(smooth)
+        steady.append(_smooth(smooth, calmer, spacing, 1))
+    return steady
 
 
 def distances(stroke: Array) -> Array:
@@ -82,9 +90,11 @@ def distances(stroke: Array) -> Array:
     return np.concatenate([[0], np.hypot(steps[:, 0], steps[:, 1]).cumsum()])
 
 
-def _smooth(stroke: Array, along: Array, spacing: float) -> Array:
-    count = max(1, math.ceil(along[-1] / spacing))
+def _smooth(stroke: Array, along: Array, spacing: float, spread: float) -> Array:
+    """Evenly spaced points, each the mean of its neighbours under a bell curve `spread` points wide."""
+    count, margin = max(1, math.ceil(along[-1] / spacing)), math.ceil(2 * spread)
+    bell = np.exp(-0.5 * (np.arange(-margin, margin + 1) / spread) ** 2)
+    bell /= bell.sum()
     # Places before the start and past the end repeat the end points, which pads the filter.
-    margin = len(_SMOOTHING) // 2
     places = np.arange(-margin, count + margin + 1) * (along[-1] / count)
-    return np.array([np.convolve(np.interp(places, along, axis), _SMOOTHING, "valid") for axis in stroke.T]).T
+    return np.array([np.convolve(np.interp(places, along, axis), bell, "valid") for axis in stroke.T]).T

@@ -40,11 +40,14 @@ class Drawing(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, cac
         return hashlib.blake2b(msgspec.json.encode(points), digest_size=8).hexdigest()
 
 
-class _Sample(msgspec.Struct, array_like=True, gc=False):
-    """A point as tablets save it: whatever follows x and y, such as time or pressure, is skipped."""
+class _Sample(msgspec.Struct, array_like=True, forbid_unknown_fields=True, gc=False):
+    """A point as tablets save it. A longer list is more likely a whole stroke's x values, and is refused."""
 
     x: _Coordinate
     y: _Coordinate
+    time: object = None
+    pressure: object = None
+    tilt: object = None
 
 
 class _Mistake(Exception):

@@ -16,6 +16,8 @@ _INKS = ((0.1, 0.1, 0.12), (0.12, 0.2, 0.6), (0.8, 0.15, 0.15), (0.1, 0.5, 0.25)
 
 def coverage(strokes: Strokes, size: tuple[int, int], middle: Array, height: float, pen: float) -> Array:
     """How much of each pixel is inked by a digit of this `height`, with a pen this many pixels wide."""
+    if not strokes:
+        return _lines([], size, pen)
     points = np.concatenate(strokes)
     centre = (points.min(axis=0) + points.max(axis=0)) / 2
     return _lines([(np.array(s) - centre) * height / size_of(points) + middle for s in strokes], size, pen)

@@ -56,7 +56,7 @@ def scribbles(families: Sequence[Family], count: int, rng: Rng) -> Samples:
 
 
 def training_set(project: Project, drawings: Drawings, share: float = 1) -> Dataset:
-    """The project's MNIST, with everything else added to its training part. `share` makes less of the rest."""
+    """The project's MNIST, with a `share` of the usual extra pictures added to its training part."""
     mnist, rng = dataset.load(project), np.random.default_rng(project.training.seed)
     rows = mnist.train[: round(share * REDRAWN)]
     kinds = [
