@@ -1,14 +1,31 @@
 """The training samples of a run, in the order that they are shown."""
 
 import math
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from core import schedules
 from core.data import augmentation
 from core.data.dataset import Dataset
 from core.data.preparation import Array, targets
 from core.engine.recipe import Recipe
 from core.project import Training
+
+
+class Feed(NamedTuple):
+    """What one call of the loop takes. What a recipe has no use for is None."""
+
+    # How many of the samples are real. The rest are padding.
+    rows: Any
+    # These three have an entry for each step. Pictures are still bytes.
+    rates: Any
+    inputs: Any
+    targets: Any
+    # The offsets and factors that prepare pictures.
+    scaling: Any
+    transforms: Any
+    validation: Any
 
 
 class Batches:
@@ -18,7 +35,10 @@ class Batches:
         self._dataset, self._training, self._recipe = dataset, training, recipe
         self._earlier_steps = earlier_steps
         self.per_epoch = math.ceil(len(dataset.train) / recipe.batch_size)
+        self.total_steps = self.per_epoch * training.epochs
         self._order = dataset.train
+        riders = np.resize(dataset.validation, recipe.validation_rows)
+        self._validation = dataset.preparation.apply(dataset.inputs[riders])
         self._scaling = np.array([dataset.preparation.offset, dataset.preparation.factor], np.float32)
 
     def rows(self, step: int, steps: int) -> Array:
@@ -29,21 +49,25 @@ class Batches:
             self._order = shuffler.permutation(self._dataset.train)
         return self._order[first : first + steps * self._recipe.batch_size]
 
-    def feed(self, step: int, rows: Array) -> list[Array]:
-        """What the loop takes for these rows, batch by batch. Pictures stay bytes until it scales them."""
+    def feed(self, step: int, rows: Array, rate: float) -> Feed:
         recipe, dataset = self._recipe, self._dataset
         steps = recipe.capacity if recipe.xla else math.ceil(len(rows) / recipe.batch_size)
-        filled = np.full(steps * recipe.batch_size, rows[0])
+        numbers, batches = np.arange(step, step + steps), (steps, recipe.batch_size)
+        filled = np.full(math.prod(batches), rows[0])
         filled[: len(rows)] = rows
         inputs = dataset.inputs.take(filled, axis=0)
+        inputs = inputs if recipe.takes_pictures else dataset.preparation.apply(inputs)
         wanted = targets(dataset.labels.take(filled), recipe.stages[-1].output[0], dataset.preparation)
-        arrays = [inputs if recipe.takes_pictures else dataset.preparation.apply(inputs), wanted]
-        arrays = [array.reshape(steps, recipe.batch_size, *array.shape[1:]) for array in arrays]
-        if recipe.takes_pictures:
-            arrays.append(self._scaling)
-        if recipe.augmented:
-            arrays.append(np.stack([self._transforms(step + i) for i in range(steps)]))
-        return arrays
+        factors = schedules.factors(self._training.schedule, numbers, self.total_steps)
+        return Feed(
+            rows=np.array(len(rows), np.int32),
+            rates=(rate * factors).astype(np.float32),
+            inputs=inputs.reshape(*batches, *inputs.shape[1:]),
+            targets=wanted.reshape(*batches, -1),
+            scaling=self._scaling if recipe.takes_pictures else None,
+            transforms=np.stack([self._transforms(i) for i in numbers]) if recipe.augmented else None,
+            validation=self._validation if recipe.validation_rows else None,
+        )
 
     def _transforms(self, step: int) -> Array:
         training, shape, count = self._training, self._recipe.stages[0].input, self._recipe.batch_size

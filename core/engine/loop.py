@@ -1,11 +1,12 @@
 """Many training steps in one traced call. The state goes in and comes out, so runs can share a loop."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from core.data.preparation import Array
+from core.engine.batches import Feed
 from core.engine.devices import scope_name
 from core.engine.libraries import keras, tf
 from core.engine.network import Network, Weights, count_parameters, plain_network
@@ -33,77 +34,64 @@ class Loop:
         self._memories = [slot.name.removeprefix("all_") for slot in self._slots[1:]]
         self._traced = trace(self._steps, self._signature(), recipe.xla)
 
-    def _signature(self) -> list[Any]:
-        recipe = self.recipe
+    def _signature(self) -> tuple[State, Any, Feed]:
+        recipe, shape = self.recipe, self.recipe.stages[0].input
         # XLA compiles for one shape, so its batches are always padded to the full capacity.
         batches = [recipe.capacity if recipe.xla else None, recipe.batch_size]
-        shape = recipe.stages[0].input
-        return [
-            *tf.nest.flatten(self.network.signature),
-            *(tf.TensorSpec(slot.shape, slot.dtype) for slot in self._slots),
-            tf.TensorSpec([3], tf.float64),
-            tf.TensorSpec([], tf.int32),
-            tf.TensorSpec([recipe.capacity]),
-            tf.TensorSpec([*batches, *shape], tf.uint8 if recipe.takes_pictures else tf.float32),
-            tf.TensorSpec([*batches, *recipe.stages[-1].output]),
-            *([tf.TensorSpec([2, shape[-1]])] if recipe.takes_pictures else []),
-            *([tf.TensorSpec([*batches, 8])] if recipe.augmented else []),
-        ]
+        feed = Feed(
+            rows=tf.TensorSpec([], tf.int32),
+            rates=tf.TensorSpec(batches[:1]),
+            inputs=tf.TensorSpec([*batches, *shape], tf.uint8 if recipe.takes_pictures else tf.float32),
+            targets=tf.TensorSpec([*batches, *recipe.stages[-1].output]),
+            scaling=tf.TensorSpec([2, shape[-1]]) if recipe.takes_pictures else None,
+            transforms=tf.TensorSpec([*batches, 8]) if recipe.augmented else None,
+            validation=tf.TensorSpec([recipe.validation_rows, *shape]) if recipe.validation_rows else None,
+        )
+        slots = tuple(tf.TensorSpec(slot.shape, slot.dtype) for slot in self._slots)
+        return State(self.network.signature, slots), tf.TensorSpec([3], tf.float64), feed
 
-    def run(
-        self, state: State, sums: Array, rows: int, rates: Array, feed: list[Array]
-    ) -> tuple[State, Array]:
-        """Train on the first `rows` samples of `feed`, with one of `rates` for each step.
+    def run(self, state: State, sums: Array, feed: Feed) -> tuple[State, Array, Sequence[Tensor]]:
+        """Train on `feed`. `sums` carries on the total loss, the total measure and the highest loss.
 
-        `sums` carries on the total loss, the total of `_measure` and the highest loss of a batch.
+        The third result is `Network.read` of the validation part, if that rides along.
         """
-        padded_rates = np.zeros(self.recipe.capacity, np.float32)
-        padded_rates[: len(rates)] = rates
-        arrays = [tf.constant(array) for array in (sums, np.array(rows, np.int32), padded_rates, *feed)]
+        given = (tf.constant(array) for array in (sums, *feed) if array is not None)
         with tf.device(self._device):
-            results = self._traced(state.weights.trained, *state.weights.others, *state.slots, *arrays)
-        state, (new_sums,) = self._take_state(results)
-        return state, new_sums.numpy()
+            results = self._traced(state.weights.trained, *state.weights.others, *state.slots, *given)
+        others = 1 + len(state.weights.others)
+        end = others + len(state.slots)
+        state = State(Weights(results[0], tuple(results[1:others])), tuple(results[others:end]))
+        return state, results[end].numpy(), results[end + 1 :]
 
-    def _take_state(self, tensors: Any) -> tuple[State, Any]:
-        slots = 1 + len(self.network.others)
-        rest = slots + len(self._slots)
-        return State(Weights(tensors[0], tuple(tensors[1:slots])), tuple(tensors[slots:rest])), tensors[rest:]
-
-    def _steps(self, *tensors: Tensor) -> list[Tensor]:
-        state, (sums, rows, rates, inputs, targets, *extras) = self._take_state(tensors)
+    def _steps(self, state: State, sums: Tensor, feed: Feed) -> list[Tensor]:
         size, variables = self.recipe.batch_size, [self._vector, *self._slots]
         for variable, value in zip(variables, [state.weights.trained, *state.slots], strict=True):
             variable.assign(value)
 
         def step(i: Tensor, others: tuple[Tensor, ...], sums: Tensor) -> tuple[Any, ...]:
-            count = tf.minimum(rows - i * size, size)
-            x = self._scaled(tf.gather(inputs, i), i, *extras) if extras else tf.gather(inputs, i)
-            gradient, others, loss, measure = self._gradient(others, x, tf.gather(targets, i), count)
-            self._optimizer.learning_rate = tf.gather(rates, i)
+            count = tf.minimum(feed.rows - i * size, size)
+            x, y = self._inputs(feed, i), tf.gather(feed.targets, i)
+            gradient, others, loss, measure = self._gradient(others, x, y, count)
+            self._optimizer.learning_rate = tf.gather(feed.rates, i)
             self._optimizer.apply([gradient], [self._vector])
             added = tf.cast(tf.stack([loss * tf.cast(count, tf.float32), measure, loss]), tf.float64)
             return i + 1, others, tf.where([True, True, False], sums + added, tf.maximum(sums, added))
 
         _count, others, sums = tf.while_loop(
-            lambda i, *_rest: i * size < rows, step, (0, state.weights.others, sums), parallel_iterations=1
+            lambda i, *_rest: i * size < feed.rows,
+            step,
+            (0, state.weights.others, sums),
+            parallel_iterations=1,
         )
         trained, *slots = (tf.identity(variable.value) for variable in variables)
-        return [trained, *others, *slots, sums]
+        read = [] if feed.validation is None else self.network.read(Weights(trained, others), feed.validation)
+        return [trained, *others, *slots, sums, *read]
 
-    def _scaled(self, pictures: Tensor, step: Tensor, scaling: Tensor, transforms: Tensor = None) -> Tensor:
-        x = (tf.cast(pictures, tf.float32) - scaling[0]) * scaling[1]
-        if transforms is None:
-            return x
-        moved = tf.raw_ops.ImageProjectiveTransformV3(
-            images=x,
-            transforms=tf.gather(transforms, step),
-            output_shape=x.shape[1:3],
-            fill_value=0.0,
-            interpolation="BILINEAR",
-            fill_mode="NEAREST",
-        )
-        return tf.ensure_shape(moved, x.shape)
+    def _inputs(self, feed: Feed, step: Tensor) -> Tensor:
+        x = tf.gather(feed.inputs, step)
+        if feed.scaling is not None:
+            x = (tf.cast(x, tf.float32) - feed.scaling[0]) * feed.scaling[1]
+        return x if feed.transforms is None else transformed(x, tf.gather(feed.transforms, step))
 
     def _gradient(self, others: tuple[Tensor, ...], x: Tensor, y: Tensor, count: Tensor) -> tuple[Any, ...]:
         """Only the first `count` rows are real. XLA masks the rest, and a graph cuts them off."""
@@ -146,6 +134,18 @@ class Loop:
             for memory, vector in zip(self._memories, slots[1:], strict=True)
             for name, array in self.network.split(project, vector).items()
         }
+
+
+def transformed(pictures: Tensor, transforms: Tensor) -> Tensor:
+    moved = tf.raw_ops.ImageProjectiveTransformV3(
+        images=pictures,
+        transforms=transforms,
+        output_shape=pictures.shape[1:3],
+        fill_value=0.0,
+        interpolation="BILINEAR",
+        fill_mode="NEAREST",
+    )
+    return tf.ensure_shape(moved, pictures.shape)
 
 
 loop_for: Recent[Recipe, Loop] = Recent(Loop, lambda recipe: count_parameters(recipe.stages))

@@ -37,7 +37,6 @@ DAMAGE = (
     TypeError,
     AttributeError,
     ArithmeticError,
-    SystemError,
 )
 
 

@@ -61,9 +61,6 @@ def _imported(stored: ModelFile, current: Project, whole: bool) -> tuple[Project
         return run.project, run
     network = network_of(stored, stored.config)
     project = place(network, current, whole=whole and stored.weights is not None)
-    # A donor keeps the data's settings, or core.transfer would take it for another split of that data.
-    if whole and network.scaling and not network.note:
-        project = project.with_data(scaling=network.scaling.name)
     if stored.weights is None:
         return project, None
     if whole:

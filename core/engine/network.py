@@ -125,15 +125,16 @@ class Network:
                 x = layer(x, training=training, mask=mask)
         return x
 
+    def read(self, weights: Weights, x: Tensor) -> list[Tensor]:
+        """Outside training: the outputs, what entered a closing softmax or sigmoid, and the penalty."""
+        outputs, penalty, _others = self.forward(self.shaped(weights.trained), weights.others, x, False)
+        return [outputs, getattr(outputs, "_keras_logits", outputs), tf.cast(penalty, tf.float32)]
+
     @cached_property
     def infer(self) -> Any:
-        """(prepared inputs, trained, *others) → outputs, what entered a closing softmax or sigmoid, penalty."""
-
-        def infer(x: Tensor, trained: Tensor, *others: Tensor) -> list[Tensor]:
-            outputs, penalty, _others = self.forward(self.shaped(trained), others, x, training=False)
-            return [outputs, getattr(outputs, "_keras_logits", outputs), tf.cast(penalty, tf.float32)]
-
-        return trace(infer, [tf.TensorSpec([None, *self.stages[0].input]), *tf.nest.flatten(self.signature)])
+        """`read`, traced for any number of rows. It takes (prepared inputs, trained, *others)."""
+        signature = [tf.TensorSpec([None, *self.stages[0].input]), *tf.nest.flatten(self.signature)]
+        return trace(lambda x, trained, *others: self.read(Weights(trained, others), x), signature)
 
 
 def count_parameters(stages: Architecture) -> int:

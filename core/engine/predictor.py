@@ -38,7 +38,12 @@ class Reader:
 
     def score(self, weights: Weights, inputs: Array, labels: Array, rows: Array, between: Between) -> Score:
         outputs, logits, penalty = self._run(weights, inputs, rows, between)
-        return scoring.score(self._loss, outputs, logits, penalty, labels[rows], self._preparation)
+        return self.score_of(outputs, logits, penalty, labels[rows])
+
+    def score_of(self, outputs: Floats, logits: Floats, penalty: float, labels: Array) -> Score:
+        """Outputs beyond the last label are padding."""
+        outputs, logits = outputs[: len(labels)], logits[: len(labels)]
+        return scoring.score(self._loss, outputs, logits, float(penalty), labels, self._preparation)
 
     def _run(
         self, weights: Weights, inputs: Array, rows: Array, between: Between

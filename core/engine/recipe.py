@@ -11,9 +11,11 @@ from core.layers import Conv2D
 from core.network import loss_name
 from core.project import Project
 
-# One call takes at most this many steps, and about this many input values.
-_MOST_STEPS = 64
+# One call has room for an epoch, within these limits.
+_FEWEST_STEPS, _MOST_STEPS = 32, 256
 _MOST_VALUES = 2**21
+# For a validation part in this range, a call of its own would cost more than the arithmetic.
+_FEWEST_RIDERS, _MOST_RIDERS = 128, 512
 # Below this many multiplications in a batch, converting to bfloat16 costs more than it saves.
 _WORTH_BFLOAT16 = 20_000_000
 
@@ -29,28 +31,29 @@ class Recipe:
     is_regression: bool
     augmented: bool
     batch_size: int
+    # The most steps in one call.
+    capacity: int
     device: str
     xla: bool
     bfloat16: bool
+    # The room for a small validation part, which then rides along in each call; otherwise 0.
+    validation_rows: int
 
     @property
     def takes_pictures(self) -> bool:
         return len(self.stages[0].input) == 3
-
-    @property
-    def capacity(self) -> int:
-        """The most steps in one call."""
-        return max(1, min(_MOST_STEPS, _MOST_VALUES // (self.batch_size * math.prod(self.stages[0].input))))
 
 
 def recipe_for(project: Project, dataset: Dataset, device: str) -> Recipe:
     training, stages = project.training, architecture(project)
     by_rule = training.optimizer == "Perceptron"
     options = {"SGD": {"momentum": training.momentum}, "AdamW": {"weight_decay": training.weight_decay}}
-    # Rounded up, so that a few more rows do not need another loop.
-    all_rows = 2 ** math.ceil(math.log2(len(dataset.train)))
-    batch_size = 1 if by_rule else min(training.batch_size, all_rows)
+    batch_size = 1 if by_rule else min(training.batch_size, _room_for(len(dataset.train)))
+    steps = _room_for(max(_FEWEST_STEPS, math.ceil(len(dataset.train) / batch_size)))
     augmented = training.augmentation.active and len(stages[0].input) == 3
+    xla = device == "CPU" and not augmented and _suits_xla(stages)
+    validation_rows = _room_for(max(_FEWEST_RIDERS, len(dataset.validation)))
+    rides_along = xla and len(stages[0].input) == 1 and validation_rows <= _MOST_RIDERS
     may_round = training.precision == "auto" and device == "CPU" and has_native_bfloat16()
     return Recipe(
         stages=stages,
@@ -60,10 +63,17 @@ def recipe_for(project: Project, dataset: Dataset, device: str) -> Recipe:
         is_regression=dataset.is_regression,
         augmented=augmented,
         batch_size=batch_size,
+        capacity=max(1, min(steps, _MOST_STEPS, _MOST_VALUES // (batch_size * math.prod(stages[0].input)))),
         device=device,
-        xla=device == "CPU" and not augmented and _suits_xla(stages),
+        xla=xla,
+        validation_rows=validation_rows if rides_along else 0,
         bfloat16=may_round and batch_size * _deep_multiplications(stages) >= _WORTH_BFLOAT16,
     )
+
+
+def _room_for(rows: int) -> int:
+    """Rounded up to a power of two, so that a few more painted points do not need another loop."""
+    return 1 << (rows - 1).bit_length()
 
 
 def has_native_bfloat16() -> bool:

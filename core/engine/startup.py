@@ -23,6 +23,8 @@ _XLA_FLAGS = (
     # Sharing a small operation among threads takes longer than doing it: up to ten times as long.
     "--xla_disable_hlo_passes=cpu-parallel-task-assigner",
     "--xla_cpu_multi_thread_eigen=false",
+    # A loop this small becomes one piece of machine code, which is quicker to compile and to run.
+    "--xla_backend_extra_options=xla_cpu_small_while_loop_byte_threshold=200000",
 )
 # From glibc's malloc.h.
 _M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_THRESHOLD = -1, -2, -3
@@ -47,12 +49,15 @@ def _load_once() -> None:
     try:
         with _collector_paused(), _error_stream_muted(), _optional_packages_hidden():
             _open_large_libraries()
-            import keras  # noqa: F401
+            import keras
             import tensorflow as tf
     except (ImportError, OSError) as error:
         raise Problem(_("TensorFlow could not be loaded."), _why_not(error)) from error
     for gpu in tf.config.list_physical_devices("GPU"):
         tf.config.experimental.set_memory_growth(gpu, True)
+    # The first operation starts TensorFlow's runtime. Better now than when Train is pressed.
+    with _error_stream_muted():
+        keras.initializers.GlorotUniform(0)((1, 1))
 
 
 def processor_has(feature: str) -> bool:

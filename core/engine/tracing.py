@@ -13,7 +13,7 @@ _MOST_PARAMETERS_KEPT = 10_000_000
 
 
 def trace(function: Callable[..., Any], signature: Sequence[Any], xla: bool = False) -> Callable[..., Any]:
-    """`function` takes and returns a flat list of tensors, which must match `signature`.
+    """`function` returns a list of tensors. Its traced form takes those of `signature`, flattened.
 
     The usual call of a `tf.function` checks its arguments for longer than a small network takes to learn
     from them, so this one goes straight to the graph.
