@@ -1,0 +1,1 @@
+"""The rows of tools/bench.py, and the programs that they time."""

@@ -1,0 +1,59 @@
+"""LayerLab's turn: `time` trains each project, and `grow` cycles over them to see if memory grows."""
+
+import json
+import pickle
+import sys
+import time
+from pathlib import Path
+
+import psutil
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+
+from core.data.dataset import load
+from core.engine.predictor import Predictor
+from core.engine.trainer import Trainer
+from core.project import Project
+
+ROUNDS = 200
+
+
+def peak_bytes() -> int:
+    if sys.platform == "win32":
+        return int(psutil.Process().memory_info().peak_wset)
+    if sys.platform == "linux":
+        # getrusage would count the parent's peak too.
+        return 1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+
+
+def timed(project: Project) -> dict[str, object]:
+    dataset, ends = load(project), []
+    began = time.perf_counter()
+    trainer = Trainer(project, dataset, "CPU")
+    while not trainer.done:
+        if trainer.advance(trainer.steps_per_epoch - trainer.step % trainer.steps_per_epoch).ended:
+            ends.append(time.perf_counter() - began)
+    return {"ends": ends, "accuracy": trainer.score(dataset.test).accuracy, "peak_bytes": peak_bytes()}
+
+
+def growth(projects: list[Project]) -> list[int]:
+    """The resident bytes before the first round, and after each one."""
+    sizes = [psutil.Process().memory_info().rss]
+    for number in range(ROUNDS):
+        project = projects[number % len(projects)].with_training(seed=number)
+        dataset = load(project)
+        trainer = Trainer(project, dataset, "CPU")
+        while not trainer.done:
+            trainer.advance()
+        Predictor(project, trainer.checkpoint()).predict(dataset.inputs[:100])
+        sizes.append(psutil.Process().memory_info().rss)
+    return sizes
+
+
+if __name__ == "__main__":
+    given = pickle.loads(Path(sys.argv[2]).read_bytes())
+    for answer in map(timed, given) if sys.argv[1] == "time" else [growth(given)]:
+        print(json.dumps(answer))
