@@ -2,6 +2,7 @@
 
 import gettext
 import io
+import math
 import os
 
 import resources
@@ -55,3 +56,12 @@ def number(value: float, spec: str = ",") -> str:
 
 def percent(share: float, decimals: int = 1) -> str:
     return number(share, f".{decimals}%")
+
+
+def parse_number(text: str) -> float | None:
+    """A number as it is typed into a box, with a decimal comma or point and no thousands separator."""
+    try:
+        value = float(text.replace("−", "-").replace(",", "."))
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None

@@ -223,8 +223,6 @@ class Project(Frozen, frozen=True, kw_only=True):
             raise ValueError("layers[].id")
         if any(drawing.label is None for drawing in self.drawings):
             raise ValueError("drawings[].label")
-        if self.data.source == "imported" and self.imported is None:
-            raise ValueError("imported")
 
     @property
     def table(self) -> Table | None:
@@ -261,6 +259,11 @@ class Project(Frozen, frozen=True, kw_only=True):
             drawings=self.drawings if SOURCES[self.data.source].uses_drawings else (),
             imported=self.imported if self.data.source == "imported" else None,
         )
+
+    @property
+    def for_training(self) -> "Project":
+        """All that a run depends on, and nothing else."""
+        return replace(self.data_only, layers=self.layers, training=self.training)
 
     def with_data(self, **changes: Any) -> "Project":
         return replace(self, data=replace(self.data, **changes))

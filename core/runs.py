@@ -4,6 +4,7 @@ from typing import Literal
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from core.data.preparation import Preparation
 from core.project import Project
@@ -29,6 +30,18 @@ class Score(Frozen, frozen=True, kw_only=True, omit_defaults=True):
         """What the second curve shows: accuracy, or the mean absolute error."""
         return self.accuracy if self.accuracy is not None else self.mae or 0.0
 
+    @staticmethod
+    def mean(weighted: list[tuple[int, "Score"]]) -> "Score":
+        """The mean loss and measure of (weight, score) pairs."""
+        loss, measure = np.average(
+            [(score.loss, score.measure) for _weight, score in weighted],
+            axis=0,
+            weights=[weight for weight, _score in weighted],
+        ).tolist()
+        if weighted[0][1].accuracy is None:
+            return Score(loss=loss, mae=measure)
+        return Score(loss=loss, accuracy=measure)
+
 
 class Point(Frozen, frozen=True, kw_only=True):
     """A moment on the curves. `epoch` counts the epochs done, with a fraction inside one."""
@@ -50,11 +63,18 @@ class Checkpoint(msgspec.Struct, frozen=True, kw_only=True, eq=False):
     # The fingerprints of the user's drawings that these weights ever trained on.
     taught: frozenset[str] = frozenset()
 
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return sum(array.nbytes for array in (*self.variables.values(), *self.slots.values()))
+
 
 class Run(msgspec.Struct, kw_only=True, eq=False):
     """It keeps the project that it started with, and ends as finished, stopped or failed."""
 
     project: Project
+    # Counts the runs of a project, from 1.
+    number: int = 1
     state: State = "running"
     # How far the run that this one continues had come; its curves are the start of ours.
     first_epoch: float = 0.0
@@ -68,21 +88,68 @@ class Run(msgspec.Struct, kw_only=True, eq=False):
     rate_changes: list[tuple[float, float]] = []
     scores: dict[str, Score] = {}
     checkpoint: Checkpoint | None = None
+    # While the run is active, its checkpoint lags a little behind `epoch`.
+    checkpoint_epoch: float = 0.0
 
     @property
     def active(self) -> bool:
         return self.state in ("running", "paused")
 
-    def child(self, project: Project) -> "Run":
-        return Run(
+    def child(self, project: Project, epoch: float, checkpoint: Checkpoint) -> "Run":
+        """A run that goes on from the moment `epoch` of this one, which had `checkpoint`."""
+        return replace(
+            self._until(epoch),
             project=project,
-            first_epoch=self.epoch,
-            epoch=self.epoch,
-            history=list(self.history),
-            glimpses=list(self.glimpses),
-            rate_changes=list(self.rate_changes),
-            checkpoint=self.checkpoint,
+            state="running",
+            first_epoch=epoch,
+            seconds=0.0,
+            checkpoint=checkpoint,
+            checkpoint_epoch=epoch,
         )
+
+    def as_saved(self) -> "Run":
+        """A copy that will not change. An active run is cut back to its checkpoint, as if stopped there."""
+        if not self.active:
+            return replace(self, scores=dict(self.scores))
+        return replace(self._until(self.checkpoint_epoch), state="stopped")
+
+    def _until(self, epoch: float) -> "Run":
+        return replace(
+            self,
+            epoch=epoch,
+            history=[point for point in self.history if point.epoch <= epoch],
+            glimpses=[point for point in self.glimpses if point.epoch <= epoch],
+            rate_changes=[change for change in self.rate_changes if change[0] < epoch],
+            scores={},
+        )
+
+    @property
+    def last_epoch(self) -> float:
+        """Where it ends unless it is stopped."""
+        return self.first_epoch + self.project.training.epochs
+
+    @property
+    def progress(self) -> float:
+        return (
+            1.0
+            if self.state == "finished"
+            else (self.epoch - self.first_epoch) / self.project.training.epochs
+        )
+
+    @property
+    def rate(self) -> float:
+        """The learning rate in use, before the schedule."""
+        changed = [rate for epoch, rate in self.rate_changes if epoch >= self.first_epoch]
+        return changed[-1] if changed else self.project.training.learning_rate
+
+    @property
+    def validation(self) -> Score | None:
+        """The score of its final weights if that is known yet, or else the end of its curve."""
+        return self.scores.get("validation") or (self.latest.validation if self.latest else None)
+
+    @property
+    def latest(self) -> Point | None:
+        return max([*self.history[-1:], *self.glimpses[-1:]], key=lambda point: point.epoch, default=None)
 
     def record(self, epoch: float, ended: tuple[Point, ...], glimpse: Point | None = None) -> None:
         """Take in a slice of training. Its epochs count from the start of this run."""
@@ -90,24 +157,28 @@ class Run(msgspec.Struct, kw_only=True, eq=False):
         for point in ended:
             before = self.history[-1].epoch if self.history else 0
             earlier = [seen for seen in self.glimpses if seen.epoch <= before]
-            self.history.append(msgspec.structs.replace(point, epoch=self.first_epoch + point.epoch))
+            self.history.append(replace(point, epoch=self.first_epoch + point.epoch))
             if len(self.history) > _MOST_DETAILED_EPOCHS:
                 self.glimpses = []
             elif len(self.glimpses) - len(earlier) < _FEWEST_GLIMPSES:
                 self.glimpses = earlier
         if glimpse and not ended:
-            self.glimpses.append(msgspec.structs.replace(glimpse, epoch=self.epoch))
+            self.glimpses.append(replace(glimpse, epoch=self.epoch))
+
+    def shares_data(self, project: Project) -> bool:
+        """Whether `project` has this run's data and split, with at most some more points painted."""
+        ours, painted = self.project.data_only, self.project.data.painted
+        # A training part cut to a limit is drawn anew when the data grows.
+        grown = project.data.painted[: len(painted)] == painted and not project.data.limit
+        theirs = project.with_data(painted=painted) if grown else project
+        return theirs.data_only == ours and project.source.classes == ours.source.classes
 
     def can_continue(self, project: Project) -> bool:
-        """Weights carry over only with their layers and their split, so test data stays unseen."""
-        same = (project.layers, project.data_only) == (self.project.layers, self.project.data_only)
-        return same and self.checkpoint is not None
+        """Weights go on only with their layers and their split, so that test data stays unseen."""
+        ours, theirs = (
+            [replace(layer, trainable=True) for layer in each.layers] for each in (self.project, project)
+        )
+        return ours == theirs and self.shares_data(project)
 
     def is_out_of_date(self, project: Project) -> bool:
-        rates = [rate for epoch, rate in self.rate_changes if epoch >= self.first_epoch]
-        used = self.project.with_training(learning_rate=rates[-1]) if rates else self.project
-        return (used.data_only, used.layers, used.training) != (
-            project.data_only,
-            project.layers,
-            project.training,
-        )
+        return self.project.with_training(learning_rate=self.rate).for_training != project.for_training

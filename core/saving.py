@@ -29,3 +29,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def require_writable(path: Path) -> None:
+    """Refuse now a place that a long job could not save to at its end."""
+    folder = path.resolve().parent
+    if path.is_dir() or not os.access(folder, os.W_OK) or not folder.is_dir():
+        headline = _("“{name}” could not be saved.").format(name=path.name)
+        raise Problem(headline, _("It must be a file in a folder that exists and can be written to."))

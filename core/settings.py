@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, get_args, get_type_hints
 
@@ -26,6 +26,8 @@ class Setting:
     zero: str = ""
     share: bool = False
     advanced: bool = False
+    # Filled in from the field's type.
+    whole: bool = False
 
 
 def setting(label: str, help: str, **details: Any) -> msgspec.Meta:
@@ -38,10 +40,14 @@ def setting(label: str, help: str, **details: Any) -> msgspec.Meta:
     return msgspec.Meta(extra=extra)
 
 
-@cache
 def settings_of(kind: type) -> dict[str, Setting]:
+    return _declared(kind)
+
+
+@cache
+def _declared(kind: type) -> dict[str, Setting]:
     return {
-        name: meta.extra["setting"]
+        name: replace(meta.extra["setting"], whole=get_args(hint)[0] is int)
         for name, hint in get_type_hints(kind, include_extras=True).items()
         for meta in get_args(hint)
         if isinstance(meta, msgspec.Meta) and meta.extra

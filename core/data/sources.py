@@ -33,6 +33,11 @@ class Source:
         """Only our own names are translated; a user's stay as they were typed."""
         return [_(name) if self.has_official_test else name for name in self.classes]
 
+    def is_like(self, other: "Source") -> bool:
+        """Whether a network made for one can be asked about samples of the other."""
+        ours, theirs = ((each.shape, each.features, each.classes, each.target) for each in (self, other))
+        return ours == theirs
+
     @property
     def is_regression(self) -> bool:
         return not self.classes
@@ -43,7 +48,7 @@ class Source:
 
     @property
     def is_digits(self) -> bool:
-        return self.kind == "pictures" and self.classes == DIGITS
+        return self.uses_drawings or self.file == "mnist.npz"
 
 
 DIGITS = tuple("0123456789")

@@ -1,0 +1,74 @@
+"""Starting a run from the weights of another network, as far as they fit."""
+
+from msgspec.structs import replace
+
+from core.checks import blocking
+from core.data.preparation import Preparation
+from core.i18n import _
+from core.network import Stage, stages
+from core.problems import Problem
+from core.project import Project
+from core.runs import Checkpoint, Run
+
+_OUTPUT_MISTAKES = ("wrong-outputs", "wrong-loss", "no-output")
+
+
+def would_leak(donor: Project, project: Project) -> bool:
+    """Whether samples that the donor trained on could be in the project's validation or test part."""
+    if donor.source.has_official_test and donor.source.file == project.source.file:
+        return project.data.validation > donor.data.validation
+    return donor.data.source == project.data.source and donor.imported is project.data_only.imported
+
+
+def kept_stages(donor: Run, project: Project) -> list[Stage]:
+    """The layers with weights that can be kept: all of them up to the first layer that differs."""
+    if donor.checkpoint is None or (would_leak(donor.project, project) and not donor.shares_data(project)):
+        return []
+    theirs, ours = stages(donor.project), stages(project)
+    # Outputs stand for classes, so they mean nothing for other classes, however many there are.
+    same_task = (donor.project.source.classes, donor.project.source.target) == (
+        project.source.classes,
+        project.source.target,
+    )
+    answer = max((index for index, stage in enumerate(theirs) if stage.parameters), default=0)
+    kept = []
+    for old, new in zip(theirs if same_task else theirs[:answer], ours, strict=False):
+        if replace(old.layer, trainable=new.layer.trainable) != new.layer:
+            break
+        if old.variable_shapes != new.variable_shapes:
+            break
+        kept.append(new)
+    return [stage for stage in kept if stage.parameters]
+
+
+def carried(donor: Run, project: Project, fitted: Preparation) -> Checkpoint | None:
+    """The weights that fit, with a fresh optimizer. They keep their scaling if the inputs mean the same."""
+    names = [name for stage in kept_stages(donor, project) for name in stage.variable_shapes]
+    if donor.checkpoint is None or not names:
+        return None
+    theirs, ours = donor.project.source, project.source
+    same_inputs = (theirs.features, theirs.target) == (ours.features, ours.target)
+    return replace(
+        donor.checkpoint,
+        variables={name: donor.checkpoint.variables[name] for name in names},
+        optimizer="",
+        slots={},
+        step=0,
+        preparation=donor.checkpoint.preparation if same_inputs else fitted,
+    )
+
+
+def adopt(donor: Run, project: Project) -> Project:
+    """The project's data under the donor's layers, with an output layer that suits the data."""
+    adopted = replace(project, layers=donor.project.layers)
+    while (mistake := blocking(adopted)) and mistake.name in _OUTPUT_MISTAKES:
+        adopted = mistake.fixed
+    if not kept_stages(donor, adopted):
+        if donor.checkpoint is None:
+            cause = _("It was saved without trained weights.")
+        elif would_leak(donor.project, project):
+            cause = _("It learned from another split of this same data, so its test score would not be fair.")
+        else:
+            cause = _("It was trained on another kind of input, such as grey pictures in place of colour.")
+        raise Problem(_("That network’s weights cannot be used here."), cause)
+    return adopted

@@ -1,0 +1,246 @@
+"""Step 2 in the sidebar: the stack of layers."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeySequence
+from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout, QWidget
+
+from core import transfer
+from core.checks import Mistake, mistakes
+from core.editing import place_for
+from core.i18n import _, ngettext, number
+from core.layers import KINDS, Layer
+from core.network import stages
+from core.project import MOST_LAYERS
+from core.runs import Run
+from core.settings import settings_of
+from gui import theme
+from gui.lab import Lab
+from gui.widgets.basics import Line, button, column, configured, describe, row, scrolling, step_heading
+from gui.widgets.layer_card import LAYER_MIME, Draggable, Heading, LayerCard
+from gui.widgets.message import Message
+from gui.widgets.view import View
+
+
+class _Stack(QWidget):
+    """Holds the cards, and shows where a dragged one would land."""
+
+    # (a kind's name or a layer's id, the place between the cards)
+    dropped = Signal(str, int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        configured(self, objectName="layers", acceptDrops=True)
+        self.cards: list[LayerCard] = []
+        self.input, self.mistake = Heading(_("Input")), Message("mistake", narrow=True)
+        self.input.setContentsMargins(theme.px(7), 0, theme.px(9), 0)
+        self.column = column(self.input, self.mistake, None, gap=3)
+        self.column.setContentsMargins(theme.px(12), 0, theme.px(12), theme.px(4))
+        self.setLayout(self.column)
+        self._mark = configured(QFrame(self), visible=False, styleSheet=f"background: {theme.now.accent}")
+
+    def _place(self, event: QDropEvent) -> int:
+        return sum(card.y() + card.heading.height() / 2 < event.position().y() for card in self.cards)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasFormat(LAYER_MIME))
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        above = [self.input, *self.cards][self._place(event)].geometry()
+        self._mark.setGeometry(above.left(), above.bottom() + 1, above.width(), theme.px(3))
+        self._mark.show()
+        self._mark.raise_()
+
+    def dragLeaveEvent(self, event: QEvent) -> None:
+        self._mark.hide()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self._mark.hide()
+        event.accept()
+        self.dropped.emit(bytes(event.mimeData().data(LAYER_MIME).data()).decode(), self._place(event))
+
+
+class Builder(View):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__()
+        self.setObjectName("network-step")
+        self._lab, self._document = lab, lab.document
+        self._selected: int | None = None
+        self._add = button(_("Add layer"), look="link", symbol="plus", name="add-layer")
+        self._add.setCheckable(True)
+        self._add.setShortcut(QKeySequence("Ctrl+L"))
+        describe(self._add, _("Add layer"), _("Click a layer kind or drag it into the stack (Ctrl+L)"))
+        self._palette = self._make_palette()
+        self._add.toggled.connect(self._show_palette)
+        self._stack = _Stack()
+        self._stack.dropped.connect(self._drop)
+        self._scroll = scrolling(column(self._stack))
+        self._keep = configured(QCheckBox(), objectName="keep-weights")
+        self._keep.clicked.connect(lambda keep: lab.training.set_donor(self._donor() if keep else None))
+        self._totals = Line(look="small")
+        self._totals.setObjectName("totals")
+        top = column(row(step_heading(2, _("Network")), None, self._add), self._palette, gap=4)
+        bottom = column(self._keep, self._totals, gap=2)
+        top.setContentsMargins(theme.px(12), theme.px(8), theme.px(12), 0)
+        bottom.setContentsMargins(theme.px(12), 0, theme.px(12), theme.px(6))
+        self.setLayout(column(top, (self._scroll, 1), bottom, gap=4))
+        self.follow(self._redraw, lab.document.changed)
+        self.follow(
+            self._offer_weights, lab.document.changed, lab.document.runs_changed, lab.training.changed
+        )
+        lab.document.replaced.connect(self._deselect)
+
+    def _make_palette(self) -> QWidget:
+        palette, grid = configured(QWidget(), objectName="palette", visible=False), QGridLayout()
+        grid.setContentsMargins(0, 0, 0, theme.px(4))
+        grid.setSpacing(theme.px(4))
+        for index, (name, kind) in enumerate(KINDS.items()):
+            chip = button(name, partial(self._append, name), "chip", name=f"add-{name}")
+            describe(chip, name, _(kind.help))
+            Draggable(chip, name)
+            grid.addWidget(chip, *divmod(index, 2))
+        palette.setLayout(grid)
+        return palette
+
+    def _show_palette(self, shown: bool) -> None:
+        self._palette.setVisible(shown)
+        if shown and not self._add.underMouse():
+            self._palette.findChildren(QWidget)[0].setFocus()
+
+    # Showing
+
+    def _redraw(self) -> None:
+        project, stack = self._document.project, self._stack
+        working, found = stages(project), {each.index: each for each in reversed(mistakes(project))}
+        spare = {(card.layer.id, card.layer.kind): card for card in stack.cards}
+        stack.cards = [
+            spare.pop(key) if (key := (layer.id, layer.kind)) in spare else self._card(layer)
+            for layer in project.layers
+        ]
+        for card in spare.values():
+            card.hide()
+            stack.column.removeWidget(card)
+            card.setParent(None)
+            card.deleteLater()
+        for index, (card, layer) in enumerate(zip(stack.cards, project.layers, strict=True)):
+            if stack.column.indexOf(card) != 1 + index:
+                stack.column.removeWidget(card)
+                stack.column.insertWidget(1 + index, card)
+            card.show_layer(
+                layer,
+                working[index] if index < len(working) else None,
+                found.get(index),
+                layer.id == self._selected,
+            )
+        stack.input.show_figures("", project.source.shape if min(project.source.shape) else None, 0)
+        if whole := found.get(None):
+            stack.mistake.say(
+                "warning", whole.headline, whole.cause, [(whole.fix_label, partial(self._fix, whole))]
+            )
+        else:
+            stack.mistake.hide()
+        total, trainable = sum(s.parameters for s in working), sum(s.trainable for s in working)
+        text = _("Parameters: {total} in all, {trainable} trainable")
+        self._totals.setText(text.format(total=number(total), trainable=number(trainable)))
+        if not project.layers:
+            self._add.setChecked(True)
+
+    def _card(self, layer: Layer) -> LayerCard:
+        card = LayerCard(layer, self._fix)
+        card.edited.connect(self._set)
+        card.commanded.connect(self._command)
+        return card
+
+    def _donor(self) -> Run | None:
+        """The run whose weights Train keeps, or could keep now that the network or the data is another."""
+        run = self._document.run
+        offered = run and not run.active and not run.can_continue(self._document.project)
+        return self._lab.training.donor or (run if offered else None)
+
+    def _offer_weights(self) -> None:
+        donor = self._donor()
+        kept = len(transfer.kept_stages(donor, self._document.project)) if donor else 0
+        text = ngettext(
+            "Keep the trained weights of {count} layer", "Keep the trained weights of {count} layers", kept
+        )
+        self._keep.setText(text.format(count=kept))
+        self._keep.setChecked(self._lab.training.donor is not None)
+        self._keep.setVisible(kept > 0)
+
+    def _select(self, id: int | None, focus: int | None = None) -> None:
+        self._selected = id
+        self._redraw()
+        self._lab.layer_selected.emit(id)
+        if card := next((card for card in self._stack.cards if card.layer.id == (focus or id)), None):
+            card.setFocus()
+            # Its height is known only once the layout has settled.
+            QTimer.singleShot(30, card, lambda: self._scroll.ensureWidgetVisible(card, 0, theme.px(4)))
+
+    def _deselect(self) -> None:
+        self._selected = None
+
+    # Editing
+
+    def _index(self, id: int | None) -> int | None:
+        return next(
+            (index for index, layer in enumerate(self._document.project.layers) if layer.id == id), None
+        )
+
+    def _fix(self, mistake: Mistake) -> None:
+        self._document.edit(mistake.fixed, mistake.fix_label)
+
+    def _append(self, kind: str) -> None:
+        layer = KINDS[kind]()
+        self._insert(place_for(self._document.project, layer, self._index(self._selected)), layer)
+
+    def _insert(self, place: int, layer: Layer) -> None:
+        project = self._document.project
+        if len(project.layers) >= MOST_LAYERS:
+            self._lab.notices.tell(_("A network can have up to {most} layers.").format(most=MOST_LAYERS))
+            return
+        self._document.edit(project.insert(place, layer), _("Add {kind}").format(kind=layer.kind))
+        self._select(self._document.project.layers[place].id)
+
+    def _drop(self, what: str, place: int) -> None:
+        if what in KINDS:
+            self._insert(place, KINDS[what]())
+        elif what.isdigit() and (index := self._index(int(what))) is not None:
+            self._move(index, place - (place > index))
+
+    def _move(self, index: int, to: int) -> None:
+        project = self._document.project
+        if 0 <= to < len(project.layers):
+            self._document.edit(
+                project.move(index, to), _("Move {kind}").format(kind=project.layers[index].kind)
+            )
+            self._select(self._selected, focus=project.layers[index].id)
+
+    def _set(self, id: int, name: str, value: object) -> None:
+        if (index := self._index(id)) is not None:
+            project = self._document.project
+            label = _(settings_of(type(project.layers[index]))[name].label)
+            self._document.edit(project.with_layer(index, **{name: value}), label, merge=(id, name))
+
+    def _command(self, id: int, command: str) -> None:
+        project, index = self._document.project, self._index(id)
+        if index is None:
+            return
+        layer, ids = project.layers[index], [other.id for other in project.layers]
+        match command:
+            case "toggle":
+                self._select(None if id == self._selected else id, focus=id)
+            case "previous" | "next":
+                self._select(ids[min(max(0, index + (1 if command == "next" else -1)), len(ids) - 1)])
+            case "up" | "down":
+                self._move(index, index + (1 if command == "down" else -1))
+            case "duplicate":
+                self._insert(index + 1, layer)
+            case "lock":
+                self._document.edit(
+                    project.with_layer(index, trainable=not layer.trainable), _("Lock a layer")
+                )
+            case "delete":
+                self._document.edit(project.remove(index), _("Delete {kind}").format(kind=layer.kind))
+                ids.remove(id)
+                self._select(None, focus=ids[min(index, len(ids) - 1)] if ids else None)

@@ -1,0 +1,154 @@
+"""How each column of a table was understood, with every guess open to change."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from core.data.preparation import Array
+from core.data.table import Column, with_use
+from core.data.wording import LEFT_OUT, ROLES, TYPES, cell_text
+from core.i18n import _, ngettext, number
+from core.suggest import suggested
+from gui import theme
+from gui.document import Document
+from gui.widgets import painting as paint
+from gui.widgets.basics import Choice, Line, button, column, configured, row, rule, scrolling
+from gui.widgets.view import View
+
+# A wide table is shown a page at a time, since every column takes several widgets.
+_PAGE = 20
+_MOST_COUNTED = 20_000
+
+
+def _histogram(values: Array, is_words: bool) -> Array:
+    known = values[:: 1 + len(values) // _MOST_COUNTED]
+    known = known[np.isfinite(known)]
+    if is_words:
+        return np.bincount(known.astype(int))[:16]
+    return (
+        np.histogram(known.astype(float), 16)[0] if len(known) and np.ptp(known) else np.array([len(known)])
+    )
+
+
+class _Histogram(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedSize(theme.px(64), theme.px(26))
+        self.counts: Array = np.zeros(0)
+        self.colour = theme.now.cool
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with paint.painting(self) as painter:
+            for index, count in enumerate(self.counts.tolist()):
+                width, height = (
+                    self.width() / len(self.counts),
+                    self.height() * count / max(1, self.counts.max()),
+                )
+                paint.fill(
+                    painter, QRectF(index * width, self.height() - height, width - 1, height), self.colour, 1
+                )
+
+
+class _Row(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        configured(self, objectName="column")
+        self._document = document
+        self._column: Column | None = None
+        self.name, self.facts, self._histogram = Line(look="strong"), Line(look="small"), _Histogram()
+        self.type = Choice(_("Type"), [(key, _(text)) for key, text in TYPES.items()]).fitted()
+        self.role = Choice(_("Role"), [(key, _(text)) for key, text in ROLES.items()]).fitted()
+        self.type.activated.connect(lambda: self._change(type=self.type.currentData()))
+        self.role.activated.connect(lambda: self._change(role=self.role.currentData()))
+        self.gap = button("", self._toggle_gap, "link", "warning", "treat-as-gap")
+        words = column(self.name, self.facts, row(self.gap, None), gap=0)
+        self.setLayout(column(row((words, 1), self._histogram, self.type, self.role), rule(), gap=4))
+
+    def _gap_code(self) -> float | None:
+        name = self._column.name if self._column else None
+        return next((use.gap for use in self._document.project.data.columns if use.name == name), None)
+
+    def show_column(self, shown: Column) -> None:
+        self._column = shown
+        gaps, facts = int(np.isnan(shown.values).sum()), []
+        if shown.role == "ignored" and shown.left_out:
+            facts.append(_(LEFT_OUT[shown.left_out]))
+        if gaps:
+            facts.append(ngettext("{count} gap", "{count} gaps", gaps).format(count=number(gaps)))
+        if shown.words:
+            facts.append(", ".join(shown.words[:8]))
+        elif gaps < len(shown.values):
+            facts.append(" … ".join(cell_text(float(end(shown.values))) for end in (np.nanmin, np.nanmax)))
+        self.name.setText(shown.name)
+        self.facts.setText(" · ".join(facts))
+        self.type.choose(shown.type)
+        self.role.choose(shown.role)
+        self._histogram.counts = _histogram(shown.values, bool(shown.words))
+        self._histogram.colour = {
+            "input": theme.now.cool,
+            "target": theme.now.warm,
+            "ignored": theme.now.line,
+        }[shown.role]
+        self._histogram.update()
+        self.gap.setVisible(shown.likely_gap is not None)
+        if shown.likely_gap is not None:
+            text = (
+                _("Treat {code} as a gap")
+                if self._gap_code() is None
+                else _("Treat {code} as a number again")
+            )
+            self.gap.setText(text.format(code=cell_text(shown.likely_gap)))
+            self.gap.setAccessibleName(self.gap.text())
+
+    def _toggle_gap(self) -> None:
+        """One click settles every column that has the same code."""
+        table = self._document.project.table
+        if self._column and table:
+            code = self._column.likely_gap
+            names = [each.name for each in table.columns if each.likely_gap == code]
+            self._change(names, gap=code if self._gap_code() is None else None)
+
+    def _change(self, names: list[str] | None = None, **changes: object) -> None:
+        project = self._document.project
+        if not (self._column and project.table):
+            return
+        uses = project.data.columns
+        for name in names or [self._column.name]:
+            uses = with_use(project.table, uses, name, **changes)
+        edited = project.with_data(columns=uses)
+        # A suggested network follows the data. One that the user has changed is left alone.
+        untouched = min(edited.source.shape) and min(project.source.shape) and project == suggested(project)
+        self._document.edit(suggested(edited) if untouched else edited, _("Change a column"))
+
+
+class Columns(View):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._rows: list[_Row] = []
+        self._list = column(None, gap=4)
+        self._list.setContentsMargins(0, 0, theme.px(4), 0)
+        self._page = Choice(_("Columns on view")).fitted()
+        self._page.activated.connect(self._redraw)
+        self.setLayout(column(row(self._page, None), (scrolling(self._list), 1), gap=4))
+        self.follow(self._redraw, document.changed)
+
+    def _redraw(self) -> None:
+        used = self._document.project.layout
+        columns = used.columns if used else ()
+        starts, chosen = range(0, len(columns), _PAGE), self._page.currentData()
+        text = _("Columns {first} to {last}")
+        self._page.offer((i, text.format(first=i + 1, last=min(i + _PAGE, len(columns)))) for i in starts)
+        self._page.choose(chosen if chosen in starts else 0)
+        self._page.setVisible(len(starts) > 1)
+        # The target comes first, since it is the guess that matters most.
+        ordered = sorted(columns, key=lambda each: each.role != "target")
+        shown = ordered[self._page.currentData() or 0 :][:_PAGE]
+        while len(self._rows) < len(shown):
+            self._rows.append(_Row(self._document))
+            self._list.insertWidget(len(self._rows) - 1, self._rows[-1])
+        for index, each in enumerate(self._rows):
+            each.setVisible(index < len(shown))
+            if index < len(shown):
+                each.show_column(shown[index])

@@ -1,0 +1,73 @@
+"""Step 1 in the sidebar: which data, and a glimpse of it."""
+
+from core.checks import mistakes
+from core.data.sources import SOURCES
+from core.data.wording import split_text
+from core.i18n import _
+from core.suggest import suggested
+from gui import theme
+from gui.files import Files
+from gui.lab import Lab
+from gui.notices import Notice
+from gui.widgets.basics import Choice, Line, column, icon_button, row, step_heading
+from gui.widgets.gallery import Gallery
+from gui.widgets.view import View
+
+
+class DatasetPicker(View):
+    def __init__(self, lab: Lab, files: Files) -> None:
+        super().__init__()
+        self.setObjectName("data-step")
+        self._lab = lab
+        self._choice = Choice(_("Dataset"), help=_("What the network learns from."))
+        self._choice.setObjectName("dataset")
+        self._choice.activated.connect(self._choose)
+        own = icon_button("open", _("Use my own data"), name="own-data")
+        own.setMenu(files.importer.menu(own))
+        options = icon_button(
+            "sliders", _("Look at the data and change its split"), lambda: lab.page_wanted.emit("data")
+        )
+        self._strip, self._summary = Gallery(_("Samples"), tile=26, choosable=False), Line(look="small")
+        self._strip.setFixedHeight(theme.px(30))
+        heading = row(step_heading(1, _("Data")), (self._choice, 1), row(own, options, gap=0))
+        self.setLayout(column(heading, self._strip, self._summary, gap=4, margin=12))
+        self.follow(self._redraw, lab.data.changed, lab.document.changed)
+
+    def _redraw(self) -> None:
+        project, dataset, problem = self._lab.document.project, self._lab.data.dataset, self._lab.data.problem
+        titles = {name: _(source.title) for name, source in SOURCES.items()}
+        if project.imported:
+            titles["imported"] = project.imported.name
+        offered = {
+            "imported": project.imported,
+            "drawings": project.drawings,
+            "mnist-and-drawings": project.drawings,
+        }
+        self._choice.offer(
+            (n, title) for n, title in titles.items() if offered.get(n, True) or n == project.data.source
+        )
+        self._choice.choose(project.data.source)
+        self._strip.setVisible(project.source.kind == "pictures")
+        self._strip.show_pictures(
+            dataset.inputs[dataset.train[:16]] if dataset and dataset.inputs.ndim == 4 else ()
+        )
+        self._summary.setText(
+            split_text(dataset) if dataset else problem.headline if problem else _("Loading…")
+        )
+
+    def _choose(self) -> None:
+        document, name = self._lab.document, self._choice.currentData()
+        if name == document.project.data.source:
+            return
+        document.edit(document.project.with_source(name), _("Dataset"))
+        if name == "painted":
+            self._lab.page_wanted.emit("try")
+        project = document.project
+        if mistake := next((each for each in mistakes(project) if each.blocks), None):
+            actions = (
+                (mistake.fix_label, lambda: document.edit(mistake.fixed, mistake.fix_label)),
+                (_("Suggest a network"), lambda: document.edit(suggested(project), _("Suggest a network"))),
+            )
+            self._lab.notices.show(
+                Notice("warning", _("The network does not fit the new data."), mistake.cause, actions)
+            )

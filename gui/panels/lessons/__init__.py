@@ -1,0 +1,1 @@
+"""The side panel that plays a lesson."""

@@ -1,0 +1,134 @@
+"""Two runs side by side: what differs, how each does on validation, and whether the gap is luck."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from core import experiments
+from core.data.dataset import Dataset, load
+from core.differences import differences
+from core.i18n import _
+from core.judging import measure_text
+from core.runs import Run
+from core.weights import Weights
+from gui.lab import Lab
+from gui.panels.results.experiment import Experiment, Job, spread_text
+from gui.widgets.basics import Line, card, column, figure, label, row, scrolling
+from gui.widgets.curves import Curves
+from gui.widgets.plane import Plane
+from gui.widgets.scatter import answers_over, can_plot, show_dataset
+from gui.widgets.view import View
+
+
+class Comparison(View):
+    """Of the ticked runs, the last two; with fewer ticked, the latest runs fill the places."""
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__()
+        self._lab, self._document = lab, lab.document
+        self._pair: list[Run] = []
+        self._drawn: list[object] = []
+        self._title, self._differences = Line(look="title"), label(wrap=True)
+        self._differences.setObjectName("differences")
+        self._experiment = Experiment(lab, "repeat", _("Repeat both over 5 seeds"), self._job)
+        self._captions = [Line(look="strong") for _side in range(2)]
+        self._planes = [Plane(_("Decision boundary")) for _side in range(2)]
+        self._curves, self._boundaries = Curves(), QWidget()
+        self._boundaries.setLayout(
+            row(*((column(c, (p, 1), gap=2), 1) for c, p in zip(self._captions, self._planes, strict=True)))
+        )
+        words = scrolling(column(self._title, self._differences, self._experiment, None))
+        self.setLayout(
+            column(
+                figure(
+                    card(row((words, 2), (self._boundaries, 3), (self._curves, 3), gap=16)), _("Comparison")
+                )
+            )
+        )
+        self.follow(self._redraw, lab.document.runs_changed, lab.document.overlay_changed)
+
+    def _redraw(self) -> None:
+        document = self._document
+        ended = [run for run in document.runs if not run.active and run not in document.overlaid]
+        pair = sorted([*ended, *document.overlaid][-2:], key=lambda run: run.number)
+        if pair != self._pair:
+            self._experiment.outcome.clear()
+        self._pair = pair
+        plotted = len(pair) == 2 and all(can_plot(run.project.source) for run in pair)
+        self._boundaries.setVisible(plotted)
+        self._curves.setVisible(len(pair) == 2 and not plotted)
+        self._experiment.setVisible(len(pair) == 2 and self._are_comparable())
+        if len(pair) < 2:
+            self._title.setText(_("Compare"))
+            self._differences.setText(_("Change something and train again, to have two runs to compare."))
+            return
+        first, second = pair
+        self._title.setText(
+            _("Run {first} against run {second}").format(first=first.number, second=second.number)
+        )
+        changes = differences(first.project, second.project) or [_("They have the same settings.")]
+        self._differences.setText("\n".join([*map(self._score, pair), "", *changes]))
+        if plotted:
+            self._show_boundaries()
+        else:
+            self._curves.show_run(
+                None, pair if self._are_comparable() else pair[1:], 0.1, second.project.source.is_regression
+            )
+
+    def _are_comparable(self) -> bool:
+        first, second = (run.project.source for run in self._pair)
+        return (first.classes, first.target) == (second.classes, second.target)
+
+    def _score(self, run: Run) -> str:
+        score = run.validation
+        value = measure_text(score.measure, score.accuracy is None) if score else "–"
+        text = (
+            _("Run {number}: mean error {value} on validation")
+            if run.project.source.is_regression
+            else _("Run {number}: {value} on validation")
+        )
+        return text.format(number=run.number, value=value)
+
+    def _show_boundaries(self) -> None:
+        drawn: list[object] = [(run, run.state) for run in self._pair]
+        if drawn == self._drawn:
+            return
+        self._drawn = drawn
+        for run, caption, plane in zip(self._pair, self._captions, self._planes, strict=True):
+            caption.setText(_("Run {number}").format(number=run.number))
+            self._lab.loader.run(
+                self,
+                partial(load, run.project),
+                partial(self._show_boundary, run, plane),
+                self._lab.notices.report,
+            )
+
+    def _show_boundary(self, run: Run, plane: Plane, dataset: Dataset) -> None:
+        show_dataset(plane, run.project, dataset)
+        plane.show_answers()
+        weights, bounds = Weights(run.project, run.checkpoint), plane.bounds
+        self._lab.worker.ask(
+            plane,
+            "boundary",
+            weights,
+            lambda model: answers_over(model, bounds),
+            lambda found: plane.show_answers(*found),
+        )
+
+    def _job(self) -> Job:
+        first, second = self._pair
+
+        def job(device: str, progress: experiments.Progress) -> str:
+            spreads = experiments.repeat(first.project, second.project, device, progress)
+            lines = [
+                _("Run {number}, 5 seeds: {spread}").format(
+                    number=run.number, spread=spread_text(spread, run.project.source.is_regression)
+                )
+                for run, spread in zip((first, second), spreads, strict=True)
+            ]
+            real = experiments.is_more_than_luck(*spreads)
+            return "\n".join(
+                [*lines, _("The gap is more than luck.") if real else _("The gap could be luck.")]
+            )
+
+        return job

@@ -1,0 +1,129 @@
+"""The Runs tab: every run so far, to overlay, restore and compare."""
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTreeWidget, QTreeWidgetItem, QWidget
+
+from core.data.sources import SOURCES
+from core.differences import differences
+from core.i18n import _, number
+from core.judging import measure_text
+from core.network import parameters
+from core.runs import Run
+from gui.lab import Lab
+from gui.panels.results.comparison import Comparison
+from gui.widgets.basics import Line, button, card, column, configured, row, tooltip
+from gui.widgets.message import Empty
+from gui.widgets.view import View
+
+
+def _validation(run: Run) -> str:
+    score = run.validation
+    if run.state == "failed":
+        return _("failed")
+    return measure_text(score.measure, score.accuracy is None) if score else "–"
+
+
+class RunsPage(View):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__()
+        self._lab, self._document = lab, lab.document
+        self._listed: list[Run] = []
+        self._list = configured(
+            QTreeWidget(),
+            objectName="run-list",
+            accessibleName=_("Runs"),
+            rootIsDecorated=False,
+            uniformRowHeights=True,
+        )
+        self._list.setHeaderLabels(
+            [_("Run"), _("Validation"), _("Epochs"), _("Parameters"), _("What changed")]
+        )
+        self._list.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self._list.itemChanged.connect(self._overlay)
+        self._list.itemActivated.connect(self._restore)
+        self._list.currentItemChanged.connect(self._enable)
+        self._restorer = button(_("Restore"), self._restore, symbol="undo", name="restore-run")
+        self._deleter = button(_("Delete"), self._delete, symbol="trash", name="delete-run")
+        hint = Line(_("Tick runs to overlay their curves. Tick two to compare them."), "muted")
+        content = QWidget()
+        content.setLayout(
+            column(
+                (card(row((hint, 1), self._restorer, self._deleter), self._list), 2),
+                (Comparison(lab), 3),
+                gap=12,
+            )
+        )
+        self._pages = QStackedWidget()
+        self._pages.addWidget(
+            card(Empty("copy", _("Every run is kept here. Press Train, change something, and train again.")))
+        )
+        self._pages.addWidget(content)
+        self.setLayout(column(self._pages))
+        self.follow(self._redraw, lab.document.runs_changed)
+
+    def _chosen(self) -> Run | None:
+        index = self._list.currentIndex().row()
+        return self._listed[index] if 0 <= index < len(self._listed) else None
+
+    def _redraw(self) -> None:
+        runs, chosen = self._document.runs, self._chosen()
+        self._pages.setCurrentIndex(bool(runs))
+        with QSignalBlocker(self._list):
+            self._list.clear()
+            self._listed = runs[::-1]
+            self._list.addTopLevelItems(
+                [self._item(run, before) for run, before in zip(runs, [None, *runs], strict=False)][::-1]
+            )
+            current = chosen if chosen in runs else self._document.run
+            if current and (item := self._list.topLevelItem(self._listed.index(current))):
+                self._list.setCurrentItem(item)
+        self._enable()
+
+    def _item(self, run: Run, before: Run | None) -> QTreeWidgetItem:
+        changes = (
+            differences(before.project, run.project)
+            if before
+            else [_(SOURCES[run.project.data.source].title)]
+        )
+        if run.first_epoch:
+            changes.insert(
+                0, _("continued from epoch {epoch}").format(epoch=number(round(run.first_epoch, 2), ",g"))
+            )
+        shown = (
+            _("{number} (on screen)").format(number=run.number)
+            if run is self._document.run
+            else str(run.number)
+        )
+        changed = "; ".join(changes) or _("nothing")
+        item = QTreeWidgetItem(
+            [
+                shown,
+                _validation(run),
+                number(round(run.epoch, 1), ",g"),
+                number(parameters(run.project)),
+                changed[:120],
+            ]
+        )
+        item.setToolTip(4, tooltip(changed))
+        item.setCheckState(
+            0, Qt.CheckState.Checked if run in self._document.overlaid else Qt.CheckState.Unchecked
+        )
+        return item
+
+    def _enable(self) -> None:
+        chosen = self._chosen()
+        self._restorer.setEnabled(chosen is not None and not self._lab.training.active)
+        self._deleter.setEnabled(chosen is not None and not chosen.active)
+
+    def _overlay(self, item: QTreeWidgetItem) -> None:
+        run = self._listed[self._list.indexOfTopLevelItem(item)]
+        others = [other for other in self._document.overlaid if other is not run]
+        self._document.overlay([*others, run] if item.checkState(0) == Qt.CheckState.Checked else others)
+
+    def _restore(self) -> None:
+        if (chosen := self._chosen()) and not self._lab.training.active:
+            self._document.restore(chosen)
+
+    def _delete(self) -> None:
+        if (chosen := self._chosen()) and not chosen.active:
+            self._document.delete_run(chosen)

@@ -1,0 +1,240 @@
+"""The Results tab: how good the run on screen really is, and where it goes wrong."""
+
+import math
+
+from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QTabWidget, QWidget
+
+from core.data.dataset import Dataset, load
+from core.data.preparation import Array
+from core.data.wording import input_cells, input_names, label_text
+from core.i18n import _, number, percent
+from core.judging import PART_NAMES, Verdict, baseline, measure_text, score_text
+from core.problems import Problem
+from core.project import Project
+from core.runs import Checkpoint, Score
+from core.training import judge
+from gui.lab import Lab
+from gui.panels.results.cross_validation import CrossValidation
+from gui.widgets.basics import Line, button, card, column, configured, describe, figure, label, row
+from gui.widgets.confusion import Confusion
+from gui.widgets.gallery import MOST, Caption, Gallery
+from gui.widgets.message import Empty
+from gui.widgets.plane import Plane
+from gui.widgets.scatter import show_predictions
+from gui.widgets.sheet import Sheet
+from gui.widgets.view import View
+
+Judged = tuple[Project, Dataset, Verdict, Score]
+
+
+class ResultsPage(View):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__()
+        self._lab, self._document = lab, lab.document
+        self._wanted: tuple[Checkpoint, str] | None = None
+        self._judged: Judged | None = None
+        self._listed: Array | None = None
+        self._empty, self._pages, content = Empty("check"), QStackedWidget(), QWidget()
+        content.setLayout(
+            column(self._summary(), (row((self._picture(), 1), (self._details(), 1), gap=12), 1), gap=12)
+        )
+        self._pages.addWidget(card(self._empty))
+        self._pages.addWidget(content)
+        self.setLayout(column(self._pages))
+        self.follow(self._judge, lab.document.runs_changed, lab.document.weights_changed)
+
+    def _summary(self) -> QWidget:
+        self._parts = QButtonGroup(self)
+        for index, (part, help) in enumerate(
+            (
+                ("validation", _("Samples that it never trained on. Use these to choose between networks.")),
+                (
+                    "test",
+                    _("Look at these last: once they guide your choices, they are no longer a fair test."),
+                ),
+            )
+        ):
+            choice = button(_(PART_NAMES[part]), self._judge, name=f"score-{part}")
+            choice.setCheckable(True)
+            describe(choice, _(PART_NAMES[part]), help)
+            self._parts.addButton(choice, index)
+        self._parts.button(0).setChecked(True)
+        self._figure, self._facts, self._guessing = label(look="hero"), Line(), Line(look="muted")
+        self._figure.setObjectName("score")
+        return card(
+            row(
+                self._figure,
+                (column(self._facts, self._guessing, gap=0), 1),
+                row(*self._parts.buttons(), gap=4),
+                gap=16,
+            )
+        )
+
+    def _picture(self) -> QWidget:
+        self._title, self._confusion, self._plane = (
+            Line(look="title"),
+            Confusion(choosable=True),
+            Plane(_("Predicted against actual")),
+        )
+        self._confusion.chosen.connect(self._open_cell)
+        self._hint = Line(_("Click a cell to see its samples."), "small")
+        return figure(
+            card(column(self._title, self._hint, gap=0), (self._confusion, 1), (self._plane, 1)), _("Results")
+        )
+
+    def _details(self) -> QWidget:
+        self._caption, self._gallery, self._samples = (
+            label(look="small", wrap=True),
+            Gallery(_("Mistakes"), tile=60),
+            Sheet(_("Mistakes")),
+        )
+        self._gallery.chosen.connect(self._look_at)
+        self._samples.chosen.connect(self._look_at)
+        mistakes, self._classes = QWidget(), Sheet(_("By class"))
+        mistakes.setLayout(column(self._caption, (self._gallery, 1), (self._samples, 1)))
+        by_class = QWidget()
+        about = _(
+            "Precision: of what it called this class, how much was. Recall: of this class, how much it found."
+        )
+        by_class.setLayout(column(label(about, "small", wrap=True), self._classes))
+        self._tabs = configured(QTabWidget(), objectName="result-tabs", accessibleName=_("Details"))
+        self._tabs.addTab(mistakes, _("Mistakes"))
+        self._tabs.addTab(by_class, _("By class"))
+        self._tabs.addTab(CrossValidation(self._lab), _("Cross-validation"))
+        return card(self._tabs)
+
+    def _judge(self) -> None:
+        weights, worker = self._document.run_weights, self._lab.worker
+        if not (weights and weights.checkpoint):
+            self._wanted = None
+            self._show_empty(
+                _("The results appear when training ends or pauses.")
+                if weights
+                else _("Press Train, and the results appear here.")
+            )
+            return
+        checkpoint, project = weights.checkpoint, weights.project
+        if self._wanted and self._wanted[0] is not checkpoint:
+            # The test part is shown only when asked for, each time.
+            self._parts.button(0).setChecked(True)
+        wanted = checkpoint, ("validation", "test")[self._parts.checkedId()]
+        if wanted == self._wanted:
+            return
+        self._wanted = wanted
+        if self._pages.currentIndex() == 0:
+            self._show_empty(_("Scoring…"))
+
+        def job() -> Judged:
+            dataset = load(project)
+            return project, dataset, *judge(project, checkpoint, dataset, wanted[1], worker.breathe)
+
+        def show(judged: Judged) -> None:
+            if self._wanted is wanted:
+                self._show(judged, wanted[1])
+
+        worker.submit(self, "results", job, show, self._give_up, aside=True)
+
+    def _give_up(self, problem: Problem | None) -> None:
+        self._wanted = None
+        self._lab.notices.report(problem)
+
+    def _show_empty(self, text: str) -> None:
+        self._empty.text.setText(text)
+        self._pages.setCurrentIndex(0)
+
+    def _show(self, judged: Judged, part: str) -> None:
+        self._judged = project, dataset, verdict, score = judged
+        source = project.source
+        self._pages.setCurrentIndex(1)
+        self._figure.setText(measure_text(score.measure, source.is_regression))
+        counted = _("{part}, {count} samples").format(
+            part=_(PART_NAMES[part]), count=number(len(verdict.rows))
+        )
+        self._facts.setText(f"{counted}: {score_text(score)}")
+        guessing = (
+            _("Always guessing the mean: mean error {value}")
+            if source.is_regression
+            else _("Always guessing the commonest class: {value}")
+        )
+        self._guessing.setText(
+            guessing.format(value=measure_text(baseline(dataset, verdict.rows), source.is_regression))
+        )
+        self._title.setText(_("Predicted against actual") if source.is_regression else _("Confusion matrix"))
+        for widget, shown in (
+            (self._plane, source.is_regression),
+            (self._confusion, source.classes),
+            (self._hint, source.classes),
+        ):
+            widget.setVisible(bool(shown))
+        self._tabs.setTabVisible(1, not source.is_regression)
+        if source.is_regression:
+            show_predictions(self._plane, source, verdict.truth, verdict.answers)
+        else:
+            self._show_classes(source.class_names, verdict)
+        worst = verdict.worst()
+        about = (
+            _("The largest errors first.")
+            if source.is_regression
+            else _("The most confident mistakes first.")
+        )
+        self._list(worst, about if len(worst) else _("It makes no mistakes here."))
+
+    def _show_classes(self, names: list[str], verdict: Verdict) -> None:
+        self._confusion.show_counts(names, verdict.confusion)
+        shares = [
+            ["–" if math.isnan(s) else percent(s) for s in each.tolist()]
+            for each in verdict.precision_and_recall()
+        ]
+        counts = [number(count) for count in verdict.confusion.sum(axis=1).tolist()]
+        self._classes.show_rows(
+            [_("Class"), _("Precision"), _("Recall"), _("Samples")],
+            list(zip(names, *shares, counts, strict=True)),
+        )
+
+    def _open_cell(self, truth: int, guess: int) -> None:
+        if self._judged:
+            project, _dataset, verdict, _score = self._judged
+            places, names = verdict.cell(truth, guess), project.source.class_names
+            text = _("True “{truth}”, guessed “{guess}”: {count}")
+            self._list(places, text.format(truth=names[truth], guess=names[guess], count=number(len(places))))
+            self._tabs.setCurrentIndex(0)
+
+    def _list(self, places: Array, caption: str) -> None:
+        assert self._judged is not None
+        project, dataset, verdict, _score = self._judged
+        rows, guesses, answers = verdict.rows[places], verdict.guesses[places], verdict.answers[places]
+        self._listed, pictures = rows, dataset.inputs.ndim == 4
+        self._caption.setText(
+            f"{caption} {_('Captions: true → guessed.')}" if pictures and len(rows) else caption
+        )
+        self._gallery.setVisible(pictures)
+        self._samples.setVisible(not pictures)
+
+        def cells(index: int) -> list[str]:
+            sure = [percent(float(answers[index].max()), 0)] if answers.ndim == 2 else []
+            return [
+                label_text(project, dataset.labels[rows[index]]),
+                label_text(project, guesses[index]),
+                *sure,
+            ]
+
+        if pictures:
+            captions = [Caption(" → ".join(cells(index)[:2])) for index in range(len(rows[:MOST]))]
+            self._gallery.show_pictures(dataset.inputs[rows[:MOST]], captions)
+        else:
+            headers = [
+                _("True"),
+                _("Guess"),
+                *([_("Sure")] if answers.ndim == 2 else []),
+                *input_names(project),
+            ]
+            self._samples.show_cells(
+                headers,
+                len(rows),
+                lambda r, c: [*cells(r), *input_cells(project, dataset.inputs[rows[r]])][c],
+            )
+
+    def _look_at(self, index: int) -> None:
+        if self._judged and self._listed is not None and self._document.weights:
+            dataset, chosen = self._judged[1], self._listed[index]
+            self._lab.focus.choose(dataset.inputs[chosen], dataset.labels[chosen].item())

@@ -1,0 +1,141 @@
+"""The bar along the top of the workspace: the training controls, and how the run is going."""
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QMenu, QProgressBar, QPushButton, QSlider
+
+from core.i18n import _, number
+from core.judging import measure_text
+from core.runs import Run
+from gui import theme
+from gui.actions import Actions
+from gui.icons import icon
+from gui.lab import Lab
+from gui.training import PACES
+from gui.widgets.basics import Line, button, column, configured, describe, icon_button, label, row
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 90:
+        return _("{count} s").format(count=number(seconds, ".1f" if seconds < 10 else ".0f"))
+    return _("{count} min").format(count=number(seconds / 60, ",.0f"))
+
+
+class RunBar(QFrame):
+    def __init__(self, lab: Lab, actions: Actions) -> None:
+        super().__init__()
+        self.setProperty("look", "bar")
+        self._lab = lab
+        self._buttons: list[tuple[QPushButton, QAction]] = []
+        train = button(_("Train"), actions.train.trigger, "primary", "play", "train")
+        go_on = button(_("Continue"), actions.go_on.trigger, "flat", "continue", "continue")
+        self._buttons += [(train, actions.train), (go_on, actions.go_on)]
+        self._pause = self._tool("pause", actions.pause)
+        step, strides = icon_button("step", _("Step"), name="step"), QMenu(self)
+        strides.addActions([actions.step_batch, actions.step_epoch])
+        step.setMenu(strides)
+        self._speed = configured(
+            QSlider(Qt.Orientation.Horizontal), objectName="speed", maximum=len(PACES) - 1, pageStep=1
+        )
+        self._speed.setFixedWidth(theme.px(84))
+        self._speed.valueChanged.connect(lambda notch: lab.training.set_pace(PACES[notch]))
+        self._pace = label(look="small")
+        self.status, self._progress = (
+            Line(),
+            configured(QProgressBar(), textVisible=False, maximum=1000, accessibleName=_("Progress")),
+        )
+        self.status.setObjectName("run-status")
+        self.status.setMinimumWidth(theme.px(120))
+        files = [
+            self._tool(name, action)
+            for name, action in (
+                ("home", actions.home),
+                ("save", actions.save),
+                ("undo", actions.undo),
+                ("redo", actions.redo),
+            )
+        ]
+        controls = row(
+            self._pause,
+            step,
+            self._tool("stop", actions.stop),
+            go_on,
+            self._tool("reset", actions.reset),
+            gap=0,
+        )
+        layout = row(
+            row(*files, gap=0),
+            row(train, controls, gap=6),
+            column(self._pace, self._speed, gap=0),
+            (column(None, self.status, self._progress, None, gap=4), 1),
+            gap=14,
+        )
+        layout.setContentsMargins(theme.px(8), theme.px(4), theme.px(14), theme.px(6))
+        self.setLayout(layout)
+        actions.updated.connect(self._follow_actions)
+        for signal in (
+            lab.document.runs_changed,
+            lab.document.progressed,
+            lab.training.changed,
+            lab.worker.loaded,
+        ):
+            signal.connect(self._redraw)
+        self._follow_actions()
+        self._redraw()
+
+    def _tool(self, name: str, action: QAction) -> QPushButton:
+        made = icon_button(name, action.text(), action.trigger, name)
+        self._buttons.append((made, action))
+        return made
+
+    def _follow_actions(self) -> None:
+        for made, action in self._buttons:
+            keys = action.shortcut().toString(action.shortcut().SequenceFormat.NativeText)
+            made.setEnabled(action.isEnabled())
+            describe(
+                made, action.text(), f"{action.statusTip() or action.text()}{f' ({keys})' if keys else ''}"
+            )
+
+    def _redraw(self) -> None:
+        training = self._lab.training
+        run = training.active or self._lab.document.run
+        self.status.setProperty("state", run.state if run else "idle")
+        self.status.setText(" · ".join(self._status(run)) if run else _("Ready. Press Train."))
+        self._progress.setValue(round(1000 * run.progress) if run else 0)
+        self._pause.setIcon(icon("play" if run and run.state == "paused" else "pause"))
+        with QSignalBlocker(self._speed):
+            self._speed.setValue(PACES.index(training.pace))
+        pace = _("{time} a run").format(time=_("{count} s").format(count=number(training.pace, "g")))
+        self._pace.setText(pace if training.pace else _("Full speed"))
+        describe(
+            self._speed, _("Speed"), _("Slows a small network down to watch it. The result stays the same.")
+        )
+
+    def _status(self, run: Run) -> list[str]:
+        training = self._lab.training
+        if run.active and not training.placed:
+            return [_("Building the network…") if self._lab.worker.ready else _("Loading TensorFlow…")]
+        if run.state == "failed":
+            return [_("Training failed")]
+        if not run.history and not run.active and not run.epoch:
+            return [_("Trained weights are loaded") if run.checkpoint else _("Stopped")]
+        whole = run.state == "finished" or (run.state == "running" and run.project.training.epochs > 30)
+        where = _("epoch {done}/{total}").format(
+            done=number(run.epoch, ",.0f")
+            if whole
+            else number(round(run.epoch, 1 if run.state == "running" else 2), ",g"),
+            total=number(round(run.last_epoch, 1), ",g"),
+        )
+        first = {
+            "running": _("Training…"),
+            "paused": _("Paused"),
+            "stopped": _("Stopped"),
+            "finished": _("Finished in {time}").format(time=_duration(run.seconds)),
+        }[run.state]
+        parts = [first, where]
+        if score := run.validation:
+            text = _("mean error {value}") if score.accuracy is None else _("{value} on validation")
+            parts.append(text.format(value=measure_text(score.measure, score.accuracy is None)))
+        if run.state == "running" and run.progress:
+            parts.append(_("{time} left").format(time=_duration(run.seconds * (1 / run.progress - 1))))
+        return [*parts, training.placed] if training.placed else parts

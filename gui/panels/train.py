@@ -1,0 +1,199 @@
+"""The Train tab: the live picture that suits the data, beside the curves."""
+
+import numpy as np
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from core.coach import advice
+from core.data.dataset import Dataset
+from core.data.preparation import Array
+from core.data.sources import Source
+from core.i18n import _
+from core.judging import Verdict, baseline
+from core.weights import Weights
+from gui.lab import Lab
+from gui.widgets.basics import Line, card, column, figure, row
+from gui.widgets.confusion import Confusion
+from gui.widgets.curves import Curves
+from gui.widgets.gallery import MOST, Caption, Gallery
+from gui.widgets.legend import Legend
+from gui.widgets.message import Empty, Message
+from gui.widgets.plane import Plane
+from gui.widgets.scatter import answers_over, can_plot, show_dataset, show_predictions
+from gui.widgets.view import View
+
+_MOST_ROWS = 500
+
+
+class _LivePicture(View):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__()
+        self._lab = lab
+        self._title, self._about, self._legend = Line(look="title"), Line(look="small"), Legend()
+        self._plane, self._gallery = (
+            Plane(_("Decision boundary")),
+            Gallery(_("Samples with their guesses"), tile=52),
+        )
+        self._confusion, self._empty = Confusion(choosable=False), Empty("table")
+        self._plane.setObjectName("boundary")
+        self._pages = QStackedWidget()
+        for page in (self._empty, self._plane, self._gallery, self._confusion):
+            self._pages.addWidget(page)
+        self.setLayout(column(column(self._title, self._about, gap=0), (self._pages, 1), self._legend, gap=6))
+        self._gallery.chosen.connect(self._look_at)
+        self._shown: tuple[Dataset, Source] | None = None
+        self.follow(self._show_data, lab.data.changed)
+        self.follow(self._ask, lab.data.changed, lab.document.weights_changed)
+
+    def _show_data(self) -> None:
+        project, dataset, problem = self._lab.document.project, self._lab.data.dataset, self._lab.data.problem
+        source = project.source
+        self._shown = (dataset, source) if dataset else None
+        self._legend.setVisible(bool(dataset) and can_plot(source))
+        page: QWidget
+        if dataset is None:
+            self._empty.text.setText(str(problem) if problem else _("Loading…"))
+            page, title, about = self._empty, "", ""
+        elif source.kind == "pictures":
+            self._gallery.show_pictures(dataset.inputs[dataset.validation[:MOST]])
+            page, title, about = (
+                self._gallery,
+                _("Guesses"),
+                _("Validation pictures, which it never trains on."),
+            )
+        elif can_plot(source):
+            show_dataset(self._plane, project, dataset)
+            self._legend.show_classes(source.class_names)
+            page, title, about = (
+                self._plane,
+                _("Decision boundary"),
+                _("The colour shows its answer at every place."),
+            )
+            if source.is_regression:
+                title, about = _("Fitted line"), _("The line shows its answer for every input.")
+        elif source.is_regression:
+            page, title, about = (
+                self._plane,
+                _("Predicted against actual"),
+                _("Perfect answers would lie on the line."),
+            )
+        else:
+            page, title, about = (
+                self._confusion,
+                _("Confusion matrix"),
+                _("Right answers on validation rows lie on the diagonal."),
+            )
+        self._pages.setCurrentWidget(page)
+        self._title.setText(title)
+        self._about.setText(about)
+        self._show_answers(self._shown, None)
+
+    def _rows(self, dataset: Dataset) -> Array:
+        return dataset.validation[: MOST if dataset.inputs.ndim == 4 else _MOST_ROWS]
+
+    def _ask(self) -> None:
+        shown, weights = self._shown, self._lab.document.weights
+        if shown and weights:
+            self._ask_about(shown, weights)
+        else:
+            self._show_answers(shown, None)
+
+    def _ask_about(self, shown: tuple[Dataset, Source], weights: Weights) -> None:
+        (dataset, source), bounds = shown, self._plane.bounds
+        inputs = dataset.inputs[self._rows(dataset)]
+        self._lab.worker.ask(
+            self,
+            "picture",
+            weights,
+            lambda model: answers_over(model, bounds) if can_plot(source) else model.answers(inputs),
+            lambda answers: self._show_answers(shown, answers if self._lab.document.weights else None),
+        )
+
+    def _show_answers(
+        self,
+        shown: tuple[Dataset, Source] | None,
+        answers: "Array | tuple[Array | None, Array | None] | None",
+    ) -> None:
+        if shown is None or shown is not self._shown:
+            return
+        dataset, source = shown
+        if can_plot(source):
+            self._plane.show_answers(*(answers if isinstance(answers, tuple) else ()))
+            return
+        rows, names = self._rows(dataset), source.class_names
+        truth = dataset.labels[rows]
+        verdict = Verdict(rows, truth, answers) if isinstance(answers, np.ndarray) else None
+        if source.kind == "pictures" and verdict:
+            pairs = zip(verdict.guesses.tolist(), truth.tolist(), strict=True)
+            self._gallery.show_captions([Caption(names[guess], guess == right) for guess, right in pairs])
+        elif source.kind == "pictures":
+            self._gallery.show_captions([Caption("?")] * len(rows))
+        elif source.is_regression:
+            show_predictions(self._plane, source, truth, verdict.answers if verdict else None)
+        else:
+            self._confusion.show_counts(names, verdict.confusion if verdict else None)
+
+    def _look_at(self, index: int) -> None:
+        if dataset := self._lab.data.dataset:
+            self._lab.focus.choose_row(dataset.validation[index])
+
+
+class TrainPage(View):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__()
+        self._lab, self._document = lab, lab.document
+        self._curves, self._coach = Curves(), Message("coach")
+        self._curves.scrubbed.connect(lab.document.rewind)
+        picture = figure(card(_LivePicture(lab)), _("Live picture"))
+        self.setLayout(
+            column((row((picture, 1), (figure(card(self._curves), _("Curves")), 1), gap=12), 1), self._coach)
+        )
+        document = lab.document
+        self.follow(self._show_curves, document.progressed, document.overlay_changed, document.changed)
+        self.follow(self._show_moment, document.weights_changed)
+        self.follow(self._advise, document.progressed, document.changed, lab.data.changed)
+
+    def _show_curves(self) -> None:
+        run, project = self._document.run, self._document.project
+        is_regression = (run.project if run else project).source.is_regression
+        others = [
+            o
+            for o in self._document.overlaid
+            if o is not run and o.project.source.is_regression == is_regression
+        ]
+        reach = (
+            (run.last_epoch if run.active or not run.epoch else run.epoch) if run else project.training.epochs
+        )
+        self._curves.show_run(run, others, reach, is_regression)
+
+    def _show_moment(self) -> None:
+        self._curves.show_moment(self._document.moment.epoch if self._document.moment else None)
+
+    def _advise(self) -> None:
+        """One sentence, always there so that the pictures keep their size."""
+        document, dataset = self._document, self._lab.data.dataset
+        run, example = document.run, document.example
+        said = advice(run, baseline(dataset, dataset.validation)) if run and dataset else None
+        if run and run.is_out_of_date(document.project) and not run.active:
+            tone, text = (
+                "warning",
+                _("Out of date: these curves are from before your last change. Press Train."),
+            )
+        elif said:
+            tone, text = (
+                "warning" if said.name in ("overfitting", "rate-too-high", "guessing") else "info",
+                said.text,
+            )
+        elif run and run.state == "finished":
+            is_digits = run.project.source.is_digits
+            tone, text = (
+                "info",
+                _("Now draw a digit for it in “Try it”.")
+                if is_digits
+                else _("Now question it in “Try it”, or judge it in “Results”."),
+            )
+        elif example:
+            tone, text = "info", _(example.about)
+        else:
+            tone, text = "info", _("Loss is how wrong the network is. Training tries to bring it down.")
+        if text != self._coach.cause.text():
+            self._coach.say(tone, "", text)

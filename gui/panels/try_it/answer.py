@@ -1,0 +1,72 @@
+"""A network's answer about one sample: its guess, how sure it is, and a bar for each class."""
+
+from PySide6.QtWidgets import QWidget
+
+from core.data.preparation import Array
+from core.data.sources import Source
+from core.i18n import _, percent
+from core.judging import value_text
+from core.reader import is_unsure
+from gui.lab import Lab
+from gui.widgets.bars import Bars
+from gui.widgets.basics import Line, column, label, restyle, row
+from gui.widgets.view import View
+
+
+class Answer(QWidget):
+    def __init__(self, name: str = "guess", large: bool = False) -> None:
+        super().__init__()
+        self.guess = label(look="giant") if large else Line(look="figure")
+        self.guess.setObjectName(name)
+        self.verdict, self.bars = label(look="muted", wrap=True), Bars(_("Chance of each class"))
+        self.verdict.setObjectName(f"{name}-verdict")
+        heading = (
+            row(self.guess, (self.verdict, 1), gap=14) if large else column(self.guess, self.verdict, gap=0)
+        )
+        self.setLayout(column(heading, (self.bars, 1), gap=4))
+
+    def show_nothing(self, source: Source, hint: str) -> None:
+        self.guess.clear()
+        self.verdict.setText(hint)
+        self.bars.show_chances(source.class_names, None)
+
+    def show_answer(self, source: Source, answer: Array) -> None:
+        if source.is_regression:
+            self.show_nothing(source, _("predicted {name}").format(name=source.target))
+            self.guess.setText(value_text(float(answer)))
+            return
+        unsure, chance = bool(is_unsure(answer)), percent(float(answer.max()), 0)
+        self.guess.setText(source.class_names[int(answer.argmax())])
+        restyle(self.guess, "unsure", unsure)
+        text = _("Not sure. Its best guess has only {chance}.") if unsure else _("{chance} sure")
+        self.verdict.setText(text.format(chance=chance))
+        self.bars.show_chances(source.class_names, answer)
+
+
+class FocusAnswer(View):
+    """The answer of the run on screen about the sample in focus, kept up to date."""
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__()
+        self._lab, self.answer = lab, Answer()
+        self.setLayout(column(label(_("The network says"), "title"), (self.answer, 1)))
+        self.follow(self._ask, lab.focus.changed, lab.document.weights_changed)
+
+    def _ask(self) -> None:
+        source, weights, current = (
+            self._lab.document.project.source,
+            self._lab.document.weights,
+            self._lab.focus.current,
+        )
+        if not (weights and current):
+            self.answer.show_nothing(source, _("Press Train first: there is no network to ask yet."))
+            return
+
+        def show(answer: Array) -> None:
+            if self._lab.document.weights:
+                self.answer.show_answer(source, answer)
+
+        sample = current[0]
+        self._lab.worker.ask(
+            self, "answer", weights, lambda model: model.answers(sample[None])[0], show, urgent=True
+        )

@@ -1,0 +1,36 @@
+"""The “Try it” tab: shows the way of asking that suits the data."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QStackedWidget
+
+from gui.files import Files
+from gui.lab import Lab
+from gui.panels.try_it.digit import DigitPage
+from gui.panels.try_it.photo import PhotoPage
+from gui.panels.try_it.plane import PlanePage
+from gui.panels.try_it.row import RowPage
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+class TryPage(QStackedWidget):
+    def __init__(self, lab: Lab, files: Files) -> None:
+        super().__init__()
+        self._lab = lab
+        self._digit, self._photo = DigitPage(lab, files), PhotoPage(lab, files)
+        self._plane, self._row = PlanePage(lab), RowPage(lab, files)
+        for page in (self._digit, self._photo, self._plane, self._row):
+            self.addWidget(page)
+        lab.document.changed.connect(self._follow_data)
+        lab.picture_given.connect(self._read)
+        self._follow_data()
+
+    def _follow_data(self) -> None:
+        source = self._lab.document.project.source
+        pages = {"pictures": self._photo, "points": self._plane, "curve": self._plane, "table": self._row}
+        self.setCurrentWidget(self._digit if source.is_digits else pages[source.kind])
+
+    def _read(self, image: "Image") -> None:
+        (self._digit if self.currentWidget() is self._digit else self._photo).read(image)

@@ -1,0 +1,138 @@
+"""Asking with a click on the plane, and painting points that the network then learns."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QButtonGroup, QWidget
+
+from core.checks import blocking
+from core.data.sources import POINT_CLASSES
+from core.i18n import _
+from core.runs import Run
+from gui.lab import Lab
+from gui.panels.try_it.answer import FocusAnswer
+from gui.widgets.basics import button, card, describe, figure, icon_button, label, row
+from gui.widgets.painting import marker_icon
+from gui.widgets.plane import Plane
+from gui.widgets.scatter import Answers, answers_over, can_plot, show_dataset
+from gui.widgets.view import View
+
+_ASKING = len(POINT_CLASSES)
+_MOST_PAINTED = 5000
+# The brush drops a point after moving this share of the plane's width.
+_SPACING = 1 / 45
+_RETRAIN_MS = 400
+
+
+class PlanePage(View):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__()
+        self._lab, self._document = lab, lab.document
+        self._plane = Plane(_("The plane. Arrow keys move the mark, and Space clicks."))
+        self._plane.setObjectName("plane")
+        self._plane.make_interactive()
+        self._plane.pointed.connect(self._point)
+        self._plane.released.connect(self._lift)
+        self._last: tuple[float, float] | None = None
+        self._stroke = 0
+        # The run that the last painting started. The next one takes its place in the list.
+        self._painted_run: Run | None = None
+        self._retrain = QTimer(self, singleShot=True, interval=_RETRAIN_MS)
+        self._retrain.timeout.connect(self._train)
+        self._tools, self._brushes = QButtonGroup(self), QWidget()
+        ask, brushes = button(_("Ask"), look="flat", name="ask"), row(label(_("Paint:"), "small"), gap=2)
+        describe(ask, _("Ask"), _("Click anywhere to see the network’s answer there."))
+        for index, name in enumerate(POINT_CLASSES):
+            brush = button("", look="flat", name=f"paint-{name}")
+            brush.setIcon(marker_icon(index))
+            describe(brush, _("Paint points of class {name}").format(name=name))
+            self._tools.addButton(brush, index)
+            brushes.addWidget(brush)
+        self._tools.addButton(ask, _ASKING)
+        for tool in self._tools.buttons():
+            tool.setCheckable(True)
+        ask.setChecked(True)
+        brushes.addWidget(icon_button("trash", _("Remove the painted points"), self._clear, "clear-points"))
+        self._brushes.setLayout(brushes)
+        plane = figure(card(row(ask, None, self._brushes), (self._plane, 1)), _("The plane"))
+        self.setLayout(row((plane, 2), (card(FocusAnswer(lab)), 1), gap=12))
+        self.follow(self._show_data, lab.data.changed)
+        self.follow(self._ask, lab.data.changed, lab.document.weights_changed)
+        self.follow(self._show_mark, lab.focus.changed)
+
+    def _show_data(self) -> None:
+        project, data = self._document.project, self._lab.data
+        if not can_plot(project.source) or not (data.dataset or data.problem):
+            return
+        self._brushes.setVisible(not project.source.is_regression)
+        if project.source.is_regression or (project.data.source == "painted" and not project.data.painted):
+            self._tools.button(_ASKING if project.source.is_regression else 0).setChecked(True)
+        show_dataset(self._plane, project, data.dataset)
+
+    def _ask(self) -> None:
+        weights, bounds = self._document.weights, self._plane.bounds
+        if weights and can_plot(weights.project.source):
+            self._lab.worker.ask(
+                self, "plane", weights, lambda model: answers_over(model, bounds), self._show_answers
+            )
+        else:
+            self._plane.show_answers()
+
+    def _show_answers(self, answers: Answers) -> None:
+        self._plane.show_answers(*(answers if self._document.weights else ()))
+        self._show_mark()
+
+    def _show_mark(self) -> None:
+        current, line = self._lab.focus.current, self._plane.line
+        if self._tools.checkedId() != _ASKING:
+            return
+        if current and current[0].shape == (2,):
+            self._plane.show_mark((float(current[0][0]), float(current[0][1])))
+        elif current and current[0].shape == (1,) and line is not None:
+            self._plane.show_mark(
+                (float(current[0][0]), float(np.interp(current[0][0], line[:, 0], line[:, 1])))
+            )
+
+    def _point(self, x: float, y: float) -> None:
+        project, tool = self._document.project, self._tools.checkedId()
+        if tool == _ASKING:
+            self._lab.focus.choose(np.array([x, y], np.float32)[: project.source.shape[0]])
+            return
+        left, right = self._plane.bounds[:2]
+        near = self._last and math.dist(self._last, (x, y)) < _SPACING * (right - left)
+        if near or len(project.data.painted) >= _MOST_PAINTED:
+            return
+        self._last = x, y
+        painted = project.with_data(painted=(*project.data.painted, (round(x, 3), round(y, 3), tool)))
+        if (mistake := blocking(painted)) and mistake.name == "wrong-outputs":
+            painted = mistake.fixed
+        self._document.edit(painted, _("Paint points"), merge=("paint", self._stroke))
+        if not self._retrain.isActive():
+            self._retrain.start()
+
+    def _lift(self) -> None:
+        self._last, self._stroke = None, self._stroke + 1
+
+    def _clear(self) -> None:
+        self._document.edit(self._document.project.with_data(painted=()), _("Remove the painted points"))
+
+    def _train(self) -> None:
+        """Go on from the present weights where they still fit, so the boundary bends and does not jump."""
+        training, document, data = self._lab.training, self._document, self._lab.data
+        if data.problem or blocking(document.project):
+            return
+        if not data.dataset or (training.active and not training.placed):
+            self._retrain.start()
+            return
+        training.stop(self._train_on)
+
+    def _train_on(self) -> None:
+        training, earlier = self._lab.training, self._painted_run
+        if training.can_continue:
+            training.go_on(unpaced=True)
+        else:
+            training.start(unpaced=True)
+        self._painted_run = training.active
+        if training.active and earlier and earlier in self._document.runs:
+            self._document.delete_run(earlier)

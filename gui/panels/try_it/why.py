@@ -1,0 +1,109 @@
+"""Why did it say that: the steps from ink to input, the pixels that mattered, and where it still reads."""
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from core import explain
+from core.data.digits import Prepared, Steps
+from core.data.preparation import Array
+from core.i18n import _, percent
+from core.weights import Model, in_pieces
+from gui import theme
+from gui.panels.try_it.readers import Readers
+from gui.widgets.basics import Line, column, configured, describe, row
+from gui.widgets.gallery import Picture
+from gui.worker import Worker
+
+
+def _tinted(strength: Array, colour: str) -> Array:
+    layer = np.empty((*strength.shape, 4), np.uint8)
+    layer[...] = theme.rgba(colour)
+    layer[..., 3] = 255 * np.nan_to_num(strength).clip(0, 1)
+    return layer
+
+
+class Why(QWidget):
+    steps_changed = Signal()
+
+    def __init__(self, worker: Worker, readers: Readers) -> None:
+        super().__init__()
+        self._worker, self._readers = worker, readers
+        self._prepared: Prepared | None = None
+        self._switches: dict[str, QCheckBox] = {}
+        self._tiles = row(gap=10)
+        self._stages = [
+            self._tile(Line(_("Raw")), _("The whole pad.")),
+            self._step("crop", _("Crop"), _("Cuts away the empty space. Switch it off to see what happens.")),
+            self._step("scale", _("Scale"), _("Fits the digit into 20×20 pixels, with MNIST’s pen width.")),
+            self._step(
+                "centre",
+                _("Centre"),
+                _("Puts the ink’s centre of mass in the middle of 28×28. This is the network’s input."),
+            ),
+        ]
+        self._tiles.addSpacing(theme.px(8))
+        self._mattered = self._tile(
+            Line(_("What mattered")), _("Orange marks the ink whose removal hurts the guess most.")
+        )
+        self._reach = Line(_("Where it reads"))
+        self._places = self._tile(
+            self._reach,
+            _("Each cell moves the digit there without centring. Light cells are still read right."),
+        )
+        self._mattered.setObjectName("what-mattered")
+        self._places.setObjectName("position-map")
+        self.setLayout(self._tiles)
+
+    def _tile(self, caption: QWidget, help: str) -> Picture:
+        picture = Picture("", least=48)
+        describe(picture, caption.property("text"), help)
+        if isinstance(caption, Line):
+            caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        under = row((caption, 1)) if isinstance(caption, Line) else row(None, caption, None, gap=0)
+        caption.setFixedHeight(theme.px(20))
+        self._tiles.addLayout(column((picture, 1), under, gap=4), 1)
+        return picture
+
+    def _step(self, name: str, title: str, help: str) -> Picture:
+        switch = self._switches[name] = configured(QCheckBox(title), objectName=f"step-{name}", checked=True)
+        describe(switch, title, help)
+        switch.toggled.connect(self.steps_changed)
+        return self._tile(switch, help)
+
+    @property
+    def steps(self) -> Steps:
+        return Steps(**{name: switch.isChecked() for name, switch in self._switches.items()})
+
+    def show_stages(self, prepared: Prepared | None) -> None:
+        for index, picture in enumerate(self._stages):
+            picture.show_picture(*([prepared.stages[index]] if prepared else []))
+        if prepared is None:
+            self.explain(None)
+
+    def explain(self, prepared: Prepared | None) -> None:
+        self._prepared, weights = prepared, self._readers.weights
+        if prepared is None:
+            self._mattered.show_picture()
+            self._places.show_picture()
+            self._reach.setText(_("Where it reads"))
+        elif weights and self.isVisible():
+            picture = prepared.picture
+
+            def question(model: Model) -> tuple[Array, Array, Array]:
+                chances = in_pieces(model.chances, self._worker.answer_urgent)
+                return picture, explain.importance(chances, picture), explain.position_map(chances, picture)
+
+            self._worker.ask(self, "why", weights, question, self._show)
+
+    def _show(self, found: tuple[Array, Array, Array]) -> None:
+        picture, mattered, places = found
+        if self._prepared:
+            self._mattered.show_picture(picture // 3, _tinted(mattered, theme.DARK.warm))
+            self._places.show_picture(np.zeros(places.shape), _tinted(places, theme.DARK.good))
+            self._reach.setText(_("Reads at {share}").format(share=percent(float((places > 0.5).mean()), 0)))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.explain(self._prepared)

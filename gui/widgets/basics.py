@@ -1,0 +1,207 @@
+"""Short ways to make the ordinary widgets, so that all are spaced, named and escaped alike."""
+
+import html
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from gui import theme
+from gui.icons import icon
+
+Made = TypeVar("Made", bound=QWidget)
+Box = TypeVar("Box", bound=QBoxLayout)
+# A widget or layout, one of those with its stretch factor, or None for empty space that stretches.
+Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+
+
+def configured(made: Made, **properties: object) -> Made:
+    """Set Qt properties by name. PySide's constructors can too, but their type stubs know only a few."""
+    for name, value in properties.items():
+        if not made.setProperty(name, value):
+            raise AttributeError(name)
+    return made
+
+
+def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
+    """Always plain text, so that nothing from a user's file can act as markup."""
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setProperty("look", look)
+    return made
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is markup, so every one is made markup, with the text escaped."""
+    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def describe(widget: QWidget, name: str, help: str = "") -> None:
+    widget.setAccessibleName(name)
+    widget.setAccessibleDescription(help)
+    widget.setToolTip(tooltip(help or name))
+
+
+def button(
+    text: str, clicked: Callable[[], object] | None = None, look: str = "", symbol: str = "", name: str = ""
+) -> QPushButton:
+    made = configured(
+        QPushButton(text.replace("&", "&&")), objectName=name, accessibleName=text, autoDefault=False
+    )
+    made.setProperty("look", look)
+    made.setCursor(Qt.CursorShape.PointingHandCursor)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if symbol:
+        colours = {"primary": theme.now.on_accent, "link": theme.now.accent}
+        made.setIcon(icon(symbol, colours.get(look, "")))
+        made.setIconSize(QSize(theme.px(16), theme.px(16)))
+    if clicked:
+        made.clicked.connect(lambda: clicked())
+    return made
+
+
+def icon_button(
+    symbol: str, meaning: str, clicked: Callable[[], object] | None = None, name: str = ""
+) -> QPushButton:
+    made = button("", clicked, "flat", symbol, name)
+    made.setIconSize(QSize(theme.px(18), theme.px(18)))
+    describe(made, meaning)
+    return made
+
+
+def _filled(box: Box, items: Iterable[Item], gap: int, margin: int) -> Box:
+    box.setSpacing(theme.px(gap))
+    box.setContentsMargins(*[theme.px(margin)] * 4)
+    for item in items:
+        child, stretch = item if isinstance(item, tuple) else (item, 0)
+        if child is None:
+            box.addStretch(1)
+        elif isinstance(child, QWidget):
+            box.addWidget(child, stretch)
+        else:
+            box.addLayout(child, stretch)
+    return box
+
+
+def row(*items: Item, gap: int = 8, margin: int = 0) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, gap, margin)
+
+
+def column(*items: Item, gap: int = 8, margin: int = 0) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, gap, margin)
+
+
+def frame(layout: QLayout, look: str = "") -> QFrame:
+    made = QFrame()
+    made.setProperty("look", look)
+    made.setLayout(layout)
+    return made
+
+
+def card(*items: Item, gap: int = 8) -> QFrame:
+    return frame(column(*items, gap=gap, margin=14), "card")
+
+
+def figure(widget: QFrame, title: str) -> QFrame:
+    """Offer a widget under File ▸ Export, as a picture."""
+    widget.setProperty("figure", title)
+    return widget
+
+
+def step_heading(step: int, title: str) -> QHBoxLayout:
+    badge = label(str(step), "step")
+    badge.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return row(badge, label(title, "title"))
+
+
+def rule() -> QFrame:
+    made = frame(row(), "rule")
+    made.setFixedHeight(1)
+    return made
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    content = configured(QWidget(), objectName="scrolled")
+    content.setLayout(layout)
+    area = configured(QScrollArea(), widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    return area
+
+
+def clear(layout: QLayout) -> None:
+    """Delete all that is in a layout."""
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            clear(inner)
+
+
+def restyle(widget: QWidget, name: str, value: object) -> None:
+    """Set a property that the style sheet looks at."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+class Line(QLabel):
+    """One line of plain text that shortens itself with “…”, and so never widens the window."""
+
+    def __init__(self, text: str = "", look: str = "") -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("look", look)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        self.setToolTip(tooltip(self.text()) if shown != self.text() else "")
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), shown)
+
+
+class Choice(QComboBox):
+    """A combo box of (value, text) pairs. Connect to `activated`, which only the user sets off."""
+
+    def __init__(self, name: str, options: Iterable[tuple[object, str]] = (), help: str = "") -> None:
+        super().__init__()
+        configured(self, focusPolicy=Qt.FocusPolicy.StrongFocus, maxVisibleItems=24)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(4)
+        describe(self, name, help)
+        self.offer(options)
+
+    def offer(self, options: Iterable[tuple[object, str]]) -> None:
+        self.clear()
+        for value, text in options:
+            self.addItem(text, value)
+
+    def choose(self, value: object) -> None:
+        self.setCurrentIndex(self.findData(value))
+
+    def fitted(self) -> "Choice":
+        """Make it as wide as its longest option."""
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        return self
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + theme.px(24))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        # Scrolling past a setting must not change it.
+        event.ignore()

@@ -1,0 +1,221 @@
+"""A run's loss and accuracy curves."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QWidget
+
+from core.data.preparation import Array
+from core.i18n import _, number, percent
+from core.judging import value_text
+from core.runs import Point, Run, Score
+from gui import theme
+from gui.widgets.basics import Line, column, configured, label, row
+from gui.widgets.legend import Legend
+
+# More points than a plot has pixels add nothing but drawing time.
+_MOST_POINTS = 300
+
+
+def _thinned(points: list[Point]) -> list[Point]:
+    stride = 1 + len(points) // _MOST_POINTS
+    return points if stride == 1 else [*points[:-1:stride], points[-1]]
+
+
+def series(run: Run, value: Callable[[Score], float]) -> tuple[Array, Array]:
+    """The training and validation curves, as rows of (epoch, value)."""
+    history, glimpses = _thinned(run.history), _thinned(run.glimpses)
+    inside = np.array([point.epoch for point in glimpses])
+    # An epoch's mean lags behind the points from inside it, so it is drawn only where there are none.
+    bare = [point for point in history if not ((inside > point.epoch - 1) & (inside <= point.epoch)).any()]
+    train = sorted((point.epoch, value(point.train)) for point in [*glimpses, *bare])
+    validation = sorted((point.epoch, value(point.validation)) for point in [*glimpses, *history])
+    return np.array(train).reshape(-1, 2), np.array(validation).reshape(-1, 2)
+
+
+class _Axis(pg.AxisItem):  # type: ignore[misc]
+    def __init__(self, side: str) -> None:
+        super().__init__(side, pen=theme.now.line, textPen=theme.now.muted)
+        self.text: Callable[[float], str] = value_text
+        self.setStyle(tickFont=theme.font(11), maxTickLevel=0, tickLength=0, hideOverlappingLabels=False)
+        self.setTickDensity(1.6 / theme.now.scale)
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        return [self.text(round(value, 10) + 0.0) for value in values]
+
+
+class Chart(pg.PlotWidget):  # type: ignore[misc]
+    hovered = Signal(object)
+    scrubbed = Signal(float)
+
+    def __init__(self, name: str) -> None:
+        self.up, across = _Axis("left"), _Axis("bottom")
+        super().__init__(
+            background=theme.now.surface, axisItems={"left": self.up, "bottom": across}, enableMenu=False
+        )
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMouseEnabled(False, False)
+        self.hideButtons()
+        self.showGrid(y=True, alpha=0.6)
+        self.plotItem.layout.setContentsMargins(0, theme.px(8), theme.px(14), 0)
+        self.up.setWidth(theme.px(44))
+        self._others: list[pg.PlotCurveItem] = []
+        self.train, self.validation = self._curve(theme.now.cool), self._curve(theme.now.warm, dashed=True)
+        self.dots = pg.ScatterPlotItem(size=theme.px(7), pen=None, antialias=True)
+        self.rate_marks = pg.ScatterPlotItem(symbol="t1", size=theme.px(10), pen=None, brush=theme.now.muted)
+        self.moment = pg.InfiniteLine(pen=pg.mkPen(theme.now.accent, width=theme.stroke(2)))
+        self.pointer = pg.InfiniteLine(pen=pg.mkPen(theme.now.muted))
+        for item in (self.dots, self.rate_marks, self.moment, self.pointer):
+            self.addItem(item, ignoreBounds=True)
+        self.moment.hide()
+        self.pointer.hide()
+
+    def _curve(self, colour: object, dashed: bool = False, width: float = 2) -> pg.PlotCurveItem:
+        pen = pg.mkPen(colour, width=theme.stroke(width), dash=[3, 1.8] if dashed else None)
+        curve = pg.PlotCurveItem(pen=pen, antialias=True, connect="finite")
+        self.addItem(curve)
+        return curve
+
+    def show_curves(self, train: Array, validation: Array, others: list[tuple[int, Array]]) -> None:
+        self.train.setData(*train.T)
+        self.validation.setData(*validation.T)
+        tips = [
+            (curve[-1], colour)
+            for curve, colour in ((train, theme.now.cool), (validation, theme.now.warm))
+            if len(curve)
+        ]
+        self.dots.setData([{"pos": tip, "brush": pg.mkBrush(colour)} for tip, colour in tips])
+        while len(self._others) > len(others):
+            self.removeItem(self._others.pop())
+        while len(self._others) < len(others):
+            self._others.append(self._curve(theme.now.muted))
+        for curve, (colour, values) in zip(self._others, others, strict=True):
+            curve.setData(*values.T, pen=pg.mkPen(theme.class_colour(colour), width=theme.stroke(1.3)))
+
+    def sizeHint(self) -> QSize:
+        return QSize(theme.px(300), theme.px(140))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.px(150), theme.px(80))
+
+    def _epoch_at(self, position: QPointF) -> float:
+        return float(self.getViewBox().mapSceneToView(self.mapToScene(position.toPoint())).x())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.hovered.emit(self._epoch_at(event.position()))
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            self.scrubbed.emit(self._epoch_at(event.position()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pass
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hovered.emit(None)
+
+
+class Curves(QWidget):
+    # The user dragged to this epoch.
+    scrubbed = Signal(float)
+
+    def __init__(self) -> None:
+        super().__init__()
+        configured(self, objectName="curves")
+        self.loss, self.measure = Chart(_("Loss curves")), Chart(_("Accuracy curves"))
+        self._measure_title = label(look="title")
+        self.readouts = Line(look="small"), Line(look="small")
+        self._legend = Legend()
+        self._series: list[tuple[Array, Array]] = []
+        self._is_regression = False
+        self._hover: float | None = None
+        self._moment: float | None = None
+        for readout, chart in zip(self.readouts, (self.loss, self.measure), strict=True):
+            readout.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            chart.hovered.connect(self._point_at)
+            chart.scrubbed.connect(self.scrubbed)
+        self.setLayout(
+            column(
+                row(label(_("Loss"), "title"), (self.readouts[0], 1)),
+                (self.loss, 1),
+                row(self._measure_title, (self.readouts[1], 1)),
+                (self.measure, 1),
+                self._legend,
+                gap=4,
+            )
+        )
+
+    def show_run(self, run: Run | None, others: Sequence[Run], epochs: float, is_regression: bool) -> None:
+        """`others` add their validation curves. `epochs` is how far the axis reaches at least."""
+        self._is_regression = is_regression
+        self._measure_title.setText(_("Mean error") if is_regression else _("Accuracy"))
+        self.measure.up.text = value_text if is_regression else lambda share: percent(share, 0)
+        reach = max([epochs, *(other.epoch for other in others)])
+        self._series = []
+        for chart, value in ((self.loss, lambda s: s.loss), (self.measure, lambda s: s.measure)):
+            own = series(run, value) if run else (np.zeros((0, 2)), np.zeros((0, 2)))
+            overlaid = [(2 + index, series(other, value)[1]) for index, other in enumerate(others)]
+            chart.show_curves(own[0], own[1], overlaid)
+            values = np.concatenate(
+                [curve[:, 1] for curve in (*own, *(curve for _colour, curve in overlaid))]
+            )
+            low, high = _span(
+                values[np.isfinite(values)], is_share=chart is self.measure and not is_regression
+            )
+            chart.setRange(xRange=(0, reach), yRange=(low, high + (high - low) * 0.03), padding=0)
+            self._series.append(own)
+        changes = [epoch for epoch, _rate in run.rate_changes] if run else []
+        self.loss.rate_marks.setData(changes, [0] * len(changes))
+        self._legend.show_lines(
+            [(_("training"), theme.now.cool, False), (_("validation"), theme.now.warm, True)]
+            + [
+                (_("run {number}").format(number=other.number), theme.class_colour(2 + index).name(), False)
+                for index, other in enumerate(others)
+            ],
+            _("epochs →"),
+        )
+        self._read_out()
+
+    def show_moment(self, epoch: float | None) -> None:
+        self._moment = epoch
+        self._read_out()
+
+    def _point_at(self, epoch: float | None) -> None:
+        self._hover = epoch
+        self._read_out()
+
+    def _read_out(self) -> None:
+        """Write out the values under the pointer, or at the rewound moment, or the latest ones."""
+        at = next((epoch for epoch in (self._hover, self._moment) if epoch is not None), math.inf)
+        texts = (lambda loss: number(loss, ".3g"), value_text if self._is_regression else percent)
+        for chart, readout, curves, text in zip(
+            (self.loss, self.measure), self.readouts, self._series, texts, strict=False
+        ):
+            for line, epoch in ((chart.moment, self._moment), (chart.pointer, self._hover)):
+                line.setVisible(epoch is not None and len(curves[0]) > 0)
+                line.setPos(epoch or 0)
+            if not len(curves[0]):
+                readout.clear()
+                continue
+            train, validation = (c[np.abs(c[:, 0] - min(at, c[-1, 0])).argmin()] for c in curves)
+            values = _("training {train} · validation {validation}").format(
+                train=text(train[1]), validation=text(validation[1])
+            )
+            when = _("epoch {epoch}").format(epoch=number(round(validation[0], 2), ",g"))
+            readout.setText(values if at == math.inf else f"{when} · {values}")
+
+
+def _span(values: Array, is_share: bool) -> tuple[float, float]:
+    """Round ends, so that the axis does not twitch at every new point."""
+    if not len(values) or values.max() <= 0:
+        return 0, 1
+    if is_share:
+        return min(0.9, math.floor(values.min() * 10) / 10), 1
+    step = 10.0 ** math.floor(math.log10(values.max())) / 2
+    return 0, math.ceil(values.max() / step) * step

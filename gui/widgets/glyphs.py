@@ -1,0 +1,94 @@
+"""The small drawings on a layer's card: its output tensor, and its activation."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPolygonF
+from PySide6.QtWidgets import QWidget
+
+from core.activations import ACTIVATIONS
+from core.i18n import _
+from core.layers import Shape
+from gui import theme
+from gui.widgets import painting as paint
+
+
+def draw_tensor(painter: QPainter, box: QRectF, shape: Shape) -> None:
+    """A stack of sheets for a picture, a column of dots for a row of numbers; larger for larger shapes."""
+    accent, centre = theme.now.accent, box.center()
+    if len(shape) == 3:
+        sheets = min(6, 1 + math.ceil(math.log2(shape[2]) * 0.8))
+        side = box.height() * min(0.72, 0.2 + 0.1 * math.log2(max(shape[:2])))
+        shift = min(box.height() * 0.1, (box.height() - side - 2) / max(1, sheets - 1))
+        for sheet in range(sheets):
+            offset = (sheet - (sheets - 1) / 2) * shift
+            square = QRectF(centre.x() - side / 2 - offset, centre.y() - side / 2 + offset, side, side)
+            paint.fill(painter, square, theme.now.accent_soft, 1.5)
+            paint.outline(painter, square, accent, 1, 1.5)
+        return
+    dots = shape[0] if shape[0] <= 3 else min(7, 2 + math.ceil(math.log2(shape[0]) / 2))
+    pitch = min(box.height() / max(1, dots), box.height() / 3.5)
+    painter.setPen(paint.pen(accent, 0.5))
+    painter.setBrush(QColor(accent))
+    for dot in range(dots):
+        painter.drawEllipse(centre + QPointF(0, (dot - (dots - 1) / 2) * pitch), pitch * 0.33, pitch * 0.33)
+
+
+class TensorGlyph(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedSize(theme.px(30), theme.px(30))
+        self._shape: Shape | None = None
+
+    def show_shape(self, shape: Shape | None) -> None:
+        self._shape = shape
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with paint.painting(self) as painter:
+            if self._shape:
+                draw_tensor(painter, QRectF(self.rect()), self._shape)
+            else:
+                paint.write(painter, QRectF(self.rect()), "?", colour=theme.now.muted, size=16, bold=True)
+
+
+class ActivationPlot(QWidget):
+    """The function as a solid line and its derivative as a dashed one, with an optional marked input."""
+
+    def __init__(self) -> None:
+        super().__init__(accessibleName=_("Plot of the activation and its derivative"))
+        self.setMinimumSize(theme.px(96), theme.px(64))
+        self._name = "linear"
+        self._mark: float | None = None
+
+    def show_activation(self, name: str, mark: float | None = None) -> None:
+        self._name, self._mark = name, mark if mark is not None and math.isfinite(mark) else None
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        activation, box = ACTIVATIONS[self._name], QRectF(self.rect()).adjusted(4, 4, -4, -4)
+        reach = min(500, max(3.0, 1.2 * abs(self._mark or 0)))
+        x = np.linspace(-reach, reach, 121)
+        curves = [(activation.function(x), theme.now.accent, False)]
+        if activation.derivative:
+            curves.insert(0, (activation.derivative(x), theme.now.warm, True))
+        low = min(-0.15, *(float(y.min()) for y, _colour, _dashed in curves))
+        high = max(1.1, *(float(y.max()) for y, _colour, _dashed in curves))
+
+        def place(across: float, up: float) -> QPointF:
+            return QPointF(
+                box.center().x() + across / reach * box.width() / 2,
+                box.bottom() - (up - low) / (high - low) * box.height(),
+            )
+
+        with paint.painting(self) as painter:
+            painter.setPen(paint.pen(theme.now.line))
+            painter.drawLine(place(-reach, 0), place(reach, 0))
+            painter.drawLine(place(0, low), place(0, high))
+            for y, colour, dashed in curves:
+                painter.setPen(paint.pen(colour, theme.stroke(1.3 if dashed else 2), dashed))
+                painter.drawPolyline(QPolygonF(list(map(place, x.tolist(), y.tolist()))))
+            if self._mark is not None and abs(self._mark) <= reach:
+                at = place(self._mark, float(activation.function(np.array([self._mark]))[0]))
+                paint.fill(painter, QRectF(at - QPointF(4, 4), at + QPointF(4, 4)), theme.now.text)

@@ -1,0 +1,216 @@
+"""One layer in the builder: a line that sums it up, which opens into its settings."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QMimeData, QObject, QPoint, Qt, Signal
+from PySide6.QtGui import QDrag, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFrame, QLabel, QWidget
+
+from core.activations import ACTIVATIONS
+from core.checks import Mistake
+from core.i18n import _, ngettext, number
+from core.layers import Layer, Shape, shape_text
+from core.network import Stage
+from core.settings import settings_of
+from gui import theme
+from gui.icons import icon
+from gui.widgets.basics import Line, button, column, configured, describe, icon_button, label, restyle, row
+from gui.widgets.form import Form
+from gui.widgets.glyphs import ActivationPlot, TensorGlyph
+from gui.widgets.legend import Legend
+from gui.widgets.message import Message
+
+# Its data is a kind's name, from the palette, or a layer's id, from a card.
+LAYER_MIME = "application/x-layerlab-layer"
+_KEYS = {
+    "Up": "previous",
+    "Down": "next",
+    "Ctrl+Up": "up",
+    "Ctrl+Down": "down",
+    "Ctrl+D": "duplicate",
+    "Del": "delete",
+    "Backspace": "delete",
+    "Return": "toggle",
+    "Space": "toggle",
+}
+
+
+class Draggable(QObject):
+    """Lets a widget be dragged into the stack of layers."""
+
+    def __init__(self, widget: QWidget, data: str) -> None:
+        super().__init__(widget)
+        self._data = data
+        self._pressed: QPoint | None = None
+        widget.installEventFilter(self)
+
+    def eventFilter(self, widget: QObject, event: QEvent) -> bool:
+        if not (isinstance(event, QMouseEvent) and isinstance(widget, QWidget)):
+            return False
+        at = event.position().toPoint()
+        if event.type() != QEvent.Type.MouseMove:
+            self._pressed = at if event.type() == QEvent.Type.MouseButtonPress else None
+        elif self._pressed and (at - self._pressed).manhattanLength() >= QApplication.startDragDistance():
+            self._pressed, drag, mime = None, QDrag(widget.window()), QMimeData()
+            mime.setData(LAYER_MIME, self._data.encode())
+            drag.setMimeData(mime)
+            drag.setPixmap(
+                widget.grab(
+                    widget.rect().intersected(widget.rect().adjusted(0, 0, 0, theme.px(42) - widget.height()))
+                )
+            )
+            drag.setHotSpot(QPoint(at.x(), -theme.px(8)))
+            if isinstance(widget, QAbstractButton):
+                widget.setDown(False)
+            drag.exec(Qt.DropAction.MoveAction)
+            return True
+        return False
+
+
+class Heading(QWidget):
+    """A tensor's drawing, a name, a summary, a shape and a parameter count."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self._glyph, self.summary = TensorGlyph(), Line(look="small")
+        self.shape, self.count = label(), label(look="small")
+        self.lock = configured(
+            QLabel(), pixmap=icon("lock", theme.now.muted).pixmap(theme.px(14)), visible=False
+        )
+        for figure in (self.shape, self.count):
+            figure.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        words = column(
+            row((Line(title, "strong"), 1), self.lock, self.shape, gap=4),
+            row((self.summary, 1), self.count),
+            gap=0,
+        )
+        self.setLayout(row(self._glyph, (words, 1)))
+
+    def show_figures(self, summary: str, shape: Shape | None, parameters: int) -> None:
+        self._glyph.show_shape(shape)
+        self.summary.setText(summary)
+        self.shape.setText(shape_text(shape) if shape else "–")
+        counted = ngettext("{count} parameter", "{count} parameters", parameters).format(
+            count=number(parameters)
+        )
+        self.count.setText(counted if parameters else "")
+        self.summary.setVisible(bool(summary or parameters))
+        self.count.setVisible(bool(summary or parameters))
+
+
+class _Details(QWidget):
+    def __init__(self, layer: Layer, card: "LayerCard") -> None:
+        super().__init__()
+        declared = settings_of(type(layer))
+        self._forms = [
+            Form(layer, [name for name, setting in declared.items() if setting.advanced == advanced])
+            for advanced in (False, True)
+        ]
+        self._plot, self._about, legend = ActivationPlot(), label(look="small", wrap=True), Legend()
+        self._legend = legend
+        self._plot.setFixedSize(self._plot.minimumSize())
+        activation = QWidget()
+        activation.setLayout(column(row(self._plot, (self._about, 1)), legend, gap=0))
+        more = button(_("Advanced"), look="link", name="layer-advanced")
+        more.setCheckable(True)
+        more.toggled.connect(self._forms[1].setVisible)
+
+        def tool(symbol: str, meaning: str, command: str) -> QAbstractButton:
+            return icon_button(
+                symbol, meaning, lambda: card.commanded.emit(layer.id, command), f"layer-{command}"
+            )
+
+        self._lock = tool("unlock", _("Lock: keep this layer’s weights as they are"), "lock")
+        self._lock.setCheckable(True)
+        tools = row(
+            more,
+            None,
+            self._lock,
+            tool("up", _("Move up (Ctrl+Up)"), "up"),
+            tool("down", _("Move down (Ctrl+Down)"), "down"),
+            tool("copy", _("Duplicate (Ctrl+D)"), "duplicate"),
+            tool("trash", _("Delete (Del)"), "delete"),
+            gap=0,
+        )
+        self.setLayout(
+            column(
+                label(_(layer.help), "small", True), self._forms[0], activation, tools, self._forms[1], gap=6
+            )
+        )
+        for form in self._forms:
+            form.edited.connect(lambda name, value: card.edited.emit(layer.id, name, value))
+        self._forms[0].setVisible(bool(self._forms[0].editors))
+        self._forms[1].hide()
+        more.setVisible(bool(self._forms[1].editors))
+        activation.setVisible(hasattr(layer, "activation"))
+        self._lock.setVisible(bool(layer.weight_shapes((1, 1, 1))))
+
+    def show_layer(self, layer: Layer) -> None:
+        for form in self._forms:
+            form.show_values(layer)
+        self._lock.setChecked(not layer.trainable)
+        self._lock.setIcon(icon("unlock" if layer.trainable else "lock"))
+        if name := getattr(layer, "activation", None):
+            self._plot.show_activation(name)
+            self._about.setText(_(ACTIVATIONS[name].help))
+            lines = [
+                (_(ACTIVATIONS[name].label), theme.now.accent, False),
+                (_("derivative"), theme.now.warm, True),
+            ]
+            self._legend.show_lines(lines if ACTIVATIONS[name].derivative else lines[:1])
+
+
+class LayerCard(QFrame):
+    # (layer id, setting, value)
+    edited = Signal(int, str, object)
+    # (layer id, one of _KEYS' values or "lock")
+    commanded = Signal(int, str)
+
+    def __init__(self, layer: Layer, fix: Callable[[Mistake], object]) -> None:
+        super().__init__()
+        configured(self, objectName="layer-card", focusPolicy=Qt.FocusPolicy.StrongFocus)
+        self.setProperty("look", "layer")
+        self.layer, self._fix = layer, fix
+        self.heading, self.mistake = Heading(layer.kind), Message("mistake", narrow=True)
+        self.heading.setCursor(Qt.CursorShape.PointingHandCursor)
+        self._details: _Details | None = None
+        self._column = column(self.heading, self.mistake, gap=6)
+        self._column.setContentsMargins(theme.px(6), theme.px(2), theme.px(8), theme.px(3))
+        self.setLayout(self._column)
+        Draggable(self, str(layer.id))
+
+    def show_layer(self, layer: Layer, stage: Stage | None, mistake: Mistake | None, selected: bool) -> None:
+        self.layer = layer
+        self.heading.show_figures(
+            layer.summary(), stage.output if stage else None, stage.parameters if stage else 0
+        )
+        self.heading.lock.setVisible(not layer.trainable)
+        describe(self, f"{layer.kind} {layer.summary()}", "" if selected else _(layer.help))
+        restyle(self, "selected", selected)
+        if mistake:
+            actions = [(mistake.fix_label, lambda: self._fix(mistake))]
+            self.mistake.say("bad" if mistake.blocks else "warning", mistake.headline, mistake.cause, actions)
+        else:
+            self.mistake.hide()
+        if selected and not self._details:
+            self._details = _Details(layer, self)
+            self._column.addWidget(self._details)
+        if self._details:
+            self._details.show_layer(layer)
+            self._details.setVisible(selected)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if 0 <= event.position().y() <= self.heading.geometry().bottom() + theme.px(3):
+            self.commanded.emit(self.layer.id, "toggle")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        modifiers = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+        command = _KEYS.get(QKeySequence(modifiers.value | event.key()).toString())
+        # Keys that an editor inside the card passed on are not meant for the card.
+        if command and self.focusWidget() in (self, None):
+            self.commanded.emit(self.layer.id, command)
+        else:
+            super().keyPressEvent(event)

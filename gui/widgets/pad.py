@@ -1,0 +1,183 @@
+"""The drawing pad. Qt turns touches and a stylus into mouse events, so those serve all three."""
+
+from itertools import pairwise
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QImage,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPointingDevice,
+)
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from core.data.strokes import Point, Stroke
+from core.i18n import _
+from gui import theme
+from gui.widgets import painting as paint
+from gui.widgets.basics import configured
+
+# Strokes are kept in these units, whatever size the pad has on screen.
+CANVAS = 280.0
+_ERASER_RADIUS = 16.0
+
+
+def erased(strokes: tuple[Stroke, ...], at: Point) -> tuple[Stroke, ...]:
+    """The strokes without their parts under the eraser; one that is cut becomes two."""
+    kept: list[Stroke] = []
+    for stroke in strokes:
+        corners = np.array(stroke)
+        along = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(corners, axis=0).T))])
+        # A fast hand leaves long gaps between points, and the eraser must cut those too.
+        places = np.union1d(along, np.arange(0, along[-1], 2.0))
+        points = np.column_stack([np.interp(places, along, corners[:, axis]) for axis in (0, 1)])
+        hit = np.hypot(*(points - at).T) < _ERASER_RADIUS
+        if not hit.any():
+            kept.append(stroke)
+            continue
+        for piece in np.split(np.arange(len(points)), np.flatnonzero(np.diff(hit)) + 1):
+            if len(piece) > 1 and not hit[piece[0]]:
+                kept.append(tuple((x, y) for x, y in points[piece].round(1).tolist()))
+    return tuple(kept)
+
+
+class Pad(QWidget):
+    changed = Signal()
+    # The pen was lifted, or the drawing changed in one go.
+    settled = Signal()
+
+    def __init__(self, name: str = "") -> None:
+        super().__init__()
+        configured(self, objectName=name, accessibleName=_("Drawing pad"))
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setCursor(Qt.CursorShape.CrossCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.strokes: tuple[Stroke, ...] = ()
+        self.picture: QImage | None = None
+        self.pen_width = 18.0
+        self.erasing = False
+        self.hint = _("Draw a digit here, or drop a picture of one")
+        self._earlier: list[tuple[tuple[Stroke, ...], QImage | None]] = []
+        self._down = False
+        self._eraser_at: Point | None = None
+
+    def show_drawing(self, strokes: tuple[Stroke, ...] = (), picture: QImage | None = None) -> None:
+        self._remember()
+        self._set(strokes, picture)
+
+    def clear(self) -> None:
+        if self.strokes or self.picture:
+            self.show_drawing()
+
+    def undo(self) -> None:
+        if self._earlier:
+            self._set(*self._earlier.pop())
+
+    def set_pen_width(self, width: float) -> None:
+        self.pen_width = width
+        self._set(self.strokes, self.picture)
+
+    def _remember(self) -> None:
+        self._earlier = [*self._earlier[-49:], (self.strokes, self.picture)]
+
+    def _set(self, strokes: tuple[Stroke, ...], picture: QImage | None) -> None:
+        self.strokes, self.picture, self._down = strokes, picture, False
+        self.update()
+        self.changed.emit()
+        self.settled.emit()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.px(150), theme.px(150))
+
+    def _box(self) -> QRectF:
+        """The canvas. Ink may go beyond it, anywhere on the widget."""
+        return paint.square_in(QRectF(self.rect()))
+
+    def _point(self, event: QMouseEvent) -> Point:
+        at, box = event.position(), self._box()
+        x, y = min(max(at.x(), 0), self.width()), min(max(at.y(), 0), self.height())
+        return round((x - box.left()) * CANVAS / box.width(), 1), round(
+            (y - box.top()) * CANVAS / box.width(), 1
+        )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._down:
+            return
+        self._remember()
+        by_stylus_end = event.pointingDevice().pointerType() == QPointingDevice.PointerType.Eraser
+        rubbing = self.erasing or by_stylus_end or event.button() == Qt.MouseButton.RightButton
+        self._down, self._eraser_at, self.picture = True, self._point(event) if rubbing else None, None
+        if not rubbing:
+            self.strokes = (*self.strokes, ())
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not self._down:
+            return
+        at = self._point(event)
+        if self._eraser_at:
+            steps = 2 + int(np.hypot(*np.subtract(at, self._eraser_at)) / (_ERASER_RADIUS / 2))
+            for x, y in np.linspace(self._eraser_at, at, steps).tolist():
+                self.strokes = erased(self.strokes, (x, y))
+            self._eraser_at = at
+        elif self.strokes[-1][-1:] != (at,):
+            self.strokes = (*self.strokes[:-1], (*self.strokes[-1], at))
+        self.update()
+        self.changed.emit()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._down:
+            self.mouseMoveEvent(event)
+            self._down, self._eraser_at = False, None
+            self.update()
+            self.settled.emit()
+
+    def event(self, event: QEvent) -> bool:
+        # Straight after drawing, Ctrl+Z takes back a stroke and not an edit of the network.
+        if isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Undo) and self._earlier:
+            if event.type() == QEvent.Type.KeyPress:
+                self.undo()
+            event.accept()
+            return True
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        whole, box = QRectF(self.rect()).adjusted(1, 1, -1, -1), self._box()
+        with paint.painting(self) as painter:
+            paint.fill(painter, whole, theme.now.raised, 8)
+            paint.outline(painter, whole, theme.now.line, 1, 8)
+            if self.picture:
+                size = self.picture.size().scaled(self.size() * 0.95, Qt.AspectRatioMode.KeepAspectRatio)
+                target = QRectF(0, 0, size.width(), size.height())
+                target.moveCenter(whole.center())
+                # Mid grey shows a transparent picture whether its ink is dark or light.
+                paint.fill(painter, target, "#b4b9c4", 0)
+                paint.draw_picture(painter, target, self.picture)
+            elif not self.strokes:
+                painter.setPen(theme.now.muted)
+                painter.drawText(
+                    whole.adjusted(16, 0, -16, 0), paint.CENTRE | Qt.TextFlag.TextWordWrap, self.hint
+                )
+            painter.translate(box.topLeft())
+            painter.scale(box.width() / CANVAS, box.width() / CANVAS)
+            self._paint_ink(painter)
+
+    def _paint_ink(self, painter: QPainter) -> None:
+        painter.setPen(paint.pen(theme.now.text, self.pen_width))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for stroke in self.strokes:
+            points = [QPointF(*point) for point in stroke]
+            # Curves through the midpoints round off the corners of a fast stroke.
+            path = QPainterPath(points[0])
+            for corner, following in pairwise(points[1:]):
+                path.quadTo(corner, (corner + following) / 2)
+            path.lineTo(points[-1] + QPointF(0.01, 0))
+            painter.drawPath(path)
+        if self._eraser_at:
+            painter.setPen(paint.pen(theme.now.muted))
+            painter.drawEllipse(QPointF(*self._eraser_at), _ERASER_RADIUS, _ERASER_RADIUS)

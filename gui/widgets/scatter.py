@@ -1,0 +1,63 @@
+"""Showing a dataset of one or two inputs on a Plane, and a network's answers over it."""
+
+import numpy as np
+
+from core.data.dataset import Dataset
+from core.data.preparation import Array
+from core.data.sources import Source
+from core.i18n import _
+from core.project import Project
+from core.weights import Model
+from gui.widgets.boundary import Bounds, boundary, bounds_of
+from gui.widgets.plane import Plane
+
+# The room that points can be painted in.
+_CANVAS: Bounds = (-6.0, 6.0, -6.0, 6.0)
+# (the coloured plane, the fitted line): one of them is None.
+Answers = tuple[Array | None, Array | None]
+
+
+def can_plot(source: Source) -> bool:
+    return source.shape == ((1,) if source.is_regression else (2,))
+
+
+def show_dataset(plane: Plane, project: Project, dataset: Dataset | None) -> None:
+    """Training points are filled, validation points hollow. Test points stay unseen."""
+    source, painted = project.source, np.array(project.data.painted).reshape(-1, 3)
+    if dataset is None:
+        points, labels, hollow = painted[:, :2], painted[:, 2].astype(int), np.zeros(len(painted), bool)
+    else:
+        rows = np.concatenate([dataset.train, dataset.validation])
+        points, labels, hollow = (
+            dataset.inputs[rows],
+            dataset.labels[rows],
+            np.arange(len(rows)) >= len(dataset.train),
+        )
+        if source.is_regression:
+            points, labels = np.column_stack([points, labels]), np.zeros(len(rows), int)
+    square = source.kind == "points"
+    if dataset is None or project.data.source == "painted":
+        bounds = _CANVAS
+    else:
+        # Painted points come last, and must not move the axes under the brush.
+        bounds = bounds_of(dataset.inputs[: len(dataset.inputs) - len(painted)] if square else points, square)
+    across, up = (*source.features, source.target)[:2]
+    plane.show_axes(bounds, across, up, square)
+    plane.show_points(points, labels, hollow)
+
+
+def show_predictions(plane: Plane, source: Source, truth: Array, predicted: Array | None) -> None:
+    """A regression's answers against the true values, with the line on which they would be equal."""
+    bounds = bounds_of(np.column_stack([truth, truth]), square=True)
+    plane.show_axes(bounds, _("actual {name}").format(name=source.target), _("predicted"), square=False)
+    points = np.zeros((0, 2)) if predicted is None else np.column_stack([truth, predicted])
+    plane.show_points(points, np.zeros(len(points), int), np.zeros(len(points), bool))
+    plane.show_answers(line=np.array([bounds[::2], bounds[1::2]]))
+
+
+def answers_over(model: Model, bounds: Bounds) -> Answers:
+    """For the worker; `Plane.show_answers` takes the result."""
+    if not model.project.source.is_regression:
+        return boundary(model.chances, bounds), None
+    x = np.linspace(bounds[0], bounds[1], 200, dtype=np.float32)
+    return None, np.column_stack([x, model.answers(x[:, None])])

@@ -1,0 +1,53 @@
+"""A small picture of a built-in project: its data, then its layers."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from core.data import dataset
+from core.data.glance import first_pictures
+from core.network import stages
+from core.project import Project
+from gui import theme
+from gui.icons import icon
+from gui.widgets import painting as paint
+from gui.widgets.glyphs import draw_tensor
+
+
+class Thumbnail(QWidget):
+    def __init__(self, project: Project) -> None:
+        super().__init__()
+        self._project = project
+        self.setFixedHeight(theme.px(72))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        side = self.height()
+        with paint.painting(self) as painter:
+            paint.fill(painter, QRectF(self.rect()), theme.now.raised, 6)
+            self._paint_data(painter, QRectF(0, 0, side, side).adjusted(6, 6, -6, -6))
+            shapes = [stage.output for stage in stages(self._project) if stage.parameters]
+            pitch = min(side / 2.4, (self.width() - side - 6) / len(shapes))
+            left = side + (self.width() - side - 6 - pitch * len(shapes)) / 2
+            for index, shape in enumerate(shapes):
+                height = pitch * 0.95 if len(shape) == 3 else side / 2
+                draw_tensor(painter, QRectF(left + index * pitch, (side - height) / 2, pitch, height), shape)
+
+    def _paint_data(self, painter: QPainter, box: QRectF) -> None:
+        source = self._project.source
+        if source.kind == "pictures":
+            four = first_pictures(source.file, 4)
+            paint.draw_picture(
+                painter, box, paint.image_of(np.block([[four[0], four[1]], [four[2], four[3]]]))
+            )
+        elif source.kind == "points":
+            data = dataset.load(self._project.with_data(count=90))
+            points = (
+                data.inputs[data.train]
+                - (data.inputs[data.train].max(0) + data.inputs[data.train].min(0)) / 2
+            )
+            places = points / np.abs(points).max() * box.width() / 2
+            for (x, y), label in zip(places.tolist(), data.labels[data.train].tolist(), strict=True):
+                paint.draw_marker(painter, box.center() + QPointF(x, -y), theme.px(2), label)
+        else:
+            icon("table", theme.now.cool).paint(painter, box.toRect())

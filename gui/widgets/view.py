@@ -1,0 +1,40 @@
+"""The base of panels that should compute only while they can be seen."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, SignalInstance
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+
+class _Follower(QObject):
+    def __init__(self, view: QWidget, redraw: Callable[[], object]) -> None:
+        super().__init__(view)
+        self._view, self._redraw, self._stale = view, redraw, True
+
+    def notify(self) -> None:
+        self._stale = True
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        if self._stale and self._view.isVisible():
+            self._stale = False
+            self._redraw()
+
+
+class View(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._followers: list[_Follower] = []
+
+    def follow(self, redraw: Callable[[], object], *signals: SignalInstance) -> None:
+        """Call `redraw` when first shown and after each signal; while hidden, once on being shown again."""
+        follower = _Follower(self, redraw)
+        self._followers.append(follower)
+        for signal in signals:
+            signal.connect(follower.notify)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        for follower in self._followers:
+            follower.catch_up()

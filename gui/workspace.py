@@ -1,0 +1,93 @@
+"""The working screen: the three steps on the left, and what came of them in tabs on the right."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from core.i18n import _
+from gui import theme
+from gui.actions import Actions
+from gui.files import Files
+from gui.lab import Lab
+from gui.panels.builder import Builder
+from gui.panels.code import CodePage
+from gui.panels.data.page import DataPage
+from gui.panels.dataset_picker import DatasetPicker
+from gui.panels.inside.page import InsidePage
+from gui.panels.lessons.panel import LessonPanel
+from gui.panels.results.runs import RunsPage
+from gui.panels.results.scores import ResultsPage
+from gui.panels.rewind import Rewind
+from gui.panels.run_bar import RunBar
+from gui.panels.train import TrainPage
+from gui.panels.training_settings import TrainingSettings
+from gui.panels.try_it.page import TryPage
+from gui.tutor import Tutor
+from gui.widgets.basics import column, configured, frame, row, rule, scrolling
+
+PAGES = ("data", "train", "try", "results", "runs", "inside", "code")
+# Where training can be watched, and so rewound.
+_LIVE_PAGES = ("train", "try", "inside")
+
+
+class Workspace(QWidget):
+    def __init__(self, lab: Lab, files: Files, actions: Actions, tutor: Tutor) -> None:
+        super().__init__()
+        configured(self, objectName="workspace")
+        self._lab = lab
+        steps = column(
+            DatasetPicker(lab, files), rule(), (Builder(lab), 1), rule(), TrainingSettings(lab), gap=0
+        )
+        self.sidebar = frame(steps, "side")
+        self.sidebar.setObjectName("sidebar")
+        self.sidebar.setFixedWidth(round(340 * theme.now.scale**0.7))
+        titles = (_("Data"), _("Train"), _("Try it"), _("Results"), _("Runs"), _("Inside"), _("Code"))
+        # A page is built when it is first shown, which keeps the launch short.
+        self._unbuilt: dict[str, Callable[[], QWidget]] = {
+            "data": lambda: DataPage(lab),
+            "train": lambda: TrainPage(lab),
+            "try": lambda: TryPage(lab, files),
+            "results": lambda: ResultsPage(lab),
+            "runs": lambda: RunsPage(lab),
+            "inside": lambda: InsidePage(lab),
+            "code": lambda: CodePage(lab, files),
+        }
+        self.tabs = configured(QTabWidget(), objectName="tabs", accessibleName=_("Views"))
+        self._holders = {name: column() for name in PAGES}
+        for name, title in zip(PAGES, titles, strict=True):
+            # A window too small for a page scrolls it.
+            area = scrolling(self._holders[name])
+            area.setObjectName(f"page-{name}")
+            self.tabs.addTab(area, title)
+        self._build("train")
+        self._build("try")
+        self._rewind = Rewind(lab)
+        right = column((self.tabs, 1), self._rewind, gap=4)
+        right.setContentsMargins(theme.px(12), theme.px(2), theme.px(12), theme.px(8))
+        body = row(self.sidebar, (right, 1), LessonPanel(tutor), gap=0)
+        self.setLayout(column(RunBar(lab, actions), (body, 1), gap=0))
+        self.tabs.setCurrentIndex(PAGES.index("train"))
+        self.tabs.currentChanged.connect(self._turned)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+
+    @property
+    def page(self) -> str:
+        return PAGES[self.tabs.currentIndex()]
+
+    def show_page(self, name: str) -> None:
+        """ "watch" keeps any page on which training can be watched, and "" keeps any page at all."""
+        if name == "watch":
+            name = self.page if self.page in _LIVE_PAGES else "train"
+        self.tabs.setCurrentIndex(PAGES.index(name or self.page))
+        self._turned()
+
+    def _build(self, name: str) -> None:
+        if make := self._unbuilt.pop(name, None):
+            self._holders[name].addWidget(make())
+
+    def _turned(self) -> None:
+        self._build(self.page)
+        self._lab.page_shown.emit(self.page)
+        self._rewind.setVisible(self.page in (*_LIVE_PAGES, "results"))
+        self._lab.training.prepare_soon(self.page in ("data", "train"))
