@@ -53,9 +53,8 @@ def _epochs(steps: int, samples: int, batch_size: int, least: int, most: int) ->
 
 def _for_plane(project: Project) -> Recipe:
     epochs = _epochs(2000, _training_samples(project), 32, least=10, most=300)
-    return [Dense(units=32), Dense(units=32), Dense(units=32)], Training(
-        learning_rate=0.01, epochs=epochs, schedule="cosine"
-    )
+    training = Training(learning_rate=0.01, epochs=epochs, schedule="cosine", patience=epochs // 2)
+    return [Dense(units=32), Dense(units=32), Dense(units=32)], training
 
 
 def _for_table(project: Project) -> Recipe:

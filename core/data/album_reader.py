@@ -4,7 +4,6 @@ import hashlib
 import io
 import math
 import os
-import stat
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -93,10 +92,10 @@ def _opened(path: Path, skipped: list[Skipped]) -> Iterator[tuple[list[Names], O
 
 
 def _open_file(path: Path) -> IO[bytes]:
-    status = path.stat()
-    _require_small(status.st_size)
-    # Reading from a pipe or a device could wait for ever.
-    return path.open("rb") if stat.S_ISREG(status.st_mode) else io.BytesIO()
+    size = path.stat().st_size
+    _require_small(size)
+    # A pipe or a device has no size, and reading from it could wait for ever.
+    return path.open("rb", buffering=min(size, 2**20) + 2) if size else io.BytesIO()
 
 
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:

@@ -67,6 +67,8 @@ class Cells:
     @cached_property
     def is_numeric(self) -> bool:
         """A slip or two is borne among many numbers. In 0, 1, 2, 3+ the odd one out is a category."""
+        if self.strays.get(OTHER):
+            return False
         good = [n for n, found in zip(self.counts, self.numbers, strict=True) if found]
         strays = sum(self.strays.values())
         filled = sum(good) + int((~self.spelled).sum())
@@ -104,7 +106,9 @@ class _Gatherer:
         else:
             values = numbers.to_numpy(writable=True)
             spelled = ~np.isfinite(values)
-        if spelled.any():
+        if numbers is not None and np.count_nonzero(spelled) == series.null_count():
+            values[spelled] = self.places.setdefault("", len(self.places))
+        else:
             left = series.filter(pl.Series(spelled)).fill_null("")
             distinct = left.unique(maintain_order=True)
             if len(distinct) > self.most_texts or len(self.places) > self.most_texts:
@@ -230,9 +234,8 @@ def _has_row_names(rows: Lines) -> bool:
     firsts = [row[0] for row in rows]
     counts_up = firsts == [str(n + 1) for n in range(len(rows))]
     is_full = any(row[-1].strip() for row in rows)
-    return is_full and (
-        counts_up or (len(set(firsts)) == len(rows) > 5 and not any(map(read_number, firsts)))
-    )
+    are_names = len(set(firsts)) == len(rows) and not any(map(read_number, firsts))
+    return len(rows) >= 5 and is_full and (counts_up or are_names)
 
 
 def _drop_filler(columns: list[Cells], header: list[str] | None) -> None:

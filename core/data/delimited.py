@@ -6,7 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice, pairwise
+from itertools import islice
+from typing import TextIO
 
 from core.data.grid import Block, Grid, Lines, cannot_read, require_room
 from core.data.spelling import read_number
@@ -19,55 +20,60 @@ _HEAD, _SMALL, _BLOCK, _TAIL = 2**16, 2**18, 2**23, 2**12
 _LONGEST_LINE = 2**20
 _SPACED_CELL = r'"[^"\n]*"|[^ \t\r\n]+'
 _UNSPLIT = re.compile(r'[\t;|]|",|,"|^"|^\s*[-+\d.,?]+( +[-+\d.,?]+)+\s*$')
-_REMARK = re.compile(r"\s*(#(\s|$)|```|sep=.?$|\|?( *:?-{3,}:? *\|)+)")
+_REMARK = re.compile(r"\s*(#(\s|$)|```|sep=.?$|\| *:?-{3,})")
 
 csv.field_size_limit(2 * _BLOCK)
 
 
-def split_text(name: str, text: str) -> Grid:
-    if text.find("\n", 0, _LONGEST_LINE) < 0:
-        text = text.replace("\r", "\n")
-    cuts = _cuts(name, text)
-    separator = max(_SEPARATORS, key=lambda candidate: _fit(text[: cuts[1]], candidate))
-    head = _lines(name, text[: cuts[1]], separator)
-    rows = sum(text.count("\n", start, end) for start, end in pairwise(cuts))
-    require_room(name, rows - 1, _usual_width(head)[0])
+def split_text(name: str, file: TextIO) -> Grid:
+    """`file` must turn every kind of line end into a newline, as `open` does."""
+    first, *others = _blocks(name, file)
+    separator = max(_SEPARATORS, key=lambda candidate: _fit(first, candidate))
+    head = _lines(name, first, separator)
+    require_room(name, sum(text.count("\n") for text in (first, *others)) - 1, _usual_width(head)[0])
 
     def rest(width: int) -> Iterator[Block]:
-        for start, end in pairwise(cuts[1:]):
-            is_middle = end < len(text)
-            frame = _frame(text[start:end], separator, width) if is_middle else None
-            yield _lines(name, text[start:end], separator) if frame is None else frame
+        for text in others:
+            frame = None if text is others[-1] else _frame(text, separator, width)
+            yield _lines(name, text, separator) if frame is None else frame
 
     return Grid(name, head, rest, separator)
 
 
-def _cuts(name: str, text: str) -> list[int]:
-    """Where the blocks begin and end."""
-    if len(text) <= _SMALL:
-        return [0, len(text)]
-    line = text.find("\n", _HEAD, _HEAD + _LONGEST_LINE) - text.rfind("\n", 0, _HEAD)
-    cuts = [0, _row_end(name, text, 0, max(_HEAD, 12 * line))]
-    while cuts[-1] < len(text) - _TAIL:
-        cuts.append(_row_end(name, text, cuts[-1], min(cuts[-1] + _BLOCK, len(text) - _TAIL)))
-    return cuts if cuts[-1] == len(text) else [*cuts, len(text)]
+def _blocks(name: str, file: TextIO) -> list[str]:
+    """A small table as one block; a large one as a short first and last block, with long ones between."""
+    blocks = []
+    while text := file.read(_BLOCK):
+        blocks.append(_to_row_end(name, text, file))
+    if not blocks or len(blocks[0]) <= _SMALL:
+        return blocks or [""]
+    blocks[:1] = _cut(name, blocks[0], max(_HEAD, 12 * blocks[0].find("\n")))
+    if len(blocks[-1]) < _TAIL:
+        blocks[-2:] = ["".join(blocks[-2:])]
+    blocks[-1:] = _cut(name, blocks[-1], len(blocks[-1]) - _TAIL)
+    return list(filter(None, blocks))
 
 
-def _row_end(name: str, text: str, start: int, near: int) -> int:
-    """The first end of a line after `near` that is not inside quotes."""
-    first = end = text.find("\n", near) + 1 or len(text)
-    if first - near > _LONGEST_LINE:
+def _cut(name: str, text: str, near: int) -> list[str]:
+    first = _to_row_end(name, text[:near], io.StringIO(text[near : near + 2 * _LONGEST_LINE]))
+    return [first, text[len(first) :]]
+
+
+def _to_row_end(name: str, text: str, file: TextIO) -> str:
+    """`text`, continued to the first end of a line that is not inside quotes."""
+    lines = [file.readline(_LONGEST_LINE)]
+    if len(lines[0]) == _LONGEST_LINE:
         raise cannot_read(name, _("One of its lines is over a million characters long."))
-    quotes = text.count('"', start, end) if text.find('"', start, end) >= 0 else 0
-    while quotes % 2 and end < min(len(text), first + _HEAD):
-        start, end = end, text.find("\n", end) + 1 or len(text)
-        quotes += text.count('"', start, end)
-    # A quote that never closes is an inch mark or the like, and hides no line ends.
-    return first if quotes % 2 else end
+    quotes = (text.count('"') if '"' in text else 0) + lines[0].count('"')
+    # A quote that stays open for longer is an inch mark or the like, and hides no line ends.
+    while quotes % 2 and len(lines) < 100:
+        lines.append(file.readline())
+        quotes += lines[-1].count('"')
+    return text + "".join(lines)
 
 
 def _rows(text: str, separator: str) -> Iterator[list[str]]:
-    lines = io.StringIO(text, newline=None)
+    lines = io.StringIO(text)
     if separator == " ":
         rows = ([cell.strip('"') for cell in re.findall(_SPACED_CELL, line)] for line in lines)
         return (row for row in rows if row)
@@ -105,7 +111,9 @@ def _fit(text: str, separator: str) -> float:
     rows = [row for row in rows if not _is_remark(row, separator)]
     width, count = _usual_width(rows)
     is_single = separator == _SEPARATORS[-1]
-    if not rows or (width < 2 and not is_single):
+    if not rows:
+        return 1
+    if width < 2 and not is_single:
         return 0
     cells = [cell for row in rows for cell in row[:20]]
     suspects = (cell for cell in cells if _UNSPLIT.search(cell) or (separator in " \x1f" and "," in cell))
@@ -128,7 +136,11 @@ def _frame(text: str, separator: str, width: int) -> "Block | None":
         return None
     if "#" in text and (text.startswith("# ") or "\n# " in text):
         return None
-    schema = {str(column): pl.String for column in range(width)}
+    # One column more than the table has, since many programs end each row with a separator.
+    schema = {str(column): pl.String for column in range(width + 1)}
     with suppress(pl.exceptions.PolarsError):
-        return pl.read_csv(text.encode(), has_header=False, separator=separator, schema=schema)
+        frame = pl.read_csv(
+            text.encode(), has_header=False, separator=separator, schema=schema, missing_columns="insert"
+        )
+        return None if frame[:, width].count() else frame[:, :width]
     return None

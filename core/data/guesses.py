@@ -64,23 +64,27 @@ def _is_counter(values: Floats) -> bool:
     return in_order or (rows >= 20 and values.min() in (0, 1) and len(np.unique(values)) == rows)
 
 
-def _is_id(column: Column, is_first: bool, is_named: bool) -> bool:
+def _is_id(column: Column, place: int, named: Sequence[bool]) -> bool:
     known = _known(column.values)
     if not _is_whole(known):
         return False
     distinct = len(np.unique(known))
-    if is_named:
+    if named[place]:
         return bool(_ID.fullmatch(_name(column))) and (distinct > 20 or distinct == len(known))
+    if place or len(named) < 3:
+        return False
+    if any(named):  # pandas and R leave the name above their row numbers empty.
+        return distinct == len(known) or distinct > 20
     is_long = np.median(known) >= 100_000
     counts_up = len(known) >= 20 and bool((np.diff(known) > 0).all())
-    return is_first and not column.words and distinct > 0.8 * len(known) and bool(is_long or counts_up)
+    return not column.words and distinct > 0.8 * len(known) and bool(is_long or counts_up)
 
 
 def _without_ids(columns: list[Column], named: Sequence[bool]) -> list[Column]:
     for place, column in enumerate(columns):
         if column.left_out in ("empty", "date"):
             continue
-        if _is_id(column, place == 0, named[place]) and (named[place] or len(columns) > 2):
+        if _is_id(column, place, named):
             columns[place] = replace(column, role="ignored", left_out="id")
         elif not column.words and _DATE.fullmatch(_name(column)) and _known(column.values).min() > 20_000:
             columns[place] = replace(column, role="ignored", left_out="date")
@@ -132,31 +136,32 @@ def copies_of(target: Column, columns: Sequence[Column]) -> list[str]:
     return copies if len(copies) < len(inputs) else []
 
 
+def _called(pattern: str, columns: Sequence[Column]) -> Column | None:
+    return next((column for column in reversed(columns) if re.fullmatch(pattern, _name(column))), None)
+
+
 def _target(columns: list[Column], has_header: bool) -> Column | None:
+    """A column with a telling name, or else the last one that could be learned."""
     usable = [c for c in columns if c.role == "input"]
-    varied = [c for c in usable if np.fmin.reduce(c.values) < np.fmax.reduce(c.values)]
-
-    def called(pattern: str, among: list[Column]) -> Column | None:
-        return next((column for column in reversed(among) if re.fullmatch(pattern, _name(column))), None)
-
     if not usable:
         return None
-    first, last = (varied or usable)[0], (varied or usable)[-1]
-    if told := called(_ANSWER, usable) or called(_CLASS, usable):
+    if told := _called(_ANSWER, usable) or _called(_CLASS, usable):
         return told
-    if usable[-1].words and len(varied) == len(usable) - 1 and not any(c.words for c in varied):
-        # Measurements and then one word throughout: most likely a file with only one class.
-        return called(_AMOUNT, varied) or (last if is_class_code(last) else usable[-1])
-    if last.words or is_class_code(last):
-        return last if last.words or not has_header else called("mpg", varied) or last
-    if not has_header:
-        # Some classic files put the class first, with each class's rows together.
-        runs = 1 + np.count_nonzero(np.diff(first.values))
-        return first if (first.words or is_class_code(first)) and runs <= 30 < len(first.values) else last
-    is_plane = called("x", usable) is not None
-    return called(f"(.* )?({_AMOUNT})" + ("" if is_plane else "|y"), [last]) or (
-        called(f"{_AMOUNT}|sale price" + ("" if is_plane else "|y"), varied) or last
-    )
+    varied = [c for c in usable if np.fmin.reduce(c.values) < np.fmax.reduce(c.values)] or usable
+    first, last = varied[0], varied[-1]
+    if last.words or (is_class_code(last) and columns[-1].left_out != "text"):
+        return last
+    amount = f"(sale )?({_AMOUNT})" + ("" if _called("x", usable) else "|y")
+    if told := _called(f"(.* )?({_AMOUNT})", [last]) or _called(amount, varied):
+        return told
+    if usable[-1].words:  # Measurements and then one word throughout: a file with only one class.
+        return usable[-1]
+    if has_header:
+        return last
+    # Classic files that end with each row's name put the answer first, and so do those sorted by class.
+    is_sorted = np.count_nonzero(np.diff(first.values)) < 30 < len(first.values)
+    is_first = columns[-1].left_out == "text" or (is_sorted and (first.words or is_class_code(first)))
+    return first if is_first else last
 
 
 def with_roles(columns: Sequence[Column], named: Sequence[bool]) -> tuple[Column, ...]:

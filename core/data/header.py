@@ -38,9 +38,6 @@ def find_header(rows: Lines, expected: Collection[str] = ()) -> tuple[list[str] 
         cells = [row[c] for c in valued if c < len(row)]
         return any(map(_is_word, cells)) and not any(map(_is_value, cells))
 
-    def is_units(row: list[str]) -> bool:
-        return any(row[c].strip() == "-" for c in valued if c < len(row)) and not all(map(_is_word, row[:1]))
-
     keys = set(map(name_key, expected))
     matches = [len(keys & set(map(name_key, filter(_is_word, row)))) for row in rows[: top + 3] if keys]
     if max(matches, default=0) > 1:
@@ -48,16 +45,15 @@ def find_header(rows: Lines, expected: Collection[str] = ()) -> tuple[list[str] 
     elif not _has_names(rows[top], rows[top + 1 :], valued, bool(keys) and not matches[top]):
         return None, next((i for i, row in enumerate(rows[:top]) if any(map(_is_value, row))), top)
     start = top + 1
-    while start < len(rows) and (is_heading(rows[start]) or is_units(rows[start])):
-        if is_units(rows[start]) and any(map(_is_value, rows[start])):
-            break
+    while start < len(rows) and (is_heading(rows[start]) or not "".join(rows[start]).strip("- ")):
         start += 1
     # Of several heading rows, groups above and units below have fewer different cells than the names.
     return max(rows[top:start], key=lambda row: len({cell for cell in row if cell.strip()})), start
 
 
 def _has_names(first: list[str], body: Lines, valued: list[int], is_unexpected: bool) -> bool:
-    if any(_is_word(first[c]) for c in valued):
+    words, values = (sum(kind(first[c]) for c in valued) for kind in (_is_word, _is_value))
+    if words and 2 * words >= values:
         return True
     numbers = [found.with_point for found in map(read_number, first) if found]
     if len(numbers) > 2 and numbers == [numbers[0] + step for step in range(len(numbers))]:

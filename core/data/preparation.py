@@ -1,5 +1,7 @@
 """Turning raw samples into the numbers that a network gets, and its outputs back into chances."""
 
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -40,23 +42,10 @@ class Preparation(Frozen, frozen=True, kw_only=True):
 def fit(inputs: Array, labels: Array, rows: Array, scaling: str) -> Preparation:
     """Measure on `rows`, which must be the training part."""
     rows, width = np.sort(rows), inputs.shape[-1]
-    fill = tuple(_median(inputs[rows, column]) for column in range(width)) if inputs.ndim == 2 else ()
-    unscaled = Preparation(offset=(0.0,) * width, factor=(1.0,) * width, fill=fill)
+    fill = tuple(_medians(inputs, rows)) if inputs.ndim == 2 else ()
     if scaling == "none":
-        return unscaled
-    # In pieces, so that pictures never exist as floats all at once.
-    step = max(1, 2**20 // inputs[0].size)
-    pieces = (
-        unscaled.apply(inputs[rows[i : i + step]]).reshape(-1, width) for i in range(0, len(rows), step)
-    )
-    if scaling == "min-max":
-        ends = np.array([(piece.min(axis=0), piece.max(axis=0)) for piece in pieces], float)
-        offset = ends[:, 0].min(axis=0)
-        spread = ends[:, 1].max(axis=0) - offset
-    else:
-        sums = np.array([(p.sum(axis=0, dtype=float), np.square(p, dtype=float).sum(axis=0)) for p in pieces])
-        offset, squares = sums.sum(axis=0) / (len(rows) * inputs[0].size / width)
-        spread = np.sqrt(np.maximum(squares - offset**2, 0))
+        return Preparation(offset=(0.0,) * width, factor=(1.0,) * width, fill=fill)
+    offset, spread = (_range if scaling == "min-max" else _moments)(_pieces(inputs, rows, fill), width)
     # A column that never varied taught nothing, so it always enters as 0.
     factor = np.divide(1, spread, out=np.zeros(width), where=spread > 1e-7 * np.abs(offset))
     is_regression = labels.dtype.kind == "f"
@@ -69,9 +58,46 @@ def fit(inputs: Array, labels: Array, rows: Array, scaling: str) -> Preparation:
     )
 
 
-def _median(values: Array) -> float:
-    known = values[~np.isnan(values)]
-    return float(np.median(known)) if len(known) else 0.0
+def _pieces(inputs: Array, rows: Array, fill: tuple[float, ...]) -> Iterator[Array]:
+    """Flat samples with their gaps filled, a few at a time, so that they are never all copied at once."""
+    step = max(1, 2**20 // inputs[0].size)
+    for first in range(0, len(rows), step):
+        piece = inputs[rows[first : first + step]].reshape(-1, inputs[0].size)
+        if fill:
+            np.copyto(piece, np.array(fill, piece.dtype), where=np.isnan(piece))
+        yield piece
+
+
+def _range(pieces: Iterator[Array], width: int) -> tuple[Array, Array]:
+    lows, highs = np.inf, -np.inf
+    for piece in pieces:
+        lows, highs = np.minimum(lows, piece.min(axis=0)), np.maximum(highs, piece.max(axis=0))
+    low = np.reshape(lows, (-1, width)).min(axis=0).astype(float)
+    return low, np.reshape(highs, (-1, width)).max(axis=0) - low
+
+
+def _moments(pieces: Iterator[Array], width: int) -> tuple[Array, Array]:
+    """The mean and the standard deviation."""
+    first = next(pieces)
+    # Measured from one sample, so that a small spread about a large mean is not lost in rounding.
+    origin = first[0, :width].astype(float)
+    count, sums = 0, np.zeros((2, first.shape[1]))
+    for piece in chain([first], pieces):
+        away = piece - np.resize(origin, piece.shape[1]).astype(np.float32 if piece.itemsize == 1 else float)
+        sums += away.sum(axis=0), np.einsum("ij,ij->j", away, away)
+        count += len(piece)
+    mean, square = (sums / count).reshape(2, -1, width).mean(axis=1)
+    return origin + mean, np.sqrt(np.maximum(square - mean**2, 0))
+
+
+def _medians(inputs: Array, rows: Array) -> Iterator[float]:
+    # Neighbouring columns share a line of the processor's cache, so they are fetched together.
+    for first in range(0, inputs.shape[1], 16):
+        pieces = [inputs[rows[i : i + 4096], first : first + 16].T.copy() for i in range(0, len(rows), 4096)]
+        for column in zip(*pieces, strict=True):
+            values = np.sort(np.concatenate(column))
+            known = len(values) - np.count_nonzero(np.isnan(values))  # Gaps sort last.
+            yield (float(values[(known - 1) // 2]) + float(values[known // 2])) / 2 if known else 0.0
 
 
 def targets(labels: Array, units: int, preparation: Preparation) -> Floats:

@@ -1,10 +1,12 @@
 """Reading a table from a file or the clipboard, and guessing how to use it. Any thread may call this."""
 
+import io
 import math
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from msgspec.structs import replace
@@ -19,7 +21,8 @@ from core.data.table import MOST_WORDS, Column, Table
 from core.i18n import _, ngettext, number
 from core.problems import reading
 
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
+# The strictest first: almost any bytes are valid Windows-1252.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # How xlsx and ods files begin, and how xls files do.
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # An input with more categories than this is left out: each one becomes an input of its own.
@@ -35,7 +38,7 @@ def read_pasted(text: str) -> Table:
     """A range copied from a spreadsheet, or any text that `read_table` would take."""
     name = _("Pasted table")
     require_bytes(name, len(text))
-    return _table(split_text(name, text))
+    return _table(split_text(name, io.StringIO(text.removeprefix("\ufeff"), newline=None)))
 
 
 def open_grid(path: Path) -> Grid:
@@ -45,17 +48,27 @@ def open_grid(path: Path) -> Grid:
             from core.data.workbook import split_workbook
 
             return split_workbook(path)
-        return split_text(path.name, _decode(path.name, path.read_bytes()))
+        try:
+            with path.open(encoding=_encoding(file)) as text:
+                return split_text(path.name, text)
+        except UnicodeError as error:
+            cause = _("It is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8.")
+            raise cannot_read(path.name, cause) from error
 
 
-def _decode(name: str, data: bytes) -> str:
+def _encoding(file: BinaryIO) -> str:
+    """The library gets the first piece that is not ASCII: on a whole large file it would stall the window."""
     from charset_normalizer import from_bytes
 
-    # A table is mostly digits and punctuation, which the usual threshold takes for noise.
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False).best()
-    if match is None:
-        raise cannot_read(name, _("It is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8."))
-    return str(match)
+    while (piece := file.read(2**20)) and piece.isascii():
+        pass
+    while not piece[-1:].isascii() and len(piece) < 2**20 + 2**10 and (more := file.read(2)):
+        piece += more  # So that no character is cut in two.
+    # Its measure of noise suits prose, not tables: it would rank “−5” below the Windows-1252 “âˆ’5”.
+    matches = from_bytes(piece, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    if not matches:
+        raise UnicodeError
+    return min((match.encoding for match in matches), key=_ENCODINGS.index).replace("utf_8", "utf_8_sig")
 
 
 def _table(grid: Grid) -> Table:

@@ -25,7 +25,7 @@ def split_workbook(path: Path) -> Grid:
         book = fastexcel.read_excel(path.read_bytes())
         sheet = _data_sheet(book)
         require_room(path.name, sheet.height - 1, sheet.width)
-        frame = sheet.to_polars()
+        frame = _with_small_numbers(book, sheet)
     except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         cause = _("It is damaged, locked with a password, or not a spreadsheet. Try saving it as CSV.")
         raise cannot_read(path.name, cause) from error
@@ -38,6 +38,26 @@ def split_workbook(path: Path) -> Grid:
 
     name = path.name if len(book.sheet_names) == 1 else f"{path.name} ({sheet.name})"
     return Grid(name, _lines(frame[:head]), rest, "")
+
+
+def _with_small_numbers(book: fastexcel.ExcelReader, sheet: fastexcel.ExcelSheet) -> pl.DataFrame:
+    """The library rounds a number to nine decimals to make it text, so tiny ones are fetched again."""
+    frame = sheet.to_polars()
+    tiny = [
+        column.name
+        for column in frame
+        if column.str.contains(r"^-?0\.0000").any() or column.cast(pl.Float64, strict=False).abs().max() == 0
+    ]
+    if not tiny:
+        return frame
+    exact = book.load_sheet(sheet.name, header_row=None, dtypes="float").to_polars()
+    return frame.with_columns(
+        pl.when(pl.col(name).str.contains(r"^-?0(\.0000\d*)?$"))
+        .then(pl.coalesce(exact[name].cast(pl.String), name))
+        .otherwise(name)
+        .alias(name)
+        for name in tiny
+    )
 
 
 def _lines(frame: pl.DataFrame) -> Lines:
