@@ -1,0 +1,128 @@
+"""Build the self-contained app, dist/LayerLab, and an archive of it. It needs only Python and pip or uv.
+
+The libraries go into an environment of their own under build/, which later builds reuse.
+"""
+
+import argparse
+import os
+import platform
+import runpy
+import shutil
+import subprocess
+import sys
+import tarfile
+import tomllib
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+DIST = ROOT / "dist"
+PACKAGING = ROOT / "tools" / "packaging"
+# The last two are for the smoke test, and stay out of the app.
+TOOLS = ("pyinstaller>=6.16,<7", "jeepney>=0.9,<1", "xlsxwriter>=3.2,<4")
+# PyInstaller would take each of these Qt plugins, with every library that it needs: all of GTK, for one.
+UNUSED_PLUGINS = (
+    "egldeviceintegrations/*",
+    "generic/*",
+    "networkinformation/*",
+    "tls/*",
+    "imageformats/*qpdf*",
+    "platforminputcontexts/*virtualkeyboard*",
+    "platforms/*egl*",
+    "platforms/*linuxfb*",
+    "platforms/*vkkhrdisplay*",
+    "platforms/*vnc*",
+    "platformthemes/*gtk3*",
+)
+
+
+def requirements(nvidia: bool, system: str, machine: str) -> list[str]:
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    needed: list[str] = project["dependencies"]
+    if nvidia:
+        return [*needed, *project["optional-dependencies"]["gpu"], *TOOLS]
+    # Everywhere else, plain tensorflow has no CUDA code in it.
+    if (system, machine) == ("Linux", "x86_64"):
+        needed = [each.replace("tensorflow", "tensorflow-cpu") for each in needed]
+    return [*needed, *TOOLS]
+
+
+def run(*command: str | Path) -> None:
+    subprocess.run(command, check=True)
+
+
+def environment(folder: Path, needed: list[str]) -> Path:
+    """The Python of an environment that holds `needed`. It is made anew only when that list changes."""
+    python = folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+    stamp, wanted = folder / "made-from.txt", "\n".join([sys.version, *needed, *UNUSED_PLUGINS])
+    if python.exists() and stamp.exists() and stamp.read_text(encoding="utf-8") == wanted:
+        return python
+    uv = shutil.which("uv")
+    venv.create(folder, clear=True, symlinks=os.name != "nt", with_pip=not uv)
+    if uv:
+        run(uv, "pip", "install", "--no-config", "--python", python, *needed)
+    else:
+        run(python, "-m", "pip", "install", "--no-compile", *needed)
+    prune(next(folder.glob("[Ll]ib/**/site-packages")))
+    stamp.write_text(wanted, encoding="utf-8")
+    return python
+
+
+def prune(packages: Path) -> None:
+    for pattern in UNUSED_PLUGINS:
+        for plugin in list(packages.glob(f"PySide6/**/plugins/{pattern}")):
+            plugin.unlink()
+    if sys.platform == "linux":
+        for library in list(packages.glob("tensorflow/libtensorflow_*.so.2")):
+            # Not in place: uv's files are hard links into its cache, which other environments share.
+            stripped = library.with_name("stripped")
+            run("strip", "--strip-unneeded", "-o", stripped, library)
+            stripped.replace(library)
+
+
+def archive_path(system: str, machine: str, variant: str) -> Path:
+    """In the format that each system unpacks by itself, with the right to run kept."""
+    version = runpy.run_path(str(ROOT / "core" / "__init__.py"))["VERSION"]
+    suffix = "tar.gz" if system == "Linux" else "zip"
+    return DIST / f"LayerLab-{version}-{system.replace('Darwin', 'macOS')}-{machine}-{variant}.{suffix}"
+
+
+def pack(archive: Path) -> None:
+    if sys.platform == "win32":
+        shutil.make_archive(str(archive.with_suffix("")), "zip", DIST, "LayerLab")
+    elif sys.platform == "darwin":
+        run("ditto", "-c", "-k", "--keepParent", DIST / "LayerLab.app", archive)
+    else:
+        with tarfile.open(archive, "w:gz", compresslevel=6) as packed:
+            packed.add(DIST / "LayerLab", "LayerLab")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--nvidia", action="store_true", help="include NVIDIA's CUDA libraries (Linux only)")
+    parser.add_argument("--smoke-test", action="store_true", help="test the archive that was built last")
+    options = parser.parse_args()
+    system, machine = platform.system(), platform.machine()
+    if options.nvidia and system != "Linux":
+        parser.error("TensorFlow uses NVIDIA cards on Linux only.")
+    if system == "Linux" and not (shutil.which("strip") and shutil.which("objdump")):
+        parser.error("The build needs binutils. On Debian or Ubuntu: sudo apt install binutils")
+    variant = "nvidia" if options.nvidia else "cpu"
+    work, archive = ROOT / "build" / variant, archive_path(system, machine, variant)
+    if options.smoke_test and not archive.exists():
+        parser.error(f"There is no {archive.name} to test. Build it first.")
+    python = environment(work / "environment", requirements(options.nvidia, system, machine))
+    if options.smoke_test:
+        run(python, PACKAGING / "smoke.py", archive)
+        return
+    places = ("--distpath", DIST, "--workpath", work)
+    run(python, "-m", "PyInstaller", "--noconfirm", *places, PACKAGING / "LayerLab.spec")
+    pack(archive)
+    print(f"Built {DIST / 'LayerLab'} and {archive.name} ({archive.stat().st_size / 1e6:.0f} MB).")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except subprocess.CalledProcessError as error:
+        sys.exit(f"Stopped: {error}")

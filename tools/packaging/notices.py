@@ -1,0 +1,55 @@
+"""The licence texts that must travel with the bundle. It runs in the build environment."""
+
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Iterator
+from importlib import metadata
+from pathlib import Path
+
+_NOTICE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
+_HERE = Path(__file__).parent
+
+
+def write(folder: Path, bundled: set[Path]) -> None:
+    """`bundled` is where each of the bundle's files came from."""
+    shutil.rmtree(folder, ignore_errors=True)
+    # The wheels of Qt and libheif name the GNU licences without including them.
+    shutil.copytree(_HERE / "licences", folder)
+    shutil.copyfile(_HERE.parents[1] / "LICENSE", folder / "LayerLab.txt")
+    for name, text in (*_of_python(), *_of_packages(bundled), *_of_system_libraries(bundled)):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(text, folder / name)
+
+
+def _of_python() -> Iterator[tuple[str, Path]]:
+    for home in (sysconfig.get_path("stdlib"), sys.base_prefix):
+        for text in Path(home).glob("LICENSE.txt"):
+            yield "Python.txt", text
+
+
+def _of_packages(bundled: set[Path]) -> Iterator[tuple[str, Path]]:
+    for package in metadata.distributions():
+        files = {file: Path(str(file.locate())) for file in package.files or ()}
+        if bundled.isdisjoint(files.values()):
+            continue
+        for file, path in files.items():
+            in_metadata = file.parts[0].endswith(".dist-info")
+            if in_metadata:
+                wanted = file.name == "METADATA" or _NOTICE.search(str(file))
+            else:
+                wanted = len(file.parts) == 2 and _NOTICE.search(file.name) and file.suffix in ("", ".txt")
+            if wanted and path.is_file():
+                yield "/".join([f"{package.name}-{package.version}", *file.parts[1:]]), path
+
+
+def _of_system_libraries(bundled: set[Path]) -> Iterator[tuple[str, Path]]:
+    """Only Debian and its relatives keep these where a program can find them."""
+    names = [f"*/{path.name}" for path in bundled if path.match("/*/*/*.so*") or path.match("/usr/*/*/*.so*")]
+    if names and shutil.which("dpkg"):
+        owners = subprocess.run(["dpkg", "--search", *names], capture_output=True, text=True).stdout
+        for package in {line.partition(":")[0] for line in owners.splitlines()}:
+            for text in Path("/usr/share/doc", package).glob("copyright"):
+                yield f"system/{package}.txt", text
