@@ -1,7 +1,127 @@
+"""The Inside tab: the parts that suit the network on show, beside the input that is going through it."""
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QButtonGroup, QSizePolicy, QStackedWidget, QWidget
+
+from core.i18n import _, number
+from gui import theme
 from gui.lab import Lab
+from gui.panels.inside.chooser import Chooser
+from gui.panels.inside.network import NetworkPart
+from gui.panels.inside.part import Part
+from gui.panels.inside.subject import Subject
+from gui.widgets.basics import Choice, Line, button, column, frame, row
+from gui.widgets.message import Empty, Message
+from gui.widgets.painting import RIGHT
 from gui.widgets.view import View
+
+# A page that is less wide than this, for its height, has its input above the picture and not beside it.
+_WIDE = 1.35
 
 
 class InsidePage(View):
     def __init__(self, lab: Lab) -> None:
         super().__init__()
+        self._lab, self._document = lab, lab.document
+        self._subject = subject = Subject(lab, self)
+        self._chooser = Chooser(subject)
+        self._parts: list[Part] = [
+            NetworkPart(subject, self._chooser),
+        ]
+        self._offered: list[Part] = []
+        self._wanted: Part | None = None
+        self._empty = Empty("info")
+        self._nothing = frame(column(self._empty), "card")
+        self._pages, self._buttons, self._switch = QStackedWidget(), QButtonGroup(self), QWidget()
+        self._pages.addWidget(self._nothing)
+        for index, part in enumerate(self._parts):
+            self._pages.addWidget(part)
+            self._buttons.addButton(button(part.title, look="flat", name=f"inside-{part.name}"), index)
+            self._buttons.button(index).setCheckable(True)
+        self._switch.setLayout(row(*self._buttons.buttons(), gap=2))
+        self._list = Choice(_("What to look at")).fitted()
+        self._list.setObjectName("inside-parts")
+        self._buttons.idClicked.connect(self._choose)
+        self._list.activated.connect(lambda: self._choose(self._list.currentData()))
+        self._status, self._warning = Line(look="small"), Message("inside-warning")
+        self._status.setObjectName("inside-status")
+        self._status.setAlignment(RIGHT)
+        header = QWidget()
+        header.setLayout(row(self._switch, self._list, (self._status, 1)))
+        header.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        # The pictures fit themselves to the room there is, so they must not ask for more.
+        self._pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._pages.setMinimumSize(theme.px(300), theme.px(280))
+        self._body = row(self._chooser, (self._pages, 1), gap=10)
+        self.setLayout(column(header, self._warning, (self._body, 1), gap=6))
+        subject.changed.connect(self._redraw)
+        document = lab.document
+        document.replaced.connect(self._forget)
+        self.follow(
+            subject.refresh,
+            document.weights_changed,
+            document.changed,
+            lab.data.changed,
+            lab.training.changed,
+        )
+
+    def _forget(self) -> None:
+        self._wanted = None
+
+    def _choose(self, index: int) -> None:
+        self._wanted = self._parts[index]
+        self._redraw()
+
+    def _redraw(self) -> None:
+        weights = self._subject.weights
+        project = weights.project if weights else self._document.project
+        offered = [part for part in self._parts if part.suits(project)]
+        if offered != self._offered:
+            self._offered = offered
+            self._list.offer((self._parts.index(part), part.title) for part in offered)
+            for index, part in enumerate(self._parts):
+                self._buttons.button(index).setVisible(part in offered)
+            self._arrange()
+        part = self._wanted if self._wanted and self._wanted in offered else offered[0]
+        self._buttons.button(self._parts.index(part)).setChecked(True)
+        self._list.choose(self._parts.index(part))
+        self._chooser.setVisible(weights is not None and part.takes_input)
+        if weights is None:
+            self._empty.text.setText(self._subject.excuse)
+        self._pages.setCurrentWidget(part if weights else self._nothing)
+        self._show_status()
+
+    def _show_status(self) -> None:
+        document, run = self._document, self._document.run
+        if document.weights is None or run is None:
+            status = _("Not trained yet: these are its starting weights")
+            if run and run.state == "failed":
+                status = _("The run failed: these are the starting weights")
+        elif self._subject.is_by_hand:
+            status = _("Run {number}, changed by hand").format(number=run.number)
+        else:
+            epoch = number(round(document.moment.epoch if document.moment else run.epoch, 1), ",g")
+            status = _("Run {number}, epoch {epoch}").format(number=run.number, epoch=epoch)
+        self._status.setText(status if self._subject.weights else "")
+        if not (run and document.weights and not run.can_continue(document.project)):
+            self._warning.hide()
+        elif self._warning.isHidden():
+            said = _("This is the network as it was trained, before your last change.")
+            self._warning.say("warning", "", said, [(_("Show the new one"), self._lab.training.reset)])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        beside = self.width() > _WIDE * self.height()
+        self._body.setDirection(
+            QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom
+        )
+        width = min(max(theme.px(160), round(self.width() * 0.22)), theme.px(340))
+        self._chooser.arrange(beside, width if beside else max(theme.px(104), round(self.height() * 0.2)))
+        needed = sum(
+            self._buttons.button(self._parts.index(part)).sizeHint().width() for part in self._offered
+        )
+        fits = needed + theme.px(120) < self.width()
+        self._switch.setVisible(fits)
+        self._list.setVisible(not fits)

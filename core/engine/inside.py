@@ -1,0 +1,104 @@
+"""What each Keras layer makes of a batch, and the gradients that flow back. Eager, so nothing is traced."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from core.data.preparation import Array, Floats, targets
+from core.engine.build import keras_layer, load_variables
+from core.engine.libraries import keras, tf
+from core.inside.learning import Gradients
+from core.layers import Activation
+from core.network import Stage, loss_name, stages
+from core.project import Project
+from core.runs import Checkpoint
+
+_CPU = "/CPU:0"
+# Rows go through in chunks whose widest layer holds about this many numbers.
+_CHUNK = 2**20
+
+
+class _Opened:
+    """A network's layers, each parted from its activation so that the sum in between can be seen."""
+
+    def __init__(self, stages: tuple[Stage, ...]) -> None:
+        self.layers: list[Any] = []
+        self._activations: list[Any] = []
+        self.loaded: Checkpoint | None = None
+        for stage in stages:
+            name = getattr(stage.layer, "activation", "")
+            plain = replace(stage.layer, activation="linear") if name else stage.layer
+            self.layers.append(keras_layer(replace(plain, trainable=True), 0))
+            self.layers[-1].build((None, *stage.input))
+            self._activations.append(keras_layer(Activation(activation=name or "linear"), 0).activation)
+
+    def through(self, x: Any) -> Iterator[tuple[Any, Any]]:
+        """The input, then each layer's values before and after its activation."""
+        yield x, x
+        for layer, activation in zip(self.layers, self._activations, strict=True):
+            total = layer.call(x)
+            x = activation(total)
+            yield total, x
+
+    def penalty(self) -> Any:
+        weights = (weight for layer in self.layers for weight in layer.trainable_variables)
+        return sum(weight.regularizer(weight) for weight in weights if weight.regularizer)
+
+
+_built = lru_cache(maxsize=1)(_Opened)
+
+
+def _opened(project: Project, checkpoint: Checkpoint) -> _Opened:
+    network = _built(tuple(stages(project)))
+    if network.loaded is not checkpoint:
+        load_variables(network, checkpoint.variables)
+        network.loaded = checkpoint
+    return network
+
+
+def flow(project: Project, checkpoint: Checkpoint, inputs: Array) -> tuple[list[Floats], list[Floats]]:
+    """For a few raw samples: every layer's sums, and its outputs. The prepared input comes first in both."""
+    with tf.device(_CPU):
+        x = tf.constant(checkpoint.preparation.apply(inputs))
+        pairs = list(_opened(project, checkpoint).through(x))
+    return [np.asarray(total) for total, _output in pairs], [np.asarray(output) for _total, output in pairs]
+
+
+def survey(
+    project: Project, checkpoint: Checkpoint, inputs: Array, keep: Callable[[int, Floats, Floats], Array]
+) -> list[Array]:
+    """For many samples: only what `keep` makes of each layer's (depth, sums, outputs), chunk after chunk."""
+    widest = max(math.prod(shape) for stage in stages(project) for shape in (stage.input, stage.output))
+    size, chunks = max(1, _CHUNK // widest), []
+    for first in range(0, len(inputs), size):
+        pairs = zip(*flow(project, checkpoint, inputs[first : first + size]), strict=True)
+        chunks.append([keep(depth, *pair) for depth, pair in enumerate(pairs)])
+    return [np.concatenate(pieces) for pieces in zip(*chunks, strict=True)]
+
+
+def gradients(project: Project, checkpoint: Checkpoint, inputs: Array, labels: Array) -> Gradients:
+    """Of the mean loss on raw samples. Dropout is off, and BatchNormalization uses what it remembers."""
+    wanted = targets(labels, stages(project)[-1].output[0], checkpoint.preparation)
+    with tf.device(_CPU):
+        network = _opened(project, checkpoint)
+        weights = {
+            f"{layer.name}/{each.name}": each
+            for layer in network.layers
+            for each in layer.trainable_variables
+        }
+        x = tf.constant(checkpoint.preparation.apply(inputs))
+        with tf.GradientTape() as tape:
+            sums, outputs = zip(*network.through(x), strict=True)
+            losses = keras.losses.get(loss_name(project))(wanted, outputs[-1])
+            penalty = network.penalty()
+            loss = tf.reduce_mean(losses) + penalty
+        found = tape.gradient(loss, [*sums[1:], *(each.value for each in weights.values())], None, "zero")
+    arrays = [np.asarray(gradient) for gradient in found]
+    of_sums, of_weights = arrays[: len(sums) - 1], arrays[len(sums) - 1 :]
+    return Gradients(
+        float(loss), float(penalty), wanted, dict(zip(weights, of_weights, strict=True)), of_sums
+    )

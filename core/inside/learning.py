@@ -1,0 +1,92 @@
+"""Gradients: one step of gradient descent written out, and how well they reach each layer."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec.structs import replace
+
+from core.data.preparation import Array, Floats
+from core.inside.look import Look, affordable, look_at
+from core.network import Stage, stages
+from core.project import Project
+from core.runs import Checkpoint
+
+
+@dataclass(frozen=True, eq=False)
+class Gradients:
+    # The loss includes the penalty on large weights.
+    loss: float
+    penalty: float
+    wanted: Floats
+    # By their names in a checkpoint.
+    of_weights: dict[str, Floats]
+    # For each layer, before its activation.
+    of_sums: list[Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """Plain gradient descent on one sample."""
+
+    before: Look
+    gradients: Gradients
+    rate: float
+    after: Look
+    loss_after: float
+
+
+def step_on(project: Project, checkpoint: Checkpoint, sample: Array, label: float, rate: float) -> Step:
+    """For the thread that owns Keras."""
+    from core.engine.inside import gradients
+
+    batch = sample[None], np.array([label], float if project.source.is_regression else int)
+    before, found = look_at(project, checkpoint, sample), gradients(project, checkpoint, *batch)
+    free = [name for stage in stages(project) if stage.trainable for name in stage.variable_shapes]
+    moved = {name: checkpoint.variables[name] - np.float32(rate) * found.of_weights[name] for name in free}
+    stepped = replace(checkpoint, variables=checkpoint.variables | moved)
+    return Step(
+        before, found, rate, look_at(project, stepped, sample), gradients(project, stepped, *batch).loss
+    )
+
+
+@dataclass(frozen=True)
+class Health:
+    depth: int
+    stage: Stage
+    # The root mean square of its weights' gradients; None for a layer without weights.
+    gradient: float | None
+    # How many of its ReLUs gave 0 for every sample; None for another activation.
+    dead: int | None
+
+
+@dataclass(frozen=True)
+class Checkup:
+    layers: list[Health]
+    # How many samples the gradients, and the dead ReLUs, were measured on.
+    batch: int
+    samples: int
+
+
+def checkup(project: Project, checkpoint: Checkpoint, inputs: Array, labels: Array) -> Checkup:
+    """For the thread that owns Keras. It uses as many of the samples as it has time for."""
+    from core.engine.inside import gradients, survey
+
+    samples = min(len(inputs), affordable(project, 32, len(inputs)))
+    batch = min(project.training.batch_size, len(inputs), affordable(project, 32, 1024) // 4)
+    found = gradients(project, checkpoint, inputs[:batch], labels[:batch]).of_weights
+    highest = survey(project, checkpoint, inputs[:samples], lambda _depth, _sums, outputs: _peaks(outputs))
+    layers = []
+    for depth, stage in enumerate(stages(project), 1):
+        first = next(iter(stage.variable_shapes), None)
+        size = None if first is None else float(np.sqrt(np.square(found[first]).mean()))
+        is_relu = getattr(stage.layer, "activation", "") == "relu"
+        dead = int(np.count_nonzero(highest[depth].max(axis=0) <= 0)) if is_relu else None
+        if first or is_relu:
+            layers.append(Health(depth, stage, size, dead))
+    return Checkup(layers, batch, samples)
+
+
+def _peaks(outputs: Floats) -> Array:
+    """Each unit's or map's highest value, as one row."""
+    # Over the samples first, which NumPy does far faster than over all axes at once.
+    return np.asarray(outputs.max(axis=0).reshape(-1, outputs.shape[-1]).max(axis=0, keepdims=True))

@@ -1,0 +1,104 @@
+"""One input on its way through a network. Depth 0 is the input, and depth 1 the first layer."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.data.preparation import Array, Floats, chances
+from core.data.sources import Source
+from core.layers import Dense, Dropout, Flatten, Layer
+from core.network import Stage, stages
+from core.project import Project
+from core.runs import Checkpoint
+
+# In a network of Dense layers up to this wide, single weights are worth following.
+_WIDEST_SMALL = 32
+# A wider layer's maps of the plane would take too long to make.
+_WIDEST_MAPPED = 2048
+# The views that pass many samples through a network stop at about this many multiplications.
+_MULTIPLICATIONS = 3 * 10**8
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    project: Project
+    checkpoint: Checkpoint
+    # At each depth, before and after the activation.
+    sums: list[Floats]
+    outputs: list[Floats]
+    # With 2-D data: at each depth, the outputs over a square grid of the plane (down × across × units).
+    maps: list[Floats] | None = None
+
+    @cached_property
+    def source(self) -> Source:
+        return self.project.source
+
+    @property
+    def last(self) -> int:
+        return len(self.outputs) - 1
+
+    def layer(self, depth: int) -> Layer | None:
+        return self.project.layers[depth - 1] if depth else None
+
+    def units(self, depth: int) -> int:
+        """Its neurons or, in a layer of pictures, its maps."""
+        return int(self.outputs[depth].shape[-1])
+
+    def activation(self, depth: int) -> str:
+        return getattr(self.layer(depth), "activation", "linear")
+
+    def name(self, depth: int, variable: str) -> str:
+        """What a layer's variable is called in the checkpoint."""
+        return f"{self.project.layers[depth - 1].id}/{variable}"
+
+    def variable(self, depth: int, variable: str) -> Array | None:
+        return self.checkpoint.variables.get(self.name(depth, variable)) if depth else None
+
+    def weight_pictures(self, depth: int) -> Array | None:
+        """The kernel of a Dense layer that sees the flattened input, as one picture for each unit."""
+        earlier, kernel = self.project.layers[: max(0, depth - 1)], self.variable(depth, "kernel")
+        sees_input = all(isinstance(layer, Flatten | Dropout) for layer in earlier)
+        if kernel is None or not sees_input or (self.outputs[0].ndim, self.outputs[depth].ndim) != (3, 1):
+            return None
+        return kernel.reshape(*self.outputs[0].shape, -1)
+
+    @cached_property
+    def answer(self) -> Floats:
+        """The chance of each class or, for regression, one value in the target's own units."""
+        outputs = self.outputs[-1][None]
+        return (
+            self.checkpoint.preparation.values(outputs) if self.source.is_regression else chances(outputs)[0]
+        )
+
+
+def look_at(project: Project, checkpoint: Checkpoint, sample: Array, plane: Array | None = None) -> Look:
+    """For the thread that owns Keras. `plane` is a square grid of points, row by row."""
+    from core.engine.inside import flow
+
+    sums, outputs = ([each[0] for each in part] for part in flow(project, checkpoint, sample[None]))
+    if plane is None or max(map(len, outputs)) > _WIDEST_MAPPED:
+        return Look(project, checkpoint, sums, outputs)
+    side = math.isqrt(len(plane))
+    maps = [each.reshape(side, side, -1) for each in flow(project, checkpoint, plane)[1]]
+    return Look(project, checkpoint, sums, outputs, maps)
+
+
+def is_small(project: Project) -> bool:
+    return all(
+        isinstance(stage.layer, Dense)
+        and len(stage.input) == 1
+        and max(stage.input + stage.output) <= _WIDEST_SMALL
+        for stage in stages(project)
+    )
+
+
+def _multiplications(stage: Stage) -> int:
+    return math.prod(stage.output[:-1]) * stage.parameters
+
+
+def affordable(project: Project, fewest: int, most: int) -> int:
+    """How many samples a view can pass through the network and still follow the rewind slider."""
+    each = max(1, sum(map(_multiplications, stages(project))))
+    return int(np.clip(_MULTIPLICATIONS // each, fewest, most))

@@ -1,0 +1,188 @@
+"""The card beside the network: which input is going through it, and what it answers."""
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QStackedWidget
+
+from core.data import digits
+from core.data.preparation import Array
+from core.data.wording import label_text
+from core.i18n import _, percent
+from core.judging import value_text
+from core.weights import Model
+from gui import theme
+from gui.panels.inside.subject import Subject
+from gui.widgets.bars import Bars
+from gui.widgets.basics import Line, button, column, frame, icon_button, label, row
+from gui.widgets.boundary import Bounds
+from gui.widgets.gallery import Picture
+from gui.widgets.pad import CANVAS, Pad
+from gui.widgets.painting import image_of
+from gui.widgets.plane import Plane
+from gui.widgets.scatter import Answers, answers_over, can_plot, show_dataset
+from gui.widgets.view import View
+
+_MOST_COLUMNS = 6
+
+
+class Chooser(View):
+    def __init__(self, subject: Subject) -> None:
+        super().__init__()
+        self.setObjectName("inside-input")
+        self._subject, self._lab = subject, subject.lab
+        self._pad, self._picture = Pad("inside-pad"), Picture(_("The picture as the network gets it"))
+        self._pad.hint = _("Draw a digit here")
+        self._plane = Plane(_("The plane. Arrow keys move the mark, and Space clicks."))
+        self._plane.setObjectName("inside-plane")
+        self._plane.make_interactive()
+        self._columns = label(look="small")
+        self._columns.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._inputs = QStackedWidget()
+        for page in (self._pad, self._picture, self._plane, self._columns):
+            page.setMinimumSize(1, 1)
+            self._inputs.addWidget(page)
+        self._about, self._answer = Line(look="small"), Line(look="strong")
+        self._answer.setObjectName("inside-answer")
+        self._bars = Bars(_("The chance of each class"))
+        self._bars.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._clear = icon_button("trash", _("Clear the drawing"), self._wipe, "inside-clear")
+        another = button(_("Another"), self._choose_another, symbol="shuffle", name="inside-another")
+        another.setToolTip(_("Another sample that it never trained on"))
+        self._tools = row(another, self._clear, None, gap=4)
+        self._words = column(self._about, self._tools, self._answer, (self._bars, 1), gap=6)
+        self._words.addStretch(0)
+        self._box = column(self._inputs, (self._words, 1), margin=12)
+        self.setLayout(column(frame(self._box, "card")))
+        self._turn, self._arranged = 0, (True, theme.px(200))
+        # With one input, the height of a click only places the mark.
+        self._height = 0.0
+        self._drawn: Array | None = None
+        self._pad.changed.connect(self._read_pad)
+        self._plane.pointed.connect(self._point)
+        self.follow(self._show_data, self._lab.data.changed)
+        self.follow(self._show_input, self._lab.focus.changed)
+        self.follow(self._ask, subject.changed)
+
+    @property
+    def bounds(self) -> Bounds | None:
+        """The part of the plane on show, if the data lies in one."""
+        source = self._lab.document.project.source
+        return self._plane.bounds if source.shape == (2,) and can_plot(source) else None
+
+    def arrange(self, beside: bool, size: int) -> None:
+        """A column `size` wide beside the view, or a strip `size` high above it."""
+        self._box.setDirection(
+            QBoxLayout.Direction.TopToBottom if beside else QBoxLayout.Direction.LeftToRight
+        )
+        self._bars.setVisible(beside)
+        self.setMinimumSize(*((size, 0) if beside else (0, size)))
+        self.setMaximumSize(*((size, 2**20) if beside else (2**20, size)))
+        side = size - 2 * theme.px(12) - 2
+        is_table = self._inputs.currentWidget() is self._columns
+        lines = self._columns.sizeHint().height()
+        self._inputs.setFixedSize(
+            side if beside or not is_table else 2 * side, lines if is_table and beside else side
+        )
+        self._arranged = beside, size
+
+    def _show_data(self) -> None:
+        project, dataset = self._lab.document.project, self._lab.data.dataset
+        source = project.source
+        if source.kind == "pictures":
+            self._inputs.setCurrentWidget(self._pad if source.is_digits else self._picture)
+        elif can_plot(source):
+            self._inputs.setCurrentWidget(self._plane)
+            if dataset:
+                show_dataset(self._plane, project, dataset)
+                self._plane.show_axes(self._plane.bounds, "", "", True)
+                self._plane.show_answers()
+        else:
+            self._inputs.setCurrentWidget(self._columns)
+        self._clear.setVisible(source.is_digits)
+        self._turn = 0
+
+    def _show_input(self) -> None:
+        project, current = self._lab.document.project, self._lab.focus.current
+        if current is None:
+            return
+        (sample, truth), page = current, self._inputs.currentWidget()
+        about = _("Your input")
+        if page is self._pad:
+            about = _("Your drawing")
+            self._show_on_pad(sample, truth)
+        elif page is self._picture:
+            self._picture.show_picture(sample)
+        elif page is self._plane:
+            about = _("Your point: {place}").format(
+                place="; ".join(value_text(round(x, 2)) for x in sample.tolist())
+            )
+            self._plane.show_mark(
+                (float(sample[0]), float(sample[1]) if len(sample) > 1 else truth or self._height)
+            )
+        else:
+            pairs = list(zip(project.source.features, sample.tolist(), strict=False))
+            lines = [
+                f"{name}: {'?' if np.isnan(value) else value_text(value)}"
+                for name, value in pairs[:_MOST_COLUMNS]
+            ]
+            self._columns.setText("\n".join(lines + ["…"] * (len(pairs) > _MOST_COLUMNS)))
+        if truth is not None:
+            about = _("Right answer: {name}").format(name=label_text(project, truth))
+        self._about.setText(about)
+        self.arrange(*self._arranged)
+        self._ask(urgent=True)
+
+    def _show_on_pad(self, sample: Array, truth: float | None) -> None:
+        """The strokes if `sample` came from them, or else the sample itself, to be drawn over."""
+        strokes = self._lab.focus.strokes
+        if sample is not self._drawn:
+            with QSignalBlocker(self._pad):
+                if truth is None and strokes:
+                    self._pad.show_drawing(strokes)
+                else:
+                    self._pad.show_drawing(picture=image_of(sample))
+
+    def _read_pad(self) -> None:
+        pad, focus = self._pad, self._lab.focus
+        prepared = digits.from_strokes(pad.strokes, canvas=CANVAS, pen=pad.pen_width)
+        self._drawn = (
+            prepared.picture if prepared else np.zeros(self._lab.document.project.source.shape, np.uint8)
+        )
+        focus.strokes = pad.strokes
+        focus.choose(self._drawn)
+
+    def _wipe(self) -> None:
+        self._pad.show_drawing()
+
+    def _point(self, x: float, y: float) -> None:
+        self._height = y
+        self._lab.focus.choose(np.array([x, y][: self._lab.document.project.source.shape[0]], np.float32))
+
+    def _choose_another(self) -> None:
+        if dataset := self._lab.data.dataset:
+            self._turn += 1
+            order = np.random.default_rng(0).permutation(dataset.validation)
+            self._lab.focus.choose_row(order[self._turn % len(order)])
+
+    def _ask(self, urgent: bool = False) -> None:
+        current, bounds = self._lab.focus.current, self._plane.bounds
+        plots = self._inputs.currentWidget() is self._plane
+
+        def question(model: Model) -> tuple[Array, Answers | None]:
+            assert current
+            return model.answers(current[0][None])[0], answers_over(model, bounds) if plots else None
+
+        if current:
+            self._subject.ask(self, question, self._show_answer, urgent)
+
+    def _show_answer(self, found: tuple[Array, Answers | None]) -> None:
+        (answer, over), source = found, self._lab.document.project.source
+        if over:
+            self._plane.show_answers(*over)
+        if source.is_regression:
+            self._bars.show_chances((), None)
+            self._answer.setText(_("It says {value}").format(value=value_text(float(answer))))
+        else:
+            self._bars.show_chances(source.class_names, answer)
+            name, chance = source.class_names[int(answer.argmax())], percent(float(answer.max()), 0)
+            self._answer.setText(_("It says {name} ({chance})").format(name=name, chance=chance))

@@ -1,0 +1,50 @@
+"""What the parts of the Inside tab share: a card with a heading, a picture, and a sentence under it."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLayout, QSizePolicy
+
+from core.project import Project
+from gui import theme
+from gui.panels.inside.subject import Subject
+from gui.widgets.basics import Item, column, figure, frame, label
+from gui.widgets.view import View
+
+
+class Part(View):
+    # Whether it is about the current input, and so has the card that chooses one beside it.
+    takes_input = True
+
+    def __init__(self, subject: Subject, name: str, title: str) -> None:
+        super().__init__()
+        self.subject, self.lab, self.name, self.title = subject, subject.lab, name, title
+        self.setObjectName(f"inside-part-{name}")
+        self.caption = label(look="small", wrap=True)
+        self.caption.setObjectName("inside-caption")
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def suits(self, project: Project) -> bool:
+        return True
+
+    def fill(self, heading: QLayout, *body: Item) -> None:
+        card = frame(column(heading, *body, self.caption, gap=6, margin=12), "card")
+        self.setLayout(column(figure(card, self.title)))
+
+    def say(self, text: str) -> None:
+        """The caption grows for a long sentence but never shrinks, so that pointing moves nothing."""
+        self.caption.setText(text)
+        self.caption.setFixedHeight(max(self.caption.minimumHeight(), theme.px(32), self._needed()))
+
+    def _needed(self) -> int:
+        room = self.rect().adjusted(0, 0, -theme.px(28), 0)
+        return (
+            self.caption.fontMetrics()
+            .boundingRect(room, Qt.TextFlag.TextWordWrap, self.caption.text())
+            .height()
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self.caption.setMinimumHeight(0)
+            self.say(self.caption.text())

@@ -1,0 +1,181 @@
+"""The network that the Inside tab looks at: the trained one or, until there is one, the untrained one."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import numpy as np
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from core import transfer
+from core.checks import blocking
+from core.data.dataset import Dataset, load
+from core.data.preparation import Array
+from core.i18n import _
+from core.inside.look import Look, is_small
+from core.problems import Problem
+from core.project import Project
+from core.runs import Checkpoint, Run, Score
+from core.training import scores
+from core.weights import Model, Weights
+from gui.lab import Lab
+
+T = TypeVar("T")
+_SCORING_PAUSE_MS = 400
+
+
+class Subject(QObject):
+    # There are other weights, or other data.
+    changed = Signal()
+
+    def __init__(self, lab: Lab, parent: QObject) -> None:
+        super().__init__(parent)
+        self.lab, self._document = lab, lab.document
+        self._untrained: Weights | None = None
+        self._building: tuple[Project, Run | None] | None = None
+        self._problem: Problem | None = None
+        # The run that holds the weights changed by hand.
+        self._by_hand: Run | None = None
+        self._scoring = QTimer(self, singleShot=True, interval=_SCORING_PAUSE_MS)
+        self._scoring.timeout.connect(self._score)
+
+    def refresh(self) -> None:
+        """The page calls this, while it can be seen, after every change."""
+        project, dataset, donor = self._document.project.for_training, self.dataset, self.lab.training.donor
+        if not self._document.weights and dataset and (project, donor) != self._building:
+            self._building, self._problem = (project, donor), None
+            if blocking(project):
+                self._untrained = None
+            else:
+                self._build(project, dataset, donor)
+        self.changed.emit()
+
+    def _build(self, project: Project, dataset: Dataset, donor: Run | None) -> None:
+        def job() -> Weights:
+            from core.engine.predictor import initial_checkpoint
+
+            carried = transfer.carried(donor, project, dataset.preparation) if donor else None
+            fresh = initial_checkpoint(project, dataset)
+            return Weights(
+                project, replace(fresh, variables=fresh.variables | (carried.variables if carried else {}))
+            )
+
+        def keep(weights: Weights) -> None:
+            if (project, donor) == self._building:
+                self._untrained = weights
+                self.changed.emit()
+
+        def fail(problem: Problem | None) -> None:
+            self._untrained, self._problem = None, problem
+            if problem is None:  # It was cancelled to make way for training.
+                self._building = None
+            self.changed.emit()
+
+        self.lab.worker.submit(self, "untrained", job, keep, fail, aside=True)
+
+    @property
+    def dataset(self) -> Dataset | None:
+        return self.lab.data.dataset
+
+    @property
+    def weights(self) -> Weights | None:
+        untrained = self._untrained
+        fits = untrained and untrained.project.source.is_like(self._document.project.source)
+        return (self._document.weights or (untrained if fits else None)) if self.dataset else None
+
+    @property
+    def excuse(self) -> str:
+        """Why there are no weights to show."""
+        if problem := self.lab.data.problem or self._problem:
+            return str(problem)
+        if mistake := blocking(self._document.project):
+            return _("{mistake} Put that right on the left, and the network appears here.").format(
+                mistake=mistake.headline
+            )
+        return _("Loading…")
+
+    def ask(
+        self,
+        owner: QObject,
+        question: Callable[[Model], T],
+        then: Callable[[T], object],
+        urgent: bool = False,
+    ) -> None:
+        """An answer about a network that is no longer the one on show is dropped."""
+        weights, dataset = self.weights, self.dataset
+
+        def quietly(model: Model) -> T:
+            # Weights that have exploded are shown as they are.
+            with np.errstate(all="ignore"):
+                return question(model)
+
+        def deliver(answer: T) -> None:
+            now = self.weights
+            if now and weights and now.project.layers == weights.project.layers and self.dataset is dataset:
+                with np.errstate(all="ignore"):
+                    then(answer)
+
+        if weights:
+            self.lab.worker.ask(owner, "inside", weights, quietly, deliver, urgent)
+
+    # Changing weights by hand
+
+    @property
+    def editable(self) -> bool:
+        weights, active = self.weights, self.lab.training.active
+        return bool(weights and is_small(weights.project) and not (active and active.state == "running"))
+
+    def set_weight(self, look: Look, depth: int, unit: int, place: int | None, value: float) -> None:
+        """`place` is the input that the weight belongs to, or None for the bias."""
+        weights = self.weights
+        if weights and weights.checkpoint and weights.project.layers == look.project.layers:
+            name = look.name(depth, "bias" if place is None else "kernel")
+            changed = np.array(weights.checkpoint.variables[name])
+            changed[unit if place is None else (place, unit)] = value
+            self.adopt({name: changed})
+
+    def adopt(self, variables: dict[str, Array]) -> None:
+        """Keep changed weights as a run of their own, so that the trained ones are never lost."""
+        document, weights = self._document, self.weights
+        if not (self.editable and weights and weights.checkpoint):
+            return
+        if self.lab.training.active:
+            self.lab.training.stop(lambda: self.adopt(variables))
+            return
+        checkpoint = replace(weights.checkpoint, variables=weights.checkpoint.variables | variables)
+        if self.is_by_hand and self._by_hand:
+            self._by_hand.checkpoint, self._by_hand.scores = checkpoint, {}
+            document.touch()
+            document.announce_progress()
+        else:
+            self._by_hand = self._new_run(weights.project, checkpoint)
+            document.add_run(self._by_hand)
+        self._scoring.start()
+
+    @property
+    def is_by_hand(self) -> bool:
+        return self._document.weights is not None and self._document.run is self._by_hand
+
+    def _new_run(self, project: Project, checkpoint: Checkpoint) -> Run:
+        run, moment = self._document.run, self._document.moment
+        if run and self._document.weights:
+            return replace(
+                run.child(project, moment.epoch if moment else run.epoch, checkpoint), state="finished"
+            )
+        return Run(project=project, state="finished", checkpoint=checkpoint)
+
+    def _score(self) -> None:
+        run, worker = self._by_hand, self.lab.worker
+        if run is None:
+            return
+        scored = run.as_saved()
+
+        def keep(found: dict[str, Score]) -> None:
+            if run.checkpoint is scored.checkpoint:
+                run.scores |= found
+                self._document.runs_changed.emit()
+
+        def job() -> dict[str, Score]:
+            return scores(scored, load(scored.project), ["validation"], worker.breathe)
+
+        worker.submit(self, "score-by-hand", job, keep, self.lab.notices.report)

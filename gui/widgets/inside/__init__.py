@@ -1,0 +1,1 @@
+"""The hand-painted pictures of the Inside tab."""

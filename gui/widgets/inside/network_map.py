@@ -1,0 +1,211 @@
+"""The whole network: a column for each layer, with its weights as lines."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
+
+from core.activations import ACTIVATIONS
+from core.i18n import _, number, percent
+from core.inside.look import Look
+from core.judging import value_text
+from core.layers import shape_text
+from gui import theme
+from gui.widgets import painting as paint
+from gui.widgets.inside import ink, units, wiring
+from gui.widgets.inside.spots import Spots
+from gui.widgets.inside.wiring import Column, Wire
+
+_NARROWEST_COLUMN = 46
+# Dragging this far changes a weight by 1.
+PIXELS_PER_UNIT = 60
+_STRIP_BANDS = 160
+
+
+class NetworkMap(Spots):
+    # (depth, unit, input, new value)
+    dragged = Signal(int, int, object, float)
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name, _("The network. Arrow keys move, and Enter opens a layer or a neuron."))
+        self.setMinimumHeight(theme.px(190))
+        self.look: Look | None = None
+        self.editable = False
+        self.wires: list[Wire] = []
+        # The line under the mouse, and the height and the weight at which a drag of it began.
+        self.wire: Wire | None = None
+        self._grabbed: tuple[float, float] | None = None
+        self._columns: list[Column] = []
+        self._lit: int | None = None
+        self._reached = math.inf
+
+    def show_look(self, look: Look, lit: int | None = None, reached: float = math.inf) -> None:
+        """With `lit`, that layer stands out. Layers deeper than `reached` have no values yet."""
+        self.look, self._lit, self._reached = look, lit, reached
+        self.setMinimumWidth(theme.px(_NARROWEST_COLUMN) * (len(look.outputs) + 1))
+        self._lay_out()
+        self.update()
+
+    def _lay_out(self) -> None:
+        if look := self.look:
+            pitch = self.width() / len(look.outputs)
+            left, right = (max(0, self._label_width(look, end) - pitch / 2) for end in (0, look.last))
+            self._columns = wiring.columns(look, QRectF(self.rect()).adjusted(left, 0, -right, 0))
+            self.wires, self.spots = wiring.wires(look, self._columns), {}
+            for column in self._columns[1:]:
+                self.spots[column.depth, None] = column.header
+                self.spots |= {(column.depth, unit): box for unit, box in column.boxes.items()}
+
+    def _label_width(self, look: Look, depth: int) -> float:
+        """From the middle of the first or last column to the far end of its names."""
+        names = look.source.features if depth == 0 else [*look.source.class_names, look.source.target]
+        metrics = QFontMetrics(theme.font(12, True))
+        widest = max(map(metrics.horizontalAdvance, names[:20]), default=-theme.px(36))
+        return min(self.width() * 0.2, widest + theme.px(72 if depth else 38))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def _wire_at(self, at: QPointF) -> Wire | None:
+        near = (w for w in self.wires if w.weight is not None and w.line.x1() < at.x() < w.line.x2())
+        wire = min(near, key=lambda wire: wiring.distance(wire.line, at), default=None)
+        return wire if wire and wiring.distance(wire.line, at) < theme.px(5) else None
+
+    def _point_at_wire(self, wire: Wire | None) -> None:
+        if wire != self.wire:
+            self.wire = wire
+            self.update()
+            self.pointed.emit()
+        if not self.current:
+            self.setCursor(
+                Qt.CursorShape.SizeVerCursor if wire and self.editable else Qt.CursorShape.ArrowCursor
+            )
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._grabbed and (wire := self.wire):
+            height, weight = self._grabbed
+            moved = (height - event.position().y()) / theme.px(PIXELS_PER_UNIT)
+            self.dragged.emit(wire.depth, wire.end, wire.start, weight + moved)
+            return
+        super().mouseMoveEvent(event)
+        self._point_at_wire(None if self.current else self._wire_at(event.position()))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        at = event.position()
+        strip = next((each for each in self._columns if each.strip and each.strip.contains(at)), None)
+        if strip:
+            self.chosen.emit((strip.depth, None))
+        elif self.spot_at(at):
+            super().mousePressEvent(event)
+        elif self.editable and (wire := self._wire_at(at)):
+            self._point_at_wire(wire)
+            self._grabbed = at.y(), wire.weight or 0.0
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._grabbed = None
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        if not self._grabbed:
+            self._point_at_wire(None)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if look := self.look:
+            with paint.painting(self) as painter:
+                self._paint_wires(painter)
+                for column in self._columns:
+                    self._paint_header(painter, look, column)
+                    self._paint_units(painter, look, column)
+                    self._paint_names(painter, look, column)
+                self.outline_current(painter)
+
+    def _stands_out(self, wire: Wire) -> bool | None:
+        """None while nothing does."""
+        if held := self.wire:
+            return (held.depth, held.start, held.end) == (wire.depth, wire.start, wire.end)
+        if self.current and self.current[1] is not None:
+            return self.current in ((wire.depth, wire.end), (wire.depth - 1, wire.start))
+        return None if self._lit is None else wire.depth == self._lit
+
+    def _paint_wires(self, painter: QPainter) -> None:
+        thickest = 4.5 if len(self.wires) < 60 else 2.6
+        for wire in self.wires:
+            if wire.weight is None:
+                painter.setPen(QPen(theme.faded(theme.now.muted, 0.45), 1))
+            else:
+                strength = {None: 0.18 + 0.62 * wire.share, True: 0.5 + 0.5 * wire.share, False: 0.13}
+                width = theme.stroke(0.6 + thickest * wire.share)
+                pen = QPen(theme.faded(ink.sign_colour(wire.weight), strength[self._stands_out(wire)]), width)
+                pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+                if wire.weight < 0:
+                    pen.setDashPattern([theme.px(11) / width, theme.px(4) / width])
+                painter.setPen(pen)
+            painter.drawLine(wire.line)
+
+    def _paint_header(self, painter: QPainter, look: Look, column: Column) -> None:
+        depth, lit = column.depth, column.depth == self._lit
+        box = QRectF(0, 0, min(column.header.width(), theme.px(128)), column.header.height())
+        box.moveCenter(column.header.center())
+        if depth:
+            self.spots[depth, None] = box
+            paint.fill(painter, box, theme.now.accent_soft if lit else theme.now.raised, 6)
+            paint.outline(painter, box, theme.now.accent if lit else theme.now.line, 1, 6)
+        about, roomy = shape_text(look.outputs[depth].shape), box.width() > theme.px(66)
+        if box.width() > theme.px(100) and hasattr(look.layer(depth), "activation"):
+            about += f" · {_(ACTIVATIONS[look.activation(depth)].label)}"
+        half = QRectF(box.left(), box.top() + 2, box.width(), box.height() / 2 - 2)
+        paint.write(painter, half, units.short_kind(look.layer(depth)), size=12 if roomy else 10, bold=True)
+        half.translate(0, half.height())
+        paint.write(painter, half, about, colour=theme.now.muted, size=11 if roomy else 9)
+
+    def _paint_units(self, painter: QPainter, look: Look, column: Column) -> None:
+        depth, values = column.depth, look.outputs[column.depth]
+        limit = ink.reach(values)
+        if column.strip:
+            ink.draw_tile(painter, column.strip, ink.heat(_bands(values, _STRIP_BANDS)[:, None], limit))
+            return
+        for unit, box in column.boxes.items():
+            if depth > self._reached:
+                paint.outline(painter, box, theme.now.line, 1.5, box.width() / 2)
+            else:
+                units.draw_unit(painter, box, look, depth, unit, limit)
+        is_photo = not depth and values.ndim == 3
+        if not is_photo and (hidden := look.units(depth) - len(column.boxes)):
+            # Every other unit, as one thin stripe.
+            rest = np.delete(values.reshape(-1, values.shape[-1]).max(axis=0), list(column.boxes))
+            width = min(column.header.width() * 0.8, theme.px(64))
+            left, top = column.header.center().x() - width / 2, self.height() - theme.px(wiring.FOOTER - 4)
+            if depth <= self._reached:
+                stripes = ink.heat(_bands(rest, int(width))[None], limit)
+                ink.draw_tile(painter, QRectF(left, top, width, theme.px(10)), stripes)
+            under = QRectF(column.header.left(), top + theme.px(11), column.header.width(), theme.px(17))
+            paint.write(painter, under, f"+{number(hidden)}", colour=theme.now.muted, size=11)
+
+    def _paint_names(self, painter: QPainter, look: Look, column: Column) -> None:
+        for unit, box in column.boxes.items():
+            name, gap = units.own_name(look, column.depth, unit), theme.px(6)
+            if name and not column.depth:
+                paint.write(painter, QRectF(0, box.top(), box.left() - gap, box.height()), name, paint.RIGHT)
+            elif name:
+                beside = QRectF(box.right() + gap, box.top(), self.width() - box.right() - gap, box.height())
+                self._paint_answer(painter, look, unit, beside)
+
+    def _paint_answer(self, painter: QPainter, look: Look, unit: int, box: QRectF) -> None:
+        name, index = units.own_name(look, look.last, unit), unit if look.units(look.last) > 1 else -1
+        known = look.last <= self._reached
+        best = known and look.answer[index] == look.answer.max()
+        value = float(look.answer[index])
+        said = (value_text(value) if look.source.is_regression else percent(value, 0)) if known else ""
+        metrics = QFontMetrics(theme.font(12, True))
+        room = min(metrics.horizontalAdvance(name) + 2, box.width() - metrics.horizontalAdvance(said) - 6)
+        paint.write(painter, QRectF(box.left(), box.top(), room, box.height()), name, paint.LEFT, bold=best)
+        colour = theme.now.accent if best else theme.now.muted
+        paint.write(painter, box.adjusted(room + 4, 0, 4, 0), said, paint.LEFT, colour, bold=best)
+
+
+def _bands(values: np.ndarray, most: int) -> np.ndarray:
+    """At most `most` values, each the largest in size of its neighbours."""
+    size = math.ceil(len(values) / most)
+    groups = np.pad(np.nan_to_num(values), (0, -len(values) % size)).reshape(-1, size)
+    return np.asarray(groups[np.arange(len(groups)), np.abs(groups).argmax(axis=1)])
