@@ -15,7 +15,7 @@ from core.data.cells import Body, Cells
 from core.data.dataset import load
 from core.data.preparation import Floats
 from core.data.spelling import is_gap, is_gap_among_numbers, name_key, read_number, tidy, word_key
-from core.data.table import Column, Layout, Table, word_of
+from core.data.table import LARGEST, Column, Layout, Table, word_of
 from core.i18n import _, language, number
 from core.problems import Problem
 from core.project import Project
@@ -130,7 +130,7 @@ def _typed(column: Column, cell: str | float | None, notes: list[str]) -> Floats
             notes.append(_("{text} was read as {value}.").format(text=tidy(cell), value=number(value, ".0f")))
     else:
         raise _not_a_number(column, cell)
-    if abs(value) > 1e38:
+    if abs(value) > LARGEST:
         raise _not_a_number(column, str(cell))
     return np.array([value], np.float32)
 

@@ -4,11 +4,13 @@ import hashlib
 import io
 import math
 import os
+import threading
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
@@ -26,7 +28,7 @@ from core.problems import Problem, reading, unreadable
 # Of resized pictures.
 MOST_BYTES = 2**30
 MOST_FILE_BYTES = 2**28
-_QUEUED = 512
+_BATCH = 16
 
 Progress = Callable[[int, int], None]
 Opener = Callable[[Names], IO[bytes]]
@@ -141,20 +143,24 @@ def _decode_all(
         except OSError as error:
             return error.strerror or str(error)
 
+    # Pillow lets go of Python's lock while it decodes and resizes. Small photos are done so fast that handing
+    # them over one by one would show, so they go in batches.
+    size = min(_BATCH, 1 + len(placed) // 100)
+    batches = [placed[start : start + size] for start in range(0, len(placed), size)]
+    stop, pool = threading.Event(), ThreadPoolExecutor(min(8, os.cpu_count() or 1))
     pixels = np.empty((len(placed), *shape), np.uint8)
     kept: list[Placed] = []
     progress(0, len(placed))
-    # Pillow lets go of Python's lock while it decodes and resizes.
-    pool = ThreadPoolExecutor(min(8, os.cpu_count() or 1))
     try:
-        for start in range(0, len(placed), _QUEUED):
-            for row, result in enumerate(pool.map(decode, placed[start : start + _QUEUED]), start):
-                if isinstance(result, str):
-                    skipped.append(Skipped("/".join(placed[row].names), result))
-                else:
-                    pixels[len(kept)] = result
-                    kept.append(placed[row])
-                progress(row + 1, len(placed))
+        results = pool.map(lambda batch: [decode(file) for file in batch if not stop.is_set()], batches)
+        for done, (file, result) in enumerate(zip(placed, chain.from_iterable(results), strict=True), 1):
+            if isinstance(result, str):
+                skipped.append(Skipped("/".join(file.names), result))
+            else:
+                pixels[len(kept)] = result
+                kept.append(file)
+            progress(done, len(placed))
     finally:
+        stop.set()
         pool.shutdown(cancel_futures=True)
     return pixels[: len(kept)], kept

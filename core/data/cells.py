@@ -15,7 +15,9 @@ from core.data.grid import Block, Grid, Lines, cannot_read, require_room
 from core.data.header import column_names, find_footer, find_header
 from core.data.preparation import Floats
 from core.data.spelling import Number, is_gap_among_numbers, read_number, tidy
+from core.data.table import LARGEST
 from core.i18n import _
+from core.problems import Problem
 
 if TYPE_CHECKING:
     import polars
@@ -81,7 +83,7 @@ class Cells:
         with np.errstate(over="ignore"):
             known = np.array(meanings, np.float32)
         values[self.spelled] = known[self.values[self.spelled].astype(np.int64)]
-        values[np.isinf(values)] = np.nan
+        values[np.abs(values) > LARGEST] = np.nan
         return values
 
 
@@ -163,7 +165,7 @@ class Body:
         self._header, start = find_header(rows, expected)
         self._head = rows[start:]
         if not self._head:
-            raise cannot_read(grid.name, _("It has a row of names, but no rows of data under it."))
+            raise self._no_rows()
         self.width = median_high(map(len, self._head))
         header = self._header
         if header and len(header) == self.width - 1 and _has_row_names(self._head):
@@ -200,7 +202,12 @@ class Body:
             block = following
         columns = [gatherer.finish(name) for gatherer, name in zip(gatherers, self.names, strict=True)]
         _drop_filler(columns, self._header)
+        if not len(columns[0].values):
+            raise self._no_rows()
         return columns
+
+    def _no_rows(self) -> Problem:
+        return cannot_read(self.grid.name, _("It has a row of names, but no rows of data under it."))
 
     def _data_rows(self, rows: Lines, is_last: bool) -> Lines:
         rows = _not_blank(rows)

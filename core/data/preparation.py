@@ -47,7 +47,7 @@ def fit(inputs: Array, labels: Array, rows: Array, scaling: str) -> Preparation:
         return Preparation(offset=(0.0,) * width, factor=(1.0,) * width, fill=fill)
     offset, spread = (_range if scaling == "min-max" else _moments)(_pieces(inputs, rows, fill), width)
     # A column that never varied taught nothing, so it always enters as 0.
-    factor = np.divide(1, spread, out=np.zeros(width), where=spread > 1e-7 * np.abs(offset))
+    factor = np.divide(1, spread, out=np.zeros(width), where=spread > 1e-7 * np.abs(offset) + 1e-30)
     is_regression = labels.dtype.kind == "f"
     return Preparation(
         offset=tuple(offset.tolist()),

@@ -16,6 +16,8 @@ from core.settings import Frozen
 Type = Literal["number", "category", "date", "text"]
 Role = Literal["input", "target", "ignored"]
 MOST_WORDS = 1000
+# Sums of larger numbers overflow float32. Programs write them for “no data”, so they count as gaps.
+LARGEST = 1e30
 _ROWS_AT_ONCE = 4096
 
 
@@ -128,7 +130,7 @@ def _as_number(word: str) -> float:
         return math.nan
     # With nothing to tell 1.234 from 1,234, the one mark in it is taken for the decimal one.
     value = min(found.with_point, found.with_comma, key=abs)
-    return value if abs(value) < 1e38 else math.nan
+    return value if abs(value) <= LARGEST else math.nan
 
 
 def used_as(column: Column, use: Use) -> Column:

@@ -86,7 +86,7 @@ def _table(grid: Grid) -> Table:
         columns.append(column)
         named.append(is_named)
         notes.extend(stray_note(cells) if cells.is_numeric else [])
-    if not columns or not len(columns[0].values):
+    if not columns:
         raise cannot_read(grid.name, _("It is empty."))
     notes += footer_notes(body)
     return Table(
@@ -113,9 +113,9 @@ def _all_cells(body: Body) -> list[Cells]:
 
 
 def _usual_mark(grid: Grid, columns: Sequence[Cells]) -> str:
-    """A workbook's own numbers always reach us with a point."""
     marks = {cells.mark for cells in columns if cells.mark}
-    return "." if not grid.separator else marks.pop() if len(marks) == 1 else ""
+    # A workbook has no separator, and its own numbers always reach us with a point.
+    return marks.pop() if len(marks) == 1 else "" if grid.separator else "."
 
 
 def decimal_marks(grid: Grid, columns: Sequence[Cells]) -> dict[str, str]:

@@ -25,7 +25,7 @@ def split_workbook(path: Path) -> Grid:
         book = fastexcel.read_excel(path.read_bytes())
         sheet = _data_sheet(book)
         require_room(path.name, sheet.height - 1, sheet.width)
-        frame = _with_small_numbers(book, sheet)
+        frame = _with_plain_decimals(book, sheet.name, _with_small_numbers(book, sheet))
     except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         cause = _("It is damaged, locked with a password, or not a spreadsheet. Try saving it as CSV.")
         raise cannot_read(path.name, cause) from error
@@ -57,6 +57,21 @@ def _with_small_numbers(book: fastexcel.ExcelReader, sheet: fastexcel.ExcelSheet
         .otherwise(name)
         .alias(name)
         for name in tiny
+    )
+
+
+def _with_plain_decimals(book: fastexcel.ExcelReader, sheet: str, frame: pl.DataFrame) -> pl.DataFrame:
+    """Beside text such as “2,5”, the text “1.234” is a thousand. So the number 1.234 is written 1.2340."""
+    if not any(column.str.contains(r"\d,\d").any() for column in frame):
+        return frame
+    # Asked for true or false, the library answers for numbers and not for text.
+    is_number = book.load_sheet(sheet, header_row=None, dtypes="boolean").to_polars()
+    return frame.with_columns(
+        pl.when(is_number[name].is_not_null())
+        .then(pl.col(name).str.replace(r"^(-?\d+\.\d{3})$", "${1}0"))
+        .otherwise(name)
+        .alias(name)
+        for name in frame.columns
     )
 
 

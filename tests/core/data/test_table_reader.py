@@ -99,7 +99,7 @@ def test_finding_the_names(text, names, rows):
 
 def test_gaps_and_slips_are_counted_and_named():
     table = read_pasted(
-        "x,y\n" + "".join(f"{x},a\n" for x in [*range(20), "?", "NA", "", "-", "inf", "about 5"])
+        "x,y\n" + "".join(f"{x},a\n" for x in [*range(20), "?", "NA", "", "-", "3.4e38", "about 5"])
     )
     assert np.isnan(table.columns[0].values).sum() == 6
     assert "about 5" in table.notes[0]
@@ -130,6 +130,7 @@ def test_the_rest_of_the_file_settles_an_ambiguous_number(text, first):
         ("", "empty"),
         (";;\n;;\n", "empty"),
         ("a,b\n", "no rows of data"),
+        ("a\na\na\n", "no rows of data"),
         ("a;b\n1.234;2\n", "“a”, 1.234 could be"),
         ("a,b\n1.234,2\n987,3\n", "“a”, 1.234 could be"),
         ("a,b\n1,5,x\n2,5,y\n", "“1,5,x” has 3 cells"),
@@ -262,6 +263,11 @@ def test_a_workbook_keeps_tiny_numbers_and_three_decimals(read):
     table = read(xlsx([HEADER, *rows]), "table.xlsx")
     wanted = np.array([[row[0], 1.234, 2.5] for row in rows], np.float32)
     np.testing.assert_array_equal(np.column_stack([column.values for column in table.columns]), wanted)
+
+
+def test_in_a_workbook_a_number_is_never_ambiguous_but_text_can_be(read):
+    assert contents(read(xlsx([["a", "b"], [1.125, "2,5"]])))[1] == [[1.125, 2.5]]
+    assert contents(read(xlsx([["a", "b"], ["1.125", "2,5"]])))[1] == [[1125, 2.5]]
 
 
 def test_a_stray_cell_far_away_is_refused_before_memory_is_set_aside(read):
