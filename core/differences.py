@@ -11,7 +11,7 @@ from core.project import Project
 from core.settings import Setting, settings_of
 
 # A layer's main setting needs no name: “Dense 8 → 28”.
-_MAIN = ("units", "filters", "rate")
+_MAIN = ("units", "filters", "rate", "activation")
 
 
 def setting_text(setting: Setting, value: Any) -> str:

@@ -12,10 +12,14 @@ from core.runs import Score
 PART_NAMES = {"train": N_("Training"), "validation": N_("Validation"), "test": N_("Test")}
 
 
+def loss_text(loss: float) -> str:
+    return number(loss, ".4f") if loss < 100 else value_text(loss)
+
+
 def score_text(score: Score) -> str:
     if score.accuracy is not None:
         text = _("accuracy {accuracy}, loss {loss}")
-        return text.format(accuracy=percent(score.accuracy), loss=number(score.loss, ".3g"))
+        return text.format(accuracy=percent(score.accuracy), loss=loss_text(score.loss))
     return _("mean error {mae}, RMSE {rmse}, R² {r2}").format(
         mae=value_text(score.measure), rmse=value_text(score.rmse or 0), r2=number(score.r2 or 0, ".3f")
     )

@@ -70,11 +70,11 @@ class Data(Frozen, frozen=True, kw_only=True):
         str,
         setting(
             N_("Scaling"),
-            N_("Networks learn best from small numbers. The scale is measured on the training part only."),
+            N_("Min-max gives 0 to 1; standard gives mean 0 and spread 1. Measured on the training part."),
             choices={
                 "none": N_("none"),
-                "min-max": N_("min-max (0 to 1)"),
-                "standard": N_("standard (mean 0)"),
+                "min-max": N_("min-max"),
+                "standard": N_("standard"),
             },
         ),
     ] = "min-max"

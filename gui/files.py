@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import QMimeData, QObject
+from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QImage
 
 from core import project_file, reader, transfer
@@ -26,9 +26,12 @@ from gui.widgets.form import commit_typing
 
 
 class Files(QObject):
+    # The path of a lesson file that was dropped or opened.
+    lesson_given = Signal(object)
+
     def __init__(self, lab: Lab, dialogs: Dialogs, preferences: Preferences) -> None:
         super().__init__(dialogs.window)
-        self._lab, self._document, self._dialogs, self._preferences = lab, lab.document, dialogs, preferences
+        self._lab, self._document, self.dialogs, self._preferences = lab, lab.document, dialogs, preferences
         self.importer, self.exporter = Importer(lab, dialogs), Exporter(lab, dialogs)
 
     # Saving
@@ -40,7 +43,7 @@ class Files(QObject):
             self.save_as(then)
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
-        if path := self._dialogs.destination(
+        if path := self.dialogs.destination(
             _("Save the project"), self._document.name, {SUFFIX: _("LayerLab project")}
         ):
             self.save_to(path, then)
@@ -66,7 +69,7 @@ class Files(QObject):
             return
         question = _("Save “{name}” first?").format(name=self._document.name)
         detail = _("Otherwise its changes and trained weights are lost.")
-        answer = self._dialogs.ask(question, detail, _("Save"), _("Don’t save"))
+        answer = self.dialogs.ask(question, detail, _("Save"), _("Don’t save"))
         if answer == 0:
             self._lab.training.stop(lambda: self.save(then))
         elif answer == 1:
@@ -117,19 +120,19 @@ class Files(QObject):
             _("Projects, models and data"),
             (SUFFIX, *MODEL_SUFFIXES, *TABLE_SUFFIXES, ".zip", *STROKES_SUFFIXES),
         )
-        if path := self._dialogs.file(_("Open"), everything):
+        if path := self.dialogs.file(_("Open"), everything):
             self.open(path)
 
     def choose_picture(self) -> None:
-        if path := self._dialogs.file(_("Open a picture"), kind(_("Pictures"), PICTURE_SUFFIXES)):
+        if path := self.dialogs.file(_("Open a picture"), kind(_("Pictures"), PICTURE_SUFFIXES)):
             self._open_picture(path)
 
     def choose_strokes(self) -> None:
-        if paths := self._dialogs.files(_("Add drawings"), kind(_("Strokes files"), STROKES_SUFFIXES)):
+        if paths := self.dialogs.files(_("Add drawings"), kind(_("Strokes files"), STROKES_SUFFIXES)):
             self._add_strokes(paths)
 
     def choose_model(self) -> None:
-        if path := self._dialogs.file(
+        if path := self.dialogs.file(
             _("Import a Keras model or weights"), kind(_("Keras models"), MODEL_SUFFIXES)
         ):
             self._import_model(path)
@@ -149,6 +152,8 @@ class Files(QObject):
             self._lab.loader.run(
                 self, partial(project_file.load, path), partial(self._opened, path), self._lab.notices.report
             )
+        elif suffix == ".toml":
+            self.lesson_given.emit(path)
         elif suffix in MODEL_SUFFIXES:
             self._import_model(path)
         elif suffix in PICTURE_SUFFIXES:
@@ -240,7 +245,7 @@ class Files(QObject):
 
     def choose_donor(self) -> None:
         title = _("Start from a trained network")
-        if path := self._dialogs.file(title, kind(_("Projects and models"), (SUFFIX, *MODEL_SUFFIXES))):
+        if path := self.dialogs.file(title, kind(_("Projects and models"), (SUFFIX, *MODEL_SUFFIXES))):
             self.start_from(path)
 
     def start_from(self, path: Path) -> None:

@@ -106,7 +106,7 @@ class Recovery(QObject):
             time=QLocale().toString(moment, QLocale.FormatType.ShortFormat)
         )
         return Notice(
-            "warning", headline, "", ((_("Bring it back"), self._restore), (_("Discard it"), self._discard))
+            "warning", headline, "", ((_("Bring it back"), self._restore), (_("Discard it"), self.discard))
         )
 
     def _restore(self) -> None:
@@ -130,7 +130,7 @@ class Recovery(QObject):
                 self, load, lambda work: self._files.discarding(partial(show, work)), self._lab.notices.report
             )
 
-    def _discard(self) -> None:
+    def discard(self) -> None:
         if self._offered:
             with suppress(OSError):
                 self._offered[0].unlink()

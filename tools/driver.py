@@ -1,5 +1,6 @@
-"""Uses the real window as a person would, with mouse and key events. For tests, screenshots and benchmarks."""
+"""Uses the real window as a person would, with mouse and key events. For tests, pictures and timings."""
 
+import gc
 import time
 from collections.abc import Callable, Iterable, Sequence
 
@@ -21,6 +22,8 @@ class Driver:
 
     @classmethod
     def launch(cls, width: int = 1366, height: int = 768) -> "Driver":
+        # As in the app, garbage must never be collected on the worker.
+        gc.disable()
         window = Window()
         window.resize(width, height)
         window.show()
@@ -58,10 +61,13 @@ class Driver:
         return self.all(name, inside)[0]
 
     def click(self, name: str, inside: QWidget | None = None) -> None:
+        self.pause(0)  # Let the layout settle.
         widget = self.find(name, inside)
         if not widget.isEnabled():
             raise RuntimeError(f"{name} is disabled")
-        QTest.mouseClick(widget, LEFT, pos=QPoint(min(12, widget.width() // 2), widget.height() // 2))
+        QTest.mouseClick(
+            widget, LEFT, pos=QPoint(min(12, widget.width() // 2), min(12, widget.height() // 2))
+        )
 
     def set(self, name: str, value: object, inside: QWidget | None = None) -> None:
         """Type into a number box, or choose from a list."""
@@ -70,6 +76,7 @@ class Driver:
             editor.setCurrentIndex(editor.findData(value))
             editor.activated.emit(editor.currentIndex())
         elif isinstance(editor, QDoubleSpinBox):
+            editor.setFocus()
             editor.selectAll()
             QTest.keyClicks(editor, str(value))
             QTest.keyClick(editor, Qt.Key.Key_Return)

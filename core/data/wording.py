@@ -15,6 +15,7 @@ LEFT_OUT = {
     "id": N_("Left out: it looks like an id."),
     "date": N_("Left out: it is a date."),
     "text": N_("Left out: it is free text."),
+    "copy": N_("Left out: it gives the answer away."),
     "empty": N_("Left out: it is empty."),
 }
 

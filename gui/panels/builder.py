@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
 
 from core import transfer
 from core.checks import Mistake, mistakes
@@ -21,6 +21,8 @@ from gui.widgets.basics import Line, button, column, configured, describe, row, 
 from gui.widgets.layer_card import LAYER_MIME, Draggable, Heading, LayerCard
 from gui.widgets.message import Message
 from gui.widgets.view import View
+
+_PALETTE_LETTERS = 46
 
 
 class _Stack(QWidget):
@@ -92,16 +94,27 @@ class Builder(View):
         lab.document.replaced.connect(self._deselect)
 
     def _make_palette(self) -> QWidget:
-        palette, grid = configured(QWidget(), objectName="palette", visible=False), QGridLayout()
-        grid.setContentsMargins(0, 0, 0, theme.px(4))
-        grid.setSpacing(theme.px(4))
-        for index, (name, kind) in enumerate(KINDS.items()):
-            chip = button(name, partial(self._append, name), "chip", name=f"add-{name}")
-            describe(chip, name, _(kind.help))
-            Draggable(chip, name)
-            grid.addWidget(chip, *divmod(index, 2))
-        palette.setLayout(grid)
+        """Each kind goes into the first line that has room, which keeps the palette low."""
+        lines: list[list[str]] = []
+        for name in KINDS:
+            roomy = next(
+                (line for line in lines if len("    ".join([*line, name])) <= _PALETTE_LETTERS), None
+            )
+            if roomy is None:
+                lines.append([name])
+            else:
+                roomy.append(name)
+        palette = configured(QWidget(), objectName="palette", visible=False)
+        palette.setLayout(
+            column(*(row(*((self._chip(n), len(n) + 4) for n in line), gap=4) for line in lines), gap=4)
+        )
         return palette
+
+    def _chip(self, name: str) -> QWidget:
+        chip = button(name, partial(self._append, name), "chip", name=f"add-{name}")
+        describe(chip, name, _(KINDS[name].help))
+        Draggable(chip, name)
+        return chip
 
     def _show_palette(self, shown: bool) -> None:
         self._palette.setVisible(shown)
@@ -127,6 +140,7 @@ class Builder(View):
             if stack.column.indexOf(card) != 1 + index:
                 stack.column.removeWidget(card)
                 stack.column.insertWidget(1 + index, card)
+                card.show()
             card.show_layer(
                 layer,
                 working[index] if index < len(working) else None,

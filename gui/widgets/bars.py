@@ -33,7 +33,7 @@ class Bars(QWidget):
             self._show(names, chances, [percent(chance, 0) for chance in chances], int(chances.argmax()))
 
     def show_counts(self, names: Sequence[str], counts: Array) -> None:
-        self._show(names, counts / max(1, counts.max()), [number(count) for count in counts], None)
+        self._show(names, counts / counts.max(initial=1), [number(count) for count in counts], None)
 
     def _show(self, names: Sequence[str], shares: Array, texts: list[str], best: int | None) -> None:
         resized = len(names) != len(self._names)

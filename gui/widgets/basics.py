@@ -143,7 +143,7 @@ def scrolling(layout: QLayout) -> QScrollArea:
 
 def clear(layout: QLayout) -> None:
     """Delete all that is in a layout."""
-    while item := layout.takeAt(0):
+    while layout.count() and (item := layout.takeAt(0)):
         if widget := item.widget():
             widget.hide()
             widget.deleteLater()

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.data.preparation import Array
 from core.i18n import _, number, percent
-from core.judging import value_text
+from core.judging import loss_text, value_text
 from core.runs import Point, Run, Score
 from gui import theme
 from gui.widgets.basics import Line, column, configured, label, row
@@ -62,7 +62,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self.setMouseEnabled(False, False)
         self.hideButtons()
         self.showGrid(y=True, alpha=0.6)
-        self.plotItem.layout.setContentsMargins(0, theme.px(8), theme.px(14), 0)
+        self.plotItem.layout.setContentsMargins(0, 0, theme.px(14), 0)
         self.up.setWidth(theme.px(44))
         self._others: list[pg.PlotCurveItem] = []
         self.train, self.validation = self._curve(theme.now.cool), self._curve(theme.now.warm, dashed=True)
@@ -168,7 +168,7 @@ class Curves(QWidget):
             low, high = _span(
                 values[np.isfinite(values)], is_share=chart is self.measure and not is_regression
             )
-            chart.setRange(xRange=(0, reach), yRange=(low, high + (high - low) * 0.03), padding=0)
+            chart.setRange(xRange=(0, reach), yRange=(low, high + (high - low) * 0.07), padding=0)
             self._series.append(own)
         changes = [epoch for epoch, _rate in run.rate_changes] if run else []
         self.loss.rate_marks.setData(changes, [0] * len(changes))
@@ -193,7 +193,7 @@ class Curves(QWidget):
     def _read_out(self) -> None:
         """Write out the values under the pointer, or at the rewound moment, or the latest ones."""
         at = next((epoch for epoch in (self._hover, self._moment) if epoch is not None), math.inf)
-        texts = (lambda loss: number(loss, ".3g"), value_text if self._is_regression else percent)
+        texts = (loss_text, value_text if self._is_regression else percent)
         for chart, readout, curves, text in zip(
             (self.loss, self.measure), self.readouts, self._series, texts, strict=False
         ):

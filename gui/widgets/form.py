@@ -32,6 +32,7 @@ class NumberBox(QDoubleSpinBox):
         self.setDecimals(0 if whole else 10)
         self.setRange(setting.low, setting.high)
         self.setSingleStep(setting.step)
+        self.setFixedHeight(theme.px(20) + 2 * theme.px(3) + 2)
 
     def typed(self) -> float:
         return round(self.value()) if self._whole else self.value()

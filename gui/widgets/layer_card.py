@@ -210,7 +210,7 @@ class LayerCard(QFrame):
         modifiers = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
         command = _KEYS.get(QKeySequence(modifiers.value | event.key()).toString())
         # Keys that an editor inside the card passed on are not meant for the card.
-        if command and self.focusWidget() in (self, None):
+        if command and self.window().focusWidget() is self:
             self.commanded.emit(self.layer.id, command)
         else:
             super().keyPressEvent(event)

@@ -3,7 +3,7 @@ import logging
 import threading
 
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 from shiboken6 import delete
 
 from tools.driver import Driver
@@ -13,8 +13,6 @@ from tools.driver import Driver
 def launch(qtbot, caplog):
     """Opens real windows. A test fails if it logs an error or leaves a thread running."""
     QApplication.setStyle("Fusion")
-    # As in the app, garbage is collected on this thread only.
-    gc.disable()
     threads, drivers = set(threading.enumerate()), []
 
     def launched():
@@ -35,3 +33,22 @@ def launch(qtbot, caplog):
 @pytest.fixture
 def app(launch):
     return launch()
+
+
+@pytest.fixture
+def answer(monkeypatch):
+    """Answers the system's file dialogs, and presses a button of each question box. Gives the questions."""
+    asked = []
+
+    def answering(file=None, opening=None, button=None):
+        monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *given: (str(file or ""), ""))
+        monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *given: (str(opening or ""), ""))
+
+        def press(box):
+            asked.append(box.text())
+            next(each for each in box.buttons() if each.text() == button).click()
+
+        monkeypatch.setattr(QMessageBox, "exec", press)
+        return asked
+
+    return answering

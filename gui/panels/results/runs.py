@@ -9,6 +9,8 @@ from core.i18n import _, number
 from core.judging import measure_text
 from core.network import parameters
 from core.runs import Run
+from gui import theme
+from gui.icons import icon
 from gui.lab import Lab
 from gui.panels.results.comparison import Comparison
 from gui.widgets.basics import Line, button, card, column, configured, row, tooltip
@@ -89,21 +91,19 @@ class RunsPage(View):
             changes.insert(
                 0, _("continued from epoch {epoch}").format(epoch=number(round(run.first_epoch, 2), ",g"))
             )
-        shown = (
-            _("{number} (on screen)").format(number=run.number)
-            if run is self._document.run
-            else str(run.number)
-        )
         changed = "; ".join(changes) or _("nothing")
         item = QTreeWidgetItem(
             [
-                shown,
+                str(run.number),
                 _validation(run),
                 number(round(run.epoch, 1), ",g"),
                 number(parameters(run.project)),
                 changed[:120],
             ]
         )
+        if run is self._document.run:
+            item.setIcon(0, icon("right", theme.now.accent))
+            item.setToolTip(0, tooltip(_("This run is on screen.")))
         item.setToolTip(4, tooltip(changed))
         item.setCheckState(
             0, Qt.CheckState.Checked if run in self._document.overlaid else Qt.CheckState.Unchecked

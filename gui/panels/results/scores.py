@@ -91,7 +91,7 @@ class ResultsPage(View):
         self._gallery.chosen.connect(self._look_at)
         self._samples.chosen.connect(self._look_at)
         mistakes, self._classes = QWidget(), Sheet(_("By class"))
-        mistakes.setLayout(column(self._caption, (self._gallery, 1), (self._samples, 1)))
+        mistakes.setLayout(column(self._caption, (self._gallery, 100), (self._samples, 100), None))
         by_class = QWidget()
         about = _(
             "Precision: of what it called this class, how much was. Recall: of this class, how much it found."
@@ -105,6 +105,9 @@ class ResultsPage(View):
 
     def _judge(self) -> None:
         weights, worker = self._document.run_weights, self._lab.worker
+        if not (weights and self._wanted and self._wanted[0] is weights.checkpoint):
+            # The test part is shown only when asked for, each time.
+            self._parts.button(0).setChecked(True)
         if not (weights and weights.checkpoint):
             self._wanted = None
             self._show_empty(
@@ -114,9 +117,6 @@ class ResultsPage(View):
             )
             return
         checkpoint, project = weights.checkpoint, weights.project
-        if self._wanted and self._wanted[0] is not checkpoint:
-            # The test part is shown only when asked for, each time.
-            self._parts.button(0).setChecked(True)
         wanted = checkpoint, ("validation", "test")[self._parts.checkedId()]
         if wanted == self._wanted:
             return
@@ -208,7 +208,7 @@ class ResultsPage(View):
             f"{caption} {_('Captions: true → guessed.')}" if pictures and len(rows) else caption
         )
         self._gallery.setVisible(pictures)
-        self._samples.setVisible(not pictures)
+        self._samples.setVisible(not pictures and len(rows) > 0)
 
         def cells(index: int) -> list[str]:
             sure = [percent(float(answers[index].max()), 0)] if answers.ndim == 2 else []

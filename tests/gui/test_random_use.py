@@ -1,0 +1,12 @@
+from tools.monkey import Monkey
+
+
+def test_random_actions_leave_a_window_that_still_trains(app, tmp_path, answer):
+    """The `launch` fixture also fails it on any logged error."""
+    Monkey(app, seed=1, folder=tmp_path).play(250)
+    answer(button="Don’t save")
+    app.window.prefer("language", "en")
+    app.pause(0.1)
+    app.open("xor", epochs=2)
+    app.train()
+    assert app.state == "finished"
