@@ -7,7 +7,7 @@ import numpy as np
 
 from core.data.preparation import Array
 from core.inside.look import affordable
-from core.layers import BatchNormalization, Conv2D, Dense, Flatten, Pooling, Shape
+from core.layers import Conv2D, Dense, Layer, Shape
 from core.network import stages
 from core.project import Project
 from core.runs import Checkpoint
@@ -15,6 +15,13 @@ from core.runs import Checkpoint
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 # A matrix is pictured by at most this many of its rows and columns.
 _MOST_PICTURED = 96
+_FUNCTIONS = {
+    "Flatten": "flat",
+    "BatchNormalization": "norm",
+    "MaxPooling2D": "pool",
+    "AveragePooling2D": "pool",
+    "GlobalAveragePooling2D": "mean",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +33,7 @@ class Matrix:
 
     @staticmethod
     def of(name: str, shape: Shape, values: Array) -> "Matrix":
-        return Matrix(name, shape, _excerpt(values))
+        return Matrix(name, shape, excerpt(values))
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,13 +49,19 @@ class Product:
     result: Matrix
 
 
-def _excerpt(values: Array) -> Array:
+def excerpt(values: Array) -> Array:
     down, across = (math.ceil(side / _MOST_PICTURED) for side in values.shape)
     return values[::down, ::across].copy()
 
 
 def _symbol(letter: str, count: int) -> str:
     return letter + str(count).translate(_SUBSCRIPTS)
+
+
+def _wrapped(layer: Layer, text: str) -> str:
+    """What a layer without a matrix makes of `text`. X is understood to be flat where it must be."""
+    name = _FUNCTIONS.get(layer.kind)
+    return f"{name}({text})" if name and (name, text) != ("flat", "X") else text
 
 
 def formula(project: Project) -> str:
@@ -61,10 +74,8 @@ def formula(project: Project) -> str:
             text += _symbol("W" if isinstance(layer, Dense) else " ∗ K", count)
             text += _symbol(" + b", count) * layer.use_bias
             is_sum = layer.use_bias or isinstance(layer, Conv2D)
-        elif isinstance(layer, Flatten | BatchNormalization) and (count or not isinstance(layer, Flatten)):
-            text, is_sum = f"{'flatten' if isinstance(layer, Flatten) else 'norm'}({text})", False
-        elif layer.needs_picture:
-            text, is_sum = f"{'pool' if isinstance(layer, Pooling) else 'mean'}({text})", False
+        elif (wrapped := _wrapped(layer, text)) != text:
+            text, is_sum = wrapped, False
         if (activation := getattr(layer, "activation", "linear")) != "linear":
             text, is_sum = f"{activation if depth == len(project.layers) else 'φ'}({text})", False
     return text
@@ -85,14 +96,16 @@ def products(project: Project, checkpoint: Checkpoint, batch: Array) -> list[Pro
 
     values = survey(project, checkpoint, batch[: affordable(project, 8, _MOST_PICTURED)], keep)
     found: list[Product] = []
+    given = "X"
     for depth, stage in enumerate(stages(project), 1):
         layer, count = stage.layer, len(found) + 1
         if not isinstance(layer, Dense | Conv2D):
+            given = f"φ({given})" if hasattr(layer, "activation") else _wrapped(layer, given)
             continue
         kernel, bias = (checkpoint.variables.get(f"{layer.id}/{name}") for name in ("kernel", "bias"))
         assert kernel is not None
         letter, sign = ("W", "·") if isinstance(layer, Dense) else ("K", "∗")
-        given = _symbol("H", count - 1) if found else "X"
+
         made = "Y" if depth == len(project.layers) else _symbol("H", count)
         found.append(
             Product(
@@ -104,6 +117,7 @@ def products(project: Project, checkpoint: Checkpoint, batch: Array) -> list[Pro
                 Matrix.of(made, (len(batch), *stage.output), values[depth]),
             )
         )
+        given = made
     return found
 
 

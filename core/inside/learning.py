@@ -6,6 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from core.data.preparation import Array, Floats
+from core.inside.formula import excerpt
 from core.inside.look import Look, affordable, look_at
 from core.network import Stage, stages
 from core.project import Project
@@ -49,14 +50,20 @@ def step_on(project: Project, checkpoint: Checkpoint, sample: Array, label: floa
     )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Health:
     depth: int
     stage: Stage
     # The root mean square of its weights' gradients; None for a layer without weights.
     gradient: float | None
-    # How many of its ReLUs gave 0 for every sample; None for another activation.
-    dead: int | None
+    # Evenly spaced rows and columns of those gradients.
+    excerpt: Array | None
+    # For each of its ReLUs, whether it gave 0 for every sample; None for another activation.
+    silent: Array | None
+
+    @property
+    def dead(self) -> int:
+        return 0 if self.silent is None else int(self.silent.sum())
 
 
 @dataclass(frozen=True)
@@ -80,9 +87,10 @@ def checkup(project: Project, checkpoint: Checkpoint, inputs: Array, labels: Arr
         first = next(iter(stage.variable_shapes), None)
         size = None if first is None else float(np.sqrt(np.square(found[first]).mean()))
         is_relu = getattr(stage.layer, "activation", "") == "relu"
-        dead = int(np.count_nonzero(highest[depth].max(axis=0) <= 0)) if is_relu else None
+        silent = highest[depth].max(axis=0) <= 0 if is_relu else None
+        pictured = None if first is None else excerpt(found[first].reshape(-1, stage.output[-1]))
         if first or is_relu:
-            layers.append(Health(depth, stage, size, dead))
+            layers.append(Health(depth, stage, size, pictured, silent))
     return Checkup(layers, batch, samples)
 
 

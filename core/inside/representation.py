@@ -13,6 +13,8 @@ from core.runs import Checkpoint
 # A wider layer is judged by a fixed random choice of this many of its numbers.
 MOST_FEATURES = 256
 _MOST_LAYERS = 12
+# Softmax itself would pile all the sure samples on one spot.
+_SOFTENING = 2.0
 _SPARE_DIRECTIONS, _ROUNDS = 8, 3
 
 
@@ -42,7 +44,29 @@ def sheets(project: Project, checkpoint: Checkpoint, inputs: Array, groups: Arra
         return values[:, _chosen(values.shape[1]) if depth in depths else slice(0)]
 
     features = survey(project, checkpoint, inputs, keep)
-    return [Sheet(d, widths[d], _fitted(flattened(features[d], groups))) for d in depths.tolist()]
+    found = [Sheet(d, widths[d], _fitted(flattened(features[d], groups))) for d in depths.tolist()]
+    if has_corners(project):
+        found[-1] = Sheet(last, widths[last], among_corners(features[last]))
+    return found
+
+
+def has_corners(project: Project) -> bool:
+    """Whether the last layer is drawn with a corner for each class. Two directions cannot part many."""
+    return 2 < len(project.source.classes) <= MOST_FEATURES
+
+
+def among_corners(scores: Array) -> Array:
+    """Each class pulls a sample towards its own corner of a polygon, harder the higher its score."""
+    finite = np.nan_to_num(scores.astype(float), posinf=0, neginf=0)
+    pulls = np.exp((finite - finite.max(axis=1, keepdims=True)) / _SOFTENING)
+    return np.asarray(
+        pulls / pulls.sum(axis=1, keepdims=True) @ _corners(np.arange(scores.shape[1]), scores.shape[1])
+    )
+
+
+def _corners(groups: Array, count: int) -> Array:
+    angles = np.pi * (1 - 2 * groups / count)
+    return np.column_stack([np.cos(angles), np.sin(angles)])
 
 
 @lru_cache(maxsize=32)
@@ -71,8 +95,7 @@ def flattened(features: Array, groups: Array) -> Array:
 
 def _turned(points: Array, groups: Array) -> Array:
     """Principal components may flip from one moment to the next. Facing each group one way steadies them."""
-    angles = np.pi * (1 - 2 * groups / (groups.max() + 1))
-    faces = np.column_stack([np.cos(angles), np.sin(angles)])
+    faces = _corners(groups, groups.max() + 1)
     # Two groups fix only one axis, so the first sample settles which way up the other is.
     faces[0, 1] += 0.01
     left, _sizes, right = np.linalg.svd(points.T @ faces)

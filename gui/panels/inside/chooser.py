@@ -13,7 +13,7 @@ from core.weights import Model
 from gui import theme
 from gui.panels.inside.subject import Subject
 from gui.widgets.bars import Bars
-from gui.widgets.basics import Line, button, column, frame, icon_button, label, row
+from gui.widgets.basics import Line, button, column, frame, label, row
 from gui.widgets.boundary import Bounds
 from gui.widgets.gallery import Picture
 from gui.widgets.pad import CANVAS, Pad
@@ -45,10 +45,11 @@ class Chooser(View):
         self._answer.setObjectName("inside-answer")
         self._bars = Bars(_("The chance of each class"))
         self._bars.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._clear = icon_button("trash", _("Clear the drawing"), self._wipe, "inside-clear")
-        another = button(_("Another"), self._choose_another, symbol="shuffle", name="inside-another")
-        another.setToolTip(_("Another sample that it never trained on"))
-        self._tools = row(another, self._clear, None, gap=4)
+        self._clear = button(_("Draw"), self._wipe, symbol="pen", name="inside-clear")
+        self._clear.setToolTip(_("Clear the pad, and draw a digit on it"))
+        self._another = button(_("Another"), self._choose_another, symbol="shuffle", name="inside-another")
+        self._another.setToolTip(_("Another sample that it never trained on"))
+        self._tools = row(self._another, self._clear, None, gap=4)
         self._words = column(self._about, self._tools, self._answer, (self._bars, 1), gap=6)
         self._words.addStretch(0)
         self._box = column(self._inputs, (self._words, 1), margin=12)
@@ -84,6 +85,9 @@ class Chooser(View):
             side if beside or not is_table else 2 * side, lines if is_table and beside else side
         )
         self._arranged = beside, size
+        # Two buttons with words need more room than a narrow column has.
+        crowded = beside and side < theme.px(190) and not self._clear.isHidden()
+        self._another.setText("" if crowded else _("Another"))
 
     def _show_data(self) -> None:
         project, dataset = self._lab.document.project, self._lab.data.dataset

@@ -67,7 +67,11 @@ class NetworkPart(Part):
             icon_button("right", _("The next one"), lambda: self._turn(1), "inside-next"),
         )
         trail = (each for crumb in self._crumbs for each in crumb)
-        self.fill(row(*trail, (self._here, 1), self._pixel.channels, *self._turners, gap=4), (self._pages, 1))
+        self.fill(
+            row(*trail, (self._here, 1), self._pixel.channels, *self._turners, gap=4),
+            (self._pages, 1),
+            self.working,
+        )
         self._show_trail()
         self.follow(self._ask, subject.changed)
         self.follow(lambda: self._ask(urgent=True), self.lab.focus.changed)
@@ -135,7 +139,9 @@ class NetworkPart(Part):
         if unit is not None and picture is self._neuron:
             self.say(self._neuron.show_unit(look, depth, unit, self.subject.editable))
         elif unit is not None:
-            self.say(self._pixel.show_unit(look, depth, unit))
+            self.say(
+                _("Point at another pixel, or use the arrow keys."), self._pixel.show_unit(look, depth, unit)
+            )
         elif picture is self._map:
             self._map.editable = self.subject.editable
             self._map.show_look(look)
@@ -178,7 +184,8 @@ class NetworkPart(Part):
             self.say(_about_layer(look, depth))
         else:
             said = _(
-                "Click a layer or a neuron to open it. Solid blue lines are positive weights, dashed orange ones negative, and thicker is larger."
+                "Click a layer or a neuron to open it. Solid blue lines are positive weights, "
+                "dashed orange ones negative, and thicker is larger."
             )
             self.say(
                 f"{said} {_('Drag a line up or down to change its weight.')}" if self._map.editable else said
@@ -220,19 +227,23 @@ def _about_layer(look: Look, depth: int) -> str:
     layer, values = look.project.layers[depth - 1], look.outputs[depth]
     if values.ndim == 1 and look.activation(depth) == "softmax":
         return _(
-            "Softmax makes every score positive with exp, then divides each by their sum, so the shares add up to 100%."
+            "Softmax makes every score positive with exp, then divides each by their sum, so the shares "
+            "add up to 100%."
         )
     if layer.kind == "Conv2D":
         return _(
-            "Each small square is a filter, and beside it is the map of where its pattern appears. Click one to see it slide."
+            "Each small square is a filter, and beside it is the map of where its pattern appears. "
+            "Click one to see it slide."
         )
     if look.weight_pictures(depth) is not None:
         return _(
-            "Each picture is one neuron’s weights, laid out like the input: ink on blue raises its sum, and ink on orange lowers it."
+            "Each picture is one neuron’s weights, laid out like the input: ink on blue raises its sum, "
+            "and ink on orange lowers it."
         )
     if look.maps:
         return _(
-            "Each square is one neuron’s output over the whole plane: the stronger the colour, the larger it is."
+            "Each square is one neuron’s output over the whole plane: "
+            "the stronger the colour, the larger it is."
         )
     if look.units(depth) > MOST_UNITS:
         return f"{_(layer.help)} {_('These are its first {count} numbers.').format(count=number(MOST_UNITS))}"

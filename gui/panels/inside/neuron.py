@@ -97,7 +97,7 @@ class Pixel(QWidget):
         self.moved.emit()
 
     def show_unit(self, look: Look, depth: int, unit: int) -> str:
-        """Returns the sentence to go under it. Until one is pointed at, the brightest pixel is shown."""
+        """Returns its arithmetic. Until one is pointed at, the brightest pixel is shown."""
         result, before = look.outputs[depth][..., unit], look.outputs[depth - 1]
         row, column = self._pixel or divmod(int(np.nan_to_num(result).argmax()), result.shape[1])
         mixes = look.variable(depth, "kernel") is not None and before.shape[-1] > 1
@@ -119,8 +119,7 @@ class Pixel(QWidget):
                 origin if depth > 1 else None,
             )
         )
-        hint = _("Point at another pixel, or use the arrow keys.")
-        return f"{_written_out(window, look.activation(depth), float(result[row, column]))}\n{hint}"
+        return _written_out(window, look.activation(depth), float(result[row, column]))
 
 
 def _written_out(window: Window, activation: str, output: float) -> str:
@@ -133,7 +132,7 @@ def _written_out(window: Window, activation: str, output: float) -> str:
         terms.append(_("other maps {sum}").format(sum=ink.short(window.others)))
     if window.bias is not None:
         terms.append(_("bias {value}").format(value=ink.short(window.bias)))
-    said = _("Added up: {terms} = {sum}").format(terms="  +  ".join(terms), sum=ink.short(window.total))
+    said = f"{'  +  '.join(terms)}  =  {ink.short(window.total)}"
     if activation == "linear":
         return said
     return f"{said}   →   {_(ACTIVATIONS[activation].label)}   →   {ink.short(output)}"

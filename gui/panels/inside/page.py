@@ -7,8 +7,14 @@ from core.i18n import _, number
 from gui import theme
 from gui.lab import Lab
 from gui.panels.inside.chooser import Chooser
+from gui.panels.inside.convolution import ConvolutionPart
+from gui.panels.inside.gradients import GradientPart
+from gui.panels.inside.matrices import MatrixPart
 from gui.panels.inside.network import NetworkPart
 from gui.panels.inside.part import Part
+from gui.panels.inside.perceptron import PerceptronPart
+from gui.panels.inside.representation import RepresentationPart
+from gui.panels.inside.step import StepPart
 from gui.panels.inside.subject import Subject
 from gui.widgets.basics import Choice, Line, button, column, frame, row
 from gui.widgets.message import Empty, Message
@@ -26,19 +32,28 @@ class InsidePage(View):
         self._subject = subject = Subject(lab, self)
         self._chooser = Chooser(subject)
         self._parts: list[Part] = [
+            PerceptronPart(subject),
             NetworkPart(subject, self._chooser),
+            MatrixPart(subject),
+            RepresentationPart(subject),
+            StepPart(subject),
+            GradientPart(subject),
+            ConvolutionPart(subject),
         ]
         self._offered: list[Part] = []
         self._wanted: Part | None = None
         self._empty = Empty("info")
         self._nothing = frame(column(self._empty), "card")
-        self._pages, self._buttons, self._switch = QStackedWidget(), QButtonGroup(self), QWidget()
+        self._pages, self._buttons = QStackedWidget(), QButtonGroup(self)
         self._pages.addWidget(self._nothing)
         for index, part in enumerate(self._parts):
             self._pages.addWidget(part)
+            part.part_wanted.connect(
+                lambda name: self._choose([each.name for each in self._parts].index(name))
+            )
             self._buttons.addButton(button(part.title, look="flat", name=f"inside-{part.name}"), index)
             self._buttons.button(index).setCheckable(True)
-        self._switch.setLayout(row(*self._buttons.buttons(), gap=2))
+        self._switch = frame(row(*self._buttons.buttons(), gap=2, margin=2), "card")
         self._list = Choice(_("What to look at")).fitted()
         self._list.setObjectName("inside-parts")
         self._buttons.idClicked.connect(self._choose)

@@ -1,6 +1,6 @@
 """What the parts of the Inside tab share: a card with a heading, a picture, and a sentence under it."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy
 
@@ -14,11 +14,18 @@ from gui.widgets.view import View
 class Part(View):
     # Whether it is about the current input, and so has the card that chooses one beside it.
     takes_input = True
+    # The name of another part to turn to.
+    part_wanted = Signal(str)
 
     def __init__(self, subject: Subject, name: str, title: str) -> None:
         super().__init__()
         self.subject, self.lab, self.name, self.title = subject, subject.lab, name, title
         self.setObjectName(f"inside-part-{name}")
+        # A part that writes out arithmetic puts this where it belongs.
+        self.working = label(look="strong", wrap=True)
+        self.working.setObjectName("inside-working")
+        self.working.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.working.hide()
         self.caption = label(look="small", wrap=True)
         self.caption.setObjectName("inside-caption")
         self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -31,10 +38,12 @@ class Part(View):
         card = frame(column(heading, *body, self.caption, gap=6, margin=12), "card")
         self.setLayout(column(figure(card, self.title)))
 
-    def say(self, text: str) -> None:
-        """The caption grows for a long sentence but never shrinks, so that pointing moves nothing."""
+    def say(self, text: str, working: str = "") -> None:
+        """`working` is a line of arithmetic above it. The caption never shrinks, so nothing jumps."""
+        self.working.setText(working)
+        self.working.setVisible(bool(working))
         self.caption.setText(text)
-        self.caption.setFixedHeight(max(self.caption.minimumHeight(), theme.px(32), self._needed()))
+        self.caption.setFixedHeight(max(self.caption.minimumHeight(), theme.px(17), self._needed()))
 
     def _needed(self) -> int:
         room = self.rect().adjusted(0, 0, -theme.px(28), 0)
@@ -47,4 +56,4 @@ class Part(View):
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
             self.caption.setMinimumHeight(0)
-            self.say(self.caption.text())
+            self.say(self.caption.text(), self.working.text())

@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from core.data.preparation import Array
@@ -13,7 +13,7 @@ from gui import theme
 from gui.widgets import painting as paint
 
 _ZERO = 127
-# Two numbers side by side can be read from this many pixels a cell.
+# A number can be read in a cell this many pixels wide.
 _LEGIBLE_CELL = 19
 
 
@@ -104,6 +104,13 @@ def draw_grid(painter: QPainter, box: QRectF, values: Array, limit: float | None
     width, height = box.width() / values.shape[1], box.height() / values.shape[0]
     if width < _LEGIBLE_CELL or height < _LEGIBLE_CELL * 0.7:
         return
+    seam = theme.faded(theme.now.line, 0.6)
+    for row in range(1, values.shape[0]):
+        painter.fillRect(QRect(int(box.left()), round(box.top() + row * height), int(box.width()), 1), seam)
+    for column in range(1, values.shape[1]):
+        painter.fillRect(
+            QRect(round(box.left() + column * width), int(box.top()), 1, int(box.height())), seam
+        )
     texts = {place: shorter(value) for place, value in np.ndenumerate(values) if not math.isnan(value)}
     longest = max([3, *map(len, texts.values())])
     font = theme.font()

@@ -14,7 +14,7 @@ from core.layers import shape_text
 from gui import theme
 from gui.widgets import painting as paint
 from gui.widgets.inside import ink, units, wiring
-from gui.widgets.inside.spots import Spots
+from gui.widgets.inside.spots import Spot, Spots
 from gui.widgets.inside.wiring import Column, Wire
 
 _NARROWEST_COLUMN = 46
@@ -27,7 +27,8 @@ class NetworkMap(Spots):
     # (depth, unit, input, new value)
     dragged = Signal(int, int, object, float)
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, answers: bool = True) -> None:
+        """`answers` says whether chances are written beside the outputs."""
         super().__init__(name, _("The network. Arrow keys move, and Enter opens a layer or a neuron."))
         self.setMinimumHeight(theme.px(190))
         self.look: Look | None = None
@@ -39,9 +40,18 @@ class NetworkMap(Spots):
         self._columns: list[Column] = []
         self._lit: int | None = None
         self._reached = math.inf
+        self._marked: Spot | None = None
+        self._answers = answers
 
-    def show_look(self, look: Look, lit: int | None = None, reached: float = math.inf) -> None:
-        """With `lit`, that layer stands out. Layers deeper than `reached` have no values yet."""
+    def show_look(
+        self,
+        look: Look,
+        lit: int | None = None,
+        reached: float = math.inf,
+        marked: Spot | None = None,
+    ) -> None:
+        """The layer `lit` and the neuron `marked` stand out. Layers beyond `reached` have no values yet."""
+        self._marked = marked
         self.look, self._lit, self._reached = look, lit, reached
         self.setMinimumWidth(theme.px(_NARROWEST_COLUMN) * (len(look.outputs) + 1))
         self._lay_out()
@@ -62,7 +72,7 @@ class NetworkMap(Spots):
         names = look.source.features if depth == 0 else [*look.source.class_names, look.source.target]
         metrics = QFontMetrics(theme.font(12, True))
         widest = max(map(metrics.horizontalAdvance, names[:20]), default=-theme.px(36))
-        return min(self.width() * 0.2, widest + theme.px(72 if depth else 38))
+        return min(self.width() * 0.27, widest + theme.px(76 if depth and self._answers else 32))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
@@ -118,6 +128,8 @@ class NetworkMap(Spots):
                     self._paint_header(painter, look, column)
                     self._paint_units(painter, look, column)
                     self._paint_names(painter, look, column)
+                if self._marked and (box := self.spots.get(self._marked)):
+                    paint.outline(painter, box.adjusted(-3, -3, 3, 3), theme.now.text, 2, box.width())
                 self.outline_current(painter)
 
     def _stands_out(self, wire: Wire) -> bool | None:
@@ -129,12 +141,12 @@ class NetworkMap(Spots):
         return None if self._lit is None else wire.depth == self._lit
 
     def _paint_wires(self, painter: QPainter) -> None:
-        thickest = 4.5 if len(self.wires) < 60 else 2.6
+        thickest = 4.5 if len(self.wires) < 60 else 2.4 if self.editable else 1.5
         for wire in self.wires:
             if wire.weight is None:
                 painter.setPen(QPen(theme.faded(theme.now.muted, 0.45), 1))
             else:
-                strength = {None: 0.18 + 0.62 * wire.share, True: 0.5 + 0.5 * wire.share, False: 0.13}
+                strength = {None: 0.15 + 0.55 * wire.share, True: 0.5 + 0.5 * wire.share, False: 0.13}
                 width = theme.stroke(0.6 + thickest * wire.share)
                 pen = QPen(theme.faded(ink.sign_colour(wire.weight), strength[self._stands_out(wire)]), width)
                 pen.setCapStyle(Qt.PenCapStyle.FlatCap)
@@ -193,11 +205,12 @@ class NetworkMap(Spots):
 
     def _paint_answer(self, painter: QPainter, look: Look, unit: int, box: QRectF) -> None:
         name, index = units.own_name(look, look.last, unit), unit if look.units(look.last) > 1 else -1
-        known = look.last <= self._reached
+        known = self._answers
         best = known and look.answer[index] == look.answer.max()
         value = float(look.answer[index])
         said = (value_text(value) if look.source.is_regression else percent(value, 0)) if known else ""
         metrics = QFontMetrics(theme.font(12, True))
+        name += ":" * bool(said)
         room = min(metrics.horizontalAdvance(name) + 2, box.width() - metrics.horizontalAdvance(said) - 6)
         paint.write(painter, QRectF(box.left(), box.top(), room, box.height()), name, paint.LEFT, bold=best)
         colour = theme.now.accent if best else theme.now.muted

@@ -14,8 +14,8 @@ from gui.widgets.inside import ink
 HEADER, FOOTER = 40, 34
 _MOST_NEURONS, _MOST_OUTPUTS = 12, 20
 # Shared among the gaps between layers. A gap with more keeps its strongest.
-_MOST_WIRES = 260
-_WIRES_FROM_STRIP = 4
+_MOST_WIRES = 240
+_WIRES_FROM_STRIP = 3
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,9 @@ def _handed_on(look: Look, before: Column, after: Column) -> list[Wire]:
                 Wire(after.depth, unit, -1, QLineF(start, QPointF(after.strip.left(), box.center().y())))
             )
         else:
-            ends = [end for end in after.boxes if end == unit or (not before.depth and len(before.boxes) == 1)]
+            # A colour picture is one tile, and each of its channels goes on to a map.
+            is_photo = not before.depth and look.outputs[0].ndim == 3
+            ends = [end for end in after.boxes if end == unit or is_photo]
             found += [
                 Wire(after.depth, unit, end, QLineF(start, _entering(after.boxes[end]))) for end in ends
             ]

@@ -1,0 +1,98 @@
+"""The data as each layer sees it."""
+
+import numpy as np
+
+from core.data.dataset import Dataset
+from core.data.preparation import Array
+from core.data.wording import label_text
+from core.i18n import _, number
+from core.inside.look import affordable
+from core.inside.representation import Sheet, has_corners, sheets
+from core.judging import value_text
+from core.project import Project
+from core.weights import Model
+from gui.panels.inside.part import Part
+from gui.panels.inside.subject import Subject
+from gui.widgets.basics import row
+from gui.widgets.inside import units
+from gui.widgets.inside.sheets import Sheets
+from gui.widgets.legend import Legend
+
+_FEWEST, _MOST = 80, 300
+_MOST_COLUMNS = 6
+
+
+class _ClassLegend(Legend):
+    def show_groups(self, names: list[str]) -> None:
+        self.show_classes(names)
+        self._entries.pop()  # No sample is hollow here.
+
+
+class RepresentationPart(Part):
+    takes_input = False
+
+    def __init__(self, subject: Subject) -> None:
+        super().__init__(subject, "representation", _("Representation"))
+        self._sheets, self._legend = Sheets(), _ClassLegend()
+        self._shown: tuple[Dataset, Array] | None = None
+        self._sheets.pointed.connect(self._describe)
+        self._sheets.chosen.connect(self._follow_sample)
+        self.fill(row(self._legend), (self._sheets, 1))
+        self.follow(self._ask, subject.changed)
+
+    def _ask(self) -> None:
+        dataset, weights = self.subject.dataset, self.subject.weights
+        if not (dataset and weights):
+            return
+        # Validation samples first. Training ones make up the number, and test samples stay unseen.
+        rows = np.concatenate([_spread(dataset.validation), _spread(dataset.train)])
+        rows = rows[: affordable(weights.project, _FEWEST, _MOST)]
+        labels = dataset.labels[rows]
+        groups = np.digitize(labels, np.quantile(labels, (1 / 3, 2 / 3))) if dataset.is_regression else labels
+
+        def question(model: Model) -> list[Sheet]:
+            return sheets(model.project, model.checkpoint(), dataset.inputs[rows], groups)
+
+        self.subject.ask(
+            self, question, lambda found: self._show(weights.project, dataset, rows, groups, found)
+        )
+
+    def _show(
+        self, project: Project, dataset: Dataset, rows: Array, groups: Array, found: list[Sheet]
+    ) -> None:
+        self._shown, layers = (dataset, rows), (None, *project.layers)
+        titled = [
+            (f"{units.layer_title(sheet.depth, layers[sheet.depth])} · {number(sheet.width)}", sheet.points)
+            for sheet in found
+        ]
+        self._sheets.show_sheets(titled, groups, dataset.inputs[rows] if dataset.inputs.ndim == 4 else None)
+        thirds = [_("low values"), _("middle values"), _("high values")]
+        self._legend.show_groups(project.source.class_names or thirds)
+        self._describe()
+
+    def _describe(self) -> None:
+        index, project = self._sheets.current, self.lab.document.project
+        if index is None or self._shown is None or self._shown[0] is not self.subject.dataset:
+            corners = " " + _("In the last layer, each class pulls towards its own corner.")
+            said = _(
+                "Each mark is a sample: point at one to see it. A layer’s numbers are flattened to the "
+                "two directions in which the samples differ most. Watch the classes pull apart."
+            )
+            self.say(said + corners * has_corners(project))
+            return
+        dataset, rows = self._shown
+        sample, truth = dataset.inputs[rows[index]], dataset.labels[rows[index]].item()
+        pairs = zip(project.source.features[:_MOST_COLUMNS], sample, strict=False)
+        values = [f"{name}: {'?' if np.isnan(value) else value_text(value)}" for name, value in pairs]
+        right = _("Right answer: {name}").format(name=label_text(project, truth))
+        self.say(f"{' · '.join([right, *values])}\n{_('Click to follow it through the network.')}")
+
+    def _follow_sample(self, index: int) -> None:
+        if self._shown and self._shown[0] is self.subject.dataset:
+            self.lab.focus.choose_row(self._shown[1][index])
+            self.part_wanted.emit("network")
+
+
+def _spread(rows: Array) -> Array:
+    """A fixed choice from all over a part, which may be sorted by class."""
+    return np.asarray(np.random.default_rng(0).choice(rows, min(len(rows), _MOST), replace=False))

@@ -1,0 +1,229 @@
+"""One step of learning on the current input: forward, the loss, gradients back, and the update."""
+
+import dataclasses
+from typing import Literal
+
+import numpy as np
+from msgspec.structs import replace
+from PySide6.QtWidgets import QButtonGroup
+
+from core.i18n import _, number
+from core.inside.learning import Step, step_on
+from core.inside.look import Look, is_small
+from core.network import last_activation, loss_name
+from core.project import Project
+from gui.panels.inside.part import Part
+from gui.panels.inside.subject import Subject
+from gui.widgets.basics import Choice, Line, button, column, icon_button, row, scrolling
+from gui.widgets.inside import ink, units
+from gui.widgets.inside.network_map import NetworkMap
+from gui.widgets.inside.spots import Spot
+from gui.widgets.inside.tables import Figures
+
+Phase = Literal["forward", "loss", "backward", "update"]
+_PHASES: tuple[Phase, ...] = ("forward", "loss", "backward", "update")
+_RATES = (0.001, 0.01, 0.1, 1.0)
+_LOSSES = {
+    "binary_crossentropy": "−[y·ln(p) + (1 − y)·ln(1 − p)]",
+    "categorical_crossentropy": "−Σ y·ln(p)",
+    "mean_squared_error": "(p − y)²",
+    "mean_absolute_error": "|p − y|",
+}
+
+Rows = list[list[str]]
+
+
+class StepPart(Part):
+    def __init__(self, subject: Subject) -> None:
+        super().__init__(subject, "step", _("One step"))
+        self.step: Step | None = None
+        self._moment = 0
+        # The neuron whose weights are listed. Until one is clicked, the one that learns most.
+        self._chosen: Spot | None = None
+        self._phases = QButtonGroup(self)
+        for index, title in enumerate((_("Forward"), _("Loss"), _("Backward"), _("Update"))):
+            made = button(f"{index + 1}  {title}", look="flat", name=f"step-{_PHASES[index]}")
+            made.setCheckable(True)
+            self._phases.addButton(made, index)
+        self._phases.idClicked.connect(self._go_to_phase)
+        self._back = icon_button("left", _("Back"), lambda: self._go(self._moment - 1), "step-back")
+        self._next = button(_("Next"), lambda: self._go(self._moment + 1), "primary", name="step-next")
+        self._rate = Choice(
+            _("Learning rate"), [(r, _("rate {rate}").format(rate=number(r, "g"))) for r in _RATES]
+        )
+        self._rate.fitted().setObjectName("step-rate")
+        self._rate.choose(0.1)
+        self._rate.activated.connect(self._ask)
+        self._keep = button(_("Keep it"), self._adopt, symbol="check", name="step-keep")
+        self._keep.setToolTip(_("Keep the new weights, as a run of their own"))
+        self._map, self._about = NetworkMap("step-map", answers=False), Line(look="strong")
+        self._map.chosen.connect(self._choose)
+        self._figures = Figures("step-figures", _("The numbers of this moment"))
+        beside = column(
+            self._about, (scrolling(column(self._figures)), 1), row(self._rate, self._keep, None), gap=4
+        )
+        self.fill(
+            row(*self._phases.buttons(), None, self._back, self._next, gap=2),
+            (row((scrolling(column(self._map)), 4), (beside, 3), gap=8), 1),
+        )
+        self.follow(self._ask, subject.changed, self.lab.focus.changed)
+
+    def suits(self, project: Project) -> bool:
+        return is_small(project) and last_activation(project) != "threshold"
+
+    def _ask(self) -> None:
+        current, dataset, rate = self.lab.focus.current, self.subject.dataset, self._rate.currentData()
+        if not (current and dataset):
+            return
+        sample, label = current
+        if label is None:
+            # Learning needs a right answer, so a clicked point gives way to the nearest sample.
+            rows = np.concatenate([dataset.train, dataset.validation])
+            distances = np.square(
+                dataset.preparation.apply(dataset.inputs[rows]) - dataset.preparation.apply(sample)
+            )
+            self.lab.focus.choose_row(rows[distances.sum(axis=1).argmin()])
+            return
+        self.subject.ask(
+            self, lambda model: step_on(model.project, model.checkpoint(), sample, label, rate), self._show
+        )
+
+    def _show(self, step: Step) -> None:
+        if self.step and self.step.before.project.layers != step.before.project.layers:
+            self._moment, self._chosen = 0, None
+        self.step = step
+        self._go(self._moment)
+
+    def _moments(self) -> list[tuple[Phase, int]]:
+        depths = range(1, (self.step.before.last if self.step else 1) + 1)
+        forward: list[tuple[Phase, int]] = [("forward", depth) for depth in depths]
+        backward: list[tuple[Phase, int]] = [("backward", depth) for depth in reversed(depths)]
+        return [*forward, ("loss", depths[-1]), *backward, ("update", depths[-1])]
+
+    def _go_to_phase(self, index: int) -> None:
+        self._go([phase for phase, _depth in self._moments()].index(_PHASES[index]))
+
+    def _choose(self, spot: Spot) -> None:
+        self._chosen, phase = spot, self._moments()[self._moment][0]
+        self._go(
+            self._moments().index((phase, spot[0])) if phase in ("forward", "backward") else self._moment
+        )
+
+    def _adopt(self) -> None:
+        if self.step:
+            self.subject.adopt(self.step.after.checkpoint.variables)
+
+    def _go(self, moment: int) -> None:
+        moments, step = self._moments(), self.step
+        self._moment = moment % len(moments)
+        phase, depth = moments[self._moment]
+        self._phases.button(_PHASES.index(phase)).setChecked(True)
+        self._back.setEnabled(self._moment > 0)
+        self._rate.setVisible(phase == "update")
+        self._keep.setVisible(phase == "update")
+        self._keep.setEnabled(self.subject.editable)
+        if step:
+            show = {
+                "forward": self._forward,
+                "loss": self._loss,
+                "backward": self._backward,
+                "update": self._update,
+            }
+            title, rows, said = show[phase](step, depth)
+            self._about.setText(title)
+            self._figures.show_rows(rows)
+            self.say(said)
+
+    def _forward(self, step: Step, depth: int) -> tuple[str, Rows, str]:
+        look = step.before
+        self._map.show_look(look, depth, depth)
+        rows = [
+            [units.unit_title(look, depth, unit), *map(ink.short, values)]
+            for unit, values in enumerate(zip(look.sums[depth], look.outputs[depth], strict=True))
+        ]
+        said = _(
+            "Each neuron adds up inputs × weights and its bias, and passes the sum through its activation."
+        )
+        return units.layer_title(depth, look.layer(depth)), [["", _("sum"), _("output")], *rows], said
+
+    def _loss(self, step: Step, depth: int) -> tuple[str, Rows, str]:
+        look, found = step.before, step.gradients
+        self._map.show_look(look, depth + 1)
+        rows = [
+            [units.unit_title(look, depth, unit), *map(ink.short, values)]
+            for unit, values in enumerate(zip(found.wanted[0], look.outputs[depth], strict=True))
+        ]
+        rows += [[_("penalty"), "", ink.short(found.penalty)]] * bool(found.penalty)
+        said = _("The loss is one number for how far the output p is from the right answer y: {formula}.")
+        return (
+            _("Loss = {loss}").format(loss=ink.short(found.loss)),
+            [["", _("wanted y"), _("got p")], *rows],
+            said.format(formula=_LOSSES[loss_name(look.project)]),
+        )
+
+    def _unit(self, step: Step, depth: int) -> int:
+        if self._chosen and self._chosen[0] == depth and self._chosen[1] is not None:
+            return self._chosen[1]
+        return int(np.abs(step.gradients.of_sums[depth - 1]).argmax())
+
+    def _backward(self, step: Step, depth: int) -> tuple[str, Rows, str]:
+        look, unit = step.before, self._unit(step, depth)
+        self._map.show_look(_with_gradients(step, depth), depth, marked=(depth, unit))
+        blame = step.gradients.of_sums[depth - 1][0, unit]
+        inputs = [*look.outputs[depth - 1], 1.0]
+        rows = [
+            [name, ink.short(given), ink.short(step.gradients.of_weights[variable][place])]
+            for (name, variable, place), given in zip(_weights(look, depth, unit), inputs, strict=False)
+        ]
+        said = _(
+            "The error flows back. A circle now shows δ, how much the loss changes with that neuron’s sum, "
+            "and each line a weight’s gradient: its input × δ. Click a neuron for its numbers."
+        )
+        if step.gradients.penalty:
+            said += " " + _("The penalty on large weights adds its own part.")
+        title = f"{units.unit_title(look, depth, unit)}:  δ = {ink.short(blame)}"
+        return title, [["", _("input"), _("gradient")], *rows], said
+
+    def _update(self, step: Step, depth: int) -> tuple[str, Rows, str]:
+        depth = self._chosen[0] if self._chosen else depth
+        look, unit = step.after, self._unit(step, depth)
+        self._map.show_look(look, marked=(depth, unit))
+        tables = (step.before.checkpoint.variables, step.gradients.of_weights, look.checkpoint.variables)
+        rows = [
+            [name, *(ink.short(table[variable][place]) for table in tables)]
+            for name, variable, place in _weights(look, depth, unit)
+        ]
+        said = _(
+            "New = old − {rate} × gradient, and this sample’s loss goes from {before} to {after}. "
+            "Training averages the gradients of a batch, and optimizers such as Adam also resize each step."
+        ).format(
+            rate=number(step.rate, "g"),
+            before=ink.short(step.gradients.loss),
+            after=ink.short(step.loss_after),
+        )
+        title = f"{units.layer_title(depth, look.layer(depth))} › {units.unit_title(look, depth, unit)}"
+        return title, [["", _("old"), _("gradient"), _("new")], *rows], said
+
+
+def _weights(look: Look, depth: int, unit: int) -> list[tuple[str, str, tuple[int, ...]]]:
+    """One neuron's weights and bias: what to call each, its variable, and its place in that."""
+    found: list[tuple[str, str, tuple[int, ...]]] = [
+        (units.unit_title(look, depth - 1, place), look.name(depth, "kernel"), (place, unit))
+        for place in range(look.units(depth - 1))
+    ]
+    return found + [(_("bias"), look.name(depth, "bias"), (unit,))] * (
+        look.variable(depth, "bias") is not None
+    )
+
+
+def _with_gradients(step: Step, depth: int) -> Look:
+    """The network with gradients in place of its weights and outputs, from the end back to `depth`."""
+    look, found = step.before, step.gradients
+    kernels = {
+        name: found.of_weights[name] for name in (look.name(d, "kernel") for d in range(depth, look.last + 1))
+    }
+    return dataclasses.replace(
+        look,
+        checkpoint=replace(look.checkpoint, variables=look.checkpoint.variables | kernels),
+        outputs=[*look.outputs[:depth], *(each[0] for each in found.of_sums[depth - 1 :])],
+    )

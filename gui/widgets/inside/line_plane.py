@@ -1,0 +1,35 @@
+"""The plane with a perceptron's line on it, and where the next update will move that line."""
+
+from PySide6.QtCore import QLineF
+from PySide6.QtGui import QPaintEvent
+
+from core.data.preparation import Array
+from core.i18n import _
+from gui import theme
+from gui.widgets import painting as paint
+from gui.widgets.plane import Plane
+
+
+class LinePlane(Plane):
+    def __init__(self) -> None:
+        super().__init__(_("The points, and the perceptron’s line"))
+        self.setObjectName("perceptron-plane")
+        # Each is two points, or None where there is no line.
+        self.now: Array | None = None
+        self.next: Array | None = None
+
+    def show_lines(self, now: Array | None, following: Array | None) -> None:
+        self.now, self.next = now, following
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with paint.painting(self) as painter:
+            painter.setClipRect(self.box)
+            for ends, colour, dashed in (
+                (self.now, theme.now.text, False),
+                (self.next, theme.now.accent, True),
+            ):
+                if ends is not None:
+                    painter.setPen(paint.pen(colour, theme.stroke(2.2), dashed))
+                    painter.drawLine(QLineF(self.place(*ends[0]), self.place(*ends[1])))
