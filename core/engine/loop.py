@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from core.data.preparation import Array
+from core.engine import shortcuts
 from core.engine.batches import Feed
 from core.engine.devices import scope_name
 from core.engine.libraries import keras, tf
@@ -28,7 +29,7 @@ class Loop:
         with tf.device(self._device):
             self.network = Network(recipe.stages, True) if recipe.bfloat16 else plain_network(recipe.stages)
             self._vector = keras.Variable("zeros", self.network.signature.trained.shape, name="all")
-            self._optimizer = getattr(keras.optimizers, recipe.optimizer)(**dict(recipe.options))
+            self._optimizer = shortcuts.optimizer_class(recipe.optimizer)(**dict(recipe.options))
             self._optimizer.build([self._vector])
         self._slots = [slot for slot in self._optimizer.variables if slot.name != "learning_rate"]
         self._memories = [slot.name.removeprefix("all_") for slot in self._slots[1:]]

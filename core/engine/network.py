@@ -117,6 +117,8 @@ class Network:
             pool = waiting.pop(0) if waiting and shortcuts.pools_first(layer, waiting[0]) else None
             if isinstance(layer, keras.layers.Conv2D):
                 x = shortcuts.convolve(layer, x, pool)
+            elif isinstance(layer, keras.layers.Dropout) and mask is not None and layer.rate:
+                x = shortcuts.drop(layer, x)
             elif not isinstance(layer, keras.layers.BatchNormalization):
                 x = layer(pool(x) if pool else x, training=training)
             elif x.shape.rank == 4:

@@ -28,6 +28,8 @@ _XLA_FLAGS = (
 )
 # From glibc's malloc.h.
 _M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_THRESHOLD = -1, -2, -3
+# LOAD_LIBRARY_SEARCH_DEFAULT_DIRS | LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR
+_SEARCH_AS_PYTHON_DOES = 0x1100
 _loading = threading.Lock()
 
 
@@ -72,7 +74,7 @@ def _set_environment() -> None:
     os.environ["KERAS_HOME"] = str(platformdirs.user_cache_path("LayerLab") / "keras")
     os.environ["KERAS_BACKEND"] = "tensorflow"
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    os.environ.setdefault("XLA_FLAGS", " ".join(_XLA_FLAGS))
+    os.environ["XLA_FLAGS"] = " ".join([*_XLA_FLAGS, os.environ.get("XLA_FLAGS", "")])
 
 
 def _keep_freed_memory() -> None:
@@ -135,11 +137,14 @@ def _open_large_libraries() -> None:
     if spec is None or spec.origin is None:
         return
     folder = Path(spec.origin).parent
-    if sys.platform != "win32":
-        dlopen = ctypes.CDLL(None).dlopen
+    # A library that fails to open here fails again in the import, which says why.
+    if sys.platform == "win32":
+        library = folder / "python" / "_pywrap_tensorflow_common.dll"
+        ctypes.windll.kernel32.LoadLibraryExW(str(library), None, _SEARCH_AS_PYTHON_DOES)
+    else:
         for name in ("libtensorflow_framework", "libtensorflow_cc"):
-            for library in sorted(folder.glob(f"{name}.*"))[:1]:
-                dlopen(os.fsencode(library), os.RTLD_NOW | os.RTLD_LOCAL)
+            library = folder / (f"{name}.2.dylib" if sys.platform == "darwin" else f"{name}.so.2")
+            ctypes.CDLL(None).dlopen(os.fsencode(library), os.RTLD_NOW | os.RTLD_LOCAL)
 
 
 def _why_not(error: Exception) -> str:
