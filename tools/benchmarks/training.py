@@ -103,11 +103,9 @@ def _memory(contest: Contest) -> Iterator[Result]:
     yield Result("Peak memory, no window", "`mnist-convnet`", f"{peak:.2f} GB", "1.2 GB", peak <= 1.2)
     projects = tuple(example(name).project.with_training(epochs=1).with_data(limit=256) for name in _CYCLED)
     (sizes,) = contest.ask_layerlab("grow", projects)
-    first, later = (sizes[len(projects)] - sizes[0]) / 1e6, (sizes[-1] - sizes[len(projects)]) / 1e6
-    measured = f"after the first ten, which load MNIST and trace ({first:.0f} MB)"
-    yield Result(
-        "Memory growth, 200 rounds over ten networks", measured, f"{later:.0f} MB", "200 MB", later < 200
-    )
+    first, grown = (sizes[len(projects)] - sizes[0]) / 1e6, (sizes[-1] - sizes[0]) / 1e6
+    work, measured = "Memory growth, 200 rounds over ten networks", f"{first:.0f} MB in the first ten"
+    yield Result(work, measured, f"{grown:.0f} MB", "200 MB", grown < 200)
 
 
 ROWS: dict[str, Callable[[Contest], Iterator[Result]]] = {

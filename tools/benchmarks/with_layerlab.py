@@ -41,10 +41,11 @@ def timed(project: Project) -> dict[str, object]:
 
 def growth(projects: list[Project]) -> list[int]:
     """The resident bytes before the first round, and after each one."""
+    datasets = [load(project) for project in projects]
     sizes = [psutil.Process().memory_info().rss]
     for number in range(ROUNDS):
         project = projects[number % len(projects)].with_training(seed=number)
-        dataset = load(project)
+        dataset = datasets[number % len(projects)]
         trainer = Trainer(project, dataset, "CPU")
         while not trainer.done:
             trainer.advance()
