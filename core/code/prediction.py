@@ -68,11 +68,11 @@ def _as_in_training(project: Project) -> Lines:
 
 def _from_picture(project: Project) -> Lines:
     height, width, channels = project.source.shape
-    like_mnist = _("The picture must look like the training ones: light on black, and centred.")
+    steps = _("The same steps as in LayerLab: upright, on white, and squeezed to size.")
+    like_mnist = _("Unlike LayerLab, this does not look for the digit: it must be cropped and centred.")
     return [
         "def predict(path):",
-        *([] if project.album else comment(like_mnist, INDENT)),
-        *comment(_("The same steps as in LayerLab: upright, on white, and squeezed to size."), INDENT),
+        *comment(like_mnist if project.source.is_digits else steps, INDENT),
         *_indented(
             "picture = Image.open(path)",
             f"picture.draft(None, ({height}, {height}))",
@@ -82,6 +82,16 @@ def _from_picture(project: Project) -> Lines:
             f'picture = picture.convert("{"RGB" if channels == 3 else "L"}")',
             f"picture = picture.resize(({width}, {height}), Image.Resampling.BILINEAR)",
             f'x = np.asarray(picture, "float32").reshape(1, {height}, {width}, {channels})',
+        ),
+        *([] if project.album else _light_on_black()),
+    ]
+
+
+def _light_on_black() -> Lines:
+    return [
+        *comment(_("The training pictures are light on black, so one on white is inverted."), INDENT),
+        *_indented(
+            "if np.median([x[0, [0, -1]].ravel(), x[0, :, [0, -1]].ravel()]) > 127:", "    x = 255 - x"
         ),
     ]
 

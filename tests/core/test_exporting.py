@@ -11,7 +11,6 @@ from PIL import Image
 
 from core.data import dataset
 from core.data.album import Album
-from core.data.pictures import fit_picture, open_picture
 from core.data.preparation import chances
 from core.data.table import Column, Table, Use
 from core.engine.libraries import keras
@@ -19,6 +18,7 @@ from core.engine.model_import import import_model, load_weights
 from core.engine.predictor import Predictor, initial_checkpoint
 from core.examples import example
 from core.exporting import FORMATS, export
+from core.inputs import open_for, picture_input
 from core.layers import BatchNormalization, Conv2D, Dense, Dropout, Flatten, MaxPooling2D
 from core.predicting import encode_row
 from core.problems import Problem
@@ -113,10 +113,20 @@ def test_a_non_square_photo_gets_the_apps_chances(channels, tmp_path):
     picture.convert("RGB").save(tmp_path / "photo.jpg", exif=sideways)
     picture.save(tmp_path / "clear.png")
     for path in (tmp_path / "photo.jpg", tmp_path / "clear.png"):
-        raw = fit_picture(open_picture(path, 12), run.project.source.shape)
+        raw = picture_input(run.project, open_for(run.project, path))
         np.testing.assert_allclose(list(predict(path).values()), outputs(run, raw[None])[0], atol=1e-5)
     classes = json.loads((tmp_path / "it's a model_keras_classes.json").read_text())
     assert tuple(classes) == run.project.source.classes
+
+
+def test_clothes_on_white_get_the_apps_chances(tmp_path):
+    run = finished(example("mnist-flat").project.with_source("fashion-mnist").with_data(limit=100))
+    photo = Image.new("RGB", (90, 130), "white")
+    photo.paste("navy", (20, 30, 70, 110))
+    photo.save(tmp_path / "coat.png")
+    raw = picture_input(run.project, open_for(run.project, tmp_path / "coat.png"))
+    answer = exported_predict(run, tmp_path)(tmp_path / "coat.png")
+    np.testing.assert_allclose(list(answer.values()), outputs(run, raw[None])[0], atol=1e-5)
 
 
 def test_a_regression_answers_in_the_targets_own_units(tmp_path):

@@ -23,6 +23,12 @@ KERAS_2 = Path(__file__).with_name("keras2")
 PICTURES = np.random.default_rng(0).integers(0, 256, (3, 28, 28, 1), np.uint8)
 
 
+@pytest.fixture(autouse=True)
+def as_in_a_bundle(monkeypatch):
+    """Saves starting a process for each file. The round trips in test_exporting.py do start one."""
+    monkeypatch.setattr("sys.frozen", True, raising=False)
+
+
 def sequential(shape, *layers):
     model, rng = keras.Sequential([keras.Input(shape), *layers]), np.random.default_rng(0)
     model.set_weights([w + (rng.random(w.shape) / 50).astype(w.dtype) for w in model.get_weights()])
@@ -247,6 +253,25 @@ def test_a_file_that_is_cut_short_is_refused(name, tmp_path):
     for size in (0, 3, 100, len(whole) // 2, len(whole) - 1):
         (tmp_path / name).write_bytes(whole[:size])
         assert "damaged or cut short" in refusal(tmp_path / name)
+
+
+def test_a_file_that_makes_hdf5_hang_is_refused(tmp_path, monkeypatch):
+    monkeypatch.delattr("sys.frozen")
+    monkeypatch.setattr("core.engine.model_process.SECONDS", 2)
+    stored = bytearray((KERAS_2 / "iris.h5").read_bytes())
+    first_item = stored.index(b"GCOL") + 16
+    stored[first_item : first_item + 16] = bytes(16)
+    (tmp_path / "a.h5").write_bytes(stored)
+    assert "damaged or cut short" in refusal(tmp_path / "a.h5")
+
+
+def test_the_reading_process_passes_on_a_refusal_and_imports_nothing_from_here(tmp_path, monkeypatch):
+    monkeypatch.delattr("sys.frozen")
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "h5py.py").write_text("raise SystemExit(1)")
+    with h5py.File(tmp_path / "a.h5", "w") as file:
+        file["link"] = h5py.ExternalLink("other.h5", "bias")
+    assert "other files" in refusal(tmp_path / "a.h5")
 
 
 def places(item):
