@@ -170,7 +170,7 @@ def _categories(project: Project, column: Column, texts: Sequence[str], notes: l
     unseen: dict[str, str] = {}
     for text in texts:
         key, found = word_key(text), read_number(text)
-        if found and key not in trained:
+        if found and key not in trained and abs(found.with_point) <= LARGEST:
             key = word_of(min(found.with_point, found.with_comma, key=abs))
         places.append(math.nan if is_gap(text) else trained.get(key, math.nan))
         if key not in trained and not is_gap(text) and not (found and found.with_point == gap):
