@@ -13,7 +13,7 @@ from core.runs import Run
 
 FILE = "reader.layerlab"
 # How far the best chance must be along the way from an even spread to certainty.
-_SURE = 0.6
+_SURE = 0.5
 
 
 @cache
@@ -31,5 +31,12 @@ def is_unsure(chances: Array) -> bool:
 def fine_tuning(project: Project, drawings: tuple[Drawing, ...]) -> Project:
     """A short, gentle run on the drawings, mixed with enough of MNIST that the network does not forget it."""
     data = replace(project.data, source="mnist-and-drawings", limit=6000)
-    training = Training(learning_rate=0.0005, schedule="warm-up", epochs=1, batch_size=64)
+    training = Training(
+        learning_rate=0.0005,
+        schedule="warm-up",
+        epochs=1,
+        batch_size=64,
+        loss=project.training.loss,
+        seed=project.training.seed,
+    )
     return replace(project, data=data, training=training, drawings=drawings)

@@ -160,4 +160,4 @@ def _is_prepared(picture: Array) -> bool:
 
 
 def _bytes(picture: Array) -> Array:
-    return (picture * 255 + 0.5).astype(np.uint8)
+    return np.asarray(picture * 255 + 0.5, np.uint8)

@@ -69,13 +69,15 @@ def darkness(grey: Array) -> Array:
     # A window just wider than the pen takes in the sharp edges of the ink, and leaves out soft shadows.
     enough = next(index for index, found in enumerate(edges) if found >= 0.7 * max(edges))
     ink = tries[min(enough + 1, len(tries) - 1)]
-    return np.maximum(ink - np.quantile(ink, 0.25), 0)
+    above_grain: Array = np.maximum(ink - np.quantile(ink, 0.25), 0)
+    return above_grain
 
 
 def _below_paper(grey: Array, reach: int) -> Array:
     paper = close(grey, reach)
     # In the dark, grain would look like ink.
-    return (paper - grey) / np.maximum(paper, 0.3)
+    taken: Array = (paper - grey) / np.maximum(paper, 0.3)
+    return taken
 
 
 def _reaches(picture: Array) -> list[int]:
@@ -105,7 +107,7 @@ def _ruling(ink: Array, darkest: float) -> Array:
     rows = np.arange(margin, height + 3 * margin)
 
     def along(slope: float, columns: Array, starts: Array) -> Array:
-        return starts[:, None] + np.rint(slope * (columns - width / 2)).astype(int)
+        return np.add.outer(starts, np.rint(slope * (columns - width / 2)).astype(int))
 
     probes = np.linspace(0, width - 1, 40).astype(int)
     seen = np.array([padded[along(slope, probes, rows), probes] for slope in _SLOPES])

@@ -51,7 +51,7 @@ class Patch:
             wanted = pen if own < _THINNEST * pen else min(own, _THICKEST * pen)
             fine = grow(fine, round((wanted - own) * _FINE / 2))
             piece, box = Image.fromarray(np.clip(3 * fine / max(fine.max(), 0.1) - 1, 0, 1)), None
-        return np.clip(np.asarray(piece.resize((side, side), Image.Resampling.BOX, box)), 0, 1)
+        return np.asarray(piece.resize((side, side), Image.Resampling.BOX, box))
 
 
 def find_digit(image: Image.Image) -> tuple[Patch, Patch] | None:

@@ -24,7 +24,7 @@ def distorted(strokes: list[Array], rng: Rng) -> list[Array]:
     if rng.random() < 0.03:
         strokes.append(rng.uniform(-0.5, 0.5, (1, 2)))
     waves, phases = rng.normal(0, 3.5, (2, 4)), rng.uniform(0, 2 * np.pi, 4)
-    bends, slant = rng.normal(0, 0.03 * sloppiness, (4, 2)), _slant(rng, 1)
+    bends, slant = rng.normal(0, 0.03 * sloppiness, (4, 2)), _slant(rng, 0.7 + 0.5 * sloppiness)
     strokes = [(stroke + np.sin(stroke @ waves + phases) @ bends) @ slant for stroke in strokes]
     return [_sampled(stroke, rng) for stroke in strokes] if rng.random() < 0.3 else strokes
 
@@ -32,7 +32,8 @@ def distorted(strokes: list[Array], rng: Rng) -> list[Array]:
 def _slant(rng: Rng, strength: float) -> Array:
     stretch = np.diag([np.exp(strength * rng.normal(0.06, 0.22)), 1])
     lean = np.array([[1, 0], [strength * rng.normal(-0.04, 0.16), 1]])
-    return stretch @ lean @ turn(strength * rng.normal(0, 0.08))
+    matrix: Array = stretch @ lean @ turn(strength * rng.normal(0, 0.08))
+    return matrix
 
 
 def _evenly(stroke: Array) -> Array:
@@ -65,7 +66,7 @@ def _with_ends(stroke: Array, rng: Rng) -> Array:
 def _sampled(stroke: Array, rng: Rng) -> Array:
     """As a slow screen reports a shaky hand: few points, each a little off."""
     kept = np.vstack([stroke[: -1 : rng.integers(1, 4)], stroke[-1:]])
-    return kept + rng.normal(0, rng.uniform(0, 0.018), kept.shape)
+    return rng.normal(kept, rng.uniform(0, 0.018))
 
 
 def redrawn(picture: Array, rng: Rng) -> Array:
@@ -83,7 +84,7 @@ def redrawn(picture: Array, rng: Rng) -> Array:
     small = ink.resize(
         (width, height), Image.Resampling.BILINEAR if rng.random() < 0.5 else Image.Resampling.BOX
     )
-    mass = np.asarray(small) / np.sum(small)
+    mass = np.asarray(small) / np.asarray(small).sum()
     x, y = mass.sum(axis=0) @ np.arange(width), mass.sum(axis=1) @ np.arange(height)
     left, top = round(x - SIDE / 2), round(y - SIDE / 2)
     return np.asarray(small.crop((left, top, left + SIDE, top + SIDE)))[..., None]
