@@ -34,6 +34,8 @@ UNUSED_PLUGINS = (
     "platforms/*vnc*",
     "platformthemes/*gtk3*",
 )
+# On Linux, these come with a quarter of a gigabyte of symbols that only a debugger reads.
+STRIPPED = ("tensorflow/libtensorflow_*.so.2", "ml_dtypes/*.so", "_polars_runtime*/*.so")
 
 
 def requirements(nvidia: bool, system: str, machine: str) -> list[str]:
@@ -54,7 +56,7 @@ def run(*command: str | Path) -> None:
 def environment(folder: Path, needed: list[str]) -> Path:
     """The Python of an environment that holds `needed`. It is made anew only when that list changes."""
     python = folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
-    stamp, wanted = folder / "made-from.txt", "\n".join([sys.version, *needed, *UNUSED_PLUGINS])
+    stamp, wanted = folder / "made-from.txt", "\n".join([sys.version, *needed, *UNUSED_PLUGINS, *STRIPPED])
     if python.exists() and stamp.exists() and stamp.read_text(encoding="utf-8") == wanted:
         return python
     uv = shutil.which("uv")
@@ -73,7 +75,7 @@ def prune(packages: Path) -> None:
         for plugin in list(packages.glob(f"PySide6/**/plugins/{pattern}")):
             plugin.unlink()
     if sys.platform == "linux":
-        for library in list(packages.glob("tensorflow/libtensorflow_*.so.2")):
+        for library in [found for pattern in STRIPPED for found in packages.glob(pattern)]:
             # Not in place: uv's files are hard links into its cache, which other environments share.
             stripped = library.with_name("stripped")
             run("strip", "--strip-unneeded", "-o", stripped, library)

@@ -29,6 +29,7 @@ UNUSED_FILES = re.compile(
     rf"""
     PySide6/.*translations/(?!qtbase_({"|".join(LANGUAGES)})\.qm)
     | .*\.(pyi|h|inc|lib)$
+    | tensorflow/compiler/mlir/stablehlo/
     | lib({"|".join(DESKTOP_LIBRARIES)})\.so
     """,
     re.VERBOSE,

@@ -16,7 +16,7 @@ _HERE = Path(__file__).parent
 def write(folder: Path, bundled: set[Path]) -> None:
     """`bundled` is where each of the bundle's files came from."""
     shutil.rmtree(folder, ignore_errors=True)
-    # The wheels of Qt and libheif name the GNU licences without including them.
+    # The wheels of Qt, libheif and Keras name their licences without including them.
     shutil.copytree(_HERE / "licences", folder)
     shutil.copyfile(_HERE.parents[1] / "LICENSE", folder / "LayerLab.txt")
     for name, text in (*_of_python(), *_of_packages(bundled), *_of_system_libraries(bundled)):
@@ -36,13 +36,14 @@ def _of_packages(bundled: set[Path]) -> Iterator[tuple[str, Path]]:
         if bundled.isdisjoint(files.values()):
             continue
         for file, path in files.items():
-            in_metadata = file.parts[0].endswith(".dist-info")
-            if in_metadata:
-                wanted = file.name == "METADATA" or _NOTICE.search(str(file))
-            else:
-                wanted = len(file.parts) == 2 and _NOTICE.search(file.name) and file.suffix in ("", ".txt")
-            if wanted and path.is_file():
+            if _is_notice(file) and path.is_file():
                 yield "/".join([f"{package.name}-{package.version}", *file.parts[1:]]), path
+
+
+def _is_notice(file: metadata.PackagePath) -> bool:
+    if file.parts[0].endswith(".dist-info"):
+        return file.name == "METADATA" or bool(_NOTICE.search(str(file)))
+    return len(file.parts) == 2 and file.suffix in ("", ".txt") and bool(_NOTICE.search(file.name))
 
 
 def _of_system_libraries(bundled: set[Path]) -> Iterator[tuple[str, Path]]:

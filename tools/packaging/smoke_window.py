@@ -90,7 +90,8 @@ def server(*command: str) -> Iterator[str]:
     """Yield the line that it prints once it is ready."""
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
-            assert process.stdout and (line := process.stdout.readline()), f"{command[0]} did not start"
+            line = process.stdout.readline() if process.stdout else ""
+            assert line, f"{command[0]} did not start"
             yield line.strip()
         finally:
             process.terminate()
