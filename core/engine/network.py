@@ -115,10 +115,13 @@ class Network:
             layer = waiting.pop(0)
             x = tf.cast(x, layer.compute_dtype) if x.dtype != layer.compute_dtype else x
             pool = waiting.pop(0) if waiting and shortcuts.pools_first(layer, waiting[0]) else None
+            drops = training and isinstance(layer, keras.layers.Dropout) and layer.rate > 0
             if isinstance(layer, keras.layers.Conv2D):
                 x = shortcuts.convolve(layer, x, pool)
-            elif isinstance(layer, keras.layers.Dropout) and mask is not None and layer.rate:
-                x = shortcuts.drop(layer, x)
+            elif drops and mask is not None:
+                x = shortcuts.drop_under_xla(layer, x)
+            elif drops and x.dtype == tf.bfloat16:
+                x = shortcuts.drop_coarsely(layer, x)
             elif not isinstance(layer, keras.layers.BatchNormalization):
                 x = layer(pool(x) if pool else x, training=training)
             elif x.shape.rank == 4:

@@ -1,8 +1,6 @@
-"""Faster routes to the very numbers that some of Keras's layers and optimizers compute."""
+"""Faster routes to what some of Keras's layers and optimizers compute."""
 
 from typing import Any
-
-import numpy as np
 
 from core.engine.libraries import keras, tf
 from core.engine.tracing import Tensor
@@ -38,19 +36,33 @@ def _as_product(layer: Any, x: Tensor) -> Tensor:
     x = tf.squeeze(x, 3)
     if layer.padding == "same":
         x = tf.pad(x, [(0, 0), *[((size - 1) // 2, size // 2)] * 2])
-    shifted = [x[:, down : down + height, right : right + width] for down, right in np.ndindex(size, size)]
-    patches = tf.reshape(tf.stack([*shifted, tf.ones_like(shifted[0])]), [size**2 + 1, -1])
+    # Sideways first and then downwards, because slices of a matrix are copied fastest.
+    lines = tf.reshape(x, [-1, x.shape[2]])
+    sideways = tf.stack([tf.slice(lines, [0, right], [-1, width]) for right in range(size)])
+    pictures = tf.reshape(sideways, [-1, x.shape[1] * width])
+    shifted = [tf.slice(pictures, [0, down * width], [-1, height * width]) for down in range(size)]
+    ones = tf.ones([tf.shape(x)[0], height * width], x.dtype)
+    patches = tf.reshape(tf.concat([*shifted, ones], 0), [size**2 + 1, -1])
     weights = tf.concat([tf.reshape(layer.kernel.value, [-1, filters]), layer.bias.value[None]], 0)
     product = tf.matmul(patches, tf.cast(weights, x.dtype), transpose_a=True)
     return tf.reshape(product, [-1, height, width, filters])
 
 
-def drop(layer: Any, x: Tensor) -> Tensor:
-    """Dropout for XLA, which would make its fractions from other bits than TensorFlow's lowest 23."""
+def drop_under_xla(layer: Any, x: Tensor) -> Tensor:
+    """Keras's own random choices. XLA would make its fractions from other bits than the lowest 23."""
     seed = tf.cast(layer.seed_generator.next(), tf.int32)
     bits = tf.random.stateless_uniform(x.shape, seed, minval=None, maxval=None, dtype=tf.uint32)
     fractions = tf.cast(bits % 2**23, tf.float32) / 2**23
     return tf.where(fractions >= layer.rate, x / (1 - layer.rate), 0.0)
+
+
+def drop_coarsely(layer: Any, x: Tensor) -> Tensor:
+    """Dropout in bfloat16, whose fractions have under a byte anyway. One random word serves four values."""
+    seed, size = tf.cast(layer.seed_generator.next(), tf.int32), tf.size(x)
+    words = tf.random.stateless_uniform([(size + 3) // 4], seed, minval=None, maxval=None, dtype=tf.int32)
+    draws = tf.reshape(tf.reshape(tf.bitcast(words, tf.uint8), [-1])[:size], tf.shape(x))
+    dropped = round(256 * layer.rate)
+    return x * (tf.cast(draws >= dropped, x.dtype) * (256 / (256 - dropped)))
 
 
 def normalize_pictures(layer: Any, x: Tensor, training: bool) -> Tensor:
