@@ -10,7 +10,7 @@ from core.data.augmentation import preview
 from core.data.dataset import load
 from core.data.points import FOURTEEN
 from core.data.preparation import NO_CLASS, targets
-from core.engine import loop, recipe
+from core.engine import loop, recipe, shortcuts
 from core.engine.batches import Batches
 from core.engine.build import build, read_variables
 from core.engine.libraries import keras, tf
@@ -373,3 +373,10 @@ def test_bfloat16_learns_as_float32_does_and_keeps_float32_weights():
     assert fast.validation.accuracy == pytest.approx(exact.validation.accuracy, abs=0.01)
     assert fast.validation.accuracy > 0.9
     assert {value.dtype for value in checkpoint.variables.values()} == {np.dtype("float32")}
+
+
+def test_dropout_in_bfloat16_keeps_its_rate_and_the_mean():
+    layer, ones = keras.layers.Dropout(0.3, seed=1), tf.ones([333, 301], tf.bfloat16)
+    first, second = (shortcuts.drop_coarsely(layer, ones).numpy().astype(float) for _step in range(2))
+    assert (np.mean(first == 0), first.mean()) == pytest.approx((0.3, 1), abs=0.01)
+    assert np.mean((first == 0) & (second == 0)) == pytest.approx(0.3**2, abs=0.01)
