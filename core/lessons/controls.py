@@ -1,0 +1,27 @@
+"""The parts of the window that a lesson may name. Controls go by their widgets' object names."""
+
+from core.i18n import N_
+from core.layers import KINDS
+from core.project import Augmentation, Data, Training
+from core.settings import settings_of
+
+TABS = ("data", "train", "try", "results", "runs", "inside", "code")
+_SETTINGS = {name for kind in (Data, Training, Augmentation, *KINDS.values()) for name in settings_of(kind)}
+# What can be hidden or locked.
+CONTROLS = (
+    *("data-step", "dataset", "own-data", "suggest"),
+    *("network-step", "add-layer", "keep-weights"),
+    *(f"add-{kind}" for kind in KINDS),
+    *(f"layer-{tool}" for tool in ("advanced", "lock", "up", "down", "duplicate", "delete")),
+    *("training-step", "advanced", "continue", "step", "reset", "speed"),
+    *("score-test", "cross-validate", "digit-reader", "open-reader"),
+    *(f"page-{tab}" for tab in TABS),
+    *(f"setting-{name}" for name in sorted(_SETTINGS - {"source"})),
+)
+# The tick boxes and choices that are no part of a project, each with its label and its usual state.
+SWITCHES = {
+    "step-crop": (N_("Crop"), True),
+    "step-scale": (N_("Scale"), True),
+    "step-centre": (N_("Centre"), True),
+    "score-test": (N_("Test"), False),
+}

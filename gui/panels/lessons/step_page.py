@@ -1,0 +1,149 @@
+"""One step: predict, then try, then read why."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
+
+from core.i18n import _
+from core.lessons.goals import Evidence
+from core.lessons.lesson import Lesson
+from core.lessons.section import say
+from gui import theme
+from gui.panels.lessons.attempt import Attempt
+from gui.panels.lessons.parts import Option, Page, badge, paragraphs, prose
+from gui.tutor import Tutor
+from gui.widgets.basics import Line, button, clear, column, frame, icon_button, label, row
+
+
+def _box(name: str, tone: str, *parts: QWidget) -> QFrame:
+    made = frame(column(*parts, gap=5, margin=10))
+    made.setObjectName(name)
+    made.setProperty("tone", tone)
+    return made
+
+
+def _caption(text: str) -> QLabel:
+    return label(text.upper(), "caption")
+
+
+class StepPage(Page):
+    def __init__(self, tutor: Tutor, lesson: Lesson, attempt: Attempt) -> None:
+        back = icon_button("book", _("All lessons"), tutor.leave, "lesson-list")
+        super().__init__(tutor, back, (Line(say(lesson.title), "strong"), 1))
+        self._tutor, self._lesson, self._attempt, self._step = tutor, lesson, attempt, attempt.step
+        self._place = tutor.place
+        self._shown: object = None
+        self._do = button(_("Do it for me"), attempt.do_it, name="lesson-do")
+        is_last = self._place == len(lesson.steps) - 1
+        onwards = partial(tutor.move, 1)
+        self._next = button(
+            _("Finish") if is_last else _("Next step"), onwards, "primary", name="lesson-next"
+        )
+        self._skip = icon_button("right", _("Skip this step"), onwards, "lesson-skip")
+        earlier = icon_button("left", _("Previous step"), partial(tutor.move, -1), "lesson-previous")
+        earlier.setEnabled(self._place > 0)
+        again = icon_button("reset", _("Start this step again"), partial(tutor.move, 0), "lesson-again")
+        self.foot.addLayout(row(row(earlier, again, gap=0), None, self._do, self._skip, self._next, gap=4))
+        tutor.changed.connect(self._redraw)
+        self._redraw()
+
+    def _redraw(self) -> None:
+        attempt, busy = self._attempt, self._tutor.performer.busy
+        if attempt is not self._tutor.attempt:
+            return
+        passed = attempt.passed_with
+        had_focus = self.isAncestorOf(self.window().focusWidget() or self.window())
+        self._do.setEnabled(not busy)
+        self._do.setVisible(not (attempt.is_predicting or passed))
+        self._skip.setVisible(not passed)
+        self._next.setVisible(bool(passed))
+        state = attempt.prediction, bool(passed), attempt.shortfalls, busy and not attempt.is_predicting
+        if state == self._shown:
+            return
+        is_news, self._shown = self._shown is not None, state
+        clear(self.body)
+        self._heading()
+        if passed:
+            self._explanation(passed)
+        elif attempt.is_predicting:
+            self._question()
+        else:
+            self._task(busy)
+        self.body.addStretch()
+        if had_focus:
+            (self._next if passed else self).setFocus()
+        if is_news and (passed or attempt.shortfalls):
+            news = say(self._step.explanation) if passed else " ".join(attempt.shortfalls)
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, news))
+
+    def _heading(self) -> None:
+        count, marks = len(self._lesson.steps), row(gap=3)
+        for place in range(count):
+            mark = frame(row(), "progress")
+            mark.setFixedHeight(theme.px(4))
+            state = "passed" if place in self._tutor.passed else "ahead"
+            mark.setProperty("state", "here" if place == self._place else state)
+            marks.addWidget(mark, 1)
+        where = label(_("Step {step} of {count}").format(step=self._place + 1, count=count), "small")
+        self.add(row(where, (marks, 1), gap=10), prose(say(self._step.title), "door"))
+
+    def _story(self) -> None:
+        if self._step.text:
+            self.add(*paragraphs(say(self._step.text)))
+
+    def _question(self) -> None:
+        self._story()
+        self.add(_caption(_("Predict")), prose(say(self._step.question), "strong"))
+        self.add(
+            *(
+                Option(
+                    "lesson-choice",
+                    badge(),
+                    say(choice),
+                    "",
+                    partial(self._attempt.predict, place),
+                )
+                for place, choice in enumerate(self._step.choices)
+            )
+        )
+
+    def _task(self, busy: bool) -> None:
+        step, prediction = self._step, self._attempt.prediction
+        if not self._attempt.shortfalls:
+            self._story()
+        if prediction is not None:
+            said = _("You predicted: {choice}").format(choice=say(step.choices[prediction]))
+            self.add(prose(say(step.question), "muted"), prose(said, "strong"))
+        self.add(_box("lesson-task", "info", _caption(_("Try")), prose(say(step.task))))
+        if busy:
+            self.add(prose(_("LayerLab is working on this step…"), "muted"))
+        elif shortfalls := self._attempt.shortfalls:
+            self.add(
+                _box("lesson-not-yet", "warning", prose(_("Not yet"), "strong"), *map(prose, shortfalls))
+            )
+
+    def _explanation(self, seen: Evidence) -> None:
+        step, prediction = self._step, self._attempt.prediction
+        results = column(row(badge(done=True), (prose(_("Done"), "strong"), 1)), gap=4, margin=10)
+        for name, value in step.goal.results(seen):
+            figure = prose(value, "strong")
+            figure.setAlignment(Qt.AlignmentFlag.AlignRight)
+            results.addLayout(row((prose(name), 2), (figure, 1)))
+        done = frame(results)
+        done.setProperty("tone", "good")
+        done.setObjectName("lesson-done")
+        self.add(done)
+        if prediction is not None:
+            if prediction == step.answer:
+                text = _("You were right: {answer}")
+            else:
+                text = _("You predicted: {choice}\nThe answer: {answer}")
+            verdict = prose(
+                text.format(choice=say(step.choices[prediction]), answer=say(step.choices[step.answer])),
+                "strong",
+            )
+            verdict.setObjectName("lesson-verdict")
+            self.add(prose(say(step.question), "muted"), verdict)
+        self.add(_caption(_("Why")), *paragraphs(say(step.explanation)))

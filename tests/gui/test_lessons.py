@@ -1,0 +1,202 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel, QWidget
+
+from core.lessons.controls import CONTROLS, SWITCHES, TABS
+from core.lessons.lesson import built_in
+from core.lessons.section import say
+from gui.panels.lessons import attempt
+from gui.workspace import PAGES
+
+OWN = """
+title = "<b>Mine</b>"
+hide = ["setting-batch_size", "page-code", "layer-delete", "setting-limit"]
+lock = ["setting-units", "continue", "page-runs", "setting-scaling"]
+
+[[steps]]
+title = "One"
+text = "<img src='x'> {not a field}"
+task = "Untick Centre."
+explanation = "Because."
+setup = { example = "blobs", training.epochs = 1 }
+action.switches.step-centre = false
+goal.switches.step-centre = false
+"""
+
+
+def calm(app):
+    app.wait(lambda: not app.window.tutor.performer.busy)
+    app.settle()
+
+
+def begin(app, lesson, place=0):
+    app.lab.page_wanted.emit("lessons")
+    app.window.tutor.start(built_in()[lesson], place)
+    calm(app)
+    return app.window.tutor
+
+
+def open_own(app, tmp_path, text=OWN):
+    path = tmp_path / "own.toml"
+    path.write_text(text, "utf-8")
+    app.window.tutor.open_file(path)
+    app.settle()
+    calm(app)
+
+
+def panel_text(app):
+    return " ".join(each.text() for each in app.find("lesson-panel").findChildren(QLabel) if each.isVisible())
+
+
+def ringed(app):
+    return {ring.parent().objectName() for ring in app.all("lesson-ring")}
+
+
+@pytest.mark.parametrize("lesson", built_in(), ids=lambda lesson: lesson.name)
+def test_each_goal_fails_before_its_action_and_passes_after(app, lesson, monkeypatch):
+    monkeypatch.setattr(attempt, "_PEN_REST_MS", 0)
+    tutor = app.window.tutor
+    app.click("lessons")
+    app.click(f"lesson-{lesson.name}")
+    for step in lesson.steps:
+        calm(app)
+        title, explanation = say(step.title), say(step.explanation).split("\n")[0]
+        assert tutor.attempt.step is step and not app.all("lesson-do")
+        QTest.mouseClick(app.all("lesson-choice")[step.answer], Qt.MouseButton.LeftButton)
+        calm(app)
+        assert not step.goal.is_met(tutor.attempt.evidence()), title
+        assert explanation not in panel_text(app) and not app.all("lesson-next")
+        app.click("lesson-do")
+        calm(app)
+        assert tutor.attempt.passed_with, (title, tutor.attempt.shortfalls, app.lab.notices.current)
+        assert explanation in panel_text(app) and "You were right" in panel_text(app)
+        app.click("lesson-next")
+    calm(app)
+    assert "Lesson finished" in panel_text(app)
+    assert tutor.finished == [lesson.name]
+
+
+def test_a_learner_misses_is_told_why_and_follows_the_rings(app):
+    tutor = begin(app, 2, 1)
+    assert not ringed(app)
+    QTest.keyClick(app.all("lesson-choice")[2], Qt.Key.Key_Return)
+    app.train()
+    assert not tutor.attempt.passed_with and "should be at least 95.0%" in panel_text(app)
+    assert ringed(app) == {"layer-card"}
+    app.click("layer-card")
+    app.settle()
+    assert ringed(app) == {"setting-activation"}
+    app.set("setting-activation", "relu")
+    app.settle()
+    assert ringed(app) == {"train"}
+    app.train()
+    assert "You predicted: No, it needs more layers too\nThe answer: Yes" in panel_text(app)
+    assert not ringed(app) and tutor.finished == []
+
+
+def test_controls_are_held_even_if_built_later_and_all_given_back(app, tmp_path):
+    open_own(app, tmp_path)
+    tabs = app.find("tabs")
+    assert not tabs.isTabVisible(PAGES.index("code")) and not tabs.isTabEnabled(PAGES.index("runs"))
+    app.click("layer-card")
+    app.tab("data")
+    app.train()
+    app.tab("data")
+    app.settle()
+    assert app.lab.training.can_continue
+    locked = [app.find(name) for name in ("setting-units", "continue", "setting-scaling")]
+    assert not any(widget.isEnabled() for widget in locked)
+    assert not app.all("setting-batch_size") and not app.all("layer-delete")
+    app.window.findChild(QWidget, "step-centre").click()
+    app.find("lesson-next")
+    app.click("lesson-close")
+    assert all(widget.isEnabled() for widget in locked) and not app.all("lesson-panel")
+    assert app.all("setting-batch_size") and app.all("layer-delete")
+    assert all(tabs.isTabVisible(index) and tabs.isTabEnabled(index) for index in range(len(PAGES)))
+    assert app.window.findChild(QWidget, "step-centre").isChecked()
+    # The Data tab itself hides this one for generated points.
+    assert not app.all("setting-limit")
+
+
+def test_a_control_that_its_panel_disabled_meanwhile_stays_disabled(app, tmp_path):
+    open_own(app, tmp_path)
+    app.train()
+    app.click("reset")
+    app.click("lesson-close")
+    assert not app.find("continue").isEnabled()
+
+
+def test_every_name_that_a_lesson_may_use_is_in_the_window(app):
+    from core.layers import KINDS
+
+    assert TABS == PAGES
+    app.open("blobs")
+    for page in ("data", "results"):
+        app.tab(page)
+    for kind in KINDS:
+        app.window.findChild(QWidget, f"add-{kind}").click()
+    assert [name for name in (*CONTROLS, *SWITCHES) if not app.window.findChild(QWidget, name)] == []
+
+
+def test_a_teachers_text_is_plain_and_a_mistake_leaves_the_lesson_open(app, tmp_path):
+    open_own(app, tmp_path)
+    assert "<img src='x'> {not a field}" in panel_text(app)
+    labels = [each for each in app.find("lesson-panel").findChildren(QLabel) if each.text()]
+    assert all(each.textFormat() == Qt.TextFormat.PlainText for each in labels)
+    open_own(app, tmp_path, OWN.replace("epochs", "epocs"))
+    assert "Step 1, “setup.training.epocs”" in app.lab.notices.current.cause
+    assert "Untick Centre." in panel_text(app)
+
+
+def test_starting_a_lesson_loses_no_work(app, tmp_path, monkeypatch):
+    app.open("moons", epochs=7)
+    mine = app.document.project
+    tutor = begin(app, 0)
+    app.click("lesson-list")
+    app.document.undo()
+    assert app.document.project == mine
+    app.window.files.save_to(tmp_path / "mine.layerlab")
+    app.settle()
+    app.document.edit(mine.with_training(epochs=8), "epochs")
+    monkeypatch.setattr(app.window.files.dialogs, "ask", lambda *_question: None)
+    begin(app, 0)
+    assert tutor.lesson is None and app.document.project.training.epochs == 8
+    monkeypatch.setattr(app.window.files.dialogs, "ask", lambda *_question: 0)
+    begin(app, 0)
+    assert tutor.lesson is built_in()[0] and app.document.path is None
+    app.window.files.open(tmp_path / "mine.layerlab")
+    app.settle()
+    assert app.document.project.training.epochs == 8
+
+
+def test_a_lesson_outlasts_a_change_of_theme(app):
+    begin(app, 0)
+    app.click("lesson-choice")
+    app.window.prefer("theme", "dark")
+    app.pause(0.01)
+    app.settle()
+    assert "You predicted: A circle" in panel_text(app)
+    assert not app.find("dataset").isEnabled() and ringed(app) == {"train"}
+
+
+def test_the_keyboard_alone_plays_a_step(app):
+    app.click("lessons")
+    for name in ("lesson-01-neuron", "lesson-choice", "lesson-do", "lesson-next"):
+        calm(app)
+        for _press in range(5):
+            if QApplication.focusWidget().objectName() != name:
+                QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+        assert QApplication.focusWidget().objectName() == name
+        QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Space)
+    calm(app)
+    assert app.window.tutor.place == 1
+
+
+def test_the_launch_does_not_import_lessons():
+    code = "import sys, gui.window, gui.workspace; sys.exit('core.lessons' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2]).returncode == 0
