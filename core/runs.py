@@ -1,10 +1,11 @@
 """The record of one training run, and the checkpoint that holds what it learned."""
 
+import math
 from typing import Literal
 
 import msgspec
 import numpy as np
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from core.data.preparation import Preparation
 from core.project import Project
@@ -14,6 +15,7 @@ State = Literal["running", "paused", "finished", "stopped", "failed"]
 # An epoch keeps the points from inside it while they add detail to the curve.
 _FEWEST_GLIMPSES = 4
 _MOST_DETAILED_EPOCHS = 30
+_OVERFLOW = float(np.finfo(np.float32).max)
 
 
 class Score(Frozen, frozen=True, kw_only=True, omit_defaults=True):
@@ -24,6 +26,11 @@ class Score(Frozen, frozen=True, kw_only=True, omit_defaults=True):
     mae: float | None = None
     rmse: float | None = None
     r2: float | None = None
+
+    def __post_init__(self) -> None:
+        # JSON has no infinity or NaN, and a loss that overflowed must not make a saved project unreadable.
+        if not math.isfinite(self.loss):
+            force_setattr(self, "loss", _OVERFLOW)
 
     @property
     def measure(self) -> float:

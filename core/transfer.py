@@ -15,9 +15,15 @@ _OUTPUT_MISTAKES = ("wrong-outputs", "wrong-loss", "no-output")
 
 def would_leak(donor: Project, project: Project) -> bool:
     """Whether samples that the donor trained on could be in the project's validation or test part."""
-    if donor.source.has_official_test and donor.source.file == project.source.file:
+    theirs, ours = donor.source, project.source
+    if theirs.has_official_test and theirs.file == ours.file:
         return project.data.validation > donor.data.validation
-    return donor.data.source == project.data.source and donor.imported is project.data_only.imported
+    if donor.table and project.table:
+        # A file that is read again is another value, so go by what the data is about.
+        return theirs.features == ours.features
+    if donor.album and project.album:
+        return theirs.classes == ours.classes
+    return donor.data.source == project.data.source != "imported"
 
 
 def kept_stages(donor: Run, project: Project) -> list[Stage]:

@@ -117,7 +117,7 @@ def apply(app: QApplication, dark: bool, presenting: bool) -> None:
     QDir.setSearchPaths("icons", [str(resources.path("icons"))])
     app.setFont(font())
     app.setPalette(_palette())
-    sizes = {f"px{size}": f"{px(size)}px" for size in range(1, 65)}
+    sizes = {f"px{size}": f"{px(size)}px" for size in range(1, 100)}
     sheet = Template(resources.path("style.qss").read_text("utf-8"))
     app.setStyleSheet(sheet.substitute(vars(now), **sizes))
 

@@ -143,7 +143,10 @@ class Window(QMainWindow):
         self.presenting = not self.presenting
         if self.presenting:
             self.preferences.set_blob("geometry", self.saveGeometry())
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+            self.showFullScreen()
+        else:
+            self.showNormal()
+            self.restoreGeometry(self.preferences.blob("geometry"))
         self._rebuild_soon()
 
     def toggle_sidebar(self) -> None:

@@ -69,6 +69,7 @@ class Workspace(QWidget):
         self.setLayout(column(RunBar(lab, actions), (body, 1), gap=0))
         self.tabs.setCurrentIndex(PAGES.index("train"))
         self.tabs.currentChanged.connect(self._turned)
+        lab.document.runs_changed.connect(self._offer_rewind)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
     @property
@@ -89,5 +90,10 @@ class Workspace(QWidget):
     def _turned(self) -> None:
         self._build(self.page)
         self._lab.page_shown.emit(self.page)
-        self._rewind.setVisible(self.page in (*_LIVE_PAGES, "results"))
+        self._offer_rewind()
         self._lab.training.prepare_soon(self.page in ("data", "train"))
+
+    def _offer_rewind(self) -> None:
+        """The Train tab always has room for it; the others make room once there is a run to rewind."""
+        rewinds = self.page in (*_LIVE_PAGES, "results") and bool(self._lab.document.snapshots)
+        self._rewind.setVisible(rewinds or self.page == "train")

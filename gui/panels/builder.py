@@ -68,7 +68,9 @@ class Builder(View):
         super().__init__()
         self.setObjectName("network-step")
         self._lab, self._document = lab, lab.document
+        # The layer whose card is open, and the one last touched, under which a new layer goes.
         self._selected: int | None = None
+        self._touched: int | None = None
         self._add = button(_("Add layer"), look="link", symbol="plus", name="add-layer")
         self._add.setCheckable(True)
         self._add.setShortcut(QKeySequence("Ctrl+L"))
@@ -183,16 +185,21 @@ class Builder(View):
         self._keep.setVisible(kept > 0)
 
     def _select(self, id: int | None, focus: int | None = None) -> None:
-        self._selected = id
+        self._selected, self._touched = id, focus or id
         self._redraw()
-        self._lab.layer_selected.emit(id)
-        if card := next((card for card in self._stack.cards if card.layer.id == (focus or id)), None):
+        self._lab.layer_selected.emit(self._touched)
+        if card := next((card for card in self._stack.cards if card.layer.id == self._touched), None):
             card.setFocus()
             # Its height is known only once the layout has settled.
-            QTimer.singleShot(30, card, lambda: self._scroll.ensureWidgetVisible(card, 0, theme.px(4)))
+            QTimer.singleShot(30, card, lambda: self._reveal(card))
+
+    def _reveal(self, card: LayerCard) -> None:
+        """All of it if it fits, and its top if not."""
+        for y in (card.geometry().bottom(), card.y()):
+            self._scroll.ensureVisible(0, y, 0, theme.px(4))
 
     def _deselect(self) -> None:
-        self._selected = None
+        self._selected = self._touched = None
 
     # Editing
 
@@ -206,7 +213,7 @@ class Builder(View):
 
     def _append(self, kind: str) -> None:
         layer = KINDS[kind]()
-        self._insert(place_for(self._document.project, layer, self._index(self._selected)), layer)
+        self._insert(place_for(self._document.project, layer, self._index(self._touched)), layer)
 
     def _insert(self, place: int, layer: Layer) -> None:
         project = self._document.project
@@ -214,7 +221,7 @@ class Builder(View):
             self._lab.notices.tell(_("A network can have up to {most} layers.").format(most=MOST_LAYERS))
             return
         self._document.edit(project.insert(place, layer), _("Add {kind}").format(kind=layer.kind))
-        self._select(self._document.project.layers[place].id)
+        self._select(None, focus=self._document.project.layers[place].id)
 
     def _drop(self, what: str, place: int) -> None:
         if what in KINDS:
@@ -245,7 +252,9 @@ class Builder(View):
             case "toggle":
                 self._select(None if id == self._selected else id, focus=id)
             case "previous" | "next":
-                self._select(ids[min(max(0, index + (1 if command == "next" else -1)), len(ids) - 1)])
+                self._select(
+                    None, focus=ids[min(max(0, index + (1 if command == "next" else -1)), len(ids) - 1)]
+                )
             case "up" | "down":
                 self._move(index, index + (1 if command == "down" else -1))
             case "duplicate":

@@ -47,7 +47,8 @@ class DatasetPicker(View):
             (n, title) for n, title in titles.items() if offered.get(n, True) or n == project.data.source
         )
         self._choice.choose(project.data.source)
-        self._strip.setVisible(project.source.kind == "pictures")
+        # In presentation mode the layers need the room more.
+        self._strip.setVisible(project.source.kind == "pictures" and theme.now.scale == 1)
         self._strip.show_pictures(
             dataset.inputs[dataset.train[:16]] if dataset and dataset.inputs.ndim == 4 else ()
         )

@@ -46,7 +46,7 @@ class Bars(QWidget):
         self.update()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(theme.px(130), theme.px(_LOWEST_ROW) * min(10, len(self._names)))
+        return QSize(theme.px(96), theme.px(_LOWEST_ROW) * min(10, len(self._names)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._names:

@@ -77,7 +77,7 @@ class NumberBox(QDoubleSpinBox):
         return QSize(theme.px(90), super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(theme.px(64), super().sizeHint().height())
+        return QSize(theme.px(56), super().sizeHint().height())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         # Scrolling past a setting must not change it.

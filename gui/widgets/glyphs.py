@@ -58,7 +58,7 @@ class ActivationPlot(QWidget):
 
     def __init__(self) -> None:
         super().__init__(accessibleName=_("Plot of the activation and its derivative"))
-        self.setMinimumSize(theme.px(96), theme.px(64))
+        self.setMinimumSize(theme.px(84), theme.px(54))
         self._name = "linear"
         self._mark: float | None = None
 

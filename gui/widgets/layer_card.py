@@ -102,10 +102,10 @@ class _Details(QWidget):
     def __init__(self, layer: Layer, card: "LayerCard") -> None:
         super().__init__()
         declared = settings_of(type(layer))
-        self._forms = [
-            Form(layer, [name for name, setting in declared.items() if setting.advanced == advanced])
-            for advanced in (False, True)
-        ]
+        basic, advanced = (
+            [n for n, setting in declared.items() if setting.advanced == which] for which in (False, True)
+        )
+        self._forms = [Form(layer, basic, columns=max(2, len(basic))), Form(layer, advanced)]
         self._plot, self._about, legend = ActivationPlot(), label(look="small", wrap=True), Legend()
         self._legend = legend
         self._plot.setFixedSize(self._plot.minimumSize())

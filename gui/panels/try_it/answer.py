@@ -1,5 +1,6 @@
 """A network's answer about one sample: its guess, how sure it is, and a bar for each class."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from core.data.preparation import Array
@@ -7,6 +8,7 @@ from core.data.sources import Source
 from core.i18n import _, percent
 from core.judging import value_text
 from core.reader import is_unsure
+from gui import theme
 from gui.lab import Lab
 from gui.widgets.bars import Bars
 from gui.widgets.basics import Line, column, label, restyle, row
@@ -20,10 +22,13 @@ class Answer(QWidget):
         self.guess.setObjectName(name)
         self.verdict, self.bars = label(look="muted", wrap=True), Bars(_("Chance of each class"))
         self.verdict.setObjectName(f"{name}-verdict")
-        heading = (
-            row(self.guess, (self.verdict, 1), gap=14) if large else column(self.guess, self.verdict, gap=0)
-        )
-        self.setLayout(column(heading, (self.bars, 1), gap=4))
+        if large:
+            for text in (self.guess, self.verdict):
+                text.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
+                text.setFixedWidth(theme.px(96))
+            self.setLayout(row(column(self.guess, (self.verdict, 1), gap=0), (self.bars, 1), gap=4))
+        else:
+            self.setLayout(column(column(self.guess, self.verdict, gap=0), (self.bars, 1), gap=4))
 
     def show_nothing(self, source: Source, hint: str) -> None:
         self.guess.clear()

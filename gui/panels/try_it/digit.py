@@ -38,7 +38,6 @@ class DigitPage(View):
             Answer("digit-guess", large=True),
         )
         self._pad.strokes = lab.focus.strokes
-        self._answer.guess.setMinimumWidth(theme.px(44))
         self._photo: Image | None = None
         self._prepared: digits.Prepared | None = None
         self._why, self._teach = Why(lab.worker, self._readers), Teach(lab, files, self._pad, self._readers)
@@ -50,7 +49,7 @@ class DigitPage(View):
         inside = icon_button(
             "sliders", _("Open LayerLab’s reader in the builder"), files.open_reader, "open-reader"
         )
-        guess = card(row((self._readers, 1), inside, gap=4), (self._answer, 1), gap=2)
+        guess = card(row((self._readers, 1), inside, gap=4), (self._answer, 1))
         self.setLayout(column((row((self._pad_card(files), 1), (guess, 1), gap=12), 5), (lower, 2), gap=12))
         self._pad.changed.connect(self._prepare)
         self._pad.settled.connect(self._explain)

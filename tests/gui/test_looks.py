@@ -1,0 +1,101 @@
+"""Language, theme, presentation mode and access."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible, QColor
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSpinBox,
+    QComboBox,
+    QLabel,
+    QScrollBar,
+    QSlider,
+    QTabBar,
+    QWidget,
+)
+
+from gui import theme
+from gui.about import show_about
+from gui.workspace import PAGES
+from tools.driver import SEVEN
+
+CONTROLS = (QAbstractButton, QAbstractSpinBox, QComboBox, QSlider)
+
+
+def test_switching_language_and_theme_keeps_the_work_and_is_remembered(launch):
+    app = launch()
+    app.open("mnist-flat", epochs=1)
+    app.tab("try")
+    app.draw(SEVEN)
+    app.window.preferences.set("theme", "dark")
+    app.window.prefer("language", "pt_BR")
+    app.pause(0.01)
+    app.settle()
+    assert app.find("train").text() == "Treinar" and app.find("digit-guess").text() == "7"
+    assert app.find("setting-learning_rate").text() == "0,001" and "25.450" in app.find("totals").text()
+    assert "Flatten" in [label.text() for label in app.window.findChildren(QLabel)]
+    assert app.window.grab().toImage().pixelColor(4, 400).lightness() < 60
+    app.window.resize(700, 580)
+    size = app.window.size()
+    app.window.close()
+    again = launch()
+    assert theme.now.dark and again.find("lessons").text() != "Lessons"
+    assert (
+        again.window.restoreGeometry(again.window.preferences.blob("geometry"))
+        and again.window.height() == size.height()
+    )
+
+
+@pytest.mark.parametrize("example", ["digits", "spiral", "penguins"])
+def test_every_control_has_a_name_and_can_be_reached_by_tab(app, example):
+    app.open(example)
+    app.click("layer-card")
+    app.click("add-layer")
+    for page in PAGES:
+        app.tab(page)
+        for control in app.window.findChildren(QWidget):
+            is_part = isinstance(control, QScrollBar) or isinstance(control.parent(), QTabBar)
+            if isinstance(control, CONTROLS) and control.isVisible() and not is_part:
+                name = control.accessibleName() or QAccessible.queryAccessibleInterface(control).text(
+                    QAccessible.Text.Name
+                )
+                grouped = isinstance(control, QAbstractButton) and control.group()
+                assert name and (grouped or control.focusPolicy() & Qt.FocusPolicy.TabFocus), (page, control)
+
+
+@pytest.mark.parametrize("language", ["en", "pt_BR"])
+def test_presentation_mode_fits_the_smallest_projectors(app, language):
+    app.open("digits")
+    before = app.find("train").height()
+    app.window.preferences.set("language", language)
+    app.window.toggle_presentation()
+    app.pause(0.05)
+    assert app.window.isFullScreen() and app.find("train").height() > 1.2 * before
+    for page in PAGES:
+        app.tab(page)
+        least = app.window.minimumSizeHint()
+        assert least.width() <= 1024 and least.height() <= 720, page
+
+
+def contrast(first, second):
+    def light(name):
+        channels = [
+            c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in QColor(name).getRgbF()[:3]
+        ]
+        return 0.05 + 0.2126 * channels[0] + 0.7152 * channels[1] + 0.0722 * channels[2]
+
+    return max(light(first), light(second)) / min(light(first), light(second))
+
+
+@pytest.mark.parametrize("look", [theme.LIGHT, theme.DARK])
+def test_text_has_the_contrast_that_wcag_asks(look):
+    for ink in (look.text, look.muted, look.accent, look.good, look.bad):
+        assert min(contrast(ink, paper) for paper in (look.window, look.surface, look.raised)) >= 4.5
+    assert contrast(look.on_accent, look.accent) >= 4.5
+
+
+def test_about_names_versions_the_device_and_credits(app):
+    app.wait(lambda: app.lab.worker.ready)
+    show_about(app.window, app.lab)
+    text = " ".join(label.text() for label in app.find("about").findChildren(QLabel))
+    assert all(words in text for words in ("TensorFlow 2.", "GPU", "LeCun", "Alpaydin", "LGPL"))
