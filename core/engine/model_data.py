@@ -54,10 +54,7 @@ def _on_data(network: Network, data: Project) -> Project | None:
     if len(layers) > MOST_LAYERS:
         return None
     numbered = tuple(replace(layer, id=id) for id, layer in enumerate(layers, 1))
-    project = replace(data, layers=numbered, training=network.training)
-    if network.scaling and not network.note:
-        return project.with_data(scaling=network.scaling.name)
-    return project
+    return replace(data, layers=numbered, training=network.training)
 
 
 def _suits_outputs(network: Network, project: Project) -> bool:

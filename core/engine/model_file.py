@@ -17,6 +17,8 @@ from core.data.preparation import Array
 from core.engine.model_note import NOTE, Note
 from core.i18n import _, number
 
+# How the files start.
+HDF5, ZIP = b"\x89HDF", b"PK"
 WEIGHTS_MEMBER = "model.weights.h5"
 MOST_BYTES = 2**30
 _MOST_CONFIG_BYTES = 2**25
@@ -37,6 +39,7 @@ DAMAGE = (
     TypeError,
     AttributeError,
     ArithmeticError,
+    SystemError,
 )
 
 
@@ -73,9 +76,9 @@ def read_model_file(file: IO[bytes]) -> ModelFile:
     """Told apart by their contents: Keras 2 wrote HDF5 under any name, .keras included."""
     start = file.read(4)
     file.seek(0)
-    if start == b"\x89HDF":
+    if start == HDF5:
         return _read_hdf5(file)
-    if start.startswith(b"PK"):
+    if start.startswith(ZIP):
         return _read_archive(file)
     config = _parsed(file.read(_MOST_CONFIG_BYTES + 1))
     return ModelFile(config, config.get("compile_config") or {}, note=_note(json.dumps(config.get(NOTE))))

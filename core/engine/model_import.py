@@ -12,15 +12,14 @@ from core.data import dataset
 from core.data.preparation import Array, Preparation
 from core.engine.model_config import Scaling, network_of, normalizing
 from core.engine.model_data import place
-from core.engine.model_file import DAMAGE, ModelFile, Refused, read_model_file
+from core.engine.model_file import DAMAGE, ModelFile, Refused
+from core.engine.model_process import read_apart
 from core.i18n import _
 from core.layers import Shape, shape_text
 from core.network import stages
 from core.problems import reading, unreadable
 from core.project import Project
 from core.runs import Checkpoint, Run
-
-SUFFIXES = (".keras", ".h5", ".hdf5", ".json")
 
 
 def import_model(path: Path, current: Project) -> tuple[Project, Run | None]:
@@ -48,7 +47,7 @@ def load_weights(path: Path, project: Project) -> Run:
 def _opened(path: Path) -> Iterator[ModelFile]:
     with reading(path), path.open("rb") as file:
         try:
-            yield read_model_file(file)
+            yield read_apart(file)
         except Refused as error:
             raise unreadable(path, str(error)) from error
         except DAMAGE as error:
@@ -61,6 +60,9 @@ def _imported(stored: ModelFile, current: Project, whole: bool) -> tuple[Project
         return run.project, run
     network = network_of(stored, stored.config)
     project = place(network, current, whole=whole and stored.weights is not None)
+    # A donor keeps the data's settings, or core.transfer would take it for another split of that data.
+    if whole and network.scaling and not network.note:
+        project = project.with_data(scaling=network.scaling.name)
     if stored.weights is None:
         return project, None
     if whole:
