@@ -140,6 +140,13 @@ def reads_photos(app: App) -> str:
     return "a folder of HEIC pictures"
 
 
+def speaks_portuguese(app: App) -> str:
+    done = app.run("--help", LANGUAGE="pt_BR")
+    assert done.returncode == 0 and b"janela" in done.stdout, done
+    assert any(app.program.parents[1].rglob("qtbase_pt_BR.qm")), "Qt's own words are missing"
+    return "and so does Qt"
+
+
 def stays_open(app: App) -> str:
     with app.opened("--example", "digits") as process:
         time.sleep(30)
@@ -164,7 +171,14 @@ def main(archive: Path) -> None:
     window = (says_there_is_no_display, works_in_its_window) if sys.platform == "linux" else (stays_open,)
     with installed(archive) as app:
         try:
-            for check in (trains_and_exports, reads_digits, reads_tables, reads_photos, *window):
+            for check in (
+                trains_and_exports,
+                reads_digits,
+                reads_tables,
+                reads_photos,
+                speaks_portuguese,
+                *window,
+            ):
                 print(f"{check.__name__.replace('_', ' ')}: {check(app)}", flush=True)
         finally:
             log = app.log.read_text(encoding="utf-8") if app.log.exists() else ""
