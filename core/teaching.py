@@ -2,18 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from core.data.dataset import load
 from core.data.digits import picture_of
+from core.data.preparation import Array
 from core.data.strokes import Drawing
 from core.project import Project
 from core.runs import Checkpoint
 from core.weights import in_pieces, model_of
-
-# The checkpoint that was scored on MNIST last, with its score. Adding a drawing does not change that.
-_last: tuple[Checkpoint | None, float] = (None, 0.0)
 
 
 @dataclass(frozen=True)
@@ -31,23 +30,30 @@ def is_blank(drawing: Drawing) -> bool:
     return not picture_of(drawing.strokes).any()
 
 
+@lru_cache(maxsize=30_000)
+def _picture(drawing: Drawing) -> Array:
+    return picture_of(drawing.strokes)
+
+
 def marks(
-    project: Project, checkpoint: Checkpoint, drawings: tuple[Drawing, ...], between: Callable[[], None]
+    project: Project,
+    checkpoint: Checkpoint,
+    drawings: tuple[Drawing, ...],
+    between: Callable[[], None],
+    mnist: float | None = None,
 ) -> Marks:
-    global _last
+    """Give `mnist` if these weights were scored on it before."""
     chances = model_of(project, checkpoint).chances
-    read = in_pieces(chances, between)
-    if _last[0] is not checkpoint:
-        mnist = load(Project().with_source("mnist"))
-        _last = (
-            checkpoint,
-            float((read(mnist.inputs[mnist.test]).argmax(axis=1) == mnist.labels[mnist.test]).mean()),
-        )
-    right = {}
-    for drawing in drawings:
-        if drawing.fingerprint not in checkpoint.taught:
-            right[drawing.fingerprint] = bool(
-                np.argmax(chances(picture_of(drawing.strokes)[None])) == drawing.label
-            )
-            between()
-    return Marks(_last[1], right)
+    if mnist is None:
+        data = load(Project().with_source("mnist"))
+        guesses = in_pieces(chances, between)(data.inputs[data.test]).argmax(axis=1)
+        mnist = float((guesses == data.labels[data.test]).mean())
+    unseen = [drawing for drawing in drawings if drawing.fingerprint not in checkpoint.taught]
+    if not unseen:
+        return Marks(mnist, {})
+    read = in_pieces(lambda places: chances(np.array([_picture(unseen[place]) for place in places])), between)
+    guesses = read(np.arange(len(unseen))).argmax(axis=1)
+    return Marks(
+        mnist,
+        {each.fingerprint: each.label == guess for each, guess in zip(unseen, guesses.tolist(), strict=True)},
+    )

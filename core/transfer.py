@@ -30,6 +30,8 @@ def kept_stages(donor: Run, project: Project) -> list[Stage]:
     """The layers with weights that can be kept: all of them up to the first layer that differs."""
     if donor.checkpoint is None or (would_leak(donor.project, project) and not donor.shares_data(project)):
         return []
+    if donor.checkpoint.taught and project.data.source == "drawings" and not donor.shares_data(project):
+        return []
     theirs, ours = stages(donor.project), stages(project)
     # Outputs stand for classes, so they mean nothing for other classes, however many there are.
     same_task = (donor.project.source.classes, donor.project.source.target) == (

@@ -25,6 +25,7 @@ class DataLoader(QObject):
         self._wanted: Project | None = None
         self._future: Future[Dataset] | None = None
         document.changed.connect(self.refresh)
+        document.replaced.connect(self.refresh)
 
     def refresh(self) -> None:
         wanted = self._document.project.data_only

@@ -206,7 +206,8 @@ class Training(QObject):
         run.seconds, self.placed = news.seconds, news.device
         if news.checkpoint:
             run.checkpoint, run.checkpoint_epoch = news.checkpoint, run.epoch
-            document.touch()
+            if run in document.runs:
+                document.touch()
             if news.is_snapshot and run is document.run:
                 document.snapshots.append(Snapshot(run.epoch, news.checkpoint))
         if news.state == "finished" or news.state == "stopped":

@@ -18,6 +18,7 @@ from gui.menus import Menus
 from gui.panels.start import StartPage
 from gui.preferences import Preferences
 from gui.recovery import Recovery
+from gui.tab_order import follow_layout
 from gui.tutor import Tutor
 from gui.widgets.basics import column, configured
 from gui.widgets.message import Message
@@ -152,6 +153,10 @@ class Window(QMainWindow):
     def toggle_sidebar(self) -> None:
         if self.workspace:
             self.workspace.sidebar.setVisible(self.workspace.sidebar.isHidden())
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        follow_layout(self._screens)
+        return super().focusNextPrevChild(forwards)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.presenting:

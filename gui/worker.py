@@ -139,8 +139,8 @@ class Worker(QThread):
         until = time.perf_counter() + rest
         while True:
             self._answer(hurried=not rest)
-            if rest:
-                self._do_aside()
+            if rest and self._did_one_aside():
+                until = 0  # It may have used up a nudge that was meant for this rest.
             with self._wake:
                 if self._task and self._task.cancelled.is_set():
                     raise Cancelled
@@ -155,12 +155,13 @@ class Worker(QThread):
         """For a slow question to call between its pieces, so that the pad never waits for it."""
         self._answer(hurried=False, only_urgent=True)
 
-    def _do_aside(self) -> None:
+    def _did_one_aside(self) -> bool:
         with self._wake:
             slot = next((slot for slot, task in self._tasks.items() if task.urgent), None)
             task = None if slot is None else self._tasks.pop(slot)
         if task:
             self._carry_out(task)
+        return task is not None
 
     def run(self) -> None:
         self._load()

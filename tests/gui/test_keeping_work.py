@@ -146,3 +146,13 @@ def test_exports_are_written_and_a_model_comes_back(app, tmp_path, answer):
     np.testing.assert_array_equal(
         app.document.run.checkpoint.variables["1/kernel"], trained.variables["1/kernel"]
     )
+
+
+def test_work_opened_in_mid_run_is_not_marked_unsaved_by_the_run_that_it_ends(app, answer):
+    app.open("xor", epochs=100_000)
+    app.click("train")
+    app.wait(lambda: app.document.run.history)
+    answer(button="Don’t save")
+    app.window.files.new()
+    app.settle()
+    assert app.state == "idle" and not app.window.isWindowModified()

@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QColor
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSpinBox,
@@ -69,8 +70,9 @@ def test_presentation_mode_fits_the_smallest_projectors(app, language):
     before = app.find("train").height()
     app.window.preferences.set("language", language)
     app.window.toggle_presentation()
+    assert app.window.isFullScreen()
     app.pause(0.05)
-    assert app.window.isFullScreen() and app.find("train").height() > 1.2 * before
+    assert app.find("train").height() > 1.2 * before
     for page in PAGES:
         app.tab(page)
         least = app.window.minimumSizeHint()
@@ -99,3 +101,14 @@ def test_about_names_versions_the_device_and_credits(app):
     show_about(app.window, app.lab)
     text = " ".join(label.text() for label in app.find("about").findChildren(QLabel))
     assert all(words in text for words in ("TensorFlow 2.", "GPU", "LeCun", "Alpaydin", "LGPL"))
+
+
+def test_tab_goes_through_the_steps_in_reading_order(app):
+    app.open("xor")
+    app.find("dataset").setFocus()
+    visited = []
+    for _press in range(12):
+        QTest.keyClick(app.window.focusWidget(), Qt.Key.Key_Tab)
+        visited.append(app.window.focusWidget().objectName())
+    wanted = ["add-layer", "layer-card", "layer-card", "advanced", "setting-optimizer"]
+    assert [name for name in visited if name in wanted] == wanted

@@ -127,3 +127,14 @@ def test_drawings_are_collected_saved_and_fine_tuned_on_without_forgetting(pad, 
     scores = pad.find("collection-scores").text()
     assert 0 < kept_out < 8 and f"of {kept_out})" in scores and "Before" in scores
     assert pad.document.run.validation.accuracy > 0.98
+
+
+def test_a_finger_draws_too(pad):
+    canvas, screen = pad.find("digit-pad"), QTest.createTouchDevice()
+    handle = pad.window.windowHandle()
+    top, middle, bottom = (canvas.mapTo(pad.window, QPoint(200, y)) for y in (50, 150, 250))
+    for touch, place in (("press", top), ("move", middle), ("move", bottom), ("release", bottom)):
+        sequence = QTest.touchEvent(handle, screen, False)
+        getattr(sequence, touch)(0, place, handle)
+        sequence.commit()
+    assert guess(pad) == "1"

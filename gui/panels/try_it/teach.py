@@ -9,6 +9,7 @@ from core import reader, teaching
 from core.data.strokes import Drawing, merge
 from core.i18n import _, ngettext, number, percent
 from core.problems import Problem
+from core.runs import Checkpoint
 from core.teaching import Marks
 from gui.files import Files
 from gui.lab import Lab
@@ -26,6 +27,8 @@ class Teach(View):
         self._asked: int | None = None
         self._before: Marks | None = None
         self._marks: Marks | None = None
+        # The weights that `_marks` are of, and the weights and drawings last sent to be scored.
+        self._scored: Checkpoint | None = None
         self._marked: object = None
         self._prompt, keys = label(look="strong"), row(gap=3)
         self._keys = [
@@ -131,21 +134,16 @@ class Teach(View):
         if self._marked == (weights.checkpoint, drawings):
             return
         self._marked, checkpoint = (weights.checkpoint, drawings), weights.checkpoint
-        worker.submit(
-            self,
-            "marks",
-            lambda: teaching.marks(weights.project, checkpoint, drawings, worker.breathe),
-            self._show,
-            self._retry,
-            aside=True,
-        )
+        known = self._marks.mnist if self._marks and self._scored is checkpoint else None
+        job = partial(teaching.marks, weights.project, checkpoint, drawings, worker.breathe, known)
+        worker.submit(self, "marks", job, partial(self._show, checkpoint), self._retry, aside=True)
 
     def _retry(self, problem: Problem | None) -> None:
         self._marked = None
         self._lab.notices.report(problem)
 
-    def _show(self, marks: Marks) -> None:
-        self._marks, before = marks, self._before
+    def _show(self, checkpoint: Checkpoint, marks: Marks) -> None:
+        self._marks, self._scored, before = marks, checkpoint, self._before
         lines = [_("MNIST test set: {accuracy}").format(accuracy=percent(marks.mnist))]
         if marks.right:
             text = _("your drawings that it never trained on: {accuracy} ({right} of {count})")

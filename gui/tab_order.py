@@ -1,0 +1,36 @@
+"""Makes Tab follow the layout. Qt's own order is that of creation, and tabs and cards are made late."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLayout, QScrollArea, QTabWidget, QWidget
+
+
+def _in_layout(layout: QLayout) -> Iterator[QWidget]:
+    for index in range(layout.count()):
+        item = layout.itemAt(index)
+        if item and (widget := item.widget()):
+            yield from _stops(widget)
+        elif item and (inner := item.layout()):
+            yield from _in_layout(inner)
+
+
+def _stops(widget: QWidget | None) -> Iterator[QWidget]:
+    if widget is None or not widget.isVisible():
+        return
+    if isinstance(widget, QTabWidget):
+        yield widget.tabBar()
+        yield from _stops(widget.currentWidget())
+    elif isinstance(widget, QScrollArea):
+        yield from _stops(widget.widget())
+    else:
+        if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            yield widget
+        if layout := widget.layout():
+            yield from _in_layout(layout)
+
+
+def follow_layout(root: QWidget) -> None:
+    for earlier, later in pairwise(_stops(root)):
+        QWidget.setTabOrder(earlier, later)
