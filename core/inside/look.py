@@ -18,7 +18,7 @@ _WIDEST_SMALL = 32
 # A wider layer's maps of the plane would take too long to make.
 _WIDEST_MAPPED = 2048
 # The views that pass many samples through a network stop at about this many multiplications.
-_MULTIPLICATIONS = 3 * 10**8
+_MULTIPLICATIONS = 2 * 10**8
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,8 @@ MOST_FEATURES = 256
 _MOST_LAYERS = 12
 # Softmax itself would pile all the sure samples on one spot.
 _SOFTENING = 2.0
-_SPARE_DIRECTIONS, _ROUNDS = 8, 3
+# With so few directions each product stays on one thread, and never waits for a core that is training.
+_SPARE_DIRECTIONS, _ROUNDS = 2, 6
 
 
 @dataclass(frozen=True, eq=False)

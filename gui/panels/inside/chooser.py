@@ -49,10 +49,9 @@ class Chooser(View):
         self._clear.setToolTip(_("Clear the pad, and draw a digit on it"))
         self._another = button(_("Another"), self._choose_another, symbol="shuffle", name="inside-another")
         self._another.setToolTip(_("Another sample that it never trained on"))
-        self._tools = row(self._another, self._clear, None, gap=4)
-        self._words = column(self._about, self._tools, self._answer, (self._bars, 1), gap=6)
-        self._words.addStretch(0)
-        self._box = column(self._inputs, (self._words, 1), margin=12)
+        tools = row(self._another, self._clear, None, gap=4)
+        words = column(self._about, tools, self._answer, gap=6)
+        self._box = column(self._inputs, words, (self._bars, 1), margin=12)
         self.setLayout(column(frame(self._box, "card")))
         self._turn, self._arranged = 0, (True, theme.px(200))
         # With one input, the height of a click only places the mark.
@@ -75,7 +74,7 @@ class Chooser(View):
         self._box.setDirection(
             QBoxLayout.Direction.TopToBottom if beside else QBoxLayout.Direction.LeftToRight
         )
-        self._bars.setVisible(beside)
+        self._box.setStretch(1, int(not beside))
         self.setMinimumSize(*((size, 0) if beside else (0, size)))
         self.setMaximumSize(*((size, 2**20) if beside else (2**20, size)))
         side = size - 2 * theme.px(12) - 2

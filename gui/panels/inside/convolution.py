@@ -39,9 +39,12 @@ class ConvolutionPart(Part):
         super().__init__(subject, "convolution", _("Convolution"))
         self._kernel = next(iter(KERNELS.values())).copy()
         self._photo = self._drawing = np.zeros((digits.SIDE, digits.SIDE))
-        self._pixel, self._unfinished = (0, 1), False
+        # None stands for the strongest pixel of the result.
+        self._pixel: tuple[int, int] | None = None
+        self._unfinished = False
         self._sliding, self._pad = Sliding("convolution-window"), Pad("convolution-pad")
         self._sliding.pointed.connect(self._point)
+        self._pad.setMaximumHeight(theme.px(140))
         self._pad.hint = _("Draw here")
         self._pad.setMinimumSize(theme.px(84), theme.px(84))
         self._pad.changed.connect(self._read_pad)
@@ -175,7 +178,7 @@ class ConvolutionPart(Part):
 
     def _restart(self) -> None:
         self._set_playing(False)
-        self._pixel, self._unfinished = (0, 0), False
+        self._pixel, self._unfinished = None, False
         self._redraw()
 
     def _point(self, row: int, column: int) -> None:
@@ -216,7 +219,8 @@ class ConvolutionPart(Part):
             Slide(_SIDE, self._stride.currentData(), self._padding.currentData()),
         )
         result = convolved(picture, self._kernel, slide)
-        row, column = (min(place, side - 1) for place, side in zip(self._pixel, result.shape, strict=True))
+        pixel = self._pixel or divmod(int(np.abs(result).argmax()), result.shape[1])
+        row, column = (min(place, side - 1) for place, side in zip(pixel, result.shape, strict=True))
         window = window_on(picture, self._kernel.copy(), slide, row, column)
         scene = Scene(
             _("Picture"), picture, slide, _("Result"), result, (row, column), window, None, self._unfinished

@@ -43,6 +43,7 @@ class InsidePage(View):
         self._offered: list[Part] = []
         self._wanted: Part | None = None
         self._empty = Empty("info")
+        self._empty.setObjectName("inside-empty")
         self._nothing = frame(column(self._empty), "card")
         self._pages, self._buttons = QStackedWidget(), QButtonGroup(self)
         self._pages.addWidget(self._nothing)
@@ -71,7 +72,7 @@ class InsidePage(View):
         self.setLayout(column(header, self._warning, (self._body, 1), gap=6))
         subject.changed.connect(self._redraw)
         document = lab.document
-        document.replaced.connect(self._forget)
+        self._source = document.project.data.source
         self.follow(
             subject.refresh,
             document.weights_changed,
@@ -79,9 +80,6 @@ class InsidePage(View):
             lab.data.changed,
             lab.training.changed,
         )
-
-    def _forget(self) -> None:
-        self._wanted = None
 
     def _choose(self, index: int) -> None:
         self._wanted = self._parts[index]
@@ -91,6 +89,9 @@ class InsidePage(View):
         weights = self._subject.weights
         project = weights.project if weights else self._document.project
         offered = [part for part in self._parts if part.suits(project)]
+        # Other data, or a perceptron, starts again from the first part.
+        if (self._document.project.data.source, offered[:1]) != (self._source, self._offered[:1]):
+            self._source, self._wanted = self._document.project.data.source, None
         if offered != self._offered:
             self._offered = offered
             self._list.offer((self._parts.index(part), part.title) for part in offered)
@@ -109,9 +110,9 @@ class InsidePage(View):
     def _show_status(self) -> None:
         document, run = self._document, self._document.run
         if document.weights is None or run is None:
-            status = _("Not trained yet: these are its starting weights")
+            status = _("Not trained yet")
             if run and run.state == "failed":
-                status = _("The run failed: these are the starting weights")
+                status = _("The run failed: starting weights")
         elif self._subject.is_by_hand:
             status = _("Run {number}, changed by hand").format(number=run.number)
         else:

@@ -122,7 +122,7 @@ class PerceptronPart(Part):
         if dataset and can_plot(project.source):
             show_dataset(self._plane, project, dataset)
             rows = dataset.train
-            self._plane.show_points(dataset.inputs[rows], dataset.labels[rows], np.zeros(len(rows), bool))
+            self._plane.show_samples(dataset.inputs[rows], dataset.labels[rows])
 
     # Steering
 
@@ -252,8 +252,8 @@ class PerceptronPart(Part):
             tone, cause = (
                 "warning",
                 _(
-                    "A perceptron is one straight line. If no line splits the classes, as in XOR, putting one "
-                    "point right puts another wrong, and it never settles."
+                    "A perceptron is one straight line. If no line splits the classes, as in XOR, putting "
+                    "one point right puts another wrong, and it never settles."
                 ),
             )
         self._verdict.say(tone, headline.format(count=number(turn.wrong)), cause)

@@ -18,7 +18,7 @@ from gui.widgets.inside import units
 from gui.widgets.inside.sheets import Sheets
 from gui.widgets.legend import Legend
 
-_FEWEST, _MOST = 80, 300
+_FEWEST, _MOST = 64, 250
 _MOST_COLUMNS = 6
 
 

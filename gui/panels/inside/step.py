@@ -30,6 +30,9 @@ _LOSSES = {
     "mean_absolute_error": "|p − y|",
 }
 
+# A phase, and the depth of the layer that it has come to.
+Moment = tuple[Phase, int]
+_FIRST: Moment = ("forward", 1)
 Rows = list[list[str]]
 
 
@@ -37,7 +40,7 @@ class StepPart(Part):
     def __init__(self, subject: Subject) -> None:
         super().__init__(subject, "step", _("One step"))
         self.step: Step | None = None
-        self._moment = 0
+        self._moment = _FIRST
         # The neuron whose weights are listed. Until one is clicked, the one that learns most.
         self._chosen: Spot | None = None
         self._phases = QButtonGroup(self)
@@ -46,8 +49,8 @@ class StepPart(Part):
             made.setCheckable(True)
             self._phases.addButton(made, index)
         self._phases.idClicked.connect(self._go_to_phase)
-        self._back = icon_button("left", _("Back"), lambda: self._go(self._moment - 1), "step-back")
-        self._next = button(_("Next"), lambda: self._go(self._moment + 1), "primary", name="step-next")
+        self._back = icon_button("left", _("Back"), lambda: self._move(-1), "step-back")
+        self._next = button(_("Next"), lambda: self._move(1), "primary", name="step-next")
         self._rate = Choice(
             _("Learning rate"), [(r, _("rate {rate}").format(rate=number(r, "g"))) for r in _RATES]
         )
@@ -90,39 +93,42 @@ class StepPart(Part):
 
     def _show(self, step: Step) -> None:
         if self.step and self.step.before.project.layers != step.before.project.layers:
-            self._moment, self._chosen = 0, None
+            self._moment, self._chosen = _FIRST, None
         self.step = step
         self._go(self._moment)
 
-    def _moments(self) -> list[tuple[Phase, int]]:
-        depths = range(1, (self.step.before.last if self.step else 1) + 1)
-        forward: list[tuple[Phase, int]] = [("forward", depth) for depth in depths]
-        backward: list[tuple[Phase, int]] = [("backward", depth) for depth in reversed(depths)]
+    def _moments(self) -> list[Moment]:
+        weights = self.subject.weights
+        depths = range(1, (len(weights.project.layers) if weights else 1) + 1)
+        forward: list[Moment] = [("forward", depth) for depth in depths]
+        backward: list[Moment] = [("backward", depth) for depth in reversed(depths)]
         return [*forward, ("loss", depths[-1]), *backward, ("update", depths[-1])]
 
     def _go_to_phase(self, index: int) -> None:
-        self._go([phase for phase, _depth in self._moments()].index(_PHASES[index]))
+        self._go(next(moment for moment in self._moments() if moment[0] == _PHASES[index]))
+
+    def _move(self, by: int) -> None:
+        moments = self._moments()
+        self._go(
+            moments[(moments.index(self._moment) + by) % len(moments)] if self._moment in moments else _FIRST
+        )
 
     def _choose(self, spot: Spot) -> None:
-        self._chosen, phase = spot, self._moments()[self._moment][0]
-        self._go(
-            self._moments().index((phase, spot[0])) if phase in ("forward", "backward") else self._moment
-        )
+        self._chosen, phase = spot, self._moment[0]
+        self._go((phase, spot[0]) if phase in ("forward", "backward") else self._moment)
 
     def _adopt(self) -> None:
         if self.step:
             self.subject.adopt(self.step.after.checkpoint.variables)
 
-    def _go(self, moment: int) -> None:
-        moments, step = self._moments(), self.step
-        self._moment = moment % len(moments)
-        phase, depth = moments[self._moment]
+    def _go(self, moment: Moment) -> None:
+        self._moment, (phase, depth), step = moment, moment, self.step
         self._phases.button(_PHASES.index(phase)).setChecked(True)
-        self._back.setEnabled(self._moment > 0)
+        self._back.setEnabled(moment != _FIRST)
         self._rate.setVisible(phase == "update")
         self._keep.setVisible(phase == "update")
         self._keep.setEnabled(self.subject.editable)
-        if step:
+        if step and depth <= step.before.last:
             show = {
                 "forward": self._forward,
                 "loss": self._loss,

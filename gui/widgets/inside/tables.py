@@ -73,6 +73,9 @@ class HealthChart(Canvas):
         with paint.painting(self) as painter:
             head = cells(QRectF(0, 0, self.width(), line), shares)
             paint.write(painter, head[1].united(head[2]), _("Size of the gradient"), paint.LEFT, bold=True)
+            paint.write(
+                painter, head[0], _("Each weight’s gradient") * (pitch > theme.px(64)), paint.LEFT, bold=True
+            )
             paint.write(painter, head[4], _("Dead ReLUs"), paint.LEFT, bold=True)
             every = 1 if head[1].width() > theme.px(340) else 2
             for power in range(0, _SMALLEST - 1, -every):
