@@ -15,6 +15,10 @@ def kind(title: str, suffixes: Iterable[str]) -> str:
     return f"{title} ({' '.join(f'*{suffix}' for suffix in suffixes)})"
 
 
+def _or_any(kinds: str) -> str:
+    return kinds + ";;" + kind(_("All files"), [""])
+
+
 class Dialogs:
     def __init__(self, window: QWidget, preferences: Preferences) -> None:
         self.window, self._preferences = window, preferences
@@ -29,16 +33,12 @@ class Dialogs:
         return Path(name) if name else None
 
     def files(self, title: str, kinds: str) -> list[Path]:
-        names = QFileDialog.getOpenFileNames(
-            self.window, title, str(self._folder()), f"{kinds};;{_('All files')} (*)"
-        )[0]
+        names = QFileDialog.getOpenFileNames(self.window, title, str(self._folder()), _or_any(kinds))[0]
         return [path for name in names if (path := self._chosen(name))]
 
     def file(self, title: str, kinds: str) -> Path | None:
         return self._chosen(
-            QFileDialog.getOpenFileName(
-                self.window, title, str(self._folder()), f"{kinds};;{_('All files')} (*)"
-            )[0]
+            QFileDialog.getOpenFileName(self.window, title, str(self._folder()), _or_any(kinds))[0]
         )
 
     def folder(self, title: str) -> Path | None:

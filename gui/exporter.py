@@ -127,7 +127,7 @@ class Exporter(QObject):
             if run
             else None
         )
-        if run and source and (path := self._table_path(f"{source.stem} – {_('predictions')}")):
+        if run and source and (path := self._table_path(source.stem + " – " + _("predictions"))):
             self._write(
                 path,
                 partial(reports.write_answers, path, run, source, self._lab.worker.breathe),

@@ -20,6 +20,7 @@ def _stops(widget: QWidget | None) -> Iterator[QWidget]:
     if widget is None or not widget.isVisible():
         return
     if isinstance(widget, QTabWidget):
+        yield from _stops(widget.cornerWidget(Qt.Corner.TopLeftCorner))
         yield widget.tabBar()
         yield from _stops(widget.currentWidget())
     elif isinstance(widget, QScrollArea):

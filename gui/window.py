@@ -152,7 +152,7 @@ class Window(QMainWindow):
 
     def toggle_sidebar(self) -> None:
         if self.workspace:
-            self.workspace.sidebar.setVisible(self.workspace.sidebar.isHidden())
+            self.workspace.folder.toggle()
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         follow_layout(self._screens)

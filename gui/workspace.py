@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
 from core.i18n import _
 from gui import theme
@@ -24,11 +24,19 @@ from gui.panels.train import TrainPage
 from gui.panels.training_settings import TrainingSettings
 from gui.panels.try_it.page import TryPage
 from gui.tutor import Tutor
-from gui.widgets.basics import column, configured, frame, row, rule, scrolling
+from gui.widgets.basics import button, column, configured, describe, frame, row, rule, scrolling
 
 PAGES = ("data", "train", "try", "results", "runs", "inside", "code")
 # Where training can be watched, and so rewound.
 _LIVE_PAGES = ("train", "try", "inside")
+# With less room than this for the tabs, the sidebar folds away behind a button.
+_LEAST_ROOM = 620
+
+
+class _Page(QVBoxLayout):
+    def hasHeightForWidth(self) -> bool:
+        """Otherwise one wrapped label makes a page scroll whenever it gets less than its preferred height."""
+        return False
 
 
 class Workspace(QWidget):
@@ -54,9 +62,10 @@ class Workspace(QWidget):
             "code": lambda: CodePage(lab, files),
         }
         self.tabs = configured(QTabWidget(), objectName="tabs", accessibleName=_("Views"))
-        self._holders = {name: column() for name in PAGES}
+        self._holders = {name: _Page() for name in PAGES}
         for name, title in zip(PAGES, titles, strict=True):
             # A window too small for a page scrolls it.
+            self._holders[name].setContentsMargins(0, 0, 0, 0)
             area = scrolling(self._holders[name])
             area.setObjectName(f"page-{name}")
             self.tabs.addTab(area, title)
@@ -65,8 +74,23 @@ class Workspace(QWidget):
         self._rewind = Rewind(lab)
         right = column((self.tabs, 1), self._rewind, gap=4)
         right.setContentsMargins(theme.px(12), theme.px(2), theme.px(12), theme.px(8))
-        body = row(self.sidebar, (right, 1), LessonPanel(tutor), gap=0)
-        self.setLayout(column(RunBar(lab, actions), (body, 1), gap=0))
+        self.folder = button(_("Network"), symbol="sidebar", name="fold")
+        describe(self.folder, _("Hide or show the sidebar"))
+        configured(self.folder, checkable=True, checked=True)
+        self.folder.toggled.connect(self.sidebar.setVisible)
+        corner = frame(row(self.folder))
+        corner.setContentsMargins(0, 0, theme.px(6), theme.px(10))
+        self.tabs.setCornerWidget(corner, Qt.Corner.TopLeftCorner)
+        self.folder.toggled.connect(self._offer_folder)
+        self._narrow = False
+        self._offer_folder()
+        self._views = frame(right)
+        self._views.setMinimumWidth(theme.px(160))
+        self._views.installEventFilter(self)
+        self._bar = RunBar(lab, actions)
+        self.setLayout(
+            column(self._bar, (row(self.sidebar, (self._views, 1), LessonPanel(tutor), gap=0), 1), gap=0)
+        )
         self.tabs.setCurrentIndex(PAGES.index("train"))
         self.tabs.currentChanged.connect(self._turned)
         lab.document.runs_changed.connect(self._offer_rewind)
@@ -80,6 +104,7 @@ class Workspace(QWidget):
         """ "watch" keeps any page on which training can be watched, and "" keeps any page at all."""
         if name == "watch":
             name = self.page if self.page in _LIVE_PAGES else "train"
+            self.folder.setChecked(self.folder.isChecked() and not self._narrow)
         self.tabs.setCurrentIndex(PAGES.index(name or self.page))
         self._turned()
 
@@ -97,3 +122,21 @@ class Workspace(QWidget):
         """The Train tab always has room for it; the others make room once there is a run to rewind."""
         rewinds = self.page in (*_LIVE_PAGES, "results") and bool(self._lab.document.snapshots)
         self._rewind.setVisible(rewinds or self.page == "train")
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            QTimer.singleShot(0, self, self._fit)
+        return False
+
+    def _fit(self) -> None:
+        room = self._views.width() - (self.sidebar.width() if self.sidebar.isHidden() else 0)
+        self._bar.set_narrow(self.width() < theme.px(960))
+        if self._narrow != (room < theme.px(_LEAST_ROOM)):
+            self._narrow = not self._narrow
+            self.folder.setChecked(not self._narrow)
+            self._offer_folder()
+
+    def _offer_folder(self) -> None:
+        self.tabs.cornerWidget(Qt.Corner.TopLeftCorner).setVisible(
+            self._narrow or not self.folder.isChecked()
+        )

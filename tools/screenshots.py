@@ -45,6 +45,7 @@ def screens(app: Driver) -> Iterator[str]:
         app.tab(page)
         yield f"digits-{page}"
     app.open("mnist-dense")
+    app.window.workspace.folder.setChecked(True)
     app.click("add-layer")
     app.click("layer-card")
     yield "builder"

@@ -1,12 +1,12 @@
 """Bring resources/translations up to date with the source: new texts are added untranslated, old ones go."""
 
+import ast
 import sys
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
 import polib
-from babel.messages.extract import extract_from_file
 
 ROOT = Path(__file__).parents[1]
 FOLDER = ROOT / "resources" / "translations"
@@ -15,10 +15,11 @@ FOLDER = ROOT / "resources" / "translations"
 def texts() -> Iterator[tuple[str, str]]:
     """Every text that a user can see, with its plural if it has one."""
     for source in sorted(path for package in ("core", "gui") for path in (ROOT / package).rglob("*.py")):
-        for _line, text, *_rest in extract_from_file(
-            "python", source, {"_": None, "N_": None, "ngettext": (1, 2)}
-        ):
-            yield text if isinstance(text, tuple) else (text, "")
+        calls = [node for node in ast.walk(ast.parse(source.read_bytes())) if isinstance(node, ast.Call)]
+        for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+            literals = [each.value for each in call.args[:2] if isinstance(each, ast.Constant)]
+            if literals and getattr(call.func, "id", "") in ("_", "N_", "ngettext"):
+                yield literals[0], "".join(literals[1:])
     for example in sorted((ROOT / "resources" / "examples").glob("*.toml")):
         fields = tomllib.loads(example.read_text("utf-8"))
         yield from ((fields[name], "") for name in ("title", "about"))

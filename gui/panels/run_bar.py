@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QMenu, QProgressBar, QPushButton, QSlider
+from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu, QProgressBar, QPushButton, QSizePolicy, QSlider
 
 from core.i18n import _, number
 from core.judging import measure_text
@@ -25,6 +25,7 @@ class RunBar(QFrame):
     def __init__(self, lab: Lab, actions: Actions) -> None:
         super().__init__()
         self.setProperty("look", "bar")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._lab = lab
         self._buttons: list[tuple[QPushButton, QAction]] = []
         train = button(_("Train"), actions.train.trigger, "primary", "play", "train")
@@ -63,12 +64,11 @@ class RunBar(QFrame):
             self._tool("reset", actions.reset),
             gap=0,
         )
-        layout = row(
-            row(*files, gap=0),
-            row(train, controls, gap=6),
-            column(self._pace, self._speed, gap=0),
-            (column(None, self.status, self._progress, None, gap=4), 1),
-            gap=14,
+        tools = row(
+            row(*files, gap=0), row(train, controls, gap=6), column(self._pace, self._speed, gap=0), gap=14
+        )
+        layout = self._halves = row(
+            row(tools, None, gap=0), (column(None, self.status, self._progress, None, gap=4), 1), gap=14
         )
         layout.setContentsMargins(theme.px(8), theme.px(4), theme.px(14), theme.px(6))
         self.setLayout(layout)
@@ -82,6 +82,13 @@ class RunBar(QFrame):
             signal.connect(self._redraw)
         self._follow_actions()
         self._redraw()
+
+    def set_narrow(self, narrow: bool) -> None:
+        """Put the status under the buttons, where it would be cut short beside them."""
+        self._halves.setDirection(
+            QBoxLayout.Direction.TopToBottom if narrow else QBoxLayout.Direction.LeftToRight
+        )
+        self._halves.setSpacing(theme.px(0 if narrow else 14))
 
     def _tool(self, name: str, action: QAction) -> QPushButton:
         made = icon_button(name, action.text(), action.trigger, name)

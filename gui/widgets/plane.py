@@ -74,7 +74,7 @@ class Plane(QWidget):
         self.update()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(theme.px(170), theme.px(150))
+        return QSize(theme.px(150), theme.px(140))
 
     @property
     def box(self) -> QRectF:

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from core import experiments
@@ -11,6 +12,7 @@ from core.i18n import _
 from core.judging import measure_text
 from core.runs import Run
 from core.weights import Weights
+from gui import theme
 from gui.lab import Lab
 from gui.panels.results.experiment import Experiment, Job, spread_text
 from gui.widgets.basics import Line, card, column, figure, label, row, scrolling
@@ -33,11 +35,14 @@ class Comparison(View):
         self._experiment = Experiment(lab, "repeat", _("Repeat both over 5 seeds"), self._job)
         self._captions = [Line(look="strong") for _side in range(2)]
         self._planes = [Plane(_("Decision boundary")) for _side in range(2)]
+        for caption in self._captions:
+            caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._curves, self._boundaries = Curves(), QWidget()
         self._boundaries.setLayout(
             row(*((column(c, (p, 1), gap=2), 1) for c, p in zip(self._captions, self._planes, strict=True)))
         )
         words = scrolling(column(self._title, self._differences, self._experiment, None))
+        words.setMinimumWidth(theme.px(240))
         self.setLayout(
             column(
                 figure(

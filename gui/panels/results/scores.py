@@ -205,7 +205,7 @@ class ResultsPage(View):
         rows, guesses, answers = verdict.rows[places], verdict.guesses[places], verdict.answers[places]
         self._listed, pictures = rows, dataset.inputs.ndim == 4
         self._caption.setText(
-            f"{caption} {_('Captions: true → guessed.')}" if pictures and len(rows) else caption
+            " ".join([caption, _("Captions: true → guessed.")]) if pictures and len(rows) else caption
         )
         self._gallery.setVisible(pictures)
         self._samples.setVisible(not pictures and len(rows) > 0)
