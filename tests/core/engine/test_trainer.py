@@ -380,3 +380,15 @@ def test_dropout_in_bfloat16_keeps_its_rate_and_the_mean():
     first, second = (shortcuts.drop_coarsely(layer, ones).numpy().astype(float) for _step in range(2))
     assert (np.mean(first == 0), first.mean()) == pytest.approx((0.3, 1), abs=0.01)
     assert np.mean((first == 0) & (second == 0)) == pytest.approx(0.3**2, abs=0.01)
+
+
+@pytest.mark.skipif(not recipe.has_native_bfloat16(), reason="this processor has no bfloat16")
+@pytest.mark.parametrize("name", ["pictures", "more pictures", "grey pictures"])
+def test_every_layer_kind_works_in_bfloat16(name, monkeypatch):
+    project = AGAINST_KERAS[name]
+    project = replace(project, layers=tuple(layer for layer in project.layers if layer.kind != "Dropout"))
+    exact = trained(project)[1][-1]
+    monkeypatch.setattr(recipe, "_WORTH_BFLOAT16", 0)
+    coarse = trained(project)[1][-1]
+    assert coarse.train.loss != exact.train.loss
+    assert coarse.train.loss == pytest.approx(exact.train.loss, rel=0.02)
