@@ -41,7 +41,7 @@ class Chooser(View):
         for page in (self._pad, self._picture, self._plane, self._columns):
             page.setMinimumSize(1, 1)
             self._inputs.addWidget(page)
-        self._about, self._answer = Line(look="small"), Line(look="strong")
+        self._about, self._answer = Line(look="small"), label(look="strong", wrap=True)
         self._answer.setObjectName("inside-answer")
         self._bars = Bars(_("The chance of each class"))
         self._bars.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)

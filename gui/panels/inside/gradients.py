@@ -60,14 +60,14 @@ def _finding(found: Checkup) -> tuple[str, str]:
     sizes = [each.gradient for each in found.layers if each.gradient is not None]
     if not all(size < _EXPLODING for size in sizes):
         return "warning", _("The gradients are exploding. Lower the learning rate, or scale the data.")
-    if any(2 * each.dead > each.stage.output[-1] for each in found.layers):
-        return "warning", _(
-            "Most of a layer’s ReLUs are dead and pass no gradient. Try a lower learning rate, or leaky ReLU."
-        )
     if sizes[0] * _VANISHING < sizes[-1]:
         return "warning", _(
             "The gradient vanishes on its way back, so the first layers hardly learn. "
             "Try ReLU, BatchNormalization or fewer layers."
+        )
+    if any(2 * each.dead > each.stage.output[-1] for each in found.layers):
+        return "warning", _(
+            "Most of a layer’s ReLUs are dead and pass no gradient. Try a lower learning rate, or leaky ReLU."
         )
     return "info", _(
         "The gradient says how much the loss changes with a weight. It shrinks as the network settles."

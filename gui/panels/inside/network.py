@@ -68,10 +68,11 @@ class NetworkPart(Part):
         )
         trail = (each for crumb in self._crumbs for each in crumb)
         self.fill(
-            row(*trail, (self._here, 1), self._pixel.channels, *self._turners, gap=4),
+            row(*trail, (self._here, 1), *self._turners, gap=4),
             (self._pages, 1),
             self.working,
         )
+        self.footer.addWidget(self._pixel.channels)
         self._show_trail()
         self.follow(self._ask, subject.changed)
         self.follow(lambda: self._ask(urgent=True), self.lab.focus.changed)
@@ -188,7 +189,7 @@ class NetworkPart(Part):
                 "dashed orange ones negative, and thicker is larger."
             )
             self.say(
-                f"{said} {_('Drag a line up or down to change its weight.')}" if self._map.editable else said
+                said + " " + _("Drag a line up or down to change its weight.") if self._map.editable else said
             )
         picture.setAccessibleDescription(self.caption.text())
 
@@ -201,7 +202,7 @@ class NetworkPart(Part):
             end=units.unit_title(look, depth, end),
             value=ink.short(kernel[start, end]),
         )
-        return f"{said} {_('Drag up or down to change it.')}" if self._map.editable else said
+        return said + " " + _("Drag up or down to change it.") if self._map.editable else said
 
 
 def _about_unit(look: Look, depth: int, unit: int) -> str:
@@ -246,5 +247,7 @@ def _about_layer(look: Look, depth: int) -> str:
             "the stronger the colour, the larger it is."
         )
     if look.units(depth) > MOST_UNITS:
-        return f"{_(layer.help)} {_('These are its first {count} numbers.').format(count=number(MOST_UNITS))}"
+        return (
+            _(layer.help) + " " + _("These are its first {count} numbers.").format(count=number(MOST_UNITS))
+        )
     return _(layer.help)

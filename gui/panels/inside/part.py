@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLayout, QSizePolicy
 from core.project import Project
 from gui import theme
 from gui.panels.inside.subject import Subject
-from gui.widgets.basics import Item, column, figure, frame, label
+from gui.widgets.basics import Item, column, figure, frame, label, row
 from gui.widgets.view import View
 
 
@@ -30,12 +30,13 @@ class Part(View):
         self.caption.setObjectName("inside-caption")
         self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.footer = row((self.caption, 1))
 
     def suits(self, project: Project) -> bool:
         return True
 
     def fill(self, heading: QLayout, *body: Item) -> None:
-        card = frame(column(heading, *body, self.caption, gap=6, margin=12), "card")
+        card = frame(column(heading, *body, self.footer, gap=6, margin=12), "card")
         self.setLayout(column(figure(card, self.title)))
 
     def say(self, text: str, working: str = "") -> None:

@@ -85,7 +85,7 @@ class RepresentationPart(Part):
         pairs = zip(project.source.features[:_MOST_COLUMNS], sample, strict=False)
         values = [f"{name}: {'?' if np.isnan(value) else value_text(value)}" for name, value in pairs]
         right = _("Right answer: {name}").format(name=label_text(project, truth))
-        self.say(f"{' · '.join([right, *values])}\n{_('Click to follow it through the network.')}")
+        self.say(" · ".join([right, *values]) + "\n" + _("Click to follow it through the network."))
 
     def _follow_sample(self, index: int) -> None:
         if self._shown and self._shown[0] is self.subject.dataset:

@@ -17,7 +17,8 @@ from gui.widgets.inside import ink, units, wiring
 from gui.widgets.inside.spots import Spot, Spots
 from gui.widgets.inside.wiring import Column, Wire
 
-_NARROWEST_COLUMN = 46
+# A few columns are squeezed to stay in view. Many must scroll anyway, so they keep room for their names.
+_FEW_COLUMNS, _SQUEEZED_COLUMN, _ROOMY_COLUMN = 10, 46, 68
 # Dragging this far changes a weight by 1.
 PIXELS_PER_UNIT = 60
 _STRIP_BANDS = 160
@@ -53,7 +54,10 @@ class NetworkMap(Spots):
         """The layer `lit` and the neuron `marked` stand out. Layers beyond `reached` have no values yet."""
         self._marked = marked
         self.look, self._lit, self._reached = look, lit, reached
-        self.setMinimumWidth(theme.px(_NARROWEST_COLUMN) * (len(look.outputs) + 1))
+        count = len(look.outputs)
+        self.setMinimumWidth(
+            theme.px(_SQUEEZED_COLUMN if count <= _FEW_COLUMNS else _ROOMY_COLUMN) * (count + 1)
+        )
         self._lay_out()
         self.update()
 
@@ -141,13 +145,13 @@ class NetworkMap(Spots):
         return None if self._lit is None else wire.depth == self._lit
 
     def _paint_wires(self, painter: QPainter) -> None:
-        thickest = 4.5 if len(self.wires) < 60 else 2.4 if self.editable else 1.5
+        thickest = 4 if len(self.wires) < 60 else 2.4 if self.editable else 1.5
         for wire in self.wires:
             if wire.weight is None:
                 painter.setPen(QPen(theme.faded(theme.now.muted, 0.45), 1))
             else:
                 strength = {None: 0.15 + 0.55 * wire.share, True: 0.5 + 0.5 * wire.share, False: 0.13}
-                width = theme.stroke(0.6 + thickest * wire.share)
+                width = theme.stroke(0.6) + thickest * wire.share * theme.now.scale
                 pen = QPen(theme.faded(ink.sign_colour(wire.weight), strength[self._stands_out(wire)]), width)
                 pen.setCapStyle(Qt.PenCapStyle.FlatCap)
                 if wire.weight < 0:
@@ -166,6 +170,8 @@ class NetworkMap(Spots):
         about, roomy = shape_text(look.outputs[depth].shape), box.width() > theme.px(66)
         if box.width() > theme.px(100) and hasattr(look.layer(depth), "activation"):
             about += f" · {_(ACTIVATIONS[look.activation(depth)].label)}"
+        if not depth and roomy and len(look.source.shape) == 1 and look.project.data.scaling != "none":
+            about += " · " + _("scaled")
         half = QRectF(box.left(), box.top() + 2, box.width(), box.height() / 2 - 2)
         paint.write(painter, half, units.short_kind(look.layer(depth)), size=12 if roomy else 10, bold=True)
         half.translate(0, half.height())

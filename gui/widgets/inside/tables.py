@@ -108,7 +108,13 @@ class HealthChart(Canvas):
             )
             paint.write(painter, figure, ink.short(health.gradient), paint.RIGHT, bold=True)
         words = QRectF(dead.left(), dead.top(), dead.width(), min(theme.px(28), dead.height() / 2))
-        paint.write(painter, words, _dead(health), paint.LEFT, "" if health.dead else theme.now.muted)
+        paint.write(
+            painter,
+            dead if health.silent is None else words,
+            _dead(health),
+            paint.LEFT,
+            "" if health.dead else theme.now.muted,
+        )
         if health.silent is not None:
             _paint_relus(
                 painter,
