@@ -27,14 +27,14 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]])
         # Without the byte-order mark, Excel garbles accents.
         text = io.TextIOWrapper(file, "utf-8-sig", errors="replace", newline="")
         writer = csv.writer(text, delimiter=separator)
-        writer.writerow(map(_harmless, header))
+        writer.writerow(map(harmless, header))
         writer.writerows(
-            [_harmless(c) if isinstance(c, str) else _number(c, mark) for c in row] for row in rows
+            [harmless(c) if isinstance(c, str) else _number(c, mark) for c in row] for row in rows
         )
         text.detach()
 
 
-def _harmless(text: str) -> str:
+def harmless(text: str) -> str:
     """An apostrophe before =, +, - or @ keeps a spreadsheet from running the text as a formula."""
     if not text.isprintable():
         text = "".join(c for c in text if c in "\t\n" or unicodedata.category(c) != "Cc")

@@ -13,7 +13,6 @@ from core.data.strokes import Drawing, merge, read_strokes
 from core.examples import DEFAULT, example
 from core.i18n import _, ngettext, number
 from core.inputs import MODEL_SUFFIXES, PICTURE_SUFFIXES, STROKES_SUFFIXES, open_for
-from core.problems import Problem
 from core.project import Project
 from core.project_file import SUFFIX, Work
 from core.runs import Run
@@ -225,23 +224,18 @@ class Files(QObject):
 
     # Models made elsewhere
 
-    def _read_trained(self, path: Path, then: Callable[[tuple[Project, Run | None]], object]) -> None:
+    def _import_model(self, path: Path) -> None:
         current = self._document.project
 
-        def job() -> tuple[Project, Run | None]:
-            if path.suffix.lower() == SUFFIX:
-                work = project_file.load(path)
-                return work.project, work.run
+        def read() -> tuple[Project, Run | None]:
             from core.engine.model_import import import_model
 
             return import_model(path, current)
 
-        self._lab.training.stop(
-            lambda: self._lab.worker.submit(self, "import", job, then, self._lab.notices.report)
-        )
+        def adopt(found: tuple[Project, Run | None]) -> None:
+            self._lab.training.stop(lambda: self._adopt(*found, _("Import a model")))
 
-    def _import_model(self, path: Path) -> None:
-        self._read_trained(path, lambda found: self._adopt(*found, _("Import a model")))
+        self._lab.loader.run(self, read, adopt, self._lab.notices.report)
 
     def choose_donor(self) -> None:
         title = _("Start from a trained network")
@@ -250,22 +244,32 @@ class Files(QObject):
 
     def start_from(self, path: Path) -> None:
         """Transfer learning: that network's layers and weights, on the data that is open."""
+        current = self._document.project
 
-        def adopt(found: tuple[Project, Run | None]) -> None:
-            donor = found[1] or Run(project=found[0])
-            try:
-                adopted = transfer.adopt(donor, self._document.project)
-            except Problem as problem:
-                self._lab.notices.report(problem)
-                return
-            self._adopt(adopted, donor, _("Start from a trained network"))
+        def read() -> tuple[Project, Run]:
+            if path.suffix.lower() == SUFFIX:
+                work = project_file.load(path)
+                donor = work.run or Run(project=work.project)
+            else:
+                from core.engine.model_import import import_donor
+
+                donor = import_donor(path, current)
+            return transfer.adopt(donor, current), donor
+
+        def adopt(project: Project, donor: Run) -> None:
+            self._adopt(project, None, _("Start from a trained network"))
             self._lab.training.set_donor(donor)
             self._lab.notices.tell(
                 _("Train will start from those weights."),
                 _("Open a layer’s card and lock it to keep it as it is."),
             )
 
-        self._read_trained(path, adopt)
+        self._lab.loader.run(
+            self,
+            read,
+            lambda found: self._lab.training.stop(partial(adopt, *found)),
+            self._lab.notices.report,
+        )
 
 
 def _pillow_image(image: QImage) -> object:

@@ -121,7 +121,8 @@ class TrainingTask:
         trainer, before = self._trainer, self._trainer.step
         if trainer.rate != self._controls.rate:
             trainer.rate = self._controls.rate
-        piece = trainer.advance(min(most, self._snapshots[0] - before) if self._snapshots else most)
+        most = min(most, self._snapshots[0] - before) if self._snapshots else most
+        piece = trainer.advance(most, between=self._worker.answer_urgent)
         self._credit = max(0.0, self._credit - (trainer.step - before))
         self._unglimpsed = [] if piece.ended else [*self._unglimpsed, (trainer.step - before, piece.train)]
         self._send("running", piece.ended, self._glimpse())

@@ -13,7 +13,7 @@ from core.code.loading import PARTS
 from core.data.dataset import Dataset
 from core.data.preparation import Array
 from core.project import Project
-from core.spreadsheet import _harmless
+from core.spreadsheet import harmless
 
 _CELLS_AT_ONCE = 2**18
 
@@ -37,7 +37,7 @@ def _write_arrays(file: BinaryIO, dataset: Dataset) -> None:
 def _write_table(file: BinaryIO, columns: Columns, dataset: Dataset) -> None:
     text = io.TextIOWrapper(file, "utf-8", newline="")
     writer = csv.writer(text)
-    writer.writerow(map(_harmless, columns.names))
+    writer.writerow(map(harmless, columns.names))
     step = max(1, _CELLS_AT_ONCE // dataset.inputs.shape[1])
     for part in PARTS.values():
         for first in range(0, len(dataset.rows(part)), step):
@@ -58,7 +58,7 @@ def _inputs(columns: Columns, encoded: Array) -> Iterator[list[str]]:
 def _cells(field: Field, values: Array) -> list[str]:
     """Numbers with NaN for a gap, or places among the field's words with −1 for a gap."""
     if field.words:
-        words = [*map(_harmless, field.words), ""]
+        words = [*map(harmless, field.words), ""]
         return [words[place] for place in values]
     cells: list[str] = np.where(np.isnan(values), "", values.astype(str)).tolist()
     return cells

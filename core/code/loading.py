@@ -5,7 +5,7 @@ from core.code.syntax import INDENT, Lines, comment, listed, literal
 from core.i18n import _, number
 from core.network import loss_name, output_shape
 from core.project import Project
-from core.spreadsheet import _harmless
+from core.spreadsheet import harmless
 
 # The suffix that each part has in the script's variables, and its name in the data file.
 PARTS = {"train": "train", "val": "validation", "test": "test"}
@@ -47,9 +47,9 @@ def _read_csv(columns: Columns, path: str) -> Lines:
         options = f'{INDENT}dtype=str, keep_default_na=False, na_values=[""],'
         why = _("Read as text, a category such as 1 or NA stays as it was written.")
         lines = [*comment(why), "table = pd.read_csv(", f"{INDENT}{path},", options, ")"]
-    if any(not name.strip() or _harmless(name) != name for name in columns.names):
+    if any(not name.strip() or harmless(name) != name for name in columns.names):
         lines += listed("table.columns = ", columns.names)
-    if marked := {_harmless(word): word for word in words if _harmless(word) != word}:
+    if marked := {harmless(word): word for word in words if harmless(word) != word}:
         lines += comment(_("The file marks text that a spreadsheet would take for a formula."))
         lines += [
             *listed("marked = ", marked),
