@@ -107,7 +107,8 @@ def _ruling(ink: Array, darkest: float) -> Array:
     rows = np.arange(margin, height + 3 * margin)
 
     def along(slope: float, columns: Array, starts: Array) -> Array:
-        return np.add.outer(starts, np.rint(slope * (columns - width / 2)).astype(int))
+        heights: Array = starts[:, None] + np.rint(slope * (columns - width / 2)).astype(int)
+        return heights
 
     probes = np.linspace(0, width - 1, 40).astype(int)
     seen = np.array([padded[along(slope, probes, rows), probes] for slope in _SLOPES])
