@@ -11,7 +11,7 @@ from core.i18n import _
 from core.problems import Problem, reading
 
 _PACKAGES = (
-    "libegl1 libgl1 libfontconfig1 libdbus-1-3 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 "
+    "libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 "
     "libxcb-keysyms1 libxcb-shape0"
 )
 
@@ -26,7 +26,7 @@ def open_window(file: Path | None, example_name: str | None) -> int:
         _require_screen()
         from gui.app import run
     except (ImportError, OSError) as error:
-        library = re.search(r"lib[\w+.-]+\.so[\d.]*", str(error))
+        library = re.search(r"lib[\w+.-]+\.so[\d.]*", str(error.__cause__ or error))
         cause = _("On Debian or Ubuntu, install it with: sudo apt install {packages}").format(
             packages=_PACKAGES
         )
@@ -40,12 +40,9 @@ def open_window(file: Path | None, example_name: str | None) -> int:
 
 def _require_screen() -> None:
     """Qt would end the process with a crash and a message for programmers, so look before it does."""
-    platform = os.environ.get("QT_QPA_PLATFORM", "")
-    if (
-        sys.platform != "linux"
-        or platform not in ("", "xcb")
-        or (os.environ.get("WAYLAND_DISPLAY") and not platform)
-    ):
+    platform, wayland = os.environ.get("QT_QPA_PLATFORM", ""), os.environ.get("WAYLAND_DISPLAY")
+    has_wayland = wayland and Path(os.environ.get("XDG_RUNTIME_DIR", ""), wayland).exists()
+    if sys.platform != "linux" or platform not in ("", "xcb") or (has_wayland and not platform):
         return
     if os.environ.get("DISPLAY"):
         from PySide6.QtCore import QLibraryInfo
