@@ -86,6 +86,12 @@ def _keep_freed_memory() -> None:
         mallopt(_M_TOP_PAD, 16 * 2**20)
 
 
+def return_freed_memory() -> None:
+    """Give the system back what `_keep_freed_memory` held on to."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 @contextmanager
 def _error_stream_muted() -> Iterator[None]:
     """TensorFlow's libraries write a greeting there as they load, before they read the log level."""

@@ -16,6 +16,7 @@ from core.engine.build import initial_variables
 from core.engine.loop import State, loop_for
 from core.engine.predictor import Between, Reader
 from core.engine.recipe import recipe_for
+from core.engine.startup import return_freed_memory
 from core.engine.tracing import Tensor
 from core.i18n import _
 from core.problems import Problem
@@ -133,6 +134,8 @@ class Trainer:
         self.done = self.stopped_early or no_mistake or epoch == training.epochs
         if self.done and training.patience and not no_mistake:
             self._state = self._state._replace(weights=self._best_weights)
+        if self.done:
+            return_freed_memory()
         return Point(epoch=epoch, train=train, validation=validation)
 
     def predict(self, inputs: Array) -> Floats:
