@@ -35,6 +35,7 @@ class Tutor(QObject):
         self.passed: set[int] = set()
         # Opened from a teacher's files.
         self._own: dict[Path, Lesson] = {}
+        files.lesson_given.connect(self.open_file)
 
     @cached_property
     def performer(self) -> "Performer":

@@ -59,15 +59,17 @@ def _album(shapes: Shapes, _names_in: str) -> Album:
     from core.data.album_reader import read_album
     from core.data.shapes import write_shapes
 
+    each = _PICTURES_OF_EACH_SHAPE
     with tempfile.TemporaryDirectory() as folder:
-        each = _PICTURES_OF_EACH_SHAPE
-        written = write_shapes(Path(folder, _("shapes")), 2 * each)
-        for shape in written.iterdir():
-            files = sorted(shape.iterdir())
-            spare = files[:each] if shapes.for_donor else files[each:]
-            for file in files if shape.name == _(shapes.without) else spare:
-                file.unlink()
-        return read_album(written, shapes.size, shapes.colour)
+        written, chosen = write_shapes(Path(folder, "all"), 2 * each), Path(folder, "chosen")
+        # Under their English names, so that classes and split are the same in every language.
+        for shape in set(_SHAPES) - {shapes.without}:
+            (chosen / shape).mkdir(parents=True)
+            files = sorted((written / _(shape)).iterdir())
+            for file in files[each:] if shapes.for_donor else files[:each]:
+                file.rename(chosen / shape / file.name)
+        album = read_album(chosen, shapes.size, shapes.colour)
+    return replace(album, name=_("shapes"), classes=tuple(map(_, album.classes)))
 
 
 def changed(before: Scene, section: Section) -> Scene:

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
+from core.layers import KINDS
 from core.lessons.controls import CONTROLS, SWITCHES, TABS
+from core.lessons.goals import Evidence
 from core.lessons.lesson import built_in
 from core.lessons.section import say
 from gui.panels.lessons import attempt
@@ -44,7 +47,7 @@ def begin(app, lesson, place=0):
 def open_own(app, tmp_path, text=OWN):
     path = tmp_path / "own.toml"
     path.write_text(text, "utf-8")
-    app.window.tutor.open_file(path)
+    app.window.files.open(path)
     app.settle()
     calm(app)
 
@@ -57,8 +60,9 @@ def ringed(app):
     return {ring.parent().objectName() for ring in app.all("lesson-ring")}
 
 
+@pytest.mark.parametrize("train_unchanged", [False, pytest.param(True, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("lesson", built_in(), ids=lambda lesson: lesson.name)
-def test_each_goal_fails_before_its_action_and_passes_after(app, lesson, monkeypatch):
+def test_each_goal_fails_before_its_action_and_passes_after(app, lesson, train_unchanged, monkeypatch):
     monkeypatch.setattr(attempt, "_PEN_REST_MS", 0)
     tutor = app.window.tutor
     app.click("lessons")
@@ -69,7 +73,13 @@ def test_each_goal_fails_before_its_action_and_passes_after(app, lesson, monkeyp
         assert tutor.attempt.step is step and not app.all("lesson-do")
         QTest.mouseClick(app.all("lesson-choice")[step.answer], Qt.MouseButton.LeftButton)
         calm(app)
-        assert not step.goal.is_met(tutor.attempt.evidence()), title
+        assert not tutor.attempt.passed_with, title
+        if step.trained and step.action.train:
+            assert not step.goal.is_met(Evidence(app.document.project, app.document.run)), title
+        is_just_train = step.action.scene == replace(step.setup, tab="", changed=()) and step.action.train
+        if train_unchanged and (step.action.keep_weights or not is_just_train):
+            app.train()
+            assert not tutor.attempt.passed_with, title
         assert explanation not in panel_text(app) and not app.all("lesson-next")
         app.click("lesson-do")
         calm(app)
@@ -95,7 +105,7 @@ def test_a_learner_misses_is_told_why_and_follows_the_rings(app):
     app.settle()
     assert ringed(app) == {"train"}
     app.train()
-    assert "You predicted: No, it needs more layers too\nThe answer: Yes" in panel_text(app)
+    assert "You predicted: No, it needs more layers too The answer: Yes" in panel_text(app)
     assert not ringed(app) and tutor.finished == []
 
 
@@ -132,15 +142,17 @@ def test_a_control_that_its_panel_disabled_meanwhile_stays_disabled(app, tmp_pat
 
 
 def test_every_name_that_a_lesson_may_use_is_in_the_window(app):
-    from core.layers import KINDS
-
     assert TABS == PAGES
     app.open("blobs")
     for page in ("data", "results"):
         app.tab(page)
     for kind in KINDS:
         app.window.findChild(QWidget, f"add-{kind}").click()
-    assert [name for name in (*CONTROLS, *SWITCHES) if not app.window.findChild(QWidget, name)] == []
+    missing = {*CONTROLS, *SWITCHES}
+    for card in app.window.findChildren(QWidget, "layer-card"):
+        card.commanded.emit(card.layer.id, "toggle")
+        missing -= {widget.objectName() for widget in app.window.findChildren(QWidget)}
+    assert not missing
 
 
 def test_a_teachers_text_is_plain_and_a_mistake_leaves_the_lesson_open(app, tmp_path):

@@ -128,10 +128,10 @@ class Attempt(QObject):
         for button in self._controls.switches.values():
             button.toggled.connect(self._check_soon, Qt.ConnectionType.UniqueConnection)
         before = self.passed_with, self.shortfalls
-        if not (self.is_predicting or self.passed_with or self._performer.busy):
+        is_trying = not (self.is_predicting or self.passed_with or self._performer.busy)
+        if is_trying:
             self._judge(self.evidence())
-        wanted = not (self.is_predicting or self.passed_with or self._performer.busy)
-        self._controls.point_at(self._pointers() if wanted else [])
+        self._controls.point_at(self._pointers() if is_trying and not self.passed_with else [])
         if before != (self.passed_with, self.shortfalls):
             self.changed.emit()
 
@@ -156,10 +156,7 @@ class Attempt(QObject):
 
     def _untouched(self) -> Iterator[Pointer]:
         action, given, project = self.step.action, self.step.setup, self._document.project
-        kinds, old, new = (
-            [layer.kind for layer in each.layers] for each in (project, given.project, action.scene.project)
-        )
-        if kinds != new and len(kinds) < len(new) and len(old) < len(new):
+        if max(len(project.layers), len(given.project.layers)) < len(action.scene.project.layers):
             yield "add-layer", None
         for address in action.scene.changed:
             if address.read(project) == address.read(given.project) != address.read(action.scene.project):

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QLabel, QLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QFrame, QLabel, QLayout, QProgressBar, QPushButton, QSizePolicy, QWidget
 
 from core.i18n import _
 from gui import theme
@@ -74,6 +74,10 @@ class Option(QPushButton):
     def minimumSizeHint(self) -> QSize:
         return self._row.minimumSize()
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        # Its first half was a click on the page that was here before.
+        event.accept()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.click()
@@ -91,11 +95,24 @@ class Page(QFrame):
         self.area = scrolling(self.body)
         self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         # So that the arrow keys can scroll a long text.
-        self.area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setFocusProxy(self.area)
+        content = self.body.parentWidget()
+        assert content is not None
+        self.setFocusProxy(configured(content, focusPolicy=Qt.FocusPolicy.TabFocus))
         top = row(*heading, icon_button("close", _("Close the lessons"), tutor.close, "lesson-close"), gap=4)
         top.setContentsMargins(theme.px(8), theme.px(5), theme.px(6), theme.px(5))
-        self.setLayout(column(top, rule(), (self.area, 1), rule(), self.foot, gap=0))
+        self._tutor = tutor
+        self._working = configured(
+            QProgressBar(),
+            maximum=0,
+            textVisible=False,
+            accessibleName=_("LayerLab is working on this step…"),
+        )
+        self.setLayout(column(top, rule(), (self.area, 1), self._working, rule(), self.foot, gap=0))
+        tutor.changed.connect(self._show_working)
+        self._show_working()
+
+    def _show_working(self) -> None:
+        self._working.setVisible(self._tutor.performer.busy)
 
     def add(self, *parts: QWidget | QLayout, gap: int = 6) -> None:
         self.body.addLayout(column(*parts, gap=gap))

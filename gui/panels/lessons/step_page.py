@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
-from PySide6.QtWidgets import QFrame, QLabel, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QLayout
 
 from core.i18n import _
 from core.lessons.goals import Evidence
@@ -14,14 +14,20 @@ from gui import theme
 from gui.panels.lessons.attempt import Attempt
 from gui.panels.lessons.parts import Option, Page, badge, paragraphs, prose
 from gui.tutor import Tutor
-from gui.widgets.basics import Line, button, clear, column, frame, icon_button, label, row
+from gui.widgets.basics import Item, Line, button, clear, column, frame, icon_button, label, row
 
 
-def _box(name: str, tone: str, *parts: QWidget) -> QFrame:
+def _box(name: str, tone: str, *parts: Item) -> QFrame:
     made = frame(column(*parts, gap=5, margin=10))
     made.setObjectName(name)
     made.setProperty("tone", tone)
     return made
+
+
+def _result(name: str, value: str) -> QLayout:
+    figure = prose(value, "strong")
+    figure.setAlignment(Qt.AlignmentFlag.AlignRight)
+    return row((prose(name), 2), (figure, 1))
 
 
 def _caption(text: str) -> QLabel:
@@ -32,7 +38,7 @@ class StepPage(Page):
     def __init__(self, tutor: Tutor, lesson: Lesson, attempt: Attempt) -> None:
         back = icon_button("book", _("All lessons"), tutor.leave, "lesson-list")
         super().__init__(tutor, back, (Line(say(lesson.title), "strong"), 1))
-        self._tutor, self._lesson, self._attempt, self._step = tutor, lesson, attempt, attempt.step
+        self._lesson, self._attempt, self._step = lesson, attempt, attempt.step
         self._place = tutor.place
         self._shown: object = None
         self._do = button(_("Do it for me"), attempt.do_it, name="lesson-do")
@@ -41,25 +47,26 @@ class StepPage(Page):
         self._next = button(
             _("Finish") if is_last else _("Next step"), onwards, "primary", name="lesson-next"
         )
-        self._skip = icon_button("right", _("Skip this step"), onwards, "lesson-skip")
+        skip = icon_button("right", _("Skip this step"), onwards, "lesson-skip")
         earlier = icon_button("left", _("Previous step"), partial(tutor.move, -1), "lesson-previous")
         earlier.setEnabled(self._place > 0)
         again = icon_button("reset", _("Start this step again"), partial(tutor.move, 0), "lesson-again")
-        self.foot.addLayout(row(row(earlier, again, gap=0), None, self._do, self._skip, self._next, gap=4))
+        self.foot.addLayout(row(earlier, again, skip, None, self._do, self._next, gap=0))
         tutor.changed.connect(self._redraw)
         self._redraw()
 
     def _redraw(self) -> None:
-        attempt, busy = self._attempt, self._tutor.performer.busy
+        attempt = self._attempt
         if attempt is not self._tutor.attempt:
             return
         passed = attempt.passed_with
         had_focus = self.isAncestorOf(self.window().focusWidget() or self.window())
-        self._do.setEnabled(not busy)
+        if self._do.hasFocus() and self._tutor.performer.busy:
+            self.setFocus()  # Or Qt would pass the focus out of the panel.
+        self._do.setEnabled(not self._tutor.performer.busy)
         self._do.setVisible(not (attempt.is_predicting or passed))
-        self._skip.setVisible(not passed)
         self._next.setVisible(bool(passed))
-        state = attempt.prediction, bool(passed), attempt.shortfalls, busy and not attempt.is_predicting
+        state = attempt.prediction, bool(passed), attempt.shortfalls
         if state == self._shown:
             return
         is_news, self._shown = self._shown is not None, state
@@ -70,7 +77,7 @@ class StepPage(Page):
         elif attempt.is_predicting:
             self._question()
         else:
-            self._task(busy)
+            self._task()
         self.body.addStretch()
         if had_focus:
             (self._next if passed else self).setFocus()
@@ -109,7 +116,7 @@ class StepPage(Page):
             )
         )
 
-    def _task(self, busy: bool) -> None:
+    def _task(self) -> None:
         step, prediction = self._step, self._attempt.prediction
         if not self._attempt.shortfalls:
             self._story()
@@ -117,33 +124,24 @@ class StepPage(Page):
             said = _("You predicted: {choice}").format(choice=say(step.choices[prediction]))
             self.add(prose(say(step.question), "muted"), prose(said, "strong"))
         self.add(_box("lesson-task", "info", _caption(_("Try")), prose(say(step.task))))
-        if busy:
-            self.add(prose(_("LayerLab is working on this step…"), "muted"))
-        elif shortfalls := self._attempt.shortfalls:
+        if shortfalls := self._attempt.shortfalls:
             self.add(
                 _box("lesson-not-yet", "warning", prose(_("Not yet"), "strong"), *map(prose, shortfalls))
             )
 
     def _explanation(self, seen: Evidence) -> None:
         step, prediction = self._step, self._attempt.prediction
-        results = column(row(badge(done=True), (prose(_("Done"), "strong"), 1)), gap=4, margin=10)
-        for name, value in step.goal.results(seen):
-            figure = prose(value, "strong")
-            figure.setAlignment(Qt.AlignmentFlag.AlignRight)
-            results.addLayout(row((prose(name), 2), (figure, 1)))
-        done = frame(results)
-        done.setProperty("tone", "good")
-        done.setObjectName("lesson-done")
-        self.add(done)
+        results = [_result(name, value) for name, value in step.goal.results(seen)]
+        # Opening a tab meets a goal at once, and the task still says what to look for there.
+        rest = results or [prose(say(step.task), "muted")]
+        self.add(_box("lesson-done", "good", row(badge(done=True), (prose(_("Done"), "strong"), 1)), *rest))
         if prediction is not None:
-            if prediction == step.answer:
-                text = _("You were right: {answer}")
-            else:
-                text = _("You predicted: {choice}\nThe answer: {answer}")
-            verdict = prose(
-                text.format(choice=say(step.choices[prediction]), answer=say(step.choices[step.answer])),
-                "strong",
-            )
-            verdict.setObjectName("lesson-verdict")
-            self.add(prose(say(step.question), "muted"), verdict)
+            choice, answer = say(step.choices[prediction]), say(step.choices[step.answer])
+            verdict = [prose(_("You were right: {answer}").format(answer=answer), "strong")]
+            if prediction != step.answer:
+                verdict = [
+                    prose(_("You predicted: {choice}").format(choice=choice)),
+                    prose(_("The answer: {answer}").format(answer=answer), "strong"),
+                ]
+            self.add(prose(say(step.question), "muted"), *verdict, gap=3)
         self.add(_caption(_("Why")), *paragraphs(say(step.explanation)))
