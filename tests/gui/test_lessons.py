@@ -84,6 +84,7 @@ def test_each_goal_fails_before_its_action_and_passes_after(app, lesson, train_u
         app.click("lesson-do")
         calm(app)
         assert tutor.attempt.passed_with, (title, tutor.attempt.shortfalls, app.lab.notices.current)
+        assert not step.action.cross_validate or app.find("cross-validate-outcome").text()
         assert explanation in panel_text(app) and "You were right" in panel_text(app)
         app.click("lesson-next")
     calm(app)
@@ -98,6 +99,10 @@ def test_a_learner_misses_is_told_why_and_follows_the_rings(app):
     app.train()
     assert not tutor.attempt.passed_with and "should be at least 95.0%" in panel_text(app)
     assert ringed(app) == {"layer-card"}
+    for rings in ({"fold"}, {"layer-card"}):
+        app.window.toggle_sidebar()
+        app.settle()
+        assert ringed(app) == rings
     app.click("layer-card")
     app.settle()
     assert ringed(app) == {"setting-activation"}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.data.preparation import Array
 from core.lessons.addresses import Address
@@ -125,8 +125,7 @@ class Attempt(QObject):
         if self._ended:
             return
         self._controls.restrain(self.step.hide, self.step.lock)
-        for button in self._controls.switches.values():
-            button.toggled.connect(self._check_soon, Qt.ConnectionType.UniqueConnection)
+        self._controls.on_toggle(self._check_soon)
         before = self.passed_with, self.shortfalls
         is_trying = not (self.is_predicting or self.passed_with or self._performer.busy)
         if is_trying:

@@ -1,6 +1,6 @@
 """The window's controls as a lesson sees them: found by name, then hidden, locked, pointed at or pressed."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt
 from PySide6.QtGui import QPaintEvent
@@ -122,6 +122,11 @@ class Controls:
     def switches(self) -> dict[str, QAbstractButton]:
         return {name: button for name in SWITCHES for button in self._buttons(name)}
 
+    def on_toggle(self, slot: Callable[[], object]) -> None:
+        """Call `slot` when a switch changes or the sidebar folds. Asking again adds nothing."""
+        for button in (*self.switches.values(), *self._buttons("fold")):
+            button.toggled.connect(slot, Qt.ConnectionType.UniqueConnection)
+
     def switch(self, states: dict[str, bool]) -> None:
         for name, button in self.switches.items():
             if button.isChecked() != states.get(name, button.isChecked()):
@@ -163,6 +168,9 @@ class Controls:
 
     def point_at(self, pointers: Iterable[Pointer]) -> None:
         wanted = {place for pointer in pointers for place in self._places(*pointer)}
+        folded = [sidebar for sidebar in self._named("sidebar") if sidebar.isHidden()]
+        if any(sidebar.isAncestorOf(widget) for sidebar in folded for widget, _tab in wanted):
+            wanted |= set(self._places("fold", None))
         for key in self._rings.keys() - wanted:
             if isValid(ring := self._rings.pop(key)):
                 ring.release()

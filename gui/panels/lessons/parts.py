@@ -21,7 +21,7 @@ def _style_sheet() -> str:
         QLabel[look="caption"] {{ color: {now.accent}; font-size: {px(11)}px; font-weight: 700; }}
         QLabel[look="badge"] {{ background: {now.accent_soft}; color: {now.accent}; font-weight: 700;
             font-size: {px(12)}px; border-radius: {px(22) // 2}px; }}
-        QLabel[look="badge"][text=""] {{ background: transparent; border: 1px solid {now.muted}; }}
+        QLabel[look="choice"] {{ border: 1px solid {now.muted}; border-radius: {px(16) // 2}px; }}
         QLabel[look="badge"][done="true"] {{ background: {now.good}; border: none; }}
         QFrame[look="progress"] {{ background: {now.line}; border-radius: {px(2)}px; }}
         QFrame[look="progress"][state="passed"] {{ background: {now.good}; }}
@@ -48,6 +48,12 @@ def badge(text: str = "", done: bool = False) -> QLabel:
     made.setProperty("done", done)
     if done:
         made.setPixmap(icon("check", theme.now.surface).pixmap(theme.px(14)))
+    return made
+
+
+def empty_circle() -> QLabel:
+    made = label(look="choice")
+    made.setFixedSize(theme.px(16), theme.px(16))
     return made
 
 

@@ -113,6 +113,8 @@ class Performer(QObject):
         self.controls.switch(action.scene.switches)
         if action.cross_validate:
             lab.page_wanted.emit("results")
+            # The button appears once the page has its scores.
+            yield lambda: lab.worker.idle
             self.controls.press("cross-validate")
         if action.draw:
             self._draw(action.draw)

@@ -12,7 +12,7 @@ from core.lessons.lesson import Lesson
 from core.lessons.section import say
 from gui import theme
 from gui.panels.lessons.attempt import Attempt
-from gui.panels.lessons.parts import Option, Page, badge, paragraphs, prose
+from gui.panels.lessons.parts import Option, Page, badge, empty_circle, paragraphs, prose
 from gui.tutor import Tutor
 from gui.widgets.basics import Item, Line, button, clear, column, frame, icon_button, label, row
 
@@ -107,7 +107,7 @@ class StepPage(Page):
             *(
                 Option(
                     "lesson-choice",
-                    badge(),
+                    empty_circle(),
                     say(choice),
                     "",
                     partial(self._attempt.predict, place),
@@ -133,7 +133,7 @@ class StepPage(Page):
         step, prediction = self._step, self._attempt.prediction
         results = [_result(name, value) for name, value in step.goal.results(seen)]
         # Opening a tab meets a goal at once, and the task still says what to look for there.
-        rest = results or [prose(say(step.task), "muted")]
+        rest: list[Item] = [*results] or [prose(say(step.task), "muted")]
         self.add(_box("lesson-done", "good", row(badge(done=True), (prose(_("Done"), "strong"), 1)), *rest))
         if prediction is not None:
             choice, answer = say(step.choices[prediction]), say(step.choices[step.answer])
