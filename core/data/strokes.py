@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -36,8 +37,14 @@ class Drawing(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, cac
     @property
     def fingerprint(self) -> str:
         """The same for the same strokes, whatever they are labelled."""
-        points = [[(float(x), float(y)) for x, y in stroke] for stroke in self.strokes]
-        return hashlib.blake2b(msgspec.json.encode(points), digest_size=8).hexdigest()
+        return _fingerprint(self)
+
+
+@lru_cache(maxsize=MOST_DRAWINGS)
+def _fingerprint(drawing: Drawing) -> str:
+    """Remembered, because the window merges the whole collection each time a drawing is added."""
+    points = [[(float(x), float(y)) for x, y in stroke] for stroke in drawing.strokes]
+    return hashlib.blake2b(msgspec.json.encode(points), digest_size=8).hexdigest()
 
 
 class _Sample(msgspec.Struct, array_like=True, forbid_unknown_fields=True, gc=False):

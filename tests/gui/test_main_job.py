@@ -138,3 +138,13 @@ def test_a_finger_draws_too(pad):
         getattr(sequence, touch)(0, place, handle)
         sequence.commit()
     assert guess(pad) == "1"
+
+
+def test_the_pads_of_try_it_and_inside_share_one_drawing(pad):
+    pad.draw(SEVEN)
+    pad.tab("inside")
+    assert pad.find("inside-pad").strokes == pad.lab.focus.strokes != ()
+    pad.click("inside-clear")
+    pad.draw(ZERO, "inside-pad")
+    pad.tab("try")
+    assert guess(pad) == "0"

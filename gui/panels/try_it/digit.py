@@ -37,7 +37,6 @@ class DigitPage(View):
             Readers(lab),
             Answer("digit-guess", large=True),
         )
-        self._pad.strokes = lab.focus.strokes
         self._photo: Image | None = None
         self._prepared: digits.Prepared | None = None
         self._why, self._teach = Why(lab.worker, self._readers), Teach(lab, files, self._pad, self._readers)
@@ -51,11 +50,12 @@ class DigitPage(View):
         )
         guess = card(row((self._readers, 1), inside, gap=4), (self._answer, 1))
         self.setLayout(column((row((self._pad_card(files), 1), (guess, 1), gap=12), 5), (lower, 2), gap=12))
+        self._ask()
         self._pad.changed.connect(self._prepare)
         self._pad.settled.connect(self._explain)
         self._why.steps_changed.connect(self._prepare)
         self._why.steps_changed.connect(self._explain)
-        self.follow(self._prepare)
+        self.follow(self._take_strokes, lab.focus.changed)
         self.follow(self._ask, self._readers.changed, lab.worker.loaded)
         self.follow(self._explain, self._readers.changed)
 
@@ -88,6 +88,11 @@ class DigitPage(View):
     def read(self, image: "Image") -> None:
         self._photo = image
         self._pad.show_drawing(picture=image_of(np.asarray(image)))
+
+    def _take_strokes(self) -> None:
+        """Show what was drawn elsewhere: in the Inside tab, or before the window was rebuilt."""
+        if self._pad.strokes != self._lab.focus.strokes:
+            self._pad.show_drawing(self._lab.focus.strokes)
 
     def _prepare(self) -> None:
         pad, steps, photo = self._pad, self._why.steps, self._photo
