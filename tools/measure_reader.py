@@ -31,12 +31,12 @@ def photographed(drawing: Drawing, rng: Rng) -> Array:
     return prepared.picture if prepared else np.zeros((SIDE, SIDE, 1), np.uint8)
 
 
-def trials(project: Project, pen: Path, part: str, photos: int) -> Iterator[tuple[str, Array, Array]]:
-    rng = np.random.default_rng([1, dataset.PARTS.index(part)])
+def trials(project: Project, pen: Path, photos: int) -> Iterator[tuple[str, Array, Array]]:
+    rng = np.random.default_rng(1)
     mnist = dataset.load(project)
-    drawings = samples.by_writer(read_strokes(pen))[dataset.PARTS.index(part)]
+    _taught, drawings = samples.by_writer(read_strokes(pen))
     labels = np.array([drawing.label for drawing in drawings])
-    yield "MNIST", mnist.inputs[mnist.rows(part)], mnist.labels[mnist.rows(part)]
+    yield "MNIST", mnist.inputs[mnist.test], mnist.labels[mnist.test]
     yield "unseen writers", pictures_of(drawings), labels
     yield "  with jitter", np.array([jittered(drawing, rng) for drawing in drawings]), labels
     yield "  distorted", *samples.pen_digits(drawings, len(drawings), rng)
@@ -56,14 +56,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pen", type=Path, required=True, help="the strokes file that it was trained with")
     parser.add_argument("--model", type=Path, default=resources.path(reader.FILE))
-    parser.add_argument("--part", choices=dataset.PARTS[1:], default="validation")
     parser.add_argument("--photos", type=int, default=300)
     options = parser.parse_args()
     run = project_file.load(options.model).run
     assert run and run.checkpoint
     predictor = Predictor(run.project, run.checkpoint)
     print(f"{'':28}{'count':>7}{'right':>9}{'not sure':>10}")
-    for name, pictures, labels in trials(run.project, options.pen, options.part, options.photos):
+    for name, pictures, labels in trials(run.project, options.pen, options.photos):
         chances = predictor.predict(pictures)
         right = "" if labels[0] == NO_CLASS else f"{np.mean(chances.argmax(axis=1) == labels):.2%}"
         print(

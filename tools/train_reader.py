@@ -16,7 +16,7 @@ from core.project import Augmentation, Project, Training
 from core.runs import Run
 from tools.handwriting.samples import by_writer, training_set
 
-EPOCHS = 8
+EPOCHS = 10
 LAYERS = (
     Conv2D(filters=32, kernel_size=5, activation="linear", use_bias=False),
     MaxPooling2D(),
@@ -85,7 +85,7 @@ def main() -> None:
     parser.add_argument("--share", type=float, default=1, help="make only this share of the extra pictures")
     options = parser.parse_args()
     project = recipe(options.epochs)
-    drawings, _validation, _test = by_writer(read_strokes(options.pen))
+    drawings, _held_out = by_writer(read_strokes(options.pen))
     run = train(project, training_set(project, drawings, options.share))
     project_file.save(options.out, project_file.Work(project, (run,), run))
 

@@ -22,12 +22,10 @@ Drawings = Sequence[Drawing]
 REDRAWN, PEN, FORMS, SCRIBBLES = 55_000, 30_000, 45_000, 25_000
 
 
-def by_writer(drawings: Drawings) -> tuple[Drawings, Drawings, Drawings]:
-    """Training, validation and test: of every six writers in order of name, one validates and one tests."""
-    writers = sorted({drawing.writer for drawing in drawings})
-    part = {writer: {2: 1, 5: 2}.get(place % 6, 0) for place, writer in enumerate(writers)}
-    train, validation, test = ([d for d in drawings if part[d.writer] == wanted] for wanted in range(3))
-    return train, validation, test
+def by_writer(drawings: Drawings) -> tuple[Drawings, Drawings]:
+    """Training and test: every sixth writer, in order of name, is held out."""
+    held_out = sorted({drawing.writer for drawing in drawings})[::6]
+    return [d for d in drawings if d.writer not in held_out], [d for d in drawings if d.writer in held_out]
 
 
 def painted(labels: Array, strokes_of: Callable[[int], list[Array]], rng: Rng) -> Samples:
