@@ -9,6 +9,8 @@ from core.runs import Run
 
 # Longer histories are thinned to about this many epochs, so that reading one stays quick.
 _MOST_READ = 400
+# From these rates up, the first steps often kill every unit, and the curves then lie flat.
+_HIGH_RATE, _HIGH_SGD_RATE = 0.1, 2.0
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,10 @@ def advice(run: Run, guessing: float) -> Advice | None:
     if _jumps_about(train):
         return Advice("rate-too-high", _("The loss jumps up and down: the learning rate is too high."))
     if finished and _is_guessing(run, guessing):
+        if run.rate >= (_HIGH_SGD_RATE if run.project.training.optimizer == "SGD" else _HIGH_RATE):
+            return Advice(
+                "rate-too-high", _("No better than guessing: the learning rate is probably too high.")
+            )
         text = _("No better than guessing. Try another learning rate, scaling, or a hidden layer with ReLU.")
         return Advice("guessing", text)
     best = int(validation.argmin())

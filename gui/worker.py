@@ -55,7 +55,8 @@ class Worker(QThread):
         self.why_no_gpu: Callable[[], str] = lambda: _("TensorFlow has not loaded yet.")
         self._wake = threading.Condition()
         self._tasks: dict[str, _Request] = {}
-        self._task: _Request | None = None
+        # The task under way, and on top of it the one that runs aside while it rests.
+        self._running: list[_Request] = []
         self._questions: dict[tuple[int, str], _Request] = {}
         self._not_before: dict[tuple[int, str], float] = {}
         self._closing = self._nudged = False
@@ -100,9 +101,11 @@ class Worker(QThread):
             self._wake.notify()
 
     def cancel_tasks(self) -> None:
+        """All but those that are `aside`, which the user expects to finish: an export, say."""
         with self._wake:
-            for request in [*self._tasks.values(), *([self._task] if self._task else [])]:
-                request.cancelled.set()
+            for request in [*self._tasks.values(), *self._running]:
+                if self._closing or not request.urgent:
+                    request.cancelled.set()
             self._wake.notify()
 
     def nudge(self) -> None:
@@ -114,7 +117,7 @@ class Worker(QThread):
     @property
     def idle(self) -> bool:
         with self._wake:
-            return not (self._task or self._tasks or self._questions)
+            return not (self._running or self._tasks or self._questions)
 
     def close(self) -> None:
         self._closing = True
@@ -139,10 +142,10 @@ class Worker(QThread):
         until = time.perf_counter() + rest
         while True:
             self._answer(hurried=not rest)
-            if rest and self._did_one_aside():
+            if rest and self._did_next_task(only_aside=True):
                 until = 0  # It may have used up a nudge that was meant for this rest.
             with self._wake:
-                if self._task and self._task.cancelled.is_set():
+                if self._running and self._running[-1].cancelled.is_set():
                     raise Cancelled
                 left = until - time.perf_counter()
                 if left <= 0 or self._nudged:
@@ -155,24 +158,24 @@ class Worker(QThread):
         """For a slow question to call between its pieces, so that the pad never waits for it."""
         self._answer(hurried=False, only_urgent=True)
 
-    def _did_one_aside(self) -> bool:
-        with self._wake:
-            slot = next((slot for slot, task in self._tasks.items() if task.urgent), None)
-            task = None if slot is None else self._tasks.pop(slot)
-        if task:
-            self._carry_out(task)
-        return task is not None
-
     def run(self) -> None:
         self._load()
         while not self._closing:
             self._answer(hurried=False)
             with self._wake:
                 self._wake.wait_for(lambda: self._tasks or self._questions or self._closing)
-                self._task = self._tasks.pop(next(iter(self._tasks))) if self._tasks else None
-            if self._task:
-                self._carry_out(self._task)
-                self._task = None
+            self._did_next_task(only_aside=False)
+
+    def _did_next_task(self, only_aside: bool) -> bool:
+        with self._wake:
+            slot = next((slot for slot, task in self._tasks.items() if task.urgent or not only_aside), None)
+            if slot is None:
+                return False
+            self._running.append(self._tasks.pop(slot))
+        self._carry_out(self._running[-1])
+        with self._wake:
+            self._running.pop()
+        return True
 
     def _load(self) -> None:
         try:

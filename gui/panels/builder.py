@@ -257,6 +257,11 @@ class Builder(View):
                 )
             case "up" | "down":
                 self._move(index, index + (1 if command == "down" else -1))
+            case "reveal":
+                card = self._stack.cards[index]
+                QTimer.singleShot(
+                    30, card, lambda: self._scroll.ensureVisible(0, card.geometry().bottom(), 0, 4)
+                )
             case "duplicate":
                 self._insert(index + 1, layer)
             case "lock":

@@ -114,6 +114,7 @@ class _Details(QWidget):
         more = button(_("Advanced"), look="link", name="layer-advanced")
         more.setCheckable(True)
         more.toggled.connect(self._forms[1].setVisible)
+        more.toggled.connect(lambda: card.commanded.emit(layer.id, "reveal"))
 
         def tool(symbol: str, meaning: str, command: str) -> QAbstractButton:
             return icon_button(
@@ -163,7 +164,7 @@ class _Details(QWidget):
 class LayerCard(QFrame):
     # (layer id, setting, value)
     edited = Signal(int, str, object)
-    # (layer id, one of _KEYS' values or "lock")
+    # (layer id, one of _KEYS' values, "lock" or "reveal")
     commanded = Signal(int, str)
 
     def __init__(self, layer: Layer, fix: Callable[[Mistake], object]) -> None:

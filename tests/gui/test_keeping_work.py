@@ -156,3 +156,14 @@ def test_work_opened_in_mid_run_is_not_marked_unsaved_by_the_run_that_it_ends(ap
     app.window.files.new()
     app.settle()
     assert app.state == "idle" and not app.window.isWindowModified()
+
+
+def test_an_export_is_not_cancelled_by_pressing_train_or_stop(app, tmp_path, answer):
+    app.open("xor", epochs=3)
+    app.train()
+    answer(file=tmp_path / "answers.csv")
+    app.window.files.exporter.export_predictions()
+    app.lab.training.start()
+    app.lab.training.stop()
+    app.settle()
+    assert (tmp_path / "answers.csv").exists()
