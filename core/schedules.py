@@ -15,7 +15,7 @@ def factors(schedule: str, steps: NDArray[np.int64], total: int) -> NDArray[np.f
     if schedule == "constant":
         return np.ones(len(steps))
     if schedule == "steps":
-        return DROP ** np.searchsorted(DROPS_AT, steps / total, side="right")
+        return np.asarray(DROP ** np.searchsorted(DROPS_AT, steps / total, side="right"), np.float64)
     climb = int(WARM_UP * total) if schedule == "warm-up" else 0
     decay = (1 + np.cos(np.pi * (steps - climb) / (total - climb))) / 2
     return np.where(steps < climb, (steps + 1) / (climb + 1), decay)

@@ -65,7 +65,9 @@ class Batches:
             inputs=inputs.reshape(*batches, *inputs.shape[1:]),
             targets=wanted.reshape(*batches, -1),
             scaling=self._scaling if recipe.takes_pictures else None,
-            transforms=np.stack([self._transforms(i) for i in numbers]) if recipe.augmented else None,
+            transforms=np.stack([self._transforms(i) for i in numbers.tolist()])
+            if recipe.augmented
+            else None,
             validation=self._validation if recipe.validation_rows else None,
         )
 

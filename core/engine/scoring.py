@@ -33,4 +33,4 @@ def score(
             return Score(loss=mean_loss, mae=float(np.abs(errors).mean()), rmse=squared**0.5, r2=r2)
     guesses = outputs[:, 0] > 0.5 if outputs.shape[1] == 1 else outputs.argmax(axis=1)
     right, known = np.count_nonzero(guesses == labels), np.count_nonzero(labels != NO_CLASS)
-    return Score(loss=mean_loss, accuracy=float(right / max(1, known)))
+    return Score(loss=mean_loss, accuracy=int(right) / max(1, int(known)))

@@ -118,7 +118,7 @@ def draw_grid(painter: QPainter, box: QRectF, values: Array, limit: float | None
     painter.setFont(font)
     for (row, column), text in texts.items():
         cell = QRectF(box.left() + column * width, box.top() + row * height, width, height)
-        painter.setPen(ink_on(shade(values[row, column], limit)))
+        painter.setPen(ink_on(shade(values.item(row, column), limit)))
         painter.drawText(cell, paint.CENTRE | Qt.TextFlag.TextDontClip, text)
 
 
