@@ -38,6 +38,14 @@ def advice(run: Run, guessing: float) -> Advice | None:
             )
         text = _("No better than guessing. Try another learning rate, scaling, or a hidden layer with ReLU.")
         return Advice("guessing", text)
+    if finished and run.project.training.patience:
+        own = [point for point in run.history if point.epoch > run.first_epoch] or run.history
+        kept = min(own, key=lambda point: point.validation.loss)
+        if kept is not run.history[-1]:
+            text = _(
+                "Early stopping kept the weights of epoch {epoch}, where the validation loss was lowest."
+            )
+            return Advice("stopped-early", text.format(epoch=number(kept.epoch, ",.0f")))
     best = int(validation.argmin())
     risen = validation[-tail:].mean() > 1.15 * validation[best] + 0.01
     fallen = train[-tail:].mean() < 0.9 * train[best]

@@ -76,6 +76,13 @@ def _with_options(project: Project, options: Namespace) -> Project:
     return project if options.epochs is None else project.with_training(epochs=options.epochs)
 
 
+def _require_other(out: Path, given: Path) -> None:
+    if out.exists() and given.exists() and out.samefile(given):
+        raise Problem(
+            _("That would overwrite “{name}”.").format(name=given.name), _("Give --out another name.")
+        )
+
+
 def _new_run(work: Work, project: Project, go_on: bool) -> Run:
     run = Run(project=project.for_training)
     if go_on:
@@ -94,6 +101,8 @@ def train(options: Namespace) -> None:
     from core.checks import require_trainable
     from core.engine import startup
 
+    if options.data and options.out:
+        _require_other(options.out, options.data)
     work = _work(options)
     project = _with_options(work.project, options)
     run = _new_run(work, project, options.go_on)
@@ -187,8 +196,7 @@ def export(options: Namespace) -> None:
     from core import exporting
 
     work = project_file.load(options.file)
-    if options.out.resolve() == options.file.resolve():
-        raise Problem(_("The export would overwrite the project."), _("Give --out another name."))
+    _require_other(options.out, options.file)
     written = [str(path) for path in exporting.export(work.project, work.run, options.to, options.out)]
     _print(options, written, written)
 

@@ -5,9 +5,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from core.i18n import _, number, percent
+from core.i18n import _, ngettext, number, percent
 from core.layers import Layer
 from core.project import Project
+from core.runs import Run
 from core.settings import Setting, settings_of
 
 # A layer's main setting needs no name: “Dense 8 → 28”.
@@ -50,10 +51,25 @@ def _layers(before: list[Layer], after: list[Layer]) -> list[str]:
     return found
 
 
+def data_name(project: Project) -> str:
+    imported = project.data_only.imported
+    return imported.name if imported else _(project.source.title)
+
+
+def origin(run: Run) -> list[str]:
+    """Where its weights came from, unless they were fresh."""
+    if run.first_epoch:
+        return [_("continued from epoch {epoch}").format(epoch=number(round(run.first_epoch, 1), ",g"))]
+    text = ngettext(
+        "kept the weights of {count} layer", "kept the weights of {count} layers", run.kept_layers
+    )
+    return [text.format(count=run.kept_layers)] if run.kept_layers else []
+
+
 def differences(before: Project, after: Project) -> list[str]:
     data = _settings(before.data, after.data)
-    if before.data.source != after.data.source:
-        data = data[:1]
+    if before.data.source != after.data.source or before.data_only.imported is not after.data_only.imported:
+        data = [f"{data_name(before)} → {data_name(after)}"]
     elif not data and before.data_only != after.data_only:
         data = [_("other samples or columns")]
     old, new = ([replace(layer, id=0) for layer in each.layers] for each in (before, after))

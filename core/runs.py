@@ -86,6 +86,8 @@ class Run(msgspec.Struct, kw_only=True, eq=False):
     # How far the run that this one continues had come; its curves are the start of ours.
     first_epoch: float = 0.0
     epoch: float = 0.0
+    # How many layers began with weights that were trained in another run.
+    kept_layers: int = 0
     seconds: float = 0.0
     # One point at the end of each epoch, as Keras's `fit` reports it.
     history: list[Point] = []

@@ -1,8 +1,12 @@
 """Starting a run from the weights of another network, as far as they fit."""
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
 from core.checks import blocking
+from core.data.album import Album
+from core.data.dataset import load
 from core.data.preparation import Preparation
 from core.i18n import _
 from core.network import Stage, stages
@@ -11,6 +15,15 @@ from core.project import Project
 from core.runs import Checkpoint, Run
 
 _OUTPUT_MISTAKES = ("wrong-outputs", "wrong-loss", "no-output")
+
+
+@lru_cache(maxsize=2)
+def _share_pictures(first: Album, second: Album) -> bool:
+    """Pictures loaded at another size cannot be compared, so there a shared class name has to do."""
+    if first.pixels.shape[1:] != second.pixels.shape[1:]:
+        return not set(map(str.casefold, first.classes)).isdisjoint(map(str.casefold, second.classes))
+    ours, theirs = ({hash(picture.tobytes()) for picture in each.pixels} for each in (first, second))
+    return not ours.isdisjoint(theirs)
 
 
 def would_leak(donor: Project, project: Project) -> bool:
@@ -22,7 +35,7 @@ def would_leak(donor: Project, project: Project) -> bool:
         # A file that is read again is another value, so go by what the data is about.
         return theirs.features == ours.features
     if donor.album and project.album:
-        return theirs.classes == ours.classes
+        return _share_pictures(donor.album, project.album)
     return donor.data.source == project.data.source != "imported"
 
 
@@ -49,9 +62,9 @@ def kept_stages(donor: Run, project: Project) -> list[Stage]:
     return [stage for stage in kept if stage.parameters]
 
 
-def carried(donor: Run, project: Project, fitted: Preparation) -> Checkpoint | None:
-    """The weights that fit, with a fresh optimizer. They keep their scaling if the inputs mean the same."""
-    names = [name for stage in kept_stages(donor, project) for name in stage.variable_shapes]
+def carried(donor: Run, kept: list[Stage], project: Project, fitted: Preparation) -> Checkpoint | None:
+    """The `kept` weights, with a fresh optimizer. They keep their scaling if the inputs mean the same."""
+    names = [name for stage in kept for name in stage.variable_shapes]
     if donor.checkpoint is None or not names:
         return None
     theirs, ours = donor.project.source, project.source
@@ -75,8 +88,19 @@ def adopt(donor: Run, project: Project) -> Project:
         if donor.checkpoint is None:
             cause = _("It was saved without trained weights.")
         elif would_leak(donor.project, project):
-            cause = _("It learned from another split of this same data, so its test score would not be fair.")
+            cause = _("It learned from some of this same data, so its test score would not be fair.")
         else:
             cause = _("It was trained on another kind of input, such as grey pictures in place of colour.")
         raise Problem(_("That network’s weights cannot be used here."), cause)
     return adopted
+
+
+def as_run(donor: Run, project: Project) -> Run:
+    """The adopted network as a run of no epochs, which is saved like any other. It needs Keras's thread."""
+    from core.engine.build import initial_variables
+
+    kept = kept_stages(donor, project)
+    start = carried(donor, kept, project, load(project).preparation)
+    assert start is not None
+    whole = replace(start, variables=initial_variables(project, start.variables))
+    return Run(project=project.for_training, state="finished", checkpoint=whole, kept_layers=len(kept))

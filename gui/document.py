@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from core.examples import DEFAULT, Example, example, examples
 from core.i18n import _
-from core.project import Project
+from core.project import Data, Project
 from core.project_file import Work
 from core.runs import Run
 from core.timeline import Snapshot
@@ -54,6 +54,7 @@ class Document(QObject):
         self.revision = self.saved_revision = 0
         # Counts how often other work took the place of the open one.
         self.opened = 0
+        self._left: dict[tuple[str, object], Data] = {}
         self._undo: list[_Step] = []
         self._redo: list[_Step] = []
         self._merging: tuple[object, float] = (None, 0.0)
@@ -96,6 +97,14 @@ class Document(QObject):
         self.project = project
         self.touch()
         self.changed.emit()
+
+    def switch_data(self, name: str) -> None:
+        """A dataset comes back as it was left, with its painted points and its choice of columns."""
+        project = self.project
+        self._left[project.data.source, project.data_only.imported] = project.data
+        switched = project.with_source(name)
+        earlier = self._left.get((name, switched.data_only.imported))
+        self.edit(replace(switched, data=earlier) if earlier else switched, _("Dataset"))
 
     @property
     def example(self) -> Example | None:
@@ -171,8 +180,12 @@ class Document(QObject):
     @property
     def weights(self) -> Weights | None:
         """`run_weights`, if they can answer about the data that is chosen now."""
-        weights = self.run_weights
-        return weights if weights and weights.project.source.is_like(self.project.source) else None
+        weights, source = self.run_weights, self.project.source
+        if weights is None or not weights.project.source.is_like(source):
+            return None
+        return (
+            weights if source.is_digits or weights.project.data.source == self.project.data.source else None
+        )
 
     # The file
 
@@ -200,7 +213,7 @@ class Document(QObject):
     def load(self, work: Work, path: Path | None) -> None:
         self.project, self.runs, self.run = work.project, list(work.runs), work.run
         self.overlaid, self.snapshots, self.moment = [], [], None
-        self._undo, self._redo, self._merging = [], [], (None, 0.0)
+        self._undo, self._redo, self._merging, self._left = [], [], (None, 0.0), {}
         self.revision, self.opened = self.revision + 1, self.opened + 1
         self.mark_saved(path, self.revision)
         self.replaced.emit()

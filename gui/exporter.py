@@ -72,6 +72,11 @@ class Exporter(QObject):
                 _("There are no finished weights yet."), _("Train the network, or pause its training, first.")
             )
             return None
+        if not run.can_continue(self._document.project):
+            question = _("Use run {number}, from before your last change?").format(number=run.number)
+            detail = _("The network or data that is on screen now has not been trained.")
+            if self._dialogs.ask(question, detail, _("Use run {number}").format(number=run.number)) != 0:
+                return None
         shown = run.as_saved()
         shown.checkpoint = weights.checkpoint
         return shown

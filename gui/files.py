@@ -256,20 +256,22 @@ class Files(QObject):
                 donor = import_donor(path, current)
             return transfer.adopt(donor, current), donor
 
-        def adopt(project: Project, donor: Run) -> None:
-            self._adopt(project, None, _("Start from a trained network"))
-            self._lab.training.set_donor(donor)
+        def adopt(project: Project, run: Run) -> None:
+            self._adopt(project, run, _("Start from a trained network"))
+            self._lab.training.set_donor(run)
             self._lab.notices.tell(
                 _("Train will start from those weights."),
                 _("Open a layer’s card and lock it to keep it as it is."),
             )
 
-        self._lab.loader.run(
-            self,
-            read,
-            lambda found: self._lab.training.stop(partial(adopt, *found)),
-            self._lab.notices.report,
-        )
+        def build(found: tuple[Project, Run]) -> None:
+            project, donor = found
+            job, then = partial(transfer.as_run, donor, project), partial(adopt, project)
+            self._lab.training.stop(
+                lambda: self._lab.worker.submit(self, "donor", job, then, self._lab.notices.report)
+            )
+
+        self._lab.loader.run(self, read, build, self._lab.notices.report)
 
 
 def _pillow_image(image: QImage) -> object:

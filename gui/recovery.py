@@ -3,6 +3,7 @@
 Each window has its own copy, and holds a lock on it. A copy whose lock is free has lost its window.
 """
 
+import os
 import secrets
 import time
 from contextlib import suppress
@@ -33,6 +34,21 @@ def _lock(path: Path) -> QLockFile | None:
     return lock if lock.tryLock(0) else None
 
 
+def _note(copy: Path) -> Path:
+    """Holds the path of the project that `copy` is of."""
+    return copy.with_suffix(".path")
+
+
+def _origin(copy: Path) -> Path | None:
+    noted = _note(copy).read_bytes() if _note(copy).exists() else b""
+    return Path(os.fsdecode(noted)) if noted else None
+
+
+def _remove(copy: Path) -> None:
+    for each in (copy, _note(copy)):
+        each.unlink(missing_ok=True)
+
+
 class Recovery(QObject):
     offer_changed = Signal()
 
@@ -55,18 +71,16 @@ class Recovery(QObject):
     def _follow(self) -> None:
         if not self._document.modified:
             self._timer.stop()
-            self._lab.saver.run(
-                self, partial(self._copy.unlink, missing_ok=True), lambda _none: None, lambda _problem: None
-            )
+            self._lab.saver.run(self, partial(_remove, self._copy), lambda _none: None, lambda _problem: None)
         elif not self._timer.isActive():
             self._timer.start()
 
     def _write(self) -> None:
-        work = self._document.work()
+        work, path = self._document.work(), self._document.path
 
         def write() -> float:
             started = time.thread_time()
-            project_file.save(self._copy, work)
+            self._save(work, path)
             return time.thread_time() - started
 
         def pace(seconds: float) -> None:
@@ -75,13 +89,17 @@ class Recovery(QObject):
         # A disk that refuses the copy will refuse a save too, and that is when the user is told.
         self._lab.saver.run(self, write, pace, lambda _problem: None)
 
+    def _save(self, work: Work, path: Path | None) -> None:
+        _note(self._copy).write_bytes(os.fsencode(path.resolve()) if path else b"")
+        project_file.save(self._copy, work)
+
     def close(self, discard: bool) -> None:
         """Call once the threads have ended. Unsaved work is kept for the next launch unless discarded."""
         with suppress(OSError, Problem):
             if self._document.modified and not discard:
-                project_file.save(self._copy, self._document.work())
+                self._save(self._document.work(), self._document.path)
             else:
-                self._copy.unlink(missing_ok=True)
+                _remove(self._copy)
         for lock in (self._lock, self._offered[1] if self._offered else None):
             if lock:
                 lock.unlock()
@@ -102,38 +120,45 @@ class Recovery(QObject):
         if not (self._offered and self._offered[0].exists()):
             return None
         moment = QDateTime.fromSecsSinceEpoch(int(self._offered[0].stat().st_mtime))
-        headline = _("Unsaved work from {time} was kept.").format(
-            time=QLocale().toString(moment, QLocale.FormatType.ShortFormat)
-        )
+        origin, when = _origin(self._offered[0]), QLocale().toString(moment, QLocale.FormatType.ShortFormat)
+        headline = _("Unsaved work on “{name}” from {time} was kept.")
+        headline = headline.format(name=origin.stem if origin else _("Untitled"), time=when)
         return Notice(
-            "warning", headline, "", ((_("Bring it back"), self._restore), (_("Discard it"), self.discard))
+            "warning", headline, "", ((_("Bring it back"), self._restore), (_("Discard it"), self._confirm))
         )
 
     def _restore(self) -> None:
-        offered = self._offered
+        if self._offered is None:
+            return
+        offered, copy = self._offered, self._offered[0]
+
+        def take_over() -> None:
+            """The old copy becomes this window's, so the work is never without one."""
+            for old, new in ((copy, self._copy), (_note(copy), _note(self._copy))):
+                if old.exists():
+                    old.replace(new)
 
         def show(work: Work) -> None:
-            if offered and offered is self._offered:
-                self._files.show(work, None)
+            if offered is self._offered:
+                self._files.show(work, _origin(copy))
                 self._document.touch()
-                # The old copy becomes this window's, so the work is never without one.
-                self._lab.saver.run(
-                    self,
-                    partial(offered[0].replace, self._copy),
-                    lambda _path: self._release(),
-                    self._lab.notices.report,
-                )
+                self._lab.saver.run(self, take_over, lambda _none: self._release(), self._lab.notices.report)
 
-        if offered:
-            load = partial(project_file.load, offered[0])
-            self._lab.loader.run(
-                self, load, lambda work: self._files.discarding(partial(show, work)), self._lab.notices.report
-            )
+        self._lab.loader.run(
+            self,
+            partial(project_file.load, copy),
+            lambda work: self._files.discarding(partial(show, work)),
+            self._lab.notices.report,
+        )
+
+    def _confirm(self) -> None:
+        if self._files.dialogs.ask(_("Discard the unsaved work for good?"), "", _("Discard it")) == 0:
+            self.discard()
 
     def discard(self) -> None:
         if self._offered:
             with suppress(OSError):
-                self._offered[0].unlink()
+                _remove(self._offered[0])
             self._release()
 
     def _release(self) -> None:

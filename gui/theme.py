@@ -72,8 +72,8 @@ DARK = Theme(
     warm="#ffa24d",
 )
 PRESENTATION_SCALE = 1.3
-# The first six are Okabe and Ito's, which stay apart under every common colour blindness.
-_CLASS_COLOURS = "#1483cc #e69f00 #009e73 #cc79a7 #d55e00 #56b4e9 #8863c9 #99993b #b04a6e #808a9c".split()  # noqa: SIM905
+# The first five are Okabe and Ito's, which stay apart under every common colour blindness.
+_CLASS_COLOURS = "#1483cc #e69f00 #009e73 #cc79a7 #d55e00 #8863c9 #56b4e9 #99993b #b04a6e #808a9c".split()  # noqa: SIM905
 _FONT_PIXELS = 13
 
 now = LIGHT

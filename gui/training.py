@@ -8,7 +8,7 @@ from core import timeline, transfer
 from core.checks import blocking
 from core.data.dataset import Dataset, load
 from core.i18n import _, number
-from core.network import parameters
+from core.network import parameters, stages
 from core.problems import Problem
 from core.runs import Checkpoint, Run, Score, State
 from core.timeline import Snapshot
@@ -60,14 +60,21 @@ class Training(QObject):
     # What the user can do
 
     def start(self, first: Stride | None = None, unpaced: bool = False) -> None:
-        """Train from fresh weights, or from the donor's."""
-        project, donor = self._document.project.for_training, self.donor
-        self._launch(
-            Run(project=project),
-            lambda dataset: transfer.carried(donor, project, dataset.preparation) if donor else None,
-            first=first,
-            unpaced=unpaced,
-        )
+        kept, start = self.beginning()
+        run = Run(project=self._document.project.for_training, kept_layers=kept)
+        self._launch(run, start, first=first, unpaced=unpaced)
+
+    def beginning(self) -> tuple[int, Start]:
+        """How many layers Train would not start afresh, and their weights.
+
+        They are the donor's. Without a donor, a locked layer keeps those of the run on screen.
+        """
+        project, donor = self._document.project.for_training, self.donor or self._document.run
+        kept = transfer.kept_stages(donor, project) if donor else []
+        kept = [stage for stage in kept if self.donor or not stage.layer.trainable]
+        return len(
+            kept
+        ), lambda data: transfer.carried(donor, kept, project, data.preparation) if donor else None
 
     @property
     def can_continue(self) -> bool:
@@ -91,9 +98,9 @@ class Training(QObject):
 
     def start_from(self, checkpoint: Checkpoint) -> None:
         """Train the project at full speed from weights that fit its layers."""
-        self._launch(
-            Run(project=self._document.project.for_training), lambda _dataset: checkpoint, unpaced=True
-        )
+        project = self._document.project.for_training
+        run = Run(project=project, kept_layers=sum(bool(stage.parameters) for stage in stages(project)))
+        self._launch(run, lambda _dataset: checkpoint, unpaced=True)
 
     def toggle_pause(self) -> None:
         if self.active:

@@ -57,7 +57,7 @@ class Workspace(QWidget):
             "train": lambda: TrainPage(lab),
             "try": lambda: TryPage(lab, files),
             "results": lambda: ResultsPage(lab),
-            "runs": lambda: RunsPage(lab),
+            "runs": lambda: RunsPage(lab, files.dialogs),
             "inside": lambda: InsidePage(lab),
             "code": lambda: CodePage(lab, files),
         }

@@ -67,6 +67,8 @@ def _load(project: Project) -> Dataset:
     else:
         inputs, labels, parts = _with_painted(_generated(data), data)
     train, validation, test = parts
+    if data.source == "painted" and not (len(validation) and len(test)):
+        raise Problem(_("Paint some points first."), _("Choose a class in “Try it”, and drag on the plane."))
     if not len(validation) or not len(test):
         raise Problem(
             _("There are too few samples to split."),

@@ -161,7 +161,7 @@ SOURCES = {
         uses_drawings=True,
     ),
     "mnist-and-drawings": Source(
-        N_("MNIST and my drawings"),
+        N_("MNIST + drawings"),
         N_("MNIST, with two in three of your drawings mixed into the training part."),
         _MNIST_CREDIT,
         "pictures",

@@ -195,7 +195,8 @@ class Builder(View):
 
     def _reveal(self, card: LayerCard) -> None:
         """All of it if it fits, and its top if not."""
-        for y in (card.geometry().bottom(), card.y()):
+        is_last = card in self._stack.cards[-1:] and self._stack.mistake.isVisible()
+        for y in ((self._stack.mistake if is_last else card).geometry().bottom(), card.y()):
             self._scroll.ensureVisible(0, y, 0, theme.px(4))
 
     def _deselect(self) -> None:

@@ -60,7 +60,7 @@ class DatasetPicker(View):
         document, name = self._lab.document, self._choice.currentData()
         if name == document.project.data.source:
             return
-        document.edit(document.project.with_source(name), _("Dataset"))
+        document.switch_data(name)
         if name == "painted":
             self._lab.page_wanted.emit("try")
         project = document.project

@@ -4,6 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu, QProgressBar, QPushButton, QSizePolicy, QSlider
 
+from core.checks import blocking
 from core.i18n import _, number
 from core.judging import measure_text
 from core.runs import Run
@@ -76,6 +77,7 @@ class RunBar(QFrame):
         for signal in (
             lab.document.runs_changed,
             lab.document.progressed,
+            lab.document.changed,
             lab.training.changed,
             lab.worker.loaded,
         ):
@@ -107,7 +109,7 @@ class RunBar(QFrame):
         training = self._lab.training
         run = training.active or self._lab.document.run
         self.status.setProperty("state", run.state if run else "idle")
-        self.status.setText(" · ".join(self._status(run)) if run else _("Ready. Press Train."))
+        self.status.setText(" · ".join(self._status(run)) if run else self._invitation())
         self._progress.setValue(round(1000 * run.progress) if run else 0)
         self._pause.setIcon(icon("play" if run and run.state == "paused" else "pause"))
         with QSignalBlocker(self._speed):
@@ -118,6 +120,10 @@ class RunBar(QFrame):
             self._speed, _("Speed"), _("Slows a small network down to watch it. The result stays the same.")
         )
 
+    def _invitation(self) -> str:
+        mistake = blocking(self._lab.document.project)
+        return mistake.headline if mistake else _("Ready. Press Train.")
+
     def _status(self, run: Run) -> list[str]:
         training = self._lab.training
         if run.active and not training.placed:
@@ -126,12 +132,11 @@ class RunBar(QFrame):
             return [_("Training failed")]
         if not run.history and not run.active and not run.epoch:
             return [_("Trained weights are loaded") if run.checkpoint else _("Stopped")]
-        whole = run.state == "finished" or (run.state == "running" and run.project.training.epochs > 30)
+        # A continued run counts its own epochs; the curves count them all.
+        done, total = run.epoch - run.first_epoch, run.project.training.epochs
+        decimals = (0 if total > 30 else 1) if run.state == "running" else 2
         where = _("epoch {done}/{total}").format(
-            done=number(run.epoch, ",.0f")
-            if whole
-            else number(round(run.epoch, 1 if run.state == "running" else 2), ",g"),
-            total=number(round(run.last_epoch, 1), ",g"),
+            done=number(round(done, decimals), ",g"), total=number(total)
         )
         first = {
             "running": _("Training…"),

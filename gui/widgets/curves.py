@@ -172,8 +172,9 @@ class Curves(QWidget):
             self._series.append(own)
         changes = [epoch for epoch, _rate in run.rate_changes] if run else []
         self.loss.rate_marks.setData(changes, [0] * len(changes))
+        own_lines = [(_("training"), theme.now.cool, False), (_("validation"), theme.now.warm, True)]
         self._legend.show_lines(
-            [(_("training"), theme.now.cool, False), (_("validation"), theme.now.warm, True)]
+            (own_lines if run or not others else [])
             + [
                 (_("run {number}").format(number=other.number), theme.class_colour(2 + index).name(), False)
                 for index, other in enumerate(others)

@@ -50,7 +50,8 @@ class Gallery(QWidget):
 
     def _boxes(self) -> tuple[list[QRectF], int]:
         """Where each picture that fits goes, and how many are in a row."""
-        gap, below = theme.px(6 if self.captions else 3), theme.px(18) if self.captions else 0
+        lines = len(self.captions[0].text.splitlines()) if self.captions else 0
+        gap, below = theme.px(6 if lines else 3), lines * theme.px(18)
         across = max(1, (self.width() + gap) // (self._tile + gap))
         side = min((self.width() - 4 + gap) / across - gap, self.height() - below - 2)
         down = max(1, round((self.height() + gap) / (side + below + gap)))
@@ -72,7 +73,9 @@ class Gallery(QWidget):
                     }
                     sign, ink = looks[caption.right]
                     under = QRectF(box.left() - 3, box.bottom(), box.width() + 6, theme.px(18))
-                    paint.write(painter, under, sign + caption.text, colour=ink, bold=caption.right is False)
+                    for line in (sign + caption.text).splitlines():
+                        paint.write(painter, under, line, colour=ink, bold=caption.right is False)
+                        under.translate(0, under.height())
                     if caption.right is False:
                         paint.outline(painter, box, ink, theme.stroke(2.5), 1)
                 if index == self.selected:

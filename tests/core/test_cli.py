@@ -81,6 +81,7 @@ def test_the_shipped_reader_reads_pictures_and_strokes(layerlab):
         ("train --example xor --epochs 0", "--epochs"),
         ("train --example xor --out no/such/folder.layerlab", "could not be saved"),
         ("train --example xor --continue", "nothing to continue"),
+        ("train --data bad.jsonl --out ./bad.jsonl", "overwrite"),
         ("predict bad.png", "bad.png"),
         ("predict bad.jsonl", "bad.jsonl"),
         ("export bad.png --to keras --out x", "not a LayerLab project"),

@@ -8,6 +8,7 @@ from sklearn import metrics
 
 from core import transfer
 from core.coach import advice
+from core.data.album import Album
 from core.data.dataset import load
 from core.differences import differences
 from core.examples import example
@@ -115,3 +116,25 @@ def test_nor_to_a_second_reading_of_the_same_file():
     donor.project = replace(donor.project.with_data(source="imported"), imported=table)
     again = replace(donor.project.with_data(split_seed=99), imported=replace(table, name="copy.csv"))
     assert not transfer.kept_stages(donor, again)
+
+
+@pytest.mark.parametrize(
+    ("rows", "side", "kept"), [(slice(10, 30), 8, False), (slice(20, 40), 8, True), (slice(20, 40), 6, False)]
+)
+def test_nor_to_a_folder_that_may_hold_some_of_the_same_pictures(rows, side, kept):
+    pixels = np.random.default_rng(0).integers(0, 256, (40, 8, 8, 1), np.uint8)
+
+    def project(own, classes):
+        album = Album(
+            name="a",
+            classes=classes,
+            pixels=own,
+            labels=np.arange(20) % len(classes),
+            original=np.arange(20),
+            part=np.zeros(20, int),
+        )
+        return replace(example("mnist-conv").project.with_source("imported"), imported=album)
+
+    donor = trained("mnist-conv")
+    donor.project = project(pixels[:20], ("kiwi", "lemon", "orange"))
+    assert bool(transfer.kept_stages(donor, project(pixels[rows, :side, :side], ("Kiwi", "pear")))) == kept

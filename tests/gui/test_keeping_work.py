@@ -167,3 +167,45 @@ def test_an_export_is_not_cancelled_by_pressing_train_or_stop(app, tmp_path, ans
     app.lab.training.stop()
     app.settle()
     assert (tmp_path / "answers.csv").exists()
+
+
+def test_an_out_of_date_run_is_named_in_results_and_before_an_export(app, tmp_path, answer):
+    app.open("xor", epochs=2)
+    app.train()
+    app.click("layer-card")
+    app.set("setting-units", 3)
+    app.tab("results")
+    assert "run 1" in app.find("stale").cause.text()
+    asked = answer(button="Cancel", file=tmp_path / "model.keras")
+    app.window.files.exporter.export("keras")
+    app.tab("runs")
+    app.click("delete-run")
+    app.settle()
+    assert len(asked) == 2 and app.document.runs and not (tmp_path / "model.keras").exists()
+
+
+def test_a_transfer_survives_saving_and_recovery_and_is_named_among_the_runs(launch, tmp_path):
+    app = launch()
+    app.open("xor", epochs=2)
+    app.train()
+    learned = app.document.run.checkpoint.variables["1/kernel"]
+    app.window.files.save_to(tmp_path / "donor.layerlab")
+    app.settle()
+    app.open("circles", epochs=2)
+    app.window.files.start_from(tmp_path / "donor.layerlab")
+    app.settle()
+    app.window.files.save_to(tmp_path / "mine.layerlab")
+    app.settle()
+    app.click("layer-card")
+    app.click("layer-lock")
+    app.window.close()
+
+    app = launch()
+    assert "mine" in app.find("recovery").headline.text()
+    app.click("fix", app.find("recovery"))
+    app.settle()
+    assert app.document.path == tmp_path / "mine.layerlab" and app.document.modified
+    app.train()
+    np.testing.assert_array_equal(app.document.run.checkpoint.variables["1/kernel"], learned)
+    app.tab("runs")
+    assert "kept the weights of 1 layer" in app.find("differences").text() and not app.all("repeat")

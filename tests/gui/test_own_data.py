@@ -176,3 +176,17 @@ def test_two_runs_are_compared_repeated_and_restored(app):
     assert app.document.run is first and app.document.project.layers[0].activation == "relu"
     on_disk = first.checkpoint.variables["1/kernel"]
     assert isinstance(on_disk.base, np.memmap) and np.array_equal(on_disk, weights)
+
+
+def test_painted_points_and_their_run_outlast_painting_on_other_data(app):
+    app.open("xor", epochs=2)
+    app.tab("try")
+    for name in ("xor", "circles"):
+        app.set("dataset", name)
+        app.settle()
+        app.click("paint-A")
+        count = len(app.document.runs)
+        app.draw([[(0.5, 0.4), (0.6, 0.5)]], "plane")
+        app.wait(lambda count=count: len(app.document.runs) > count and app.state == "finished")
+    app.set("dataset", "xor")
+    assert app.document.project.data.painted == app.document.runs[0].project.data.painted != ()

@@ -12,6 +12,7 @@ from core.i18n import _, ngettext, number
 from core.suggest import suggested
 from gui import theme
 from gui.document import Document
+from gui.icons import icon
 from gui.widgets import painting as paint
 from gui.widgets.basics import Choice, Line, button, column, configured, row, rule, scrolling
 from gui.widgets.view import View
@@ -94,11 +95,12 @@ class _Row(QWidget):
         self.gap.setVisible(shown.likely_gap is not None)
         if shown.likely_gap is not None:
             text = (
-                _("Treat {code} as a gap")
+                _("Treat {code} as a gap in every column")
                 if self._gap_code() is None
                 else _("Treat {code} as a number again")
             )
             self.gap.setText(text.format(code=cell_text(shown.likely_gap)))
+            self.gap.setIcon(icon("warning" if self._gap_code() is None else "check", theme.now.accent))
             self.gap.setAccessibleName(self.gap.text())
 
     def _toggle_gap(self) -> None:

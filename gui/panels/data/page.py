@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar
 
 from core.data.dataset import Dataset
 from core.data.wording import cell_text, label_text, split_text
+from core.differences import data_name
 from core.i18n import _, ngettext, number
 from core.project import Data, Project
 from core.settings import settings_of
@@ -96,8 +97,8 @@ class DataPage(View):
 
     def _redraw(self) -> None:
         project, dataset, problem = self._document.project, self._lab.data.dataset, self._lab.data.problem
-        source, imported = project.source, project.data_only.imported
-        self._title.setText(imported.name if imported else _(source.title))
+        source = project.source
+        self._title.setText(data_name(project))
         for text, value in ((self._about, source.about), (self._credit, source.credit)):
             text.setText(_(value))
             text.setVisible(bool(value))

@@ -7,7 +7,6 @@ import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from core import transfer
 from core.checks import blocking
 from core.data.dataset import Dataset, load
 from core.data.preparation import Array
@@ -51,10 +50,12 @@ class Subject(QObject):
         self.changed.emit()
 
     def _build(self, project: Project, dataset: Dataset, donor: Run | None) -> None:
+        _kept, start = self.lab.training.beginning()
+
         def job() -> Weights:
             from core.engine.predictor import initial_checkpoint
 
-            carried = transfer.carried(donor, project, dataset.preparation) if donor else None
+            carried = start(dataset)
             fresh = initial_checkpoint(project, dataset)
             return Weights(
                 project, replace(fresh, variables=fresh.variables | (carried.variables if carried else {}))

@@ -30,7 +30,6 @@ class Attempt(QObject):
         self.shortfalls: list[str] = []
         self._ended = self._cross_validated = False
         self._earlier_runs = list(lab.document.runs)
-        self._from_donor: list[Run] = []
         self._chances: tuple[float, ...] = ()
         self._soon, self._pen_rest = QTimer(self, singleShot=True), QTimer(self, singleShot=True)
         self._pen_rest.setInterval(_PEN_REST_MS)
@@ -39,7 +38,7 @@ class Attempt(QObject):
         for signal in (lab.document.changed, lab.page_shown, lab.layer_selected, lab.training.changed):
             signal.connect(self._check_soon)
         performer.changed.connect(self._check_soon)
-        lab.document.runs_changed.connect(self._follow_runs)
+        lab.document.runs_changed.connect(self._follow_input)
         lab.focus.changed.connect(self._follow_input)
         lab.experiment_done.connect(self._follow_experiment)
         self._check_soon()
@@ -68,12 +67,6 @@ class Attempt(QObject):
     def _check_soon(self) -> None:
         """Not at once: the panels that hear the same signal may still have widgets to build."""
         self._soon.start()
-
-    def _follow_runs(self) -> None:
-        training = self._lab.training
-        if training.active and training.donor and not training.placed:
-            self._from_donor.append(training.active)
-        self._follow_input()
 
     def _follow_experiment(self, name: str) -> None:
         self._cross_validated |= name == "cross-validation"
@@ -116,7 +109,7 @@ class Attempt(QObject):
             tab=self._controls.tab,
             switches={name: button.isChecked() for name, button in self._controls.switches.items()},
             chances=self._chances,
-            kept_weights=run in self._from_donor,
+            kept_weights=bool(run and run.kept_layers),
             cross_validated=self._cross_validated,
             own_pictures=project.album is not None and project.album is not self._performer.given.album,
         )

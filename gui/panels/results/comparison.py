@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from core import experiments
 from core.data.dataset import Dataset, load
-from core.differences import differences
+from core.differences import differences, origin
 from core.i18n import _
 from core.judging import measure_text
 from core.runs import Run
@@ -62,7 +62,8 @@ class Comparison(View):
         plotted = len(pair) == 2 and all(can_plot(run.project.source) for run in pair)
         self._boundaries.setVisible(plotted)
         self._curves.setVisible(len(pair) == 2 and not plotted)
-        self._experiment.setVisible(len(pair) == 2 and self._are_comparable())
+        # A repeat starts from fresh weights, so it says nothing about a run that did not.
+        self._experiment.setVisible(len(pair) == 2 and self._are_comparable() and not any(map(origin, pair)))
         if len(pair) < 2:
             self._title.setText(_("Compare"))
             self._differences.setText(_("Change something and train again, to have two runs to compare."))
@@ -92,7 +93,7 @@ class Comparison(View):
             if run.project.source.is_regression
             else _("Run {number}: {value} on validation")
         )
-        return text.format(number=run.number, value=value)
+        return ", ".join([text.format(number=run.number, value=value), *origin(run)])
 
     def _show_boundaries(self) -> None:
         drawn: list[object] = [(run, run.state) for run in self._pair]

@@ -3,13 +3,13 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTreeWidget, QTreeWidgetItem, QWidget
 
-from core.data.sources import SOURCES
-from core.differences import differences
+from core.differences import data_name, differences, origin
 from core.i18n import _, number
 from core.judging import measure_text
 from core.network import parameters
 from core.runs import Run
 from gui import theme
+from gui.dialogs import Dialogs
 from gui.icons import icon
 from gui.lab import Lab
 from gui.panels.results.comparison import Comparison
@@ -26,8 +26,9 @@ def _validation(run: Run) -> str:
 
 
 class RunsPage(View):
-    def __init__(self, lab: Lab) -> None:
+    def __init__(self, lab: Lab, dialogs: Dialogs) -> None:
         super().__init__()
+        self._dialogs = dialogs
         self._lab, self._document = lab, lab.document
         self._listed: list[Run] = []
         self._list = configured(
@@ -82,16 +83,8 @@ class RunsPage(View):
         self._enable()
 
     def _item(self, run: Run, before: Run | None) -> QTreeWidgetItem:
-        changes = (
-            differences(before.project, run.project)
-            if before
-            else [_(SOURCES[run.project.data.source].title)]
-        )
-        if run.first_epoch:
-            changes.insert(
-                0, _("continued from epoch {epoch}").format(epoch=number(round(run.first_epoch, 2), ",g"))
-            )
-        changed = "; ".join(changes) or _("nothing")
+        changes = differences(before.project, run.project) if before else [data_name(run.project)]
+        changed = "; ".join([*origin(run), *changes]) or _("nothing")
         item = QTreeWidgetItem(
             [
                 str(run.number),
@@ -126,4 +119,9 @@ class RunsPage(View):
 
     def _delete(self) -> None:
         if (chosen := self._chosen()) and not chosen.active:
-            self._document.delete_run(chosen)
+            question = _("Delete run {number}?").format(number=chosen.number)
+            if (
+                self._dialogs.ask(question, _("Its curves and weights cannot be brought back."), _("Delete"))
+                == 0
+            ):
+                self._document.delete_run(chosen)

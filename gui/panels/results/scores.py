@@ -18,7 +18,7 @@ from gui.panels.results.cross_validation import CrossValidation
 from gui.widgets.basics import Line, button, card, column, configured, describe, figure, label, row
 from gui.widgets.confusion import Confusion
 from gui.widgets.gallery import MOST, Caption, Gallery
-from gui.widgets.message import Empty
+from gui.widgets.message import Empty, Message
 from gui.widgets.plane import Plane
 from gui.widgets.scatter import show_predictions
 from gui.widgets.sheet import Sheet
@@ -40,7 +40,9 @@ class ResultsPage(View):
         )
         self._pages.addWidget(card(self._empty))
         self._pages.addWidget(content)
-        self.setLayout(column(self._pages))
+        self._stale = Message("stale")
+        self.setLayout(column(self._stale, (self._pages, 1)))
+        self.follow(self._warn, lab.document.runs_changed, lab.document.changed)
         self.follow(self._judge, lab.document.runs_changed, lab.document.weights_changed)
 
     def _summary(self) -> QWidget:
@@ -102,6 +104,14 @@ class ResultsPage(View):
         self._tabs.addTab(by_class, _("By class"))
         self._tabs.addTab(CrossValidation(self._lab), _("Cross-validation"))
         return card(self._tabs)
+
+    def _warn(self) -> None:
+        run = self._document.run
+        if run and run.is_out_of_date(self._document.project):
+            text = _("Out of date: these are the results of run {number}, from before your last change.")
+            self._stale.say("warning", "", text.format(number=run.number))
+        else:
+            self._stale.hide()
 
     def _judge(self) -> None:
         weights, worker = self._document.run_weights, self._lab.worker
@@ -219,7 +229,8 @@ class ResultsPage(View):
             ]
 
         if pictures:
-            captions = [Caption(" → ".join(cells(index)[:2])) for index in range(len(rows[:MOST]))]
+            arrow = " → " if project.source.is_digits else "\n→ "
+            captions = [Caption(arrow.join(cells(index)[:2])) for index in range(len(rows[:MOST]))]
             self._gallery.show_pictures(dataset.inputs[rows[:MOST]], captions)
         else:
             headers = [

@@ -36,7 +36,7 @@ class PlanePage(View):
         self._plane.released.connect(self._lift)
         self._last: tuple[float, float] | None = None
         self._stroke = 0
-        # The run that the last painting started. The next one takes its place in the list.
+        # The run that the last painting started. One that continues it takes its place in the list.
         self._painted_run: Run | None = None
         self._retrain = QTimer(self, singleShot=True, interval=_RETRAIN_MS)
         self._retrain.timeout.connect(self._train)
@@ -128,11 +128,12 @@ class PlanePage(View):
         training.stop(self._train_on)
 
     def _train_on(self) -> None:
-        training, earlier = self._lab.training, self._painted_run
-        if training.can_continue:
+        training, earlier = self._lab.training, self._document.run
+        goes_on = training.can_continue
+        if goes_on:
             training.go_on(unpaced=True)
         else:
             training.start(unpaced=True)
-        self._painted_run = training.active
-        if training.active and earlier and earlier in self._document.runs:
+        if goes_on and training.active and earlier and earlier is self._painted_run:
             self._document.delete_run(earlier)
+        self._painted_run = training.active

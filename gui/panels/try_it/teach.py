@@ -112,7 +112,7 @@ class Teach(View):
         self._redraw()
 
     def _use_as_dataset(self) -> None:
-        self._document.edit(self._document.project.with_source("drawings"), _("Dataset"))
+        self._document.switch_data("drawings")
         self._lab.page_wanted.emit("data")
 
     def _fine_tune(self) -> None:
@@ -122,8 +122,14 @@ class Teach(View):
         document = self._document
         tuned = reader.fine_tuning(weights.project, document.project.drawings)
         self._before = self._marks
+        replaces = tuned.layers != document.project.layers
         document.edit(document.with_own_data(tuned), _("Fine-tune"))
         self._lab.training.start_from(weights.checkpoint)
+        if replaces:
+            self._lab.notices.tell(
+                _("The builder now shows the network being fine-tuned."),
+                _("Undo brings back the layers that you had."),
+            )
 
     def _mark(self) -> None:
         weights, drawings, worker = self._readers.weights, self._document.project.drawings, self._lab.worker

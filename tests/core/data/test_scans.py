@@ -22,7 +22,9 @@ def ink(pen=8, strokes=FIVE):
 
 
 @pytest.mark.parametrize(
-    "troubles", [*({name} for name in TROUBLES), {"biro", "ruled", "shadow", "table"}], ids=str
+    "troubles",
+    [*({name} for name in TROUBLES), {"biro", "ruled", "shadow", "table"}],
+    ids=lambda troubles: "+".join(sorted(troubles)),
 )
 def test_a_photo_gives_the_picture_that_the_pad_would(troubles):
     assert likeness(photo(FIVE, troubles, np.random.default_rng(1), SIZE)) > 0.85
