@@ -62,7 +62,7 @@ def _cannot_take_input(project: Project, index: int) -> Mistake:
             index,
             _("The picture has shrunk to nothing."),
             cause.format(shape=shape_text(shape[:2])),
-            _("Pad it to keep its size"),
+            _("Use “same” padding"),
             project.with_layer(index, padding="same"),
         )
     headline = _("{kind} needs a picture.").format(kind=layer.kind)

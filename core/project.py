@@ -200,7 +200,7 @@ class Training(Frozen, frozen=True, kw_only=True):
     precision: Annotated[
         str,
         setting(
-            N_("Precision"),
+            N_("Number precision"),
             N_("With float32, different computers get closely matching numbers from one seed."),
             choices={"auto": N_("fastest"), "float32": "float32"},
             advanced=True,

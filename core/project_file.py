@@ -103,7 +103,7 @@ def save(path: Path, work: Work) -> None:
         archive.writestr(_DESCRIPTION, description, zipfile.ZIP_DEFLATED)
         if _is_too_large(archive):
             headline = _("“{name}” could not be saved.").format(name=path.name)
-            raise Problem(headline, _("It is too large. Delete some runs under “Results” and save again."))
+            raise Problem(headline, _("It is too large. Delete some runs under “Runs” and save again."))
 
 
 def _is_too_large(archive: zipfile.ZipFile) -> bool:

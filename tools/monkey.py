@@ -17,7 +17,7 @@ from unittest import mock
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -73,6 +73,10 @@ class Monkey:
 
     def play(self, count: int, before_each: Callable[[], object] = lambda: None) -> collections.Counter[str]:
         done: collections.Counter[str] = collections.Counter()
+        # A dialog would otherwise wait for an answer for ever.
+        dismissing = QTimer(interval=200)
+        dismissing.timeout.connect(lambda: (dialog := QApplication.activeModalWidget()) and dialog.close())
+        dismissing.start()
         with mock.patch.multiple(
             Dialogs,
             ask=lambda *_given: self._random.choice([0, 1, 1, None]),
@@ -91,6 +95,7 @@ class Monkey:
             self._app.lab.training.stop()
             self._app.lab.worker.cancel_tasks()
             self._app.settle()
+        dismissing.stop()
         return done
 
     def _pick(self, *kinds: type[QWidget], own: bool = False) -> QWidget | None:

@@ -136,7 +136,6 @@ class Builder(View):
         for card in spare.values():
             card.hide()
             stack.column.removeWidget(card)
-            card.setParent(None)
             card.deleteLater()
         for index, (card, layer) in enumerate(zip(stack.cards, project.layers, strict=True)):
             if stack.column.indexOf(card) != 1 + index:

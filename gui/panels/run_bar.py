@@ -114,7 +114,7 @@ class RunBar(QFrame):
         self._pause.setIcon(icon("play" if run and run.state == "paused" else "pause"))
         with QSignalBlocker(self._speed):
             self._speed.setValue(PACES.index(training.pace))
-        pace = _("{time} a run").format(time=_("{count} s").format(count=number(training.pace, "g")))
+        pace = _("{time} per run").format(time=_("{count} s").format(count=number(training.pace, "g")))
         self._pace.setText(pace if training.pace else _("Full speed"))
         describe(
             self._speed, _("Speed"), _("Slows a small network down to watch it. The result stays the same.")

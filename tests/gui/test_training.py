@@ -59,8 +59,8 @@ def test_stop_continue_and_reset(app):
 
 def test_stopping_before_the_run_has_begun(app):
     app.window.files.open_example("xor")
-    app.click("train")
-    app.click("stop")
+    app.find("train").click()
+    app.find("stop").click()
     assert app.state == "stopped"
     app.train()
     assert app.state == "finished"
