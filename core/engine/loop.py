@@ -1,6 +1,7 @@
 """Many training steps in one traced call. The state goes in and comes out, so runs can share a loop."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,9 +11,10 @@ from core.engine import shortcuts
 from core.engine.batches import Feed
 from core.engine.devices import scope_name
 from core.engine.libraries import keras, tf
-from core.engine.network import Network, Weights, count_parameters, plain_network
+from core.engine.network import Network, Weights, count_parameters, logits, plain_network
 from core.engine.recipe import Recipe
-from core.engine.tracing import Recent, Tensor, trace
+from core.engine.shortcuts import Share
+from core.engine.tracing import Recent, Tensor, trace, trace_for_cores
 from core.project import Project
 
 
@@ -33,7 +35,10 @@ class Loop:
             self._optimizer.build([self._vector])
         self._slots = [slot for slot in self._optimizer.variables if slot.name != "learning_rate"]
         self._memories = [slot.name.removeprefix("all_") for slot in self._slots[1:]]
-        self._traced = trace(self._steps, self._signature(), recipe.xla)
+        if recipe.shares > 1:
+            self._traced = trace_for_cores(self._steps, self._signature(), recipe.shares)
+        else:
+            self._traced = trace(self._steps, self._signature(), recipe.xla)
 
     def _signature(self) -> tuple[State, Any, Feed]:
         recipe, shape = self.recipe, self.recipe.stages[0].input
@@ -71,8 +76,7 @@ class Loop:
 
         def step(i: Tensor, others: tuple[Tensor, ...], sums: Tensor) -> tuple[Any, ...]:
             count = tf.minimum(feed.rows - i * size, size)
-            x, y = self._inputs(feed, i), tf.gather(feed.targets, i)
-            gradient, others, loss, measure = self._gradient(others, x, y, count)
+            gradient, others, loss, measure = self._gradient(others, feed, i, count)
             self._optimizer.learning_rate = tf.gather(feed.rates, i)
             self._optimizer.apply([gradient], [self._vector])
             added = tf.cast(tf.stack([loss * tf.cast(count, tf.float32), measure, loss]), tf.float64)
@@ -88,25 +92,38 @@ class Loop:
         read = [] if feed.validation is None else self.network.read(Weights(trained, others), feed.validation)
         return [trained, *others, *slots, sums, *read]
 
-    def _inputs(self, feed: Feed, step: Tensor) -> Tensor:
-        x = tf.gather(feed.inputs, step)
+    def _samples(self, feed: Feed, step: Tensor, share: Share) -> tuple[Tensor, Tensor]:
+        def rows(batches: Tensor) -> Tensor:
+            return share.of(tf.gather(batches, step))
+
+        x = rows(feed.inputs)
         if feed.scaling is not None:
             x = (tf.cast(x, tf.float32) - feed.scaling[0]) * feed.scaling[1]
-        return x if feed.transforms is None else transformed(x, tf.gather(feed.transforms, step))
+        return x if feed.transforms is None else transformed(x, rows(feed.transforms)), rows(feed.targets)
 
-    def _gradient(self, others: tuple[Tensor, ...], x: Tensor, y: Tensor, count: Tensor) -> tuple[Any, ...]:
-        """Only the first `count` rows are real. XLA masks the rest, and a graph cuts them off."""
-        if self.recipe.xla:
-            mask = tf.range(self.recipe.batch_size) < count
-            real = tf.cast(mask, tf.float32)
-        else:
-            x, y, mask, real = x[:count], y[:count], None, 1.0
-        trained = self.network.shaped(self._vector.value)
-        outputs, penalty, others = self.network.forward(trained, others, x, True, mask)
-        losses = keras.losses.get(self.recipe.loss)(y, outputs)
-        loss = tf.reduce_sum(losses * real) / tf.cast(count, tf.float32) + penalty
+    def _gradient(
+        self, others: tuple[Tensor, ...], feed: Feed, step: Tensor, count: Tensor
+    ) -> tuple[Any, ...]:
+        """Only the batch's first `count` rows are real."""
+        trained, losses, measures = self.network.shaped(self._vector.value), [], []
+        for share in self._shares(count):
+            (x, y), real = self._samples(feed, step, share), tf.cast(share.real, tf.float32)
+            outputs, penalty, changed = self.network.forward(trained, others, x, share)
+            losses.append(tf.reduce_sum(keras.losses.get(self.recipe.loss)(y, outputs) * real))
+            measures.append(tf.reduce_sum(self._measure(y, outputs) * real))
+        loss = tf.add_n(losses) / tf.cast(count, tf.float32) + penalty
         gradient = tf.concat([tf.reshape(piece, [-1]) for piece in tf.gradients(loss, trained)], 0)
-        return gradient, others, loss, tf.reduce_sum(self._measure(y, outputs) * real)
+        return gradient, changed, loss, tf.add_n(measures)
+
+    def _shares(self, count: Tensor) -> Iterator[Share]:
+        """XLA masks the padding, and a graph cuts it off."""
+        size, shares = self.recipe.batch_size, self.recipe.shares
+        if self.recipe.xla:
+            yield Share(0, size, size, tf.range(size) < count, under_xla=True)
+            return
+        for first, last in pairwise([count * number // shares for number in range(shares + 1)]):
+            # Not every operation takes an empty tensor, so a share with no rows gets one that does not count.
+            yield Share(first, tf.maximum(last, first + 1), count, last > first)
 
     def _measure(self, y: Tensor, outputs: Tensor) -> Tensor:
         """For each sample: its absolute error, or 1 if its class was guessed and 0 if not."""
@@ -114,7 +131,7 @@ class Loop:
             return tf.squeeze(tf.abs(y - outputs), 1)
         if y.shape[1] == 1:
             return tf.squeeze(tf.cast(tf.equal(outputs > 0.5, y > 0.5), tf.float32), 1)
-        return tf.floor(tf.reduce_sum(y * tf.one_hot(tf.argmax(outputs, 1), y.shape[1]), 1))
+        return tf.floor(tf.reduce_sum(y * tf.one_hot(tf.argmax(logits(outputs), 1), y.shape[1]), 1))
 
     def pack_slots(self, project: Project, kept: Mapping[str, Array]) -> tuple[Tensor, ...]:
         """Unless `kept` has every slot in its right shape, the optimizer starts afresh."""

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -87,21 +88,23 @@ class Network:
         }
 
     def shaped(self, vector: Tensor) -> list[Tensor]:
-        pieces = tf.split(vector, self.sizes) if self.sizes else []
-        return [tf.reshape(piece, place.shape) for place, piece in zip(self.trained, pieces, strict=True)]
+        # Unlike tf.split, a slice shares the vector's memory wherever it is aligned.
+        ends = pairwise(accumulate(self.sizes, initial=0))
+        return [
+            tf.reshape(vector[a:b], place.shape) for place, (a, b) in zip(self.trained, ends, strict=True)
+        ]
 
     def forward(
         self,
         trained: list[Tensor],
         others: tuple[Tensor, ...],
         x: Tensor,
-        training: bool,
-        mask: Tensor = None,
+        share: shortcuts.Share | None = None,
     ) -> tuple[Tensor, Tensor, tuple[Tensor, ...]]:
-        """The outputs, the weight penalty, and `others` as the layers left them. `mask` marks real rows."""
+        """The outputs, the weight penalty, and `others` as the layers left them. `share` means training."""
         variables = [place.variable for place in self.trained + self.others]
         with keras.StatelessScope(list(zip(variables, [*trained, *others], strict=True))) as scope:
-            x = self._through_layers(x, training, mask)
+            x = self._through_layers(x, share)
         penalties = [
             place.variable.regularizer(weight)
             for place, weight in zip(self.trained, trained, strict=True)
@@ -109,37 +112,39 @@ class Network:
         ]
         return x, sum(penalties), tuple(scope.get_current_value(place.variable) for place in self.others)
 
-    def _through_layers(self, x: Tensor, training: bool, mask: Tensor) -> Tensor:
-        waiting = list(self.layers)
+    def _through_layers(self, x: Tensor, share: shortcuts.Share | None) -> Tensor:
+        waiting, training = list(self.layers), share is not None
         while waiting:
             layer = waiting.pop(0)
             x = tf.cast(x, layer.compute_dtype) if x.dtype != layer.compute_dtype else x
             pool = waiting.pop(0) if waiting and shortcuts.pools_first(layer, waiting[0]) else None
-            drops = training and isinstance(layer, keras.layers.Dropout) and layer.rate > 0
             if isinstance(layer, keras.layers.Conv2D):
                 x = shortcuts.convolve(layer, x, pool)
-            elif drops and mask is not None:
-                x = shortcuts.drop_under_xla(layer, x)
-            elif drops and x.dtype == tf.bfloat16:
-                x = shortcuts.drop_coarsely(layer, x)
+            elif share and isinstance(layer, keras.layers.Dropout) and layer.rate > 0:
+                x = shortcuts.drop(layer, x, share)
             elif not isinstance(layer, keras.layers.BatchNormalization):
                 x = layer(pool(x) if pool else x, training=training)
             elif x.shape.rank == 4:
                 x = shortcuts.normalize_pictures(layer, x, training)
             else:
-                x = layer(x, training=training, mask=mask)
+                x = layer(x, training=training, mask=share.real if share and share.under_xla else None)
         return x
 
     def read(self, weights: Weights, x: Tensor) -> list[Tensor]:
         """Outside training: the outputs, what entered a closing softmax or sigmoid, and the penalty."""
-        outputs, penalty, _others = self.forward(self.shaped(weights.trained), weights.others, x, False)
-        return [outputs, getattr(outputs, "_keras_logits", outputs), tf.cast(penalty, tf.float32)]
+        outputs, penalty, _others = self.forward(self.shaped(weights.trained), weights.others, x)
+        return [outputs, logits(outputs), tf.cast(penalty, tf.float32)]
 
     @cached_property
     def infer(self) -> Any:
         """`read`, traced for any number of rows. It takes (prepared inputs, trained, *others)."""
         signature = [tf.TensorSpec([None, *self.stages[0].input]), *tf.nest.flatten(self.signature)]
         return trace(lambda x, trained, *others: self.read(Weights(trained, others), x), signature)
+
+
+def logits(outputs: Tensor) -> Tensor:
+    """What entered a closing softmax or sigmoid. After any other ending, the outputs themselves."""
+    return getattr(outputs, "_keras_logits", outputs)
 
 
 def count_parameters(stages: Architecture) -> int:

@@ -4,10 +4,12 @@ import math
 import os
 from dataclasses import dataclass
 
+import psutil
+
 from core.data.dataset import Dataset
-from core.engine.network import Architecture, architecture
+from core.engine.network import Architecture, architecture, count_parameters
 from core.engine.startup import processor_has
-from core.layers import Conv2D
+from core.layers import BatchNormalization, Conv2D
 from core.network import loss_name
 from core.project import Project
 
@@ -18,6 +20,8 @@ _MOST_VALUES = 2**21
 _FEWEST_RIDERS, _MOST_RIDERS = 128, 512
 # Below this many multiplications in a batch, converting to bfloat16 costs more than it saves.
 _WORTH_BFLOAT16 = 20_000_000
+# Each share is traced on its own, and pays the fixed cost of every operation again.
+_MOST_SHARES, _FEWEST_IN_A_SHARE = 8, 8
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,8 @@ class Recipe:
     device: str
     xla: bool
     bfloat16: bool
+    # Above 1, a batch is cut into this many shares, and each goes through the layers on a core of its own.
+    shares: int
     # The room for a small validation part, which then rides along in each call; otherwise 0.
     validation_rows: int
 
@@ -68,6 +74,7 @@ def recipe_for(project: Project, dataset: Dataset, device: str) -> Recipe:
         xla=xla,
         validation_rows=validation_rows if rides_along else 0,
         bfloat16=may_round and batch_size * _deep_multiplications(stages) >= _WORTH_BFLOAT16,
+        shares=_shares(stages, batch_size) if device == "CPU" and not xla else 1,
     )
 
 
@@ -84,6 +91,19 @@ def has_native_bfloat16() -> bool:
 def _suits_xla(stages: Architecture) -> bool:
     """On a CPU, XLA is the fastest way through Dense layers, and the slowest through pictures."""
     return all(len(stage.output) == 1 and not stage.layer.needs_picture for stage in stages)
+
+
+def _shares(stages: Architecture, batch_size: int) -> int:
+    """Cores that split every small operation spend their time waiting for each other.
+
+    But each share makes a whole gradient, and BatchNormalization needs the batch in one piece.
+    """
+    cores = psutil.cpu_count(logical=False) or 1
+    values = batch_size * sum(math.prod(stage.output) for stage in stages)
+    is_light = cores * count_parameters(stages) <= values
+    needs_whole = any(isinstance(stage.layer, BatchNormalization) for stage in stages)
+    has_room = cores <= min(_MOST_SHARES, batch_size // _FEWEST_IN_A_SHARE)
+    return cores if is_light and has_room and not needs_whole else 1
 
 
 def _deep_multiplications(stages: Architecture) -> int:

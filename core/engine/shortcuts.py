@@ -1,9 +1,24 @@
 """Faster routes to what some of Keras's layers and optimizers compute."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from core.engine.libraries import keras, tf
 from core.engine.tracing import Tensor
+
+
+class Share(NamedTuple):
+    """The rows of a training batch that go through the layers together."""
+
+    first: Tensor
+    last: Tensor
+    # The rows in the whole batch.
+    whole: Tensor
+    # False for padding: a flag for each row under XLA, and otherwise one for them all.
+    real: Tensor
+    under_xla: bool = False
+
+    def of(self, batch: Tensor) -> Tensor:
+        return batch if self.under_xla else batch[self.first : self.last]
 
 
 def pools_first(layer: Any, following: Any) -> bool:
@@ -48,36 +63,46 @@ def _as_product(layer: Any, x: Tensor) -> Tensor:
     return tf.reshape(product, [-1, height, width, filters])
 
 
-def drop_under_xla(layer: Any, x: Tensor) -> Tensor:
-    """Keras's own random choices. XLA would make its fractions from other bits than the lowest 23."""
-    seed = tf.cast(layer.seed_generator.next(), tf.int32)
-    bits = tf.random.stateless_uniform(x.shape, seed, minval=None, maxval=None, dtype=tf.uint32)
-    fractions = tf.cast(bits % 2**23, tf.float32) / 2**23
-    return tf.where(fractions >= layer.rate, x / (1 - layer.rate), 0.0)
-
-
-def drop_coarsely(layer: Any, x: Tensor) -> Tensor:
-    """Dropout in bfloat16, whose fractions have under a byte anyway. One random word serves four values."""
-    seed, size = tf.cast(layer.seed_generator.next(), tf.int32), tf.size(x)
-    words = tf.random.stateless_uniform([(size + 3) // 4], seed, minval=None, maxval=None, dtype=tf.int32)
-    draws = tf.reshape(tf.reshape(tf.bitcast(words, tf.uint8), [-1])[:size], tf.shape(x))
-    dropped = round(256 * layer.rate)
-    return x * (tf.cast(draws >= dropped, x.dtype) * (256 / (256 - dropped)))
+def drop(layer: Any, x: Tensor, share: Share) -> Tensor:
+    """Dropout that draws for the whole batch, so that cutting it into shares changes nothing."""
+    seed, shape = tf.cast(layer.seed_generator.next(), tf.int32), [share.whole, *x.shape[1:]]
+    if x.dtype == tf.bfloat16:
+        # Its fractions have under a byte anyway, so one random word serves four values.
+        size = share.whole * x.shape[1:].num_elements()
+        words = tf.random.stateless_uniform([(size + 3) // 4], seed, None, None, tf.int32)
+        draws, top = tf.reshape(tf.reshape(tf.bitcast(words, tf.uint8), [-1])[:size], shape), 256
+        lowest = min(255, round(top * layer.rate))
+    elif share.under_xla:
+        # XLA would make its fractions from other bits than Keras's, which are the lowest 23.
+        bits = tf.random.stateless_uniform(shape, seed, None, None, tf.uint32)
+        draws, lowest, top = tf.cast(bits % 2**23, tf.float32) / 2**23, layer.rate, 1
+    else:
+        draws, lowest, top = tf.random.stateless_uniform(shape, seed), layer.rate, 1
+    return x * (tf.cast(share.of(draws) >= lowest, x.dtype) * (top / (top - lowest)))
 
 
 def normalize_pictures(layer: Any, x: Tensor, training: bool) -> Tensor:
     """BatchNormalization as one fused operation, in place of a dozen passes over the pictures."""
     learning = training and layer.trainable
-    remembered = (None, None) if learning else (layer.moving_mean.value, layer.moving_variance.value)
+    channels, given = x.shape[-1], [layer.gamma, layer.beta, layer.moving_mean, layer.moving_variance]
+    # oneDNN is ten times slower unless the channels fill its blocks: of 16 in bfloat16, and 8 in float32.
+    spare = -channels % 8 if channels > 4 else 0
+
+    def padded(tensor: Tensor) -> Tensor:
+        return tf.pad(tensor, [*[(0, 0)] * (tensor.shape.rank - 1), (0, spare)]) if spare else tensor
+
     y, mean, variance = tf.compat.v1.nn.fused_batch_norm(
-        x, layer.gamma.value, layer.beta.value, *remembered, epsilon=layer.epsilon, is_training=learning
+        padded(tf.cast(x, tf.float32) if channels % 16 else x),
+        *(padded(tf.convert_to_tensor(variable.value)) for variable in given[: 2 if learning else 4]),
+        epsilon=layer.epsilon,
+        is_training=learning,
     )
     if learning:
         # The fused operation reports a variance over n − 1 values, and Keras remembers one over n.
-        count = tf.cast(tf.size(x) // x.shape[-1], tf.float32)
-        for moving, now in ((layer.moving_mean, mean), (layer.moving_variance, variance * (1 - 1 / count))):
-            moving.assign(moving.value * layer.momentum + now * (1 - layer.momentum))
-    return y
+        count = tf.cast(tf.size(x) // channels, tf.float32)
+        for moving, now in zip(given[2:], (mean, variance * (1 - 1 / count)), strict=True):
+            moving.assign(moving.value * layer.momentum + now[:channels] * (1 - layer.momentum))
+    return tf.cast(y[..., :channels] if spare else y, x.dtype)
 
 
 class _FusedAdamStep:
@@ -107,5 +132,26 @@ class AdamW(_FusedAdamStep, keras.optimizers.AdamW):  # type: ignore[misc]
     pass
 
 
+class RMSprop(keras.optimizers.RMSprop):  # type: ignore[misc]
+    def build(self, variables: Any) -> None:
+        super().build(variables)
+        # The fused operation wants room for a momentum, even when there is none.
+        self._scratch = [tf.Variable(tf.zeros(variable.shape)) for variable in variables]
+
+    def update_step(self, gradient: Tensor, variable: Any, learning_rate: Tensor) -> None:
+        index = self._get_variable_index(variable)
+        self._scratch[index].assign(tf.zeros_like(gradient))
+        tf.raw_ops.ResourceApplyRMSProp(
+            var=variable.handle,
+            ms=self._velocities[index].value.handle,
+            mom=self._scratch[index].handle,
+            lr=learning_rate,
+            rho=self.rho,
+            momentum=0.0,
+            epsilon=self.epsilon,
+            grad=gradient,
+        )
+
+
 def optimizer_class(name: str) -> Any:
-    return {"Adam": Adam, "AdamW": AdamW}.get(name) or getattr(keras.optimizers, name)
+    return {"Adam": Adam, "AdamW": AdamW, "RMSprop": RMSprop}.get(name) or getattr(keras.optimizers, name)

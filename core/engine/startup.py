@@ -74,6 +74,8 @@ def _set_environment() -> None:
     os.environ["KERAS_HOME"] = str(platformdirs.user_cache_path("LayerLab") / "keras")
     os.environ["KERAS_BACKEND"] = "tensorflow"
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    # Without this, a session would get the first pool of threads that the process made, not its own.
+    os.environ["TF_OVERRIDE_GLOBAL_THREADPOOL"] = "1"
     os.environ["XLA_FLAGS"] = " ".join([*_XLA_FLAGS, os.environ.get("XLA_FLAGS", "")])
 
 

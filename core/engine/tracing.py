@@ -23,6 +23,30 @@ def trace(function: Callable[..., Any], signature: Sequence[Any], xla: bool = Fa
     return lambda *tensors: traced.inference_fn.call_flat(*tensors, *variables)
 
 
+def trace_for_cores(function: Callable[..., Any], signature: Sequence[Any], cores: int) -> Callable[..., Any]:
+    """Like `trace`, but each operation keeps to one core, and independent ones run side by side.
+
+    Only a session can have threads of its own. It has its own variables too, so `function` must assign
+    each one before reading it.
+    """
+    traced = tf.function(function, autograph=False).get_concrete_function(*signature)
+    by_handle = {id(variable.handle): variable for variable in traced.variables}
+    variables = [by_handle[id(handle)] for handle in traced.captured_inputs]
+    with tf.Graph().as_default() as graph:
+        specs = filter(None, tf.nest.flatten(signature))
+        given = [tf.compat.v1.placeholder(spec.dtype, spec.shape) for spec in specs]
+        handles = [
+            tf.raw_ops.VarHandleOp(dtype=variable.dtype, shape=variable.shape, shared_name=str(number))
+            for number, variable in enumerate(variables)
+        ]
+        results = traced.inference_fn.call_flat(*given, *handles)
+    threads = tf.compat.v1.ConfigProto(
+        intra_op_parallelism_threads=1, inter_op_parallelism_threads=cores, device_count={"GPU": 0}
+    )
+    run = tf.compat.v1.Session(graph=graph, config=threads).make_callable(results, given)
+    return lambda *tensors: [tf.constant(result) for result in run(*(each.numpy() for each in tensors))]
+
+
 class Recent(Generic[Key, Kept]):
     """A cache of the things used last. Each holds copies of its weights, so it keeps fewer large ones."""
 

@@ -85,6 +85,9 @@ PICTURES = on_pictures(
     optimizer="SGD",
     momentum=0.9,
 )
+SHARED = on_pictures(
+    Conv2D(filters=4, l2=0.01), MaxPooling2D(), Dropout(), Flatten(), Dropout(), THREE, optimizer="RMSprop"
+)
 AGAINST_KERAS = {
     "Adam": TABLE,
     "AdamW": on(
@@ -132,13 +135,36 @@ AGAINST_KERAS = {
         THREE,
         channels=1,
     ),
+    "channels that fill no block": on_pictures(
+        Conv2D(filters=6), BatchNormalization(), GlobalAveragePooling2D(), THREE, optimizer="SGD"
+    ),
     "flat pictures": on_pictures(Flatten(), Dense(units=3, activation="sigmoid"), optimizer="SGD"),
 }
 
 
 @pytest.mark.parametrize("name", AGAINST_KERAS)
 def test_it_matches_train_on_batch(name):
-    project = AGAINST_KERAS[name]
+    assert_matches_keras(AGAINST_KERAS[name])
+
+
+@pytest.mark.parametrize(("shares", "rows"), [(2, 40), (3, 33)], ids=["halves", "more cores than rows"])
+def test_a_batch_shared_among_cores_matches_train_on_batch(shares, rows, monkeypatch):
+    monkeypatch.setattr(recipe, "_shares", lambda *_: shares)
+    assert_matches_keras(SHARED.with_data(limit=rows))
+
+
+def test_a_batch_is_shared_unless_that_would_cost_speed_or_truth(monkeypatch):
+    def shares(project, cores):
+        monkeypatch.setattr(recipe.psutil, "cpu_count", lambda logical: cores)
+        return recipe.recipe_for(project, load(project), "CPU").shares
+
+    assert [shares(SHARED, cores) for cores in (None, 1, 2, 4)] == [1, 1, 2, 1]
+    assert [shares(SHARED.with_training(batch_size=32), cores) for cores in (4, 16)] == [4, 1]
+    heavy = on_pictures(Conv2D(), Flatten(), Dense(units=256), THREE)
+    assert [shares(project, 2) for project in (PICTURES, TABLE, heavy)] == [1, 1, 1]
+
+
+def assert_matches_keras(project):
     dataset, training, model = load(project), project.training, build(project)
     options = {"SGD": {"momentum": training.momentum}, "AdamW": {"weight_decay": training.weight_decay}}
     optimizer = getattr(keras.optimizers, training.optimizer)(**options.get(training.optimizer, {}))
@@ -173,7 +199,7 @@ def test_it_matches_train_on_batch(name):
 
 AUGMENTED = PICTURES.with_training(augmentation=Augmentation(shift=0.2, rotate=20, flip=True))
 EACH_PATH = pytest.mark.parametrize(
-    "project", [TABLE, PICTURES, AUGMENTED], ids=["xla", "graph", "augmented"]
+    "project", [TABLE, PICTURES, AUGMENTED, SHARED], ids=["xla", "graph", "augmented", "shared"]
 )
 
 
@@ -377,13 +403,16 @@ def test_bfloat16_learns_as_float32_does_and_keeps_float32_weights():
 
 def test_dropout_in_bfloat16_keeps_its_rate_and_the_mean():
     layer, ones = keras.layers.Dropout(0.3, seed=1), tf.ones([333, 301], tf.bfloat16)
-    first, second = (shortcuts.drop_coarsely(layer, ones).numpy().astype(float) for _step in range(2))
+    share = shortcuts.Share(0, 333, 333, True)
+    first, second = (shortcuts.drop(layer, ones, share).numpy().astype(float) for _step in range(2))
     assert (np.mean(first == 0), first.mean()) == pytest.approx((0.3, 1), abs=0.01)
     assert np.mean((first == 0) & (second == 0)) == pytest.approx(0.3**2, abs=0.01)
 
 
 @pytest.mark.skipif(not recipe.has_native_bfloat16(), reason="this processor has no bfloat16")
-@pytest.mark.parametrize("name", ["pictures", "more pictures", "grey pictures"])
+@pytest.mark.parametrize(
+    "name", ["pictures", "more pictures", "grey pictures", "channels that fill no block"]
+)
 def test_every_layer_kind_works_in_bfloat16(name, monkeypatch):
     project = AGAINST_KERAS[name]
     project = replace(project, layers=tuple(layer for layer in project.layers if layer.kind != "Dropout"))
