@@ -7,7 +7,7 @@ import numpy as np
 from core.runs import Checkpoint
 
 BUDGET = 200 * 10**6
-_MOST_SNAPSHOTS = 100
+_MOST_SNAPSHOTS = 80
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,7 +22,7 @@ from gui.worker import Worker
 
 # How long a run lasts at least, in seconds, at each notch of the speed control.
 PACES = (120.0, 45.0, 15.0, 5.0, 2.0, 0.0)
-_REDRAW_MS = {True: 20, False: 200}
+_REDRAW_MS = {True: 5, False: 250}
 _EDITING_PAUSE_MS = 350
 # Larger networks are built only when Train is pressed.
 _MOST_PREPARED = 2_000_000

@@ -17,13 +17,13 @@ if TYPE_CHECKING:
     from core.engine.trainer import Trainer
 
 Stride = Literal["batch", "epoch"]
-_FRAME = 1 / 60
+_FRAME = 1 / 40
 # A checkpoint is sent at least this often, so that a save or a crash has recent weights.
 _CHECKPOINT_SECONDS = 5
 _GLIMPSE_ROWS = 256
 _MOST_GLIMPSES = 200
 # Glimpses may take one part in this many of the time.
-_GLIMPSE_PATIENCE = 30
+_GLIMPSE_PATIENCE = 50
 
 
 @dataclass
@@ -63,6 +63,7 @@ class TrainingTask:
     ) -> None:
         self._worker, self._live, self._controls, self._report = worker, live, controls, report
         self._seconds = self._credit = 0.0
+        self._at_ease = True
         self._granted_until = self._glimpsed_step = 0
         self._glimpse_due = self._checkpoint_due = 0.0
         self._unglimpsed: list[tuple[int, Score]] = []
@@ -112,9 +113,12 @@ class TrainingTask:
     def _paced(self, elapsed: float) -> int:
         total, seconds = self._trainer.total_steps, self._controls.seconds
         if not seconds:
+            self._at_ease = False
             return total
         # A network that is slower than the pace must not save up steps for a later burst.
-        self._credit = min(self._credit + elapsed * total / seconds, max(2, 0.25 * total / seconds))
+        most = max(2, 0.25 * total / seconds)
+        self._credit = min(self._credit + elapsed * total / seconds, most)
+        self._at_ease = self._credit < most
         return max(math.floor(self._credit), self._trainer.step == 0)
 
     def _advance(self, most: int) -> None:
@@ -165,6 +169,6 @@ class TrainingTask:
                 glimpse=glimpse,
                 checkpoint=checkpoint,
                 is_snapshot=is_snapshot,
-                at_ease=bool(self._controls.seconds) and self._credit < 2,
+                at_ease=self._at_ease,
             )
         )

@@ -44,7 +44,7 @@ def trace_for_cores(function: Callable[..., Any], signature: Sequence[Any], core
         intra_op_parallelism_threads=1, inter_op_parallelism_threads=cores, device_count={"GPU": 0}
     )
     run = tf.compat.v1.Session(graph=graph, config=threads).make_callable(results, given)
-    return lambda *tensors: [tf.constant(result) for result in run(*(each.numpy() for each in tensors))]
+    return lambda *tensors: [tf.constant(result) for result in run(*(memoryview(each) for each in tensors))]
 
 
 class Recent(Generic[Key, Kept]):

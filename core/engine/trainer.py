@@ -82,7 +82,8 @@ class Trainer:
                 seen += added
                 if self.step % self.steps_per_epoch == 0:
                     ended.append(self._end_epoch(self._validate(read, between)))
-                if time.perf_counter() + self._step_seconds > deadline:
+                # A call has a fixed cost, which the last quarter of a slice is too short to repay.
+                if time.perf_counter() + max(self._step_seconds, SLICE_SECONDS / 4) > deadline:
                     break
         return Slice(self.step / self.steps_per_epoch, self._mean(*seen), tuple(ended))
 

@@ -110,7 +110,10 @@ class RunBar(QFrame):
         run = training.active or self._lab.document.run
         self.status.setProperty("state", run.state if run else "idle")
         self.status.setText(" · ".join(self._status(run)) if run else self._invitation())
+        # Left to itself, a progress bar has the window painted at once, and so twice for each redraw.
+        self._progress.setUpdatesEnabled(False)
         self._progress.setValue(round(1000 * run.progress) if run else 0)
+        self._progress.setUpdatesEnabled(True)
         self._pause.setIcon(icon("play" if run and run.state == "paused" else "pause"))
         with QSignalBlocker(self._speed):
             self._speed.setValue(PACES.index(training.pace))

@@ -9,8 +9,8 @@ from benchmarks.stacks import random_stacks
 from core.examples import example
 from core.project import Project
 
-# The engine was tuned on the stacks of seed 0.
-_UNSEEN_STACKS = 1
+# The engine was tuned on the stacks of seeds 0 and 1.
+_UNSEEN_STACKS = 2
 _GOAL = 0.99
 _CYCLED = (
     *("blobs", "xor", "circles", "moons", "spiral", "iris"),
