@@ -7,6 +7,7 @@ def test_random_actions_leave_a_window_that_still_trains(app, tmp_path, answer):
     answer(button="Don’t save")
     app.window.prefer("language", "en")
     app.pause(0.1)
+    app.lab.training.set_pace(0.0)  # It may have been left at two minutes a run.
     app.open("xor", epochs=2)
     app.train()
     assert app.state == "finished"
