@@ -95,6 +95,7 @@ class Recovery(QObject):
 
     def close(self, discard: bool) -> None:
         """Call once the threads have ended. Unsaved work is kept for the next launch unless discarded."""
+        self._timer.stop()
         with suppress(OSError, Problem):
             if self._document.modified and not discard:
                 self._save(self._document.work(), self._document.path)

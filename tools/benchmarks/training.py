@@ -2,9 +2,9 @@
 
 import statistics
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 
-from benchmarks.contest import Contest, Result, Timing
+from benchmarks.contest import PEERS, Contest, Result, Timing
 from benchmarks.stacks import random_stacks
 from core.examples import example
 from core.project import Project
@@ -12,6 +12,9 @@ from core.project import Project
 # The engine was tuned on the stacks of seeds 0 and 1.
 _UNSEEN_STACKS = 2
 _GOAL = 0.99
+_TURNS = 5
+_OURS, _PINNED, _FIT = "LayerLab", "LayerLab in float32", "`fit`"
+_DENSE_PEERS = ("PyTorch", "scikit-learn")
 _CYCLED = (
     *("blobs", "xor", "circles", "moons", "spiral", "iris"),
     *("mnist-flat", "mnist-conv", "mnist-convnet", "digits"),
@@ -24,48 +27,61 @@ def _time(seconds: float) -> str:
 
 def _race(work: str, ours: float, theirs: dict[str, float], target: float | None) -> Result:
     """Against the fastest of `theirs`."""
-    measured = ", ".join(f"{name} {_time(seconds)}" for name, seconds in {"LayerLab": ours, **theirs}.items())
+    measured = ", ".join(f"{name} {_time(seconds)}" for name, seconds in {_OURS: ours, **theirs}.items())
     ratio = min(theirs.values()) / ours
     if target is None:
         return Result(work, measured, f"{ratio:.2f}×")
     return Result(work, measured, f"{ratio:.2f}×", f"{target:g}×", ratio >= target)
 
 
-def _against_peers(
-    contest: Contest, work: str, project: Project, ours: Timing, names: tuple[str, ...], target: float
+def _in_turns(contest: Contest, project: Project, names: tuple[str, ...]) -> dict[str, list[Timing]]:
+    """A machine's speed drifts by tens of percent, so the contestants take turns, several times over."""
+
+    def turn(name: str) -> Timing:
+        if name in PEERS:
+            return contest.peer(name, project)
+        if name == _FIT:
+            return contest.keras(project)[0]
+        return contest.ours(project.with_training(precision="float32") if name == _PINNED else project)[0]
+
+    present = [name for name in (_OURS, _FIT, *names) if contest.peers or name not in PEERS]
+    rounds = [[turn(name) for name in present] for _round in range(_TURNS)]
+    return {name: list(timings) for name, timings in zip(present, zip(*rounds, strict=True), strict=True)}
+
+
+def _median(timings: list[Timing], figure: str) -> float:
+    return statistics.median(getattr(timing, figure) for timing in timings)
+
+
+def _steady(
+    work: str, turns: dict[str, list[Timing]], names: tuple[str, ...], target: float | None, ours: str = _OURS
 ) -> Result:
-    if contest.peers is None:
-        return Result(work, f"LayerLab {_time(ours.steady)}", f"needs --peers for {' and '.join(names)}")
-    return _race(work, ours.steady, {name: contest.peer(name, project).steady for name in names}, target)
+    seconds = {name: _median(timings, "steady") for name, timings in turns.items()}
+    if not set(names) <= set(seconds):
+        return Result(work, f"{_OURS} {_time(seconds[ours])}", f"needs --peers for {' and '.join(names)}")
+    return _race(work, seconds[ours], {name: seconds[name] for name in names}, target)
 
 
 def _dense(name: str, whole_target: float, contest: Contest) -> Iterator[Result]:
-    project = example(name).project
-    (ours,), (fit,) = contest.ours(project), contest.keras(project)
-    yield _race(f"`{name}`, whole run", ours.whole, {"`fit`": fit.whole}, whole_target)
-    yield _against_peers(contest, f"`{name}`, steady epoch", project, ours, ("PyTorch", "scikit-learn"), 2)
+    turns = _in_turns(contest, example(name).project, _DENSE_PEERS)
+    ours, fit = (_median(turns[each], "whole") for each in (_OURS, _FIT))
+    yield _race(f"`{name}`, whole run", ours, {_FIT: fit}, whole_target)
+    yield _steady(f"`{name}`, steady epoch", turns, _DENSE_PEERS, 2)
 
 
 def _mlp(contest: Contest) -> Iterator[Result]:
-    project, work = example("mnist-mlp").project.with_training(epochs=4), "`mnist-mlp`, steady epoch"
-    (ours,) = contest.ours(project)
-    yield _against_peers(contest, work, project, ours, ("PyTorch", "scikit-learn"), 2)
-    yield _race(work, ours.steady, {"`fit`": contest.keras(project)[0].steady}, None)
-
-
-@cache
-def _convnet_under_fit(contest: Contest) -> Timing:
-    return contest.keras(example("mnist-convnet").project, until=_GOAL)[0]
+    turns = _in_turns(contest, example("mnist-mlp").project.with_training(epochs=4), _DENSE_PEERS)
+    yield _steady("`mnist-mlp`, steady epoch", turns, _DENSE_PEERS, 2)
+    yield _steady("`mnist-mlp`, steady epoch", turns, (_FIT,), None)
 
 
 def _convolutional(name: str, contest: Contest) -> Iterator[Result]:
     project, work = example(name).project.with_training(epochs=2), f"`{name}`, steady epoch"
-    ours, pinned = contest.ours(project, project.with_training(precision="float32"))
-    yield _against_peers(contest, work, project, ours, ("PyTorch",), 2)
-    yield _against_peers(contest, work, project, ours, ("tuned PyTorch",), 1)
-    fit = _convnet_under_fit(contest) if name == "mnist-convnet" else contest.keras(project)[0]
-    yield _race(work, ours.steady, {"`fit`": fit.steady}, 2.3)
-    yield _race(f"{work}, pinned to float32", pinned.steady, {"`fit`": fit.steady}, None)
+    turns = _in_turns(contest, project, ("PyTorch", "tuned PyTorch", _PINNED))
+    yield _steady(work, turns, ("PyTorch",), 2)
+    yield _steady(work, turns, ("tuned PyTorch",), 1)
+    yield _steady(work, turns, (_FIT,), 2.3)
+    yield _steady(f"{work}, pinned to float32", turns, (_FIT,), None, ours=_PINNED)
 
 
 def _digits(contest: Contest) -> Iterator[Result]:
@@ -74,7 +90,7 @@ def _digits(contest: Contest) -> Iterator[Result]:
     seconds, accuracy = (
         statistics.mean(values) for values in zip(*((r.whole, r.accuracy) for r in runs), strict=True)
     )
-    fit = _convnet_under_fit(contest)
+    (fit,) = contest.keras(example("mnist-convnet").project, until=_GOAL)
     rival = f"`mnist-convnet` under `fit` ({fit.accuracy:.2%} in {len(fit.ends)} epochs)"
     yield _race("`digits`, whole run, mean of 5 seeds", seconds, {rival: fit.whole}, 15)
     each = ", ".join(f"{run.accuracy:.2%}" for run in runs)
