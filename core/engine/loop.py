@@ -112,7 +112,7 @@ class Loop:
             losses.append(tf.reduce_sum(keras.losses.get(self.recipe.loss)(y, outputs) * real))
             measures.append(tf.reduce_sum(self._measure(y, outputs) * real))
         loss = tf.add_n(losses) / tf.cast(count, tf.float32) + penalty
-        gradient = tf.concat([tf.reshape(piece, [-1]) for piece in tf.gradients(loss, trained)], 0)
+        gradient = shortcuts.end_to_end(tf.gradients(loss, trained), self.recipe.xla)
         return gradient, changed, loss, tf.add_n(measures)
 
     def _shares(self, count: Tensor) -> Iterator[Share]:

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from core.engine.libraries import keras, tf
+from core.engine.libraries import keras, tf, xla
 from core.engine.tracing import Tensor
 
 
@@ -103,6 +103,15 @@ def normalize_pictures(layer: Any, x: Tensor, training: bool) -> Tensor:
         for moving, now in zip(given[2:], (mean, variance * (1 - 1 / count)), strict=True):
             moving.assign(moving.value * layer.momentum + now[:channels] * (1 - layer.momentum))
     return tf.cast(y[..., :channels] if spare else y, x.dtype)
+
+
+def end_to_end(pieces: list[Tensor], under_xla: bool) -> Tensor:
+    """One vector. XLA would fuse the joining with the arithmetic before it, a number at a time."""
+
+    def finished(tensors: list[Tensor]) -> list[Tensor]:
+        return xla.optimization_barrier(*tensors) if under_xla else tensors
+
+    return tf.concat(finished([tf.reshape(piece, [-1]) for piece in finished(pieces)]), 0)
 
 
 class _FusedAdamStep:

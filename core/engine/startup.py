@@ -23,8 +23,12 @@ _XLA_FLAGS = (
     # Sharing a small operation among threads takes longer than doing it: up to ten times as long.
     "--xla_disable_hlo_passes=cpu-parallel-task-assigner",
     "--xla_cpu_multi_thread_eigen=false",
+    "--xla_cpu_prefer_vector_width=512",
+    "--xla_backend_extra_options="
     # A loop this small becomes one piece of machine code, which is quicker to compile and to run.
-    "--xla_backend_extra_options=xla_cpu_small_while_loop_byte_threshold=200000",
+    "xla_cpu_small_while_loop_byte_threshold=200000,"
+    # These take a third off compiling, which is most of a small network's run. A wide one loses a tenth.
+    "xla_cpu_disable_new_fusion_emitters,xla_cpu_disable_loop_unrolling,xla_cpu_disable_slp_vectorizer",
 )
 # From glibc's malloc.h.
 _M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_THRESHOLD = -1, -2, -3
