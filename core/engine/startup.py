@@ -63,6 +63,8 @@ def _load_once() -> None:
         tf.config.experimental.set_memory_growth(gpu, True)
     # The first operation starts TensorFlow's runtime. Better now than when Train is pressed.
     with _error_stream_muted():
+        # One with no input goes first: making a tensor would hold the GIL through the whole start.
+        tf.timestamp()
         keras.initializers.GlorotUniform(0)((1, 1))
 
 
