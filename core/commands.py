@@ -181,6 +181,10 @@ def inspect(options: Namespace) -> None:
     data = _read(options)
     uses = importing.with_imported(Project(), data, options.target).data.columns if options.target else ()
     report = importing.report(data, uses)
+    try:
+        dataset.load(importing.with_imported(Project(), data, options.target))
+    except Problem as problem:
+        report["notes"].append(f"{problem.headline} {problem.cause}")
     lines = [_("Samples: {count}").format(count=number(report["rows"]))]
     for column in report["columns"]:
         gaps = _("gaps: {count}").format(count=number(column["missing"]))

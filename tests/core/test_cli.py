@@ -109,3 +109,14 @@ def test_without_a_display_it_says_so_in_the_users_language():
         [sys.executable, MAIN], env=bare | {"LANGUAGE": "pt_BR:en"}, capture_output=True, text=True
     )
     assert done.returncode == 2 and "layerlab train" in done.stderr and "janela" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("classes", "cause"),
+    [("a", "too few rows"), ("aaaaaa", "only one class"), ("aaaaab", "too small to split")],
+)
+def test_inspect_notes_what_would_keep_a_table_from_training(layerlab, classes, cause):
+    rows = [f"{n * n % 7}.5,{n % 3}.5,{name}" for n, name in enumerate(classes)]
+    Path("t.csv").write_text("\n".join(["x,y,class", *rows]), "utf-8")
+    report = layerlab("inspect t.csv")
+    assert report["rows"] == len(classes) and cause in report["notes"][-1]

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 from PIL import Image
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPlainTextEdit
 
 from core import project_file
@@ -209,3 +210,14 @@ def test_a_transfer_survives_saving_and_recovery_and_is_named_among_the_runs(lau
     np.testing.assert_array_equal(app.document.run.checkpoint.variables["1/kernel"], learned)
     app.tab("runs")
     assert "kept the weights of 1 layer" in app.find("differences").text() and not app.all("repeat")
+
+
+def test_a_closed_window_starts_no_more_work(app):
+    """pytest-qt fails it if a timer that was left running raises."""
+    app.open("xor", epochs=3)
+    app.window.end()
+    timers = [timer for timer in app.window.findChildren(QTimer) if timer.isActive()]
+    for timer in timers:
+        timer.start(0)
+    app.pause(0.05)
+    assert app.lab.saver.idle and app.lab.loader.idle

@@ -102,7 +102,9 @@ class Why(QWidget):
         if self._prepared:
             self._mattered.show_picture(picture // 3, _tinted(mattered, theme.DARK.warm))
             self._places.show_picture(np.zeros(places.shape), _tinted(places, theme.DARK.good))
-            self._reach.setText(_("Places: {share}").format(share=percent(float((places > 0.5).mean()), 0)))
+            self._reach.setText(
+                _("Read in {share} of places").format(share=percent(float((places > 0.5).mean()), 0))
+            )
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
