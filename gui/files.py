@@ -96,7 +96,7 @@ class Files(QObject):
 
     def _adopt(self, project: Project, run: Run | None, name: str, page: str = "train") -> None:
         document = self._document
-        self._lab.training.set_donor(None)
+        document.replaced.emit()
         document.edit(document.with_own_data(project), name)
         if run:
             document.add_run(run)

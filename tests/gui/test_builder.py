@@ -128,3 +128,15 @@ def test_augmentation_has_a_live_preview(app):
     after = app.find("advanced-settings").grab().toImage()
     lowest = (0, before.height() - 80, before.width(), 80)
     assert before.copy(*lowest) != after.copy(*lowest)
+
+
+@pytest.mark.parametrize("is_modified", [False, True])
+def test_another_example_opens_with_its_cards_closed(app, is_modified):
+    app.window.files.open_example("xor")
+    app.settle()
+    app.click("layer-card")
+    if is_modified:
+        app.set("setting-units", 3)
+    app.open("spiral")
+    app.pause(0.01)
+    assert len(cards(app)) == 4 and not app.all("setting-units")

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPaintEvent
+from PySide6.QtGui import QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from core.data.preparation import Array
@@ -65,6 +65,11 @@ class _Row(QWidget):
         self.gap = button("", self._toggle_gap, "link", "warning", "treat-as-gap")
         words = column(self.name, self.facts, row(self.gap, None), gap=0)
         self.setLayout(column(row((words, 1), self._histogram, self.type, self.role), rule(), gap=4))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Where room is short, the name matters more than the histogram."""
+        left = self.width() - self.type.width() - self.role.width() - self._histogram.width()
+        self._histogram.setVisible(left >= theme.px(120))
 
     def _gap_code(self) -> float | None:
         name = self._column.name if self._column else None

@@ -24,6 +24,10 @@ def _tinted(strength: Array, colour: str) -> Array:
     return layer
 
 
+def _reach_text(share: float) -> str:
+    return _("Read in {share} of places").format(share=percent(share, 0))
+
+
 class Why(QWidget):
     steps_changed = Signal()
 
@@ -52,6 +56,7 @@ class Why(QWidget):
             self._reach,
             _("Each cell moves the digit there without centring. Light cells are still read right."),
         )
+        self._reach.setMinimumWidth(self._reach.fontMetrics().horizontalAdvance(_reach_text(1)))
         self._mattered.setObjectName("what-mattered")
         self._places.setObjectName("position-map")
         self.setLayout(self._tiles)
@@ -102,9 +107,7 @@ class Why(QWidget):
         if self._prepared:
             self._mattered.show_picture(picture // 3, _tinted(mattered, theme.DARK.warm))
             self._places.show_picture(np.zeros(places.shape), _tinted(places, theme.DARK.good))
-            self._reach.setText(
-                _("Read in {share} of places").format(share=percent(float((places > 0.5).mean()), 0))
-            )
+            self._reach.setText(_reach_text(float((places > 0.5).mean())))
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
