@@ -18,6 +18,7 @@ from unittest import mock
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QDrag
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -73,9 +74,10 @@ class Monkey:
 
     def play(self, count: int, before_each: Callable[[], object] = lambda: None) -> collections.Counter[str]:
         done: collections.Counter[str] = collections.Counter()
-        # A dialog would otherwise wait for an answer for ever.
+        # A dialog would otherwise wait for an answer for ever, and a dragged card for a real mouse.
         dismissing = QTimer(interval=200)
         dismissing.timeout.connect(lambda: (dialog := QApplication.activeModalWidget()) and dialog.close())
+        dismissing.timeout.connect(QDrag.cancel)
         dismissing.start()
         with mock.patch.multiple(
             Dialogs,
@@ -136,17 +138,16 @@ class Monkey:
             QTest.keyClick(editor, Qt.Key.Key_Return)
 
     def drag(self) -> None:
-        """Draws on a pad, paints on a plane, rewinds on a curve, or opens a card."""
+        """Draws on a pad, paints on a plane, rewinds on a curve, or opens or drags a card."""
         widget, rng = self._pick(own=True), self._random
         if widget is None:
             return
-        is_card = widget.objectName() == "layer-card"
+        is_click = widget.objectName() == "layer-card" and rng.random() < 0.8
         places = [
             QPoint(rng.randint(1, max(1, widget.width())), rng.randint(1, max(1, widget.height())))
             for _each in range(4)
         ]
-        if is_card:
-            # A real drag would wait for a real mouse.
+        if is_click:
             QTest.mouseClick(widget, LEFT, pos=QPoint(12, 12))
             return
         widget = widget.viewport() if hasattr(widget, "viewport") else widget
