@@ -26,6 +26,9 @@ from gui.widgets.message import Message
 if TYPE_CHECKING:
     from gui.workspace import Workspace
 
+# Room for the title bar and the borders, whose sizes are not known until the window is shown.
+_FRAME = QSize(16, 48)
+
 
 class Window(QMainWindow):
     def __init__(self) -> None:
@@ -46,7 +49,7 @@ class Window(QMainWindow):
         self.recovery.offer_changed.connect(self._show_notices)
         self.lab.document.saved_changed.connect(self._show_title)
         QApplication.styleHints().colorSchemeChanged.connect(self._rebuild_soon)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1366, 800)))
+        self.resize((self.screen().availableSize() - _FRAME).boundedTo(QSize(1366, 800)))
         self.restoreGeometry(self.preferences.blob("geometry"))
 
     # Building

@@ -14,9 +14,11 @@ from PySide6.QtWidgets import (
     QTabBar,
     QWidget,
 )
+from shiboken6 import delete
 
 from gui import theme
 from gui.about import show_about
+from gui.window import Window
 from gui.workspace import PAGES
 from tools.driver import SEVEN
 
@@ -112,3 +114,12 @@ def test_tab_goes_through_the_steps_in_reading_order(app):
         visited.append(app.window.focusWidget().objectName())
     wanted = ["add-layer", "layer-card", "layer-card", "advanced", "setting-optimizer"]
     assert [name for name in visited if name in wanted] == wanted
+
+
+def test_the_first_window_fits_on_the_screen_with_its_title_bar(qapp):
+    window = Window()
+    window.show()
+    room, size = window.screen().availableSize(), window.frameSize()
+    window.end()
+    delete(window)
+    assert size.width() <= room.width() and size.height() + 30 <= room.height()
