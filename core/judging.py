@@ -7,7 +7,7 @@ import numpy as np
 from core.data.dataset import Dataset
 from core.data.preparation import Array
 from core.i18n import N_, _, number, percent
-from core.runs import Score
+from core.runs import Run, Score
 
 PART_NAMES = {"train": N_("Training"), "validation": N_("Validation"), "test": N_("Test")}
 
@@ -28,6 +28,15 @@ def score_text(score: Score) -> str:
 def measure_text(value: float, is_regression: bool) -> str:
     """An accuracy, or a figure in the target's own units."""
     return value_text(value) if is_regression else percent(value)
+
+
+def validation_text(run: Run) -> str:
+    """Inside an epoch only a sample of the validation part is scored, and “≈” says so."""
+    score = run.validation
+    if score is None:
+        return "–"
+    is_estimate = bool(run.glimpses) and score is run.glimpses[-1].validation
+    return "≈" * is_estimate + measure_text(score.measure, score.accuracy is None)
 
 
 def value_text(value: float) -> str:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QDialog, QMenu, QProgressDialog, QWidget
 
 from core import importing
+from core.data import dataset
 from core.data.album import DEFAULT_SIZE, Album
 from core.data.table import Table
 from core.i18n import _, ngettext, number
@@ -17,6 +18,7 @@ from core.project import Project
 from gui import theme
 from gui.dialogs import Dialogs, kind
 from gui.lab import Lab
+from gui.notices import Notice
 from gui.widgets.basics import Choice, button, column, configured, label, row
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".data", ".txt", ".xlsx", ".xls", ".ods")
@@ -116,27 +118,50 @@ class Importer(QObject):
             if done % (1 + total // 100) == 0:
                 self._advanced.emit(done, total)
 
-        def end(outcome: Project | Problem) -> None:
-            wanted, self._progress = not cancelled.is_set(), None
+        def job() -> tuple[Project, Problem | None]:
+            imported = importing.with_imported(project, read(progress))
+            try:
+                dataset.load(imported)
+            except Problem as problem:
+                return imported, problem
+            return imported, None
+
+        def end(outcome: tuple[Project, Problem | None] | Problem) -> None:
+            self._progress = None
+            was_cancelled = cancelled.is_set()
             dialog.reset()
             dialog.deleteLater()
-            if wanted and isinstance(outcome, Problem):
+            if was_cancelled:
+                return
+            if isinstance(outcome, Problem):
                 self._lab.notices.report(outcome)
-            elif wanted and isinstance(outcome, Project):
-                self._lab.training.stop(partial(self._use, outcome))
+            else:
+                self._offer(*outcome)
 
-        self._lab.loader.run(self, lambda: importing.with_imported(project, read(progress)), end, end)
+        self._lab.loader.run(self, job, end, end)
+
+    def _offer(self, project: Project, problem: Problem | None) -> None:
+        """Data that cannot train as it was read leaves the project alone, though a guess may be to blame."""
+        use = partial(self._lab.training.stop, partial(self._use, project, problem is None))
+        if problem is None:
+            use()
+        else:
+            actions = ((_("Open it anyway, to change the columns"), use),) if project.table else ()
+            self._lab.notices.show(Notice("bad", problem.headline, problem.cause, actions))
 
     def _show_progress(self, done: int, total: int) -> None:
         if self._progress and not self._progress.wasCanceled():
             self._progress.setMaximum(total)
             self._progress.setValue(done)
 
-    def _use(self, project: Project) -> None:
+    def _use(self, project: Project, is_ready: bool) -> None:
         document = self._lab.document
         document.edit(document.with_own_data(project), _("Use my own data"))
         document.show_run(None)
         self._lab.page_wanted.emit("data")
+        if not is_ready:
+            self._lab.notices.clear()
+            return
         skipped = len(project.album.skipped) if project.album else 0
         text = ngettext("{count} file was skipped.", "{count} files were skipped.", skipped).format(
             count=number(skipped)

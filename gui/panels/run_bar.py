@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu, QProgressBar, QPushButt
 
 from core.checks import blocking
 from core.i18n import _, number
-from core.judging import measure_text
+from core.judging import validation_text
 from core.runs import Run
 from gui import theme
 from gui.actions import Actions
@@ -150,7 +150,7 @@ class RunBar(QFrame):
         parts = [first, where]
         if score := run.validation:
             text = _("mean error {value}") if score.accuracy is None else _("{value} on validation")
-            parts.append(text.format(value=measure_text(score.measure, score.accuracy is None)))
+            parts.append(text.format(value=validation_text(run)))
         if run.state == "running" and run.progress:
             parts.append(_("{time} left").format(time=_duration(run.seconds * (1 / run.progress - 1))))
         return [*parts, training.placed] if training.placed else parts

@@ -133,6 +133,7 @@ class Curves(QWidget):
         self.readouts = Line(look="small"), Line(look="small")
         self._legend = Legend()
         self._series: list[tuple[Array, Array]] = []
+        self._estimated: set[float] = set()
         self._is_regression = False
         self._hover: float | None = None
         self._moment: float | None = None
@@ -157,7 +158,7 @@ class Curves(QWidget):
         self._measure_title.setText(_("Mean error") if is_regression else _("Accuracy"))
         self.measure.up.text = value_text if is_regression else lambda share: percent(share, 0)
         reach = max([epochs, *(other.epoch for other in others)])
-        self._series = []
+        self._series, self._estimated = [], {point.epoch for point in run.glimpses} if run else set()
         for chart, value in ((self.loss, lambda s: s.loss), (self.measure, lambda s: s.measure)):
             own = series(run, value) if run else (np.zeros((0, 2)), np.zeros((0, 2)))
             overlaid = [(2 + index, series(other, value)[1]) for index, other in enumerate(others)]
@@ -206,7 +207,8 @@ class Curves(QWidget):
                 continue
             train, validation = (c[np.abs(c[:, 0] - min(at, c[-1, 0])).argmin()] for c in curves)
             values = _("training {train} · validation {validation}").format(
-                train=text(train[1]), validation=text(validation[1])
+                train=text(train[1]),
+                validation="≈" * (validation[0] in self._estimated) + text(validation[1]),
             )
             when = _("epoch {epoch}").format(epoch=number(round(validation[0], 2), ",g"))
             readout.setText(values if at == math.inf else f"{when} · {values}")

@@ -82,13 +82,33 @@ def test_another_target_gives_regression_in_its_own_units(app, fruit):
     assert app.state == "finished" and 3 < app.document.run.validation.mae < 12
 
 
-@pytest.mark.parametrize("text", ["", "a,b\n1,x\n", "just words"])
+def labelled(classes):
+    return "x,y,class\n" + "".join(
+        f"{n * n % 7}.5,{n * 3 % 11}.25,{name}\n" for n, name in enumerate(classes)
+    )
+
+
+@pytest.mark.parametrize("text", ["", "just words", *map(labelled, ["a", "a" * 20, "a" * 20 + "b"])])
 def test_a_table_that_cannot_be_used_leaves_the_project_untouched(app, tmp_path, text):
     app.open("xor")
     before = app.document.project
     (tmp_path / "bad.csv").write_text(text)
     drop(app, tmp_path / "bad.csv")
     assert app.document.project == before and app.lab.notices.current.tone == "bad"
+
+
+def test_a_table_with_a_useless_target_opens_on_request_and_takes_another(app, tmp_path):
+    (tmp_path / "one.csv").write_text(labelled("a" * 20))
+    drop(app, tmp_path / "one.csv")
+    assert "only one class" in app.lab.notices.current.headline
+    app.click("fix", app.find("notice"))
+    app.settle()
+    role = app.all("column")[1].role
+    role.choose("target")
+    role.activated.emit(role.currentIndex())
+    app.settle()
+    app.train()
+    assert app.state == "finished" and app.document.project.source.target == "x"
 
 
 def test_a_folder_of_pictures_is_loaded_and_a_photo_is_read(app, tmp_path):

@@ -152,3 +152,13 @@ def test_trained_layers_are_kept_and_locked_when_asked(app):
     app.train()
     assert len(app.document.run.project.layers) == 3
     np.testing.assert_array_equal(app.document.run.checkpoint.variables["1/kernel"], learned)
+
+
+def test_a_score_from_inside_an_epoch_is_marked_as_an_estimate(app):
+    app.open("xor", epochs=1)
+    app.lab.training.step("batch")
+    app.wait(lambda: app.state == "paused" and "on validation" in app.find("run-status").text())
+    assert "≈" in app.find("run-status").text()
+    app.train("pause")
+    app.wait(lambda: app.state == "finished")
+    assert "≈" not in app.find("run-status").text()

@@ -9,7 +9,7 @@ from core import experiments
 from core.data.dataset import Dataset, load
 from core.differences import differences, origin
 from core.i18n import _
-from core.judging import measure_text
+from core.judging import validation_text
 from core.runs import Run
 from core.weights import Weights
 from gui import theme
@@ -86,14 +86,12 @@ class Comparison(View):
         return (first.classes, first.target) == (second.classes, second.target)
 
     def _score(self, run: Run) -> str:
-        score = run.validation
-        value = measure_text(score.measure, score.accuracy is None) if score else "–"
         text = (
             _("Run {number}: mean error {value} on validation")
             if run.project.source.is_regression
             else _("Run {number}: {value} on validation")
         )
-        return ", ".join([text.format(number=run.number, value=value), *origin(run)])
+        return ", ".join([text.format(number=run.number, value=validation_text(run)), *origin(run)])
 
     def _show_boundaries(self) -> None:
         drawn: list[object] = [(run, run.state) for run in self._pair]

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTreeWidget, QTreeWid
 
 from core.differences import data_name, differences, origin
 from core.i18n import _, number
-from core.judging import measure_text
+from core.judging import validation_text
 from core.network import parameters
 from core.runs import Run
 from gui import theme
@@ -19,10 +19,7 @@ from gui.widgets.view import View
 
 
 def _validation(run: Run) -> str:
-    score = run.validation
-    if run.state == "failed":
-        return _("failed")
-    return measure_text(score.measure, score.accuracy is None) if score else "–"
+    return _("failed") if run.state == "failed" else validation_text(run)
 
 
 class RunsPage(View):
