@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 from msgspec.structs import replace
@@ -276,3 +278,19 @@ def test_an_edit_is_pointed_out_a_mistake_explained_and_a_hidden_tab_rests(app, 
     monkeypatch.setattr("core.engine.inside.flow", lambda *given: calls.append(given))
     app.train()
     assert not calls
+
+
+@pytest.mark.parametrize("page", ["inside", "try", "data"])
+def test_a_chosen_input_comes_back_with_its_data_after_any_other_kind(app, page):
+    kinds = ("digits", "fashion", "xor", "iris", "linear-regression")
+    app.open("xor")
+    app.tab(page)
+    for home, away in itertools.permutations(kinds, 2):
+        app.document.edit(example(home).project, "")
+        app.settle()
+        app.lab.focus.choose_row(3)
+        chosen = app.lab.focus.current[0]
+        for name in (away, home):
+            app.document.edit(example(name).project, "")
+            app.settle()
+        assert app.lab.focus.current[0].shape == chosen.shape

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QStackedWidget
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QStackedWidget, QWidget
 
 from core.data import digits
 from core.data.preparation import Array
@@ -88,27 +88,29 @@ class Chooser(View):
         crowded = beside and side < theme.px(190) and not self._clear.isHidden()
         self._another.setText("" if crowded else _("Another"))
 
-    def _show_data(self) -> None:
-        project, dataset = self._lab.document.project, self._lab.data.dataset
-        source = project.source
+    def _turn_to_data(self) -> QWidget:
+        """The page that suits the project's data. A new input can be announced before its data is."""
+        source = self._lab.document.project.source
         if source.kind == "pictures":
-            self._inputs.setCurrentWidget(self._pad if source.is_digits else self._picture)
-        elif can_plot(source):
-            self._inputs.setCurrentWidget(self._plane)
-            if dataset:
-                show_dataset(self._plane, project, dataset)
-                self._plane.show_axes(self._plane.bounds, "", "", True)
-                self._plane.show_answers()
+            page: QWidget = self._pad if source.is_digits else self._picture
         else:
-            self._inputs.setCurrentWidget(self._columns)
+            page = self._plane if can_plot(source) else self._columns
+        self._inputs.setCurrentWidget(page)
         self._clear.setVisible(source.is_digits)
+        return page
+
+    def _show_data(self) -> None:
+        if self._turn_to_data() is self._plane and (dataset := self._lab.data.dataset):
+            show_dataset(self._plane, self._lab.document.project, dataset)
+            self._plane.show_axes(self._plane.bounds, "", "", True)
+            self._plane.show_answers()
         self._turn = 0
 
     def _show_input(self) -> None:
         project, current = self._lab.document.project, self._lab.focus.current
         if current is None:
             return
-        (sample, truth), page = current, self._inputs.currentWidget()
+        (sample, truth), page = current, self._turn_to_data()
         about = _("Your input")
         if page is self._pad:
             about = _("Your drawing")
