@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 
 class _Follower(QObject):
-    def __init__(self, view: QWidget, redraw: Callable[[], object]) -> None:
+    def __init__(self, view: "View", redraw: Callable[[], object]) -> None:
         super().__init__(view)
         self._view, self._redraw, self._stale = view, redraw, True
 
@@ -17,7 +17,7 @@ class _Follower(QObject):
         self.catch_up()
 
     def catch_up(self) -> None:
-        if self._stale and self._view.isVisible():
+        if self._stale and self._view.is_on_show():
             self._stale = False
             self._redraw()
 
@@ -33,6 +33,9 @@ class View(QWidget):
         self._followers.append(follower)
         for signal in signals:
             signal.connect(follower.notify)
+
+    def is_on_show(self) -> bool:
+        return self.isVisible()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

@@ -9,8 +9,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
 from core.examples import example
+from core.layers import BatchNormalization
 from core.runs import Run
 from core.weights import model_of
+from gui.panels.inside.part import Part
 from tools.driver import LEFT, SEVEN
 
 Key = Qt.Key
@@ -294,3 +296,20 @@ def test_a_chosen_input_comes_back_with_its_data_after_any_other_kind(app, page)
             app.document.edit(example(name).project, "")
             app.settle()
         assert app.lab.focus.current[0].shape == chosen.shape
+
+
+@pytest.mark.parametrize(
+    ("name", "part"),
+    [("xor", "step"), ("xor", "gradients"), ("perceptron", "perceptron"), ("digits", "convolution")],
+)
+def test_an_open_part_gives_way_to_a_network_that_it_does_not_suit(app, name, part):
+    xor = example("xor").project
+    normalized = replace(xor, layers=(BatchNormalization(id=9), *xor.layers))
+    for other in (normalized, example("perceptron").project, example("digits").project):
+        enter(app, name)
+        app.click(f"inside-{part}")
+        app.settle()
+        app.document.edit(other, "")
+        app.settle()
+        (shown,) = (each for each in app.window.findChildren(Part) if each.isVisible())
+        assert shown.suits(other)

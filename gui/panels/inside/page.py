@@ -87,8 +87,7 @@ class InsidePage(View):
 
     def _redraw(self) -> None:
         weights = self._subject.weights
-        project = weights.project if weights else self._document.project
-        offered = [part for part in self._parts if part.suits(project)]
+        offered = [part for part in self._parts if part.suits(self._subject.project)]
         # Other data, or a perceptron, starts again from the first part.
         if (self._document.project.data.source, offered[:1]) != (self._source, self._offered[:1]):
             self._source, self._wanted = self._document.project.data.source, None

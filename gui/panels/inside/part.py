@@ -35,6 +35,10 @@ class Part(View):
     def suits(self, project: Project) -> bool:
         return True
 
+    def is_on_show(self) -> bool:
+        """A part can hear of a network that it does not suit before the page has hidden it."""
+        return self.isVisible() and self.suits(self.subject.project)
+
     def fill(self, heading: QLayout, *body: Item) -> None:
         card = frame(column(heading, *body, self.footer, gap=6, margin=12), "card")
         self.setLayout(column(figure(card, self.title)))

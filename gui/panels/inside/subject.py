@@ -85,6 +85,10 @@ class Subject(QObject):
         return (self._document.weights or (untrained if fits else None)) if self.dataset else None
 
     @property
+    def project(self) -> Project:
+        return weights.project if (weights := self.weights) else self._document.project
+
+    @property
     def excuse(self) -> str:
         """Why there are no weights to show."""
         if problem := self.lab.data.problem or self._problem:
