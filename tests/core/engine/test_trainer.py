@@ -1,200 +1,36 @@
+"""The course of a run: seeds, slices, continuing, stopping and failing."""
+
 import dataclasses
 
 import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from core import schedules
-from core.data.album import Album
 from core.data.augmentation import preview
 from core.data.dataset import load
-from core.data.points import FOURTEEN
-from core.data.preparation import NO_CLASS, targets
-from core.engine import loop, recipe, shortcuts
+from core.data.preparation import NO_CLASS
+from core.engine import loop, recipe
 from core.engine.batches import Batches
-from core.engine.build import build, read_variables
-from core.engine.libraries import keras, tf
+from core.engine.libraries import tf
 from core.engine.predictor import Predictor, initial_checkpoint
 from core.engine.trainer import Trainer, prepare
 from core.examples import example
-from core.layers import (
-    Activation,
-    AveragePooling2D,
-    BatchNormalization,
-    Conv2D,
-    Dense,
-    Dropout,
-    Flatten,
-    GlobalAveragePooling2D,
-    MaxPooling2D,
-)
-from core.network import loss_name
 from core.problems import Problem
-from core.project import Augmentation, Data, Project
-
-
-def stacked(project, *layers, **training):
-    for layer in layers:
-        project = project.append(layer)
-    return project.with_training(**{"epochs": 2, "batch_size": 16, "learning_rate": 0.01, **training})
-
-
-def on(source, *layers, **training):
-    return stacked(Project().with_source(source).with_data(limit=40), *layers, **training)
-
-
-def on_pictures(*layers, channels=3, **training):
-    pixels, rows = np.random.default_rng(0).integers(0, 256, (66, 11, 9, channels), np.uint8), np.arange(66)
-    album = Album(name="", classes=tuple("abc"), pixels=pixels, labels=rows % 3, original=rows, part=rows * 0)
-    return stacked(
-        Project(data=Data(source="imported", scaling="standard"), imported=album), *layers, **training
-    )
-
-
-def finish(trainer, most=None):
-    points = []
-    while not trainer.done:
-        points += trainer.advance(most).ended
-    return points
-
-
-def trained(project, start=None, most=None, dataset=None):
-    trainer = Trainer(project, dataset or load(project), start=start)
-    points = finish(trainer, most)
-    return trainer.checkpoint(), points
+from core.project import Augmentation
+from tests.core.engine.projects import (
+    AGAINST_KERAS,
+    PICTURES,
+    SHARED,
+    TABLE,
+    finish,
+    trained,
+)
 
 
 def assert_same(first, second):
     assert first.keys() == second.keys()
     for name in first:
         np.testing.assert_array_equal(first[name], second[name], name)
-
-
-THREE = Dense(units=3, activation="softmax")
-TABLE = on("iris", Dense(units=6, l1=0.01, l2=0.02), Dropout(rate=0.3), THREE)
-# Adam blows rounding noise up where the true gradient is 0, as for a bias under BatchNormalization.
-PICTURES = on_pictures(
-    Conv2D(filters=4, padding="same", l2=0.01),
-    MaxPooling2D(),
-    BatchNormalization(),
-    Dropout(),
-    Conv2D(filters=5, kernel_size=2, activation="tanh"),
-    AveragePooling2D(padding="same"),
-    Flatten(),
-    THREE,
-    optimizer="SGD",
-    momentum=0.9,
-)
-SHARED = on_pictures(
-    Conv2D(filters=4, l2=0.01), MaxPooling2D(), Dropout(), Flatten(), Dropout(), THREE, optimizer="RMSprop"
-)
-AGAINST_KERAS = {
-    "Adam": TABLE,
-    "AdamW": on(
-        "moons",
-        Dense(activation="tanh"),
-        Dense(units=1, activation="sigmoid"),
-        optimizer="AdamW",
-        weight_decay=0.3,
-    ),
-    "RMSprop": on(
-        "wave",
-        Dense(activation="leaky_relu"),
-        Dense(units=1, activation="linear"),
-        optimizer="RMSprop",
-        loss="mean_absolute_error",
-    ),
-    "SGD": on(
-        "penguins",
-        Dense(units=5, trainable=False, l2=0.1),
-        Dense(units=4, activation="linear", use_bias=False),
-        BatchNormalization(),
-        Activation(activation="sigmoid"),
-        Dense(units=3, activation="linear"),
-        Activation(activation="softmax"),
-        optimizer="SGD",
-        schedule="cosine",
-    ),
-    "squared error": on("auto-mpg", Dense(units=1, activation="linear"), optimizer="SGD"),
-    "pictures": PICTURES,
-    "more pictures": on_pictures(
-        Conv2D(filters=4, strides=2, activation="linear", use_bias=False, l1=0.01),
-        BatchNormalization(trainable=False),
-        Activation(activation="leaky_relu"),
-        MaxPooling2D(pool_size=3, strides=1, padding="same"),
-        Dense(units=4, activation="tanh"),
-        Conv2D(filters=3, kernel_size=1, activation="softmax"),
-        MaxPooling2D(),
-        GlobalAveragePooling2D(),
-        THREE,
-    ),
-    "grey pictures": on_pictures(
-        Conv2D(filters=1, kernel_size=2, padding="same", activation="tanh"),
-        Conv2D(filters=4, l2=0.01),
-        Flatten(),
-        THREE,
-        channels=1,
-    ),
-    "channels that fill no block": on_pictures(
-        Conv2D(filters=6), BatchNormalization(), GlobalAveragePooling2D(), THREE, optimizer="SGD"
-    ),
-    "flat pictures": on_pictures(Flatten(), Dense(units=3, activation="sigmoid"), optimizer="SGD"),
-}
-
-
-@pytest.mark.parametrize("name", AGAINST_KERAS)
-def test_it_matches_train_on_batch(name):
-    assert_matches_keras(AGAINST_KERAS[name])
-
-
-@pytest.mark.parametrize(("shares", "rows"), [(2, 40), (3, 33)], ids=["halves", "more cores than rows"])
-def test_a_batch_shared_among_cores_matches_train_on_batch(shares, rows, monkeypatch):
-    monkeypatch.setattr(recipe, "_shares", lambda *_: shares)
-    assert_matches_keras(SHARED.with_data(limit=rows))
-
-
-def test_a_batch_is_shared_unless_that_would_cost_speed_or_truth(monkeypatch):
-    def shares(project, cores):
-        monkeypatch.setattr(recipe.psutil, "cpu_count", lambda logical: cores)
-        return recipe.recipe_for(project, load(project), "CPU").shares
-
-    assert [shares(SHARED, cores) for cores in (None, 1, 2, 4)] == [1, 1, 2, 1]
-    assert [shares(SHARED.with_training(batch_size=32), cores) for cores in (4, 16)] == [4, 1]
-    heavy = on_pictures(Conv2D(), Flatten(), Dense(units=256), THREE)
-    assert [shares(project, 2) for project in (PICTURES, TABLE, heavy)] == [1, 1, 1]
-
-
-def assert_matches_keras(project):
-    dataset, training, model = load(project), project.training, build(project)
-    options = {"SGD": {"momentum": training.momentum}, "AdamW": {"weight_decay": training.weight_decay}}
-    optimizer = getattr(keras.optimizers, training.optimizer)(**options.get(training.optimizer, {}))
-    model.compile(
-        optimizer,
-        loss_name(project),
-        metrics=["mae" if dataset.is_regression else "accuracy"],
-        run_eagerly=True,
-    )
-    x = dataset.preparation.apply(dataset.inputs)
-    y = targets(dataset.labels, model.output_shape[1], dataset.preparation)
-    unit = dataset.preparation.target_spread
-    checkpoint, points = trained(project)
-    assert 32 < len(dataset.train) < 48, "two whole batches and a partial one"
-    rates = training.learning_rate * schedules.factors(training.schedule, np.arange(6), 6)
-    for epoch, point in enumerate(points):
-        order = np.random.default_rng([training.seed, 3 * epoch]).permutation(dataset.train)
-        results = []
-        for batch, rows in enumerate(np.split(order, [16, 32])):
-            optimizer.learning_rate = rates[3 * epoch + batch]
-            model.reset_metrics()
-            results.append(np.array(model.train_on_batch(x[rows], y[rows])) * len(rows) / len(order))
-        assert (point.train.loss, point.train.measure / unit) == pytest.approx(sum(results), rel=1e-4)
-        model.reset_metrics()
-        checked = model.test_on_batch(x[dataset.validation], y[dataset.validation])
-        assert (point.validation.loss, point.validation.measure / unit) == pytest.approx(checked, rel=1e-4)
-    wanted = read_variables(model)
-    assert checkpoint.variables.keys() == wanted.keys()
-    for variable, value in wanted.items():
-        np.testing.assert_allclose(checkpoint.variables[variable], value, atol=2e-5, err_msg=variable)
 
 
 AUGMENTED = PICTURES.with_training(augmentation=Augmentation(shift=0.2, rotate=20, flip=True))
@@ -358,21 +194,6 @@ def test_samples_of_no_class_learn_an_even_spread():
     assert points[-1].train.accuracy == 0
 
 
-def test_the_perceptron_follows_the_rule_by_hand():
-    # An eighth is exact in binary, so no tie at the threshold can round the other way.
-    project = example("perceptron").project.with_training(learning_rate=0.125, batch_size=32)
-    weights, bias, mistakes = np.zeros(2), -1.0, []
-    while not mistakes or mistakes[-1]:
-        mistakes.append(0)
-        for *x, wanted in FOURTEEN:
-            error = wanted - (weights @ x + bias >= 0)
-            weights, bias = weights + 0.125 * error * np.array(x), bias + 0.125 * error
-            mistakes[-1] += abs(error)
-    checkpoint, points = trained(project)
-    assert [round(14 * (1 - point.train.accuracy)) for point in points] == mistakes
-    assert [*checkpoint.variables["1/kernel"][:, 0], *checkpoint.variables["1/bias"]] == [*weights, bias]
-
-
 def test_augmented_pictures_look_like_their_preview():
 
     dataset = load(AUGMENTED)
@@ -380,44 +201,3 @@ def test_augmented_pictures_look_like_their_preview():
     feed = batches.feed(0, batches.rows(0, 1), 0.1)
     moved = loop.transformed(tf.cast(feed.inputs[0], tf.float32), feed.transforms[0])
     np.testing.assert_allclose(preview(feed.inputs[0], AUGMENTED.training.augmentation, 0), moved, atol=0.51)
-
-
-@pytest.mark.skipif(not recipe.has_native_bfloat16(), reason="this processor has no bfloat16")
-def test_bfloat16_learns_as_float32_does_and_keeps_float32_weights():
-    project = (
-        example("mnist-convnet").project.with_data(limit=3000).with_training(epochs=1, learning_rate=0.005)
-    )
-    project = project.remove(5).insert(2, BatchNormalization(momentum=0.5))
-    dataset = load(project)
-    dataset = dataclasses.replace(dataset, validation=dataset.validation[:2000])
-    pinned = project.with_training(precision="float32")
-    assert [recipe.recipe_for(each, dataset, "CPU").bfloat16 for each in (project, pinned)] == [True, False]
-    (checkpoint, (fast,)), (_exact, (exact,)) = (
-        trained(project, dataset=dataset),
-        trained(pinned, dataset=dataset),
-    )
-    assert fast.validation.accuracy == pytest.approx(exact.validation.accuracy, abs=0.01)
-    assert fast.validation.accuracy > 0.9
-    assert {value.dtype for value in checkpoint.variables.values()} == {np.dtype("float32")}
-
-
-def test_dropout_in_bfloat16_keeps_its_rate_and_the_mean():
-    layer, ones = keras.layers.Dropout(0.3, seed=1), tf.ones([333, 301], tf.bfloat16)
-    share = shortcuts.Share(0, 333, 333, True)
-    first, second = (shortcuts.drop(layer, ones, share).numpy().astype(float) for _step in range(2))
-    assert (np.mean(first == 0), first.mean()) == pytest.approx((0.3, 1), abs=0.01)
-    assert np.mean((first == 0) & (second == 0)) == pytest.approx(0.3**2, abs=0.01)
-
-
-@pytest.mark.skipif(not recipe.has_native_bfloat16(), reason="this processor has no bfloat16")
-@pytest.mark.parametrize(
-    "name", ["pictures", "more pictures", "grey pictures", "channels that fill no block"]
-)
-def test_every_layer_kind_works_in_bfloat16(name, monkeypatch):
-    project = AGAINST_KERAS[name]
-    project = replace(project, layers=tuple(layer for layer in project.layers if layer.kind != "Dropout"))
-    exact = trained(project)[1][-1]
-    monkeypatch.setattr(recipe, "_WORTH_BFLOAT16", 0)
-    coarse = trained(project)[1][-1]
-    assert coarse.train.loss != exact.train.loss
-    assert coarse.train.loss == pytest.approx(exact.train.loss, rel=0.02)
