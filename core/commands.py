@@ -184,7 +184,7 @@ def inspect(options: Namespace) -> None:
     try:
         dataset.load(importing.with_imported(Project(), data, options.target))
     except Problem as problem:
-        report["notes"].append(f"{problem.headline} {problem.cause}")
+        report["notes"].append(str(problem))
     lines = [_("Samples: {count}").format(count=number(report["rows"]))]
     for column in report["columns"]:
         gaps = _("gaps: {count}").format(count=number(column["missing"]))

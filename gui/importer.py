@@ -160,7 +160,6 @@ class Importer(QObject):
         document.show_run(None)
         self._lab.page_wanted.emit("data")
         if not is_ready:
-            self._lab.notices.clear()
             return
         skipped = len(project.album.skipped) if project.album else 0
         text = ngettext("{count} file was skipped.", "{count} files were skipped.", skipped).format(

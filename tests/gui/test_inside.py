@@ -295,7 +295,7 @@ def test_a_chosen_input_comes_back_with_its_data_after_any_other_kind(app, page)
         for name in (away, home):
             app.document.edit(example(name).project, "")
             app.settle()
-        assert app.lab.focus.current[0].shape == chosen.shape
+        np.testing.assert_array_equal(app.lab.focus.current[0], chosen, strict=True)
 
 
 @pytest.mark.parametrize(

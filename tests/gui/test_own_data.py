@@ -88,7 +88,9 @@ def labelled(classes):
     )
 
 
-@pytest.mark.parametrize("text", ["", "just words", *map(labelled, ["a", "a" * 20, "a" * 20 + "b"])])
+@pytest.mark.parametrize(
+    "text", ["", "a,b\n1,x\n", "just words", *map(labelled, ["a", "a" * 20, "a" * 20 + "b"])]
+)
 def test_a_table_that_cannot_be_used_leaves_the_project_untouched(app, tmp_path, text):
     app.open("xor")
     before = app.document.project
@@ -103,6 +105,7 @@ def test_a_table_with_a_useless_target_opens_on_request_and_takes_another(app, t
     assert "only one class" in app.lab.notices.current.headline
     app.click("fix", app.find("notice"))
     app.settle()
+    assert app.lab.notices.current is None
     role = app.all("column")[1].role
     role.choose("target")
     role.activated.emit(role.currentIndex())

@@ -44,9 +44,11 @@ def _in_turns(contest: Contest, project: Project, names: tuple[str, ...]) -> dic
             return contest.keras(project)[0]
         return contest.ours(project.with_training(precision="float32") if name == _PINNED else project)[0]
 
-    present = [name for name in (_OURS, _FIT, *names) if contest.peers or name not in PEERS]
-    rounds = [[turn(name) for name in present] for _round in range(_TURNS)]
-    return {name: list(timings) for name, timings in zip(present, zip(*rounds, strict=True), strict=True)}
+    turns = {name: [] for name in (_OURS, _FIT, *names) if contest.peers or name not in PEERS}
+    for _round in range(_TURNS):
+        for name, timings in turns.items():
+            timings.append(turn(name))
+    return turns
 
 
 def _median(timings: list[Timing], figure: str) -> float:
