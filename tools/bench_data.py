@@ -70,9 +70,14 @@ def job(name: str, path: Path) -> Callable[[], object]:
         return lambda: sum(
             1 for _ in image_dataset_from_directory(path, image_size=(SIZE, SIZE), verbose=False)
         )
-    if name == "preview":
-        return lambda: report(with_imported(Project(), read_data(path)).imported)
-    return lambda: load(with_imported(Project(), read_data(path, SIZE)))
+
+    def opened() -> object:
+        """As in the window, data is shown once it is known whether it can train."""
+        project = with_imported(Project(), read_data(path, SIZE))
+        loaded = load(project)
+        return report(project.imported) if name == "preview" else loaded
+
+    return opened
 
 
 def watch(work: Callable[[], object]) -> dict[str, float]:
