@@ -6,8 +6,8 @@ from pathlib import Path
 
 def main() -> int:
     sys.path.insert(0, str(Path(__file__).parent))
-    from core.cli import run
-    from gui.launch import open_window
+    from core.cli.arguments import run
+    from gui.shell.launch import open_window
 
     return run(sys.argv[1:], open_window)
 

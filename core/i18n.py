@@ -58,6 +58,11 @@ def percent(share: float, decimals: int = 1) -> str:
     return number(share, f".{decimals}%")
 
 
+def value_text(value: float) -> str:
+    """A measured value, to about four significant digits."""
+    return number(value, ",.0f" if 1000 <= abs(value) < 1e12 else ".4g")
+
+
 def parse_number(text: str) -> float | None:
     """A number as it is typed into a box, with a decimal comma or point and no thousands separator."""
     try:

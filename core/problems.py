@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
-from core.folders import log_file
 from core.i18n import _
+from core.paths import log_file
 
 Remedy = Literal["lower-rate", "use-cpu"]
 

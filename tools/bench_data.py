@@ -60,9 +60,9 @@ def write_photos(folder: Path, count: int, size: tuple[int, int] | None) -> None
 
 
 def job(name: str, path: Path) -> Callable[[], object]:
-    from core.data.dataset import load
-    from core.importing import read_data, report, with_imported
-    from core.project import Project
+    from core.project.project import Project
+    from core.samples.dataset import load
+    from core.samples.importing import read_data, report, with_imported
 
     if name == "keras":
         from keras.utils import image_dataset_from_directory

@@ -10,9 +10,9 @@ import time
 
 from PySide6.QtWidgets import QApplication
 
-from core.examples import example
-from core.network import parameters
-from core.project import Project
+from core.project.examples import example
+from core.project.project import Project
+from core.project.stages import parameters
 from tools.driver import Driver
 
 # Each name's example, and how many times as many parameters it is given.

@@ -149,9 +149,9 @@ def boundary(app: "Driver") -> Figures:
 
 def full_speed(app: "Driver") -> Figures:
     """Against `core.training.train`, which is what the command line calls, by turns and with warm traces."""
-    from core.data.dataset import load
-    from core.runs import Run
-    from core.training import train
+    from core.jobs.training import train
+    from core.runs.run import Run
+    from core.samples.dataset import load
 
     app.lab.training.set_pace(0.0)
     found = {}
@@ -183,7 +183,7 @@ def memory(app: "Driver") -> Figures:
 
     import psutil
 
-    from core.examples import examples
+    from core.project.examples import examples
 
     app.lab.training.set_pace(0.0)
     ready(app, "digits")
@@ -208,7 +208,7 @@ def measure_here(row: str) -> None:
     import main
 
     def instead_of_the_event_loop() -> int:
-        from gui.window import Window
+        from gui.shell.window import Window
 
         window = next(each for each in QApplication.topLevelWidgets() if isinstance(each, Window))
         from tools.driver import Driver

@@ -8,8 +8,8 @@ from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QWidget
 
-from gui.window import Window
-from gui.workspace import PAGES
+from gui.shell.window import Window
+from gui.shell.workspace import PAGES
 
 LEFT = Qt.MouseButton.LeftButton
 # Strokes on a pad that is 1 wide and 1 high.

@@ -7,14 +7,16 @@ from pathlib import Path
 import numpy as np
 
 import resources
-from core import project_file, reader
-from core.data import dataset
-from core.data.digits import SIDE, from_picture, picture_of, pictures_of
-from core.data.pen import size_of
-from core.data.preparation import NO_CLASS, Array
-from core.data.strokes import Drawing, read_strokes
+from core.arrays import Array
+from core.data.handwriting.digits import SIDE, from_picture, picture_of, pictures_of
+from core.data.handwriting.pen import size_of
+from core.data.handwriting.strokes import Drawing, read_strokes
+from core.data.preparation import NO_CLASS
 from core.engine.predictor import Predictor
-from core.project import Project
+from core.files import project_file
+from core.jobs.digit_reader import is_unsure
+from core.project.project import Project
+from core.samples import dataset
 from tools.handwriting import samples, scribbles
 from tools.handwriting.curves import Rng
 from tools.handwriting.photos import TROUBLES, photo
@@ -55,7 +57,7 @@ def trials(project: Project, pen: Path, photos: int) -> Iterator[tuple[str, Arra
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pen", type=Path, required=True, help="the strokes file that it was trained with")
-    parser.add_argument("--model", type=Path, default=resources.path(reader.FILE))
+    parser.add_argument("--model", type=Path, default=resources.path(FILE))
     parser.add_argument("--photos", type=int, default=300)
     options = parser.parse_args()
     run = project_file.load(options.model).run
@@ -65,9 +67,7 @@ def main() -> None:
     for name, pictures, labels in trials(run.project, options.pen, options.photos):
         chances = predictor.predict(pictures)
         right = "" if labels[0] == NO_CLASS else f"{np.mean(chances.argmax(axis=1) == labels):.2%}"
-        print(
-            f"{name:28}{len(labels):7}{right:>9}{np.mean([reader.is_unsure(row) for row in chances]):10.2%}"
-        )
+        print(f"{name:28}{len(labels):7}{right:>9}{np.mean([is_unsure(row) for row in chances]):10.2%}")
 
 
 if __name__ == "__main__":

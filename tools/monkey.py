@@ -34,11 +34,11 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
-from core.examples import examples
 from core.problems import explained
-from gui.app import Collector
-from gui.dialogs import Dialogs
-from gui.workspace import PAGES
+from core.project.examples import examples
+from gui.files.dialogs import Dialogs
+from gui.shell.app import Collector
+from gui.shell.workspace import PAGES
 from tools.driver import LEFT, Driver
 
 _KEYS = (

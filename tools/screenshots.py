@@ -20,7 +20,7 @@ sys.path.insert(0, str(ROOT))
 from PIL import Image, ImageQt
 from PySide6.QtWidgets import QApplication, QTabBar, QTabWidget
 
-from core.examples import example
+from core.project.examples import example
 from tools.driver import SEVEN, Driver
 
 MANUAL = ("digits-train", "digits-draw", "spiral-train", "digits-inside", "penguins-data")

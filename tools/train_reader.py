@@ -7,13 +7,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 import resources
-from core import project_file, reader
-from core.data.dataset import Dataset
-from core.data.strokes import read_strokes
+from core.data.handwriting.strokes import read_strokes
 from core.engine.trainer import Trainer
-from core.layers import Activation, BatchNormalization, Conv2D, Dense, Dropout, Flatten, MaxPooling2D
-from core.project import Augmentation, Project, Training
-from core.runs import Run
+from core.files import project_file
+from core.jobs import digit_reader
+from core.project.layers import Activation, BatchNormalization, Conv2D, Dense, Dropout, Flatten, MaxPooling2D
+from core.project.project import Augmentation, Project, Training
+from core.runs.run import Run
+from core.samples.dataset import Dataset
 from tools.handwriting.samples import by_writer, training_set
 
 EPOCHS = 10
@@ -80,7 +81,7 @@ def train(project: Project, samples: Dataset) -> Run:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pen", type=Path, required=True, help="a strokes file with labels and writers")
-    parser.add_argument("--out", type=Path, default=resources.path(reader.FILE))
+    parser.add_argument("--out", type=Path, default=resources.path(digit_reader.FILE))
     parser.add_argument("--epochs", type=int, default=EPOCHS)
     parser.add_argument("--share", type=float, default=1, help="make only this share of the extra pictures")
     options = parser.parse_args()

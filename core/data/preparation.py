@@ -2,15 +2,12 @@
 
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from core.arrays import Array, Floats
 from core.settings import Frozen
 
-Array = NDArray[Any]
-Floats = NDArray[np.float32]
 # The label of a sample that belongs to no class, such as a scribble. Its target is an even spread.
 NO_CLASS = -1
 

@@ -6,8 +6,8 @@ from functools import cache
 from typing import Any, Literal
 
 import resources
-from core.data.album import Album
-from core.data.table import Layout, Table
+from core.data.images.image_set import Album
+from core.data.tables.table import Layout, Table
 from core.i18n import N_, _
 
 
@@ -177,7 +177,7 @@ SOURCES = {
 
 @cache
 def builtin_table(file: str) -> Table:
-    from core.data.table_reader import read_table
+    from core.data.tables.table_reader import read_table
 
     return read_table(resources.path("datasets", file))
 

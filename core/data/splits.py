@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Rows = NDArray[np.int64]
+from core.arrays import Rows
 
 
 def _every(share: float, count: int, phase: float) -> NDArray[np.bool_]:

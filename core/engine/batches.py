@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from core import schedules
-from core.data import augmentation
-from core.data.dataset import Dataset
-from core.data.preparation import Array, targets
+from core.arrays import Array
+from core.data.preparation import targets
 from core.engine.recipe import Recipe
-from core.project import Training
+from core.project import schedules
+from core.project.project import Training
+from core.samples import augmentation
+from core.samples.dataset import Dataset
 
 
 class Feed(NamedTuple):

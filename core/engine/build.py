@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from msgspec.structs import asdict
 
-from core.data.preparation import Array
+from core.arrays import Array
 from core.engine.libraries import keras, tf
-from core.layers import Conv2D, Dense, Dropout, Layer, Pooling
-from core.network import stages
-from core.project import Project
+from core.project.layers import Conv2D, Dense, Dropout, Layer, Pooling
+from core.project.project import Project
+from core.project.stages import stages
 
 SEED_STATE = "seed_generator_state"
 

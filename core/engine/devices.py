@@ -7,9 +7,9 @@ from contextlib import contextmanager
 
 from core.engine.libraries import tf
 from core.i18n import _
-from core.network import stages
 from core.problems import Problem
-from core.project import Project
+from core.project.project import Project
+from core.project.stages import stages
 
 # Below this many multiplications in a batch, handing work to a GPU takes longer than doing it.
 _WORTH_A_GPU = 20_000_000

@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from core.data.preparation import Array, Floats, targets
+from core.arrays import Array, Floats
+from core.data.preparation import targets
 from core.engine.build import keras_layer, load_variables
+from core.engine.gradients import Gradients
 from core.engine.libraries import keras, tf
-from core.inside.learning import Gradients
-from core.layers import Activation
-from core.network import Stage, loss_name, stages
-from core.project import Project
-from core.runs import Checkpoint
+from core.project.layers import Activation
+from core.project.project import Project
+from core.project.stages import Stage, loss_name, stages
+from core.runs.run import Checkpoint
 
 _CPU = "/CPU:0"
 # Rows go through in chunks whose widest layer holds about this many numbers.

@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from core.data.preparation import Array
-from core.engine import shortcuts
+from core.arrays import Array
 from core.engine.batches import Feed
 from core.engine.devices import scope_name
+from core.engine.fast import shortcuts
+from core.engine.fast.shortcuts import Share
 from core.engine.libraries import keras, tf
 from core.engine.network import Network, Weights, count_parameters, logits, plain_network
 from core.engine.recipe import Recipe
-from core.engine.shortcuts import Share
 from core.engine.tracing import Recent, Tensor, trace, trace_for_cores
-from core.project import Project
+from core.project.project import Project
 
 
 class State(NamedTuple):

@@ -15,11 +15,11 @@ from msgspec.structs import replace
 from core.data.preparation import Preparation
 from core.engine.build import keras_layer, layer_seed
 from core.engine.libraries import keras
-from core.engine.model_file import WEIGHTS_MEMBER
-from core.engine.model_note import NOTE, STEEP, note_of
-from core.network import stages
-from core.project import Project
-from core.runs import Checkpoint
+from core.files.keras.model_file import WEIGHTS_MEMBER
+from core.files.keras.model_note import NOTE, STEEP, note_of
+from core.project.project import Project
+from core.project.stages import stages
+from core.runs.run import Checkpoint
 
 
 def plain_model(project: Project, checkpoint: Checkpoint | None) -> Any:

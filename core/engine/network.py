@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from core.data.preparation import Array
-from core.engine import shortcuts
+from core.arrays import Array
 from core.engine.build import keras_layer
+from core.engine.fast import shortcuts
 from core.engine.libraries import keras, tf
 from core.engine.tracing import Recent, Tensor, trace
-from core.layers import Shape
-from core.network import Stage, stages
-from core.project import Project
+from core.project.layers import Shape
+from core.project.project import Project
+from core.project.stages import Stage, stages
 
 # A project's stages with each id replaced by its position: all that a trace of the layers bakes in.
 Architecture = tuple[Stage, ...]

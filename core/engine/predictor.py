@@ -5,16 +5,17 @@ from collections.abc import Callable
 
 import numpy as np
 
-from core.data.dataset import Dataset
-from core.data.preparation import Array, Floats, Preparation
+from core.arrays import Array, Floats
+from core.data.preparation import Preparation
 from core.engine import scoring
 from core.engine.build import initial_variables
 from core.engine.devices import scope_name
 from core.engine.libraries import tf
 from core.engine.network import Weights, architecture, plain_network
-from core.network import loss_name
-from core.project import Project
-from core.runs import Checkpoint, Score
+from core.project.project import Project
+from core.project.stages import loss_name
+from core.runs.run import Checkpoint, Score
+from core.samples.dataset import Dataset
 
 Between = Callable[[], object] | None
 # Rows go through in chunks whose widest layer holds about this many numbers.

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import psutil
 
-from core.data.dataset import Dataset
 from core.engine.network import Architecture, architecture, count_parameters
 from core.engine.startup import processor_has
-from core.layers import BatchNormalization, Conv2D
-from core.network import loss_name
-from core.project import Project
+from core.project.layers import BatchNormalization, Conv2D
+from core.project.project import Project
+from core.project.stages import loss_name
+from core.samples.dataset import Dataset
 
 # One call has room for an epoch, within these limits.
 _FEWEST_STEPS, _MOST_STEPS = 32, 256

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from core.data.preparation import NO_CLASS, Array, Floats, Preparation, targets
-from core.runs import Score
+from core.arrays import Array, Floats
+from core.data.preparation import NO_CLASS, Preparation, targets
+from core.runs.run import Score
 
 
 def _losses(loss: str, wanted: Floats, outputs: Floats, logits: Array) -> Array:

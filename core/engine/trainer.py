@@ -7,9 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.checks import require_trainable
-from core.data.dataset import Dataset
-from core.data.preparation import NO_CLASS, Array, Floats
+from core.arrays import Array, Floats
+from core.data.preparation import NO_CLASS
 from core.engine import devices
 from core.engine.batches import Batches
 from core.engine.build import initial_variables
@@ -20,8 +19,10 @@ from core.engine.startup import return_freed_memory
 from core.engine.tracing import Tensor
 from core.i18n import _
 from core.problems import Problem
-from core.project import Project
-from core.runs import Checkpoint, Point, Score
+from core.project.checks import require_trainable
+from core.project.project import Project
+from core.runs.run import Checkpoint, Point, Score
+from core.samples.dataset import Dataset
 
 SLICE_SECONDS = 0.05
 # A batch whose loss is this many times the first one's (or 1, if that is more) has exploded.

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.data.preparation import Array
+from core.arrays import Array
 from core.inside.look import affordable
-from core.layers import Conv2D, Dense, Layer, Shape
-from core.network import stages
-from core.project import Project
-from core.runs import Checkpoint
+from core.project.layers import Conv2D, Dense, Layer, Shape
+from core.project.project import Project
+from core.project.stages import stages
+from core.runs.run import Checkpoint
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 # A matrix is pictured by at most this many of its rows and columns.

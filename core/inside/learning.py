@@ -5,24 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec.structs import replace
 
-from core.data.preparation import Array, Floats
+from core.arrays import Array, Floats
+from core.engine.gradients import Gradients
 from core.inside.formula import excerpt
 from core.inside.look import Look, affordable, look_at
-from core.network import Stage, stages
-from core.project import Project
-from core.runs import Checkpoint
-
-
-@dataclass(frozen=True, eq=False)
-class Gradients:
-    # The loss includes the penalty on large weights.
-    loss: float
-    penalty: float
-    wanted: Floats
-    # By their names in a checkpoint.
-    of_weights: dict[str, Floats]
-    # For each layer, before its activation.
-    of_sums: list[Floats]
+from core.project.project import Project
+from core.project.stages import Stage, stages
+from core.runs.run import Checkpoint
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,12 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from core.data.preparation import Array, Floats, chances
+from core.arrays import Array, Floats
+from core.data.preparation import chances
 from core.data.sources import Source
-from core.layers import Dense, Dropout, Flatten, Layer
-from core.network import Stage, stages
-from core.project import Project
-from core.runs import Checkpoint
+from core.project.layers import Dense, Dropout, Flatten, Layer
+from core.project.project import Project
+from core.project.stages import Stage, stages
+from core.runs.run import Checkpoint
 
 # In a network of Dense layers up to this wide, single weights are worth following.
 _WIDEST_SMALL = 32

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.data.preparation import Array
+from core.arrays import Array
 from core.inside.look import Look
-from core.layers import BatchNormalization, GlobalAveragePooling2D
+from core.project.layers import BatchNormalization, GlobalAveragePooling2D
 
 # What Keras's BatchNormalization adds to the variance.
 _EPSILON = 1e-3

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.data.preparation import Array
+from core.arrays import Array
 from core.inside.look import Look
 from core.inside.neuron import bias_of
-from core.layers import Dense
+from core.project.layers import Dense
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from core.data.preparation import Array, Floats
-from core.layers import Dropout, Flatten
-from core.project import Project
-from core.runs import Checkpoint
+from core.arrays import Array, Floats
+from core.project.layers import Dropout, Flatten
+from core.project.project import Project
+from core.runs.run import Checkpoint
 
 # A wider layer is judged by a fixed random choice of this many of its numbers.
 MOST_FEATURES = 256

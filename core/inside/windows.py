@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from core.data.preparation import Array
+from core.arrays import Array
 from core.i18n import N_
 from core.inside.look import Look
 from core.inside.neuron import bias_of, own_scaling
-from core.layers import Conv2D, Layer, MaxPooling2D, Pooling
+from core.project.layers import Conv2D, Layer, MaxPooling2D, Pooling
 
 TEXTBOOK_EDGE = np.repeat([[10.0, 10, 10, 0, 0, 0]], 6, axis=0)
 KERNELS = {

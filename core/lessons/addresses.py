@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from core.i18n import _
 from core.lessons.section import Section
-from core.project import Project
+from core.project.project import Project
 from core.settings import Setting, settings_of
 
 PARTS = ("data", "training", "augmentation", "layer")

@@ -1,8 +1,8 @@
 """The parts of the window that a lesson may name. Controls go by their widgets' object names."""
 
 from core.i18n import N_
-from core.layers import KINDS
-from core.project import Augmentation, Data, Training
+from core.project.layers import KINDS
+from core.project.project import Augmentation, Data, Training
 from core.settings import settings_of
 
 TABS = ("data", "train", "try", "results", "runs", "inside", "code")

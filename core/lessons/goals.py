@@ -9,16 +9,15 @@ from typing import Annotated, Any
 import numpy as np
 from msgspec import Meta
 
-from core.differences import setting_text
-from core.i18n import N_, _, number, percent
-from core.judging import value_text
+from core.i18n import N_, _, number, percent, value_text
 from core.lessons.addresses import PARTS, Address, addresses, checked
 from core.lessons.controls import SWITCHES, TABS
 from core.lessons.scenes import switches
 from core.lessons.section import Section
-from core.network import parameters
-from core.project import Data, Project
-from core.runs import Run
+from core.project.project import Data, Project
+from core.project.stages import parameters
+from core.runs.differences import setting_text
+from core.runs.run import Run
 from core.settings import settings_of
 
 

@@ -11,8 +11,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 import resources
-from core.checks import blocking
-from core.data.strokes import Point, Stroke
+from core.data.handwriting.strokes import Point, Stroke
 from core.i18n import _
 from core.lessons import scenes
 from core.lessons.controls import CONTROLS
@@ -20,7 +19,8 @@ from core.lessons.goals import Goal, read_goal
 from core.lessons.scenes import Scene
 from core.lessons.section import Mistake, Section, Words
 from core.problems import reading, unreadable
-from core.project import Project
+from core.project.checks import blocking
+from core.project.project import Project
 
 SUFFIX = ".toml"
 MOST_BYTES, MOST_STEPS, MOST_CHOICES = 200_000, 30, 6

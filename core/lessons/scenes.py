@@ -9,14 +9,14 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from core.data.album import LARGEST_SIZE, SMALLEST_SIZE, Album
-from core.examples import example, examples
+from core.data.images.image_set import LARGEST_SIZE, SMALLEST_SIZE, Album
 from core.i18n import _, language
-from core.layers import KINDS, Layer
 from core.lessons.addresses import PARTS, Address, addresses, checked, setting_value
 from core.lessons.controls import SWITCHES, TABS
 from core.lessons.section import Section
-from core.project import MOST_LAYERS, Project
+from core.project.examples import example, examples
+from core.project.layers import KINDS, Layer
+from core.project.project import MOST_LAYERS, Project
 from core.settings import settings_of
 
 KEYS = ("example", "shapes", "layers", *PARTS, "tab", "switches")
@@ -56,8 +56,8 @@ class Scene:
 
 @lru_cache(maxsize=4)
 def _album(shapes: Shapes, _names_in: str) -> Album:
-    from core.data.album_reader import read_album
-    from core.data.shapes import write_shapes
+    from core.data.images.folder_reader import read_album
+    from core.data.images.shapes import write_shapes
 
     each = _PICTURES_OF_EACH_SHAPE
     with tempfile.TemporaryDirectory() as folder:

@@ -6,17 +6,17 @@ from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
 
-from core import transfer
-from core.checks import Mistake, mistakes
-from core.editing import place_for
 from core.i18n import _, ngettext, number
-from core.layers import KINDS, Layer
-from core.network import stages
-from core.project import MOST_LAYERS
-from core.runs import Run
+from core.jobs import transfer
+from core.project.checks import Mistake, mistakes
+from core.project.editing import place_for
+from core.project.layers import KINDS, Layer
+from core.project.project import MOST_LAYERS
+from core.project.stages import stages
+from core.runs.run import Run
 from core.settings import settings_of
-from gui import theme
-from gui.lab import Lab
+from gui.state.lab import Lab
+from gui.style import theme
 from gui.widgets.basics import Line, button, column, configured, describe, row, scrolling, step_heading
 from gui.widgets.layer_card import LAYER_MIME, Draggable, Heading, LayerCard
 from gui.widgets.message import Message

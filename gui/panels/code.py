@@ -7,9 +7,9 @@ from PySide6.QtGui import QColor, QFontDatabase, QSyntaxHighlighter, QTextCharFo
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTextEdit
 
 from core.i18n import _
-from gui import theme
-from gui.files import Files
-from gui.lab import Lab
+from gui.files.files import Files
+from gui.state.lab import Lab
+from gui.style import theme
 from gui.widgets.basics import Line, button, card, column, configured, row
 from gui.widgets.view import View
 
@@ -53,7 +53,7 @@ class CodePage(View):
         lab.layer_selected.connect(self._select)
 
     def _redraw(self) -> None:
-        from core.code.script import script
+        from core.export.script import script
 
         written, scrolled = script(self._document.project), self._text.verticalScrollBar().value()
         self._lines = written.layer_lines

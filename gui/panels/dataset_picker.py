@@ -1,14 +1,14 @@
 """Step 1 in the sidebar: which data, and a glimpse of it."""
 
-from core.checks import mistakes
 from core.data.sources import SOURCES
-from core.data.wording import split_text
 from core.i18n import _
-from core.suggest import suggested
-from gui import theme
-from gui.files import Files
-from gui.lab import Lab
-from gui.notices import Notice
+from core.project.checks import mistakes
+from core.project.suggestions import suggested
+from core.samples.wording import split_text
+from gui.files.files import Files
+from gui.state.lab import Lab
+from gui.state.notices import Notice
+from gui.style import theme
 from gui.widgets.basics import Choice, Line, column, icon_button, row, step_heading
 from gui.widgets.gallery import Gallery
 from gui.widgets.view import View

@@ -4,8 +4,8 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
 from core.i18n import _, number
-from gui import theme
-from gui.lab import Lab
+from gui.state.lab import Lab
+from gui.style import theme
 from gui.widgets.basics import button, configured, describe, label, row
 
 

@@ -4,15 +4,15 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu, QProgressBar, QPushButton, QSizePolicy, QSlider
 
-from core.checks import blocking
 from core.i18n import _, number
-from core.judging import validation_text
-from core.runs import Run
-from gui import theme
-from gui.actions import Actions
-from gui.icons import icon
-from gui.lab import Lab
-from gui.training import PACES
+from core.project.checks import blocking
+from core.runs.metrics import validation_text
+from core.runs.run import Run
+from gui.files.actions import Actions
+from gui.state.lab import Lab
+from gui.state.training import PACES
+from gui.style import theme
+from gui.style.icons import icon
 from gui.widgets.basics import Line, button, column, configured, describe, icon_button, label, row
 
 

@@ -8,12 +8,12 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QSizePolicy, QWidget
 
 from core.data.sources import SOURCES
-from core.examples import DEFAULT, Example, examples
 from core.i18n import _
-from gui import theme
-from gui.files import Files
-from gui.icons import icon
-from gui.lab import Lab
+from core.project.examples import DEFAULT, Example, examples
+from gui.files.files import Files
+from gui.state.lab import Lab
+from gui.style import theme
+from gui.style.icons import icon
 from gui.widgets.basics import Line, button, column, configured, describe, label, row, scrolling
 from gui.widgets.thumbnail import Thumbnail
 

@@ -3,14 +3,14 @@
 import numpy as np
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from core.coach import advice
-from core.data.dataset import Dataset
-from core.data.preparation import Array
+from core.arrays import Array
 from core.data.sources import Source
 from core.i18n import _
-from core.judging import Verdict, baseline
-from core.weights import Weights
-from gui.lab import Lab
+from core.jobs.weights import Weights
+from core.runs.advice import advice
+from core.runs.metrics import Verdict, baseline
+from core.samples.dataset import Dataset
+from gui.state.lab import Lab
 from gui.widgets.basics import Line, card, column, figure, row
 from gui.widgets.confusion import Confusion
 from gui.widgets.curves import Curves

@@ -5,12 +5,12 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from core.data import augmentation
 from core.i18n import _
-from core.project import Augmentation, Training
+from core.project.project import Augmentation, Training
+from core.samples import augmentation
 from core.settings import settings_of
-from gui import theme
-from gui.lab import Lab
+from gui.state.lab import Lab
+from gui.style import theme
 from gui.widgets.basics import button, column, configured, label, row, rule, step_heading
 from gui.widgets.form import Form, commit_typing
 from gui.widgets.gallery import Gallery

@@ -7,9 +7,9 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QFontMetrics, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from core.data.preparation import Array
+from core.arrays import Array
 from core.i18n import number, percent
-from gui import theme
+from gui.style import theme
 from gui.widgets import painting as paint
 
 _LOWEST_ROW, _TALLEST_ROW = 14, 34

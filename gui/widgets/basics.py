@@ -20,8 +20,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui import theme
-from gui.icons import icon
+from gui.style import theme
+from gui.style.icons import icon
 
 Made = TypeVar("Made", bound=QWidget)
 Box = TypeVar("Box", bound=QBoxLayout)

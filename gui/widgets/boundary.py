@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from core.data.preparation import Array, Floats
-from gui import theme
+from core.arrays import Array, Floats
+from gui.style import theme
 
 # (left, right, bottom, top)
 Bounds = tuple[float, float, float, float]

@@ -9,11 +9,11 @@ from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
-from core.data.preparation import Array
-from core.i18n import _, number, percent
-from core.judging import loss_text, value_text
-from core.runs import Point, Run, Score
-from gui import theme
+from core.arrays import Array
+from core.i18n import _, number, percent, value_text
+from core.runs.metrics import loss_text
+from core.runs.run import Point, Run, Score
+from gui.style import theme
 from gui.widgets.basics import Line, column, configured, label, row
 from gui.widgets.legend import Legend
 

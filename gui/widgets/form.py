@@ -9,10 +9,10 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QValidator, QWheelEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QCheckBox, QDoubleSpinBox, QGridLayout, QWidget
 
-from core.differences import setting_text
 from core.i18n import _, parse_number
+from core.runs.differences import setting_text
 from core.settings import Setting, settings_of
-from gui import theme
+from gui.style import theme
 from gui.widgets.basics import Choice, Line, column, configured, describe
 
 _LADDER = [digit * 10.0**power for power in range(-6, 7) for digit in (1, 2, 5)]

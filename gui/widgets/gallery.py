@@ -7,8 +7,8 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from core.data.preparation import Array
-from gui import theme
+from core.arrays import Array
+from gui.style import theme
 from gui.widgets import painting as paint
 
 MOST = 80

@@ -7,10 +7,10 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from core.activations import ACTIVATIONS
 from core.i18n import _
-from core.layers import Shape
-from gui import theme
+from core.project.activations import ACTIVATIONS
+from core.project.layers import Shape
+from gui.style import theme
 from gui.widgets import painting as paint
 
 

@@ -6,14 +6,14 @@ from PySide6.QtCore import QEvent, QMimeData, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QDrag, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFrame, QLabel, QWidget
 
-from core.activations import ACTIVATIONS
-from core.checks import Mistake
 from core.i18n import _, ngettext, number
-from core.layers import Layer, Shape, shape_text
-from core.network import Stage
+from core.project.activations import ACTIVATIONS
+from core.project.checks import Mistake
+from core.project.layers import Layer, Shape, shape_text
+from core.project.stages import Stage
 from core.settings import settings_of
-from gui import theme
-from gui.icons import icon
+from gui.style import theme
+from gui.style.icons import icon
 from gui.widgets.basics import Line, button, column, configured, describe, icon_button, label, restyle, row
 from gui.widgets.form import Form
 from gui.widgets.glyphs import ActivationPlot, TensorGlyph

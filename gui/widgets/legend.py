@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from core.i18n import _
-from gui import theme
+from gui.style import theme
 from gui.widgets import painting as paint
 
 

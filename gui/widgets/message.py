@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from core.i18n import _
-from gui import theme
-from gui.icons import icon
+from gui.style import theme
+from gui.style.icons import icon
 from gui.widgets.basics import button, clear, column, configured, icon_button, label, restyle, row
 
 Actions = Sequence[tuple[str, Callable[[], object]]]

@@ -16,9 +16,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from core.data.strokes import Point, Stroke
+from core.data.handwriting.strokes import Point, Stroke
 from core.i18n import _
-from gui import theme
+from gui.style import theme
 from gui.widgets import painting as paint
 from gui.widgets.basics import configured
 

@@ -8,8 +8,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QImage, QPaintDevice, QPainter, QPen, QPixmap, QPolygonF
 
-from core.data.preparation import Array
-from gui import theme
+from core.arrays import Array
+from gui.style import theme
 
 _FORMATS = {
     1: QImage.Format.Format_Grayscale8,

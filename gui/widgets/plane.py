@@ -5,9 +5,9 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from core.data.preparation import Array
-from core.judging import value_text
-from gui import theme
+from core.arrays import Array
+from core.i18n import value_text
+from gui.style import theme
 from gui.widgets import painting as paint
 from gui.widgets.boundary import Bounds
 

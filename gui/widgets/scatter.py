@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from core.data.dataset import Dataset
-from core.data.preparation import Array
+from core.arrays import Array
 from core.data.sources import Source
 from core.i18n import _
-from core.project import Project
-from core.weights import Model
+from core.jobs.weights import Model
+from core.project.project import Project
+from core.samples.dataset import Dataset
 from gui.widgets.boundary import Bounds, boundary, bounds_of
 from gui.widgets.plane import Plane
 

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from gui import theme
+from gui.style import theme
 from gui.widgets.basics import configured, tooltip
 
 Index = QModelIndex | QPersistentModelIndex

@@ -5,12 +5,12 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from core.data import dataset
-from core.data.glance import first_pictures
-from core.network import stages
-from core.project import Project
-from gui import theme
-from gui.icons import icon
+from core.data.previews import first_pictures
+from core.project.project import Project
+from core.project.stages import stages
+from core.samples import dataset
+from gui.style import theme
+from gui.style.icons import icon
 from gui.widgets import painting as paint
 from gui.widgets.glyphs import draw_tensor
 

@@ -3,7 +3,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 
-from core.checks import blocking
+from core.project.checks import blocking
 from gui.widgets.layer_card import LAYER_MIME
 from tools.driver import LEFT
 

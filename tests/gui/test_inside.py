@@ -8,10 +8,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
-from core.examples import example
-from core.layers import BatchNormalization
-from core.runs import Run
-from core.weights import model_of
+from core.jobs.weights import model_of
+from core.project.examples import example
+from core.project.layers import BatchNormalization
+from core.runs.run import Run
 from gui.panels.inside.part import Part
 from tools.driver import LEFT, SEVEN
 

@@ -9,7 +9,7 @@ from PIL import Image
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPlainTextEdit
 
-from core import project_file
+from core.files import project_file
 
 
 def test_a_saved_project_opens_whole_and_continues_as_if_never_closed(launch, tmp_path, answer):

@@ -8,13 +8,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
-from core.layers import KINDS
 from core.lessons.controls import CONTROLS, SWITCHES, TABS
 from core.lessons.goals import Evidence
 from core.lessons.lesson import built_in
 from core.lessons.section import say
-from gui.panels.lessons import attempt
-from gui.workspace import PAGES
+from core.project.layers import KINDS
+from gui.lessons import attempt
+from gui.shell.workspace import PAGES
 
 OWN = """
 title = "<b>Mine</b>"
@@ -215,5 +215,5 @@ def test_the_keyboard_alone_plays_a_step(app):
 
 
 def test_the_launch_does_not_import_lessons():
-    code = "import sys, gui.window, gui.workspace; sys.exit('core.lessons' in sys.modules)"
+    code = "import sys, gui.shell.window, gui.shell.workspace; sys.exit('core.lessons' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2]).returncode == 0

@@ -16,10 +16,10 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import delete
 
-from gui import theme
-from gui.about import show_about
-from gui.window import Window
-from gui.workspace import PAGES
+from gui.shell.about import show_about
+from gui.shell.window import Window
+from gui.shell.workspace import PAGES
+from gui.style import theme
 from tools.driver import SEVEN
 
 CONTROLS = (QAbstractButton, QAbstractSpinBox, QComboBox, QSlider)

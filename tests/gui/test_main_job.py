@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTabWidget
 
-from core.data.strokes import read_strokes
+from core.data.handwriting.strokes import read_strokes
 from gui.widgets.bars import Bars
 from gui.widgets.pad import erased
 from tools.driver import LEFT, SEVEN

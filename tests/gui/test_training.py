@@ -3,10 +3,10 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
-from core import timeline
-from core.data.dataset import load
-from core.runs import Run
-from core.training import train
+from core.jobs.training import train
+from core.runs import snapshots
+from core.runs.run import Run
+from core.samples.dataset import load
 from tools.driver import LEFT, SEVEN
 
 
@@ -130,7 +130,7 @@ def test_rewinding_shows_the_past_and_continues_from_it(app):
 
 
 def test_snapshots_stay_within_their_budget_and_crowd_the_start(app, monkeypatch):
-    monkeypatch.setattr(timeline, "BUDGET", 20_000)
+    monkeypatch.setattr(snapshots, "BUDGET", 20_000)
     app.open("xor", epochs=40)
     app.train()
     gaps = np.diff([snapshot.epoch for snapshot in app.document.snapshots])

@@ -13,9 +13,9 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from core.data.dataset import PARTS, load
-from core.network import loss_name
-from core.project import Project
+from core.project.project import Project
+from core.project.stages import loss_name
+from core.samples.dataset import PARTS, load
 
 HERE = Path(__file__).resolve().parent
 PEERS = {

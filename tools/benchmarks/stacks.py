@@ -4,10 +4,10 @@ import random
 
 import numpy as np
 
-from core import layers
-from core.checks import blocking, output_layer
-from core.data.album import Album
-from core.project import Data, Project
+from core.data.images.image_set import Album
+from core.project import layers
+from core.project.checks import blocking, output_layer
+from core.project.project import Data, Project
 
 _SOURCES = ("photos", "mnist", "moons", "fashion-mnist", "penguins") * 2
 _ACTIVATIONS = ("relu", "relu", "relu", "leaky_relu", "tanh", "sigmoid")

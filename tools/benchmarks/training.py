@@ -6,8 +6,8 @@ from functools import partial
 
 from benchmarks.contest import PEERS, Contest, Result, Timing
 from benchmarks.stacks import random_stacks
-from core.examples import example
-from core.project import Project
+from core.project.examples import example
+from core.project.project import Project
 
 # The engine was tuned on the stacks of seeds 0 and 1.
 _UNSEEN_STACKS = 2

@@ -10,10 +10,10 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
-from core.data.dataset import load
 from core.engine.predictor import Predictor
 from core.engine.trainer import Trainer
-from core.project import Project
+from core.project.project import Project
+from core.samples.dataset import load
 
 ROUNDS = 200
 

@@ -6,7 +6,7 @@
 
 import numpy as np
 
-from core.data.preparation import Array
+from core.arrays import Array
 
 Rng = np.random.Generator
 

@@ -3,7 +3,7 @@
 A form is a row of parts, and each part has alternatives: one of each is picked, and they are joined in order.
 """
 
-from core.data.preparation import Array
+from core.arrays import Array
 from tools.handwriting.curves import Rng, trace
 
 Form = tuple[tuple[str, ...], ...]

@@ -3,9 +3,9 @@
 import numpy as np
 from PIL import Image
 
-from core.data.digits import BOX, SIDE
-from core.data.pen import distances, size_of
-from core.data.preparation import Array
+from core.arrays import Array
+from core.data.handwriting.digits import BOX, SIDE
+from core.data.handwriting.pen import distances, size_of
 from tools.handwriting.curves import Rng, turn
 
 _POINTS = 40

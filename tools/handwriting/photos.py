@@ -5,8 +5,8 @@ import io
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
-from core.data.pen import Strokes, size_of
-from core.data.preparation import Array
+from core.arrays import Array
+from core.data.handwriting.pen import Strokes, size_of
 from tools.handwriting.curves import Rng, turn
 
 # What makes a photo hard. Any of them can be combined.

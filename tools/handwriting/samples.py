@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from core.data import dataset
-from core.data.dataset import Dataset
-from core.data.digits import MNIST_PEN, picture_of
-from core.data.preparation import NO_CLASS, Array
-from core.data.strokes import Drawing
-from core.project import Project
+from core.arrays import Array
+from core.data.handwriting.digits import MNIST_PEN, picture_of
+from core.data.handwriting.strokes import Drawing
+from core.data.preparation import NO_CLASS
+from core.project.project import Project
+from core.samples import dataset
+from core.samples.dataset import Dataset
 from tools.handwriting.curves import Rng
 from tools.handwriting.forms import any_form
 from tools.handwriting.hands import distorted, redrawn

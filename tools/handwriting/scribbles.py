@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from core.data.preparation import Array
+from core.arrays import Array
 from tools.handwriting.curves import Rng, polar, spline, trace, turn
 from tools.handwriting.forms import any_form
 

@@ -5,14 +5,15 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from core.data.preparation import Array
-from core.data.table import Column, with_use
-from core.data.wording import LEFT_OUT, ROLES, TYPES, cell_text
+from core.arrays import Array
+from core.data.tables.guesses import with_use
+from core.data.tables.table import Column
 from core.i18n import _, ngettext, number
-from core.suggest import suggested
-from gui import theme
-from gui.document import Document
-from gui.icons import icon
+from core.project.suggestions import suggested
+from core.samples.wording import LEFT_OUT, ROLES, TYPES, cell_text
+from gui.state.document import Document
+from gui.style import theme
+from gui.style.icons import icon
 from gui.widgets import painting as paint
 from gui.widgets.basics import Choice, Line, button, column, configured, row, rule, scrolling
 from gui.widgets.view import View

@@ -3,17 +3,17 @@
 import numpy as np
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar
 
-from core.data.dataset import Dataset
-from core.data.wording import cell_text, label_text, split_text
-from core.differences import data_name
 from core.i18n import _, ngettext, number
-from core.project import Data, Project
+from core.project.project import Data, Project
+from core.project.suggestions import suggested
+from core.runs.differences import data_name
+from core.samples.dataset import Dataset
+from core.samples.wording import cell_text, label_text, split_text
 from core.settings import settings_of
-from core.suggest import suggested
-from gui import theme
-from gui.lab import Lab
 from gui.panels.data.columns import Columns
 from gui.panels.data.sample import SampleView
+from gui.state.lab import Lab
+from gui.style import theme
 from gui.widgets.bars import Bars
 from gui.widgets.basics import (
     Line,

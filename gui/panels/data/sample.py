@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from core.data.preparation import Array, targets
-from core.data.wording import cell_text, label_text
+from core.arrays import Array
+from core.data.preparation import targets
 from core.i18n import _, number
-from core.network import output_shape
-from gui import theme
-from gui.lab import Lab
+from core.project.stages import output_shape
+from core.samples.wording import cell_text, label_text
+from gui.state.lab import Lab
+from gui.style import theme
 from gui.widgets.basics import button, column, label, row
 from gui.widgets.gallery import Picture
 from gui.widgets.sheet import Sheet

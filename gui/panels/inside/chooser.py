@@ -4,14 +4,13 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QStackedWidget, QWidget
 
-from core.data import digits
-from core.data.preparation import Array
-from core.data.wording import label_text
-from core.i18n import _, percent
-from core.judging import value_text
-from core.weights import Model
-from gui import theme
+from core.arrays import Array
+from core.data.handwriting import digits
+from core.i18n import _, percent, value_text
+from core.jobs.weights import Model
+from core.samples.wording import label_text
 from gui.panels.inside.subject import Subject
+from gui.style import theme
 from gui.widgets.bars import Bars
 from gui.widgets.basics import Line, button, column, frame, label, row
 from gui.widgets.boundary import Bounds

@@ -7,17 +7,17 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QFileDialog, QGridLayout, QLineEdit, QWidget
 
-from core.data import digits
-from core.data.preparation import Array
+from core.arrays import Array
+from core.data.handwriting import digits
 from core.i18n import _, number, parse_number
-from core.inputs import PICTURE_SUFFIXES
 from core.inside.windows import KERNELS, TEXTBOOK_EDGE, Slide, Window, convolved, window_on
-from core.project import Project
-from gui import theme
-from gui.dialogs import kind
-from gui.icons import icon
+from core.project.project import Project
+from core.samples.inputs import PICTURE_SUFFIXES
+from gui.files.dialogs import kind
 from gui.panels.inside.part import Part
 from gui.panels.inside.subject import Subject
+from gui.style import theme
+from gui.style.icons import icon
 from gui.widgets.basics import Choice, button, column, configured, describe, icon_button, row
 from gui.widgets.inside import ink
 from gui.widgets.inside.sliding import Scene, Sliding
@@ -241,7 +241,7 @@ def _written_out(window: Window) -> str:
 
 
 def _grey_photo(path: Path) -> Array:
-    from core.data.pictures import fit_picture, open_picture
+    from core.data.images.pictures import fit_picture, open_picture
 
     image = open_picture(path, _PHOTO_SIDE)
     width, height = (max(_SIDE, round(side * _PHOTO_SIDE / max(image.size))) for side in image.size)

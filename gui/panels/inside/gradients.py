@@ -4,8 +4,8 @@ import numpy as np
 
 from core.i18n import _, number
 from core.inside.learning import Checkup, checkup
-from core.network import last_activation
-from core.project import Project
+from core.project.project import Project
+from core.project.stages import last_activation
 from gui.panels.inside.part import Part
 from gui.panels.inside.subject import Subject
 from gui.widgets.basics import Line, column, row, scrolling

@@ -2,14 +2,14 @@
 
 from PySide6.QtCore import Qt
 
-from core.activations import ACTIVATIONS
-from core.data.preparation import Array
+from core.arrays import Array
 from core.i18n import _, number
 from core.inside import formula
 from core.inside.formula import Product
-from core.layers import shape_text
-from core.project import Project
-from core.weights import Model
+from core.jobs.weights import Model
+from core.project.activations import ACTIVATIONS
+from core.project.layers import shape_text
+from core.project.project import Project
 from gui.panels.inside.part import Part
 from gui.panels.inside.subject import Subject
 from gui.widgets.basics import column, label, scrolling

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QPushButton, QScrollArea, QStackedWidget, QWidget
 from core.i18n import _, number, percent
 from core.inside.look import Look, look_at
 from core.inside.neuron import Softmax
-from core.network import stages
-from gui import theme
+from core.project.stages import stages
 from gui.panels.inside.chooser import Chooser
 from gui.panels.inside.neuron import Neuron, Pixel, output_names
 from gui.panels.inside.part import Part
 from gui.panels.inside.subject import Subject
+from gui.style import theme
 from gui.widgets.basics import Line, button, column, icon_button, label, row, scrolling
 from gui.widgets.boundary import grid
 from gui.widgets.inside import ink, units

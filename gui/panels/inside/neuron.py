@@ -5,12 +5,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
-from core.activations import ACTIVATIONS
 from core.i18n import _, number
 from core.inside.look import Look
 from core.inside.neuron import Softmax, sum_of
 from core.inside.windows import Slide, Window, receptive_field, window_of
-from gui import theme
+from core.project.activations import ACTIVATIONS
+from gui.style import theme
 from gui.widgets.basics import Choice, column, row, scrolling
 from gui.widgets.inside import ink, units
 from gui.widgets.inside.bend import Bend, Faces

@@ -4,8 +4,6 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QButtonGroup, QSizePolicy, QStackedWidget, QWidget
 
 from core.i18n import _, number
-from gui import theme
-from gui.lab import Lab
 from gui.panels.inside.chooser import Chooser
 from gui.panels.inside.convolution import ConvolutionPart
 from gui.panels.inside.gradients import GradientPart
@@ -16,6 +14,8 @@ from gui.panels.inside.perceptron import PerceptronPart
 from gui.panels.inside.representation import RepresentationPart
 from gui.panels.inside.step import StepPart
 from gui.panels.inside.subject import Subject
+from gui.state.lab import Lab
+from gui.style import theme
 from gui.widgets.basics import Choice, Line, button, column, frame, row
 from gui.widgets.message import Empty, Message
 from gui.widgets.painting import RIGHT

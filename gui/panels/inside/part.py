@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy
 
-from core.project import Project
-from gui import theme
+from core.project.project import Project
 from gui.panels.inside.subject import Subject
+from gui.style import theme
 from gui.widgets.basics import Item, column, figure, frame, label, row
 from gui.widgets.view import View
 

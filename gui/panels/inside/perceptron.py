@@ -6,20 +6,20 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QResizeEvent
 
-from core import schedules
-from core.data.dataset import Dataset
-from core.data.preparation import Array
+from core.arrays import Array
 from core.i18n import _, ngettext, number
 from core.inside.look import Look, look_at
 from core.inside.perceptron import Update, line_of, update_for
-from core.network import last_activation
-from core.project import Project
-from core.runs import Run
-from core.weights import Model
-from gui import theme
-from gui.icons import icon
+from core.jobs.weights import Model
+from core.project import schedules
+from core.project.project import Project
+from core.project.stages import last_activation
+from core.runs.run import Run
+from core.samples.dataset import Dataset
 from gui.panels.inside.part import Part
 from gui.panels.inside.subject import Subject
+from gui.style import theme
+from gui.style.icons import icon
 from gui.widgets.basics import Choice, Line, button, column, icon_button, label, row, scrolling
 from gui.widgets.boundary import boundary
 from gui.widgets.inside import ink

@@ -2,15 +2,14 @@
 
 import numpy as np
 
-from core.data.dataset import Dataset
-from core.data.preparation import Array
-from core.data.wording import label_text
-from core.i18n import _, number
+from core.arrays import Array
+from core.i18n import _, number, value_text
 from core.inside.look import affordable
 from core.inside.representation import Sheet, has_corners, sheets
-from core.judging import value_text
-from core.project import Project
-from core.weights import Model
+from core.jobs.weights import Model
+from core.project.project import Project
+from core.samples.dataset import Dataset
+from core.samples.wording import label_text
 from gui.panels.inside.part import Part
 from gui.panels.inside.subject import Subject
 from gui.widgets.basics import row

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QButtonGroup
 from core.i18n import _, number
 from core.inside.learning import Step, step_on
 from core.inside.look import Look, is_small
-from core.network import last_activation, loss_name
-from core.project import Project
+from core.project.project import Project
+from core.project.stages import last_activation, loss_name
 from gui.panels.inside.part import Part
 from gui.panels.inside.subject import Subject
 from gui.widgets.basics import Choice, Line, button, column, icon_button, row, scrolling

@@ -7,17 +7,17 @@ import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from core.checks import blocking
-from core.data.dataset import Dataset, load
-from core.data.preparation import Array
+from core.arrays import Array
 from core.i18n import _
 from core.inside.look import Look, is_small
+from core.jobs.training import scores
+from core.jobs.weights import Model, Weights
 from core.problems import Problem
-from core.project import Project
-from core.runs import Checkpoint, Run, Score
-from core.training import scores
-from core.weights import Model, Weights
-from gui.lab import Lab
+from core.project.checks import blocking
+from core.project.project import Project
+from core.runs.run import Checkpoint, Run, Score
+from core.samples.dataset import Dataset, load
+from gui.state.lab import Lab
 
 T = TypeVar("T")
 _SCORING_PAUSE_MS = 400

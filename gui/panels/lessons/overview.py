@@ -5,9 +5,9 @@ from functools import partial
 from core.i18n import _, ngettext, number
 from core.lessons.lesson import Lesson, built_in
 from core.lessons.section import say
-from gui import theme
+from gui.lessons.tutor import Tutor
 from gui.panels.lessons.parts import Option, Page, badge, paragraphs, prose
-from gui.tutor import Tutor
+from gui.style import theme
 from gui.widgets.basics import Line, button, icon_button, row
 
 

@@ -4,8 +4,8 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QFrame, QWidget
 
 from core.i18n import _
-from gui import theme
-from gui.tutor import Tutor
+from gui.lessons.tutor import Tutor
+from gui.style import theme
 from gui.widgets.basics import clear, column, configured, frame, row
 
 _WIDTH = 300

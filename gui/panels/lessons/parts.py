@@ -7,9 +7,9 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QLabel, QLayout, QProgressBar, QPushButton, QSizePolicy, QWidget
 
 from core.i18n import _
-from gui import theme
-from gui.icons import icon
-from gui.tutor import Tutor
+from gui.lessons.tutor import Tutor
+from gui.style import theme
+from gui.style.icons import icon
 from gui.widgets.basics import Item, column, configured, icon_button, label, row, rule, scrolling
 
 

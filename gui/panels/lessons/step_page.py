@@ -10,10 +10,10 @@ from core.i18n import _
 from core.lessons.goals import Evidence
 from core.lessons.lesson import Lesson
 from core.lessons.section import say
-from gui import theme
-from gui.panels.lessons.attempt import Attempt
+from gui.lessons.attempt import Attempt
+from gui.lessons.tutor import Tutor
 from gui.panels.lessons.parts import Option, Page, badge, empty_circle, paragraphs, prose
-from gui.tutor import Tutor
+from gui.style import theme
 from gui.widgets.basics import Item, Line, button, clear, column, frame, icon_button, label, row
 
 

@@ -5,16 +5,16 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from core import experiments
-from core.data.dataset import Dataset, load
-from core.differences import differences, origin
 from core.i18n import _
-from core.judging import validation_text
-from core.runs import Run
-from core.weights import Weights
-from gui import theme
-from gui.lab import Lab
+from core.jobs import experiments
+from core.jobs.weights import Weights
+from core.runs.differences import differences, origin
+from core.runs.metrics import validation_text
+from core.runs.run import Run
+from core.samples.dataset import Dataset, load
 from gui.panels.results.experiment import Experiment, Job, spread_text
+from gui.state.lab import Lab
+from gui.style import theme
 from gui.widgets.basics import Line, card, column, figure, label, row, scrolling
 from gui.widgets.curves import Curves
 from gui.widgets.plane import Plane

@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QWidget
 
-from core.experiments import Progress, cross_validate
 from core.i18n import _
-from core.judging import measure_text
-from core.runs import Run
-from gui.lab import Lab
+from core.jobs.experiments import Progress, cross_validate
+from core.runs.metrics import measure_text
+from core.runs.run import Run
 from gui.panels.results.experiment import Experiment, Job, spread_text
+from gui.state.lab import Lab
 from gui.widgets.basics import Choice, column, label, row
 
 

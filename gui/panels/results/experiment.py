@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from core.experiments import Progress, Spread
 from core.i18n import _
-from core.judging import measure_text
+from core.jobs.experiments import Progress, Spread
 from core.problems import Problem
-from gui.lab import Lab
+from core.runs.metrics import measure_text
+from gui.state.lab import Lab
 from gui.widgets.basics import button, column, configured, label, row
 
 # Runs on the worker, given the device and where to report progress. It gives a way to word its outcome.

@@ -3,16 +3,16 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTreeWidget, QTreeWidgetItem, QWidget
 
-from core.differences import data_name, differences, origin
 from core.i18n import _, number
-from core.judging import validation_text
-from core.network import parameters
-from core.runs import Run
-from gui import theme
-from gui.dialogs import Dialogs
-from gui.icons import icon
-from gui.lab import Lab
+from core.project.stages import parameters
+from core.runs.differences import data_name, differences, origin
+from core.runs.metrics import validation_text
+from core.runs.run import Run
+from gui.files.dialogs import Dialogs
 from gui.panels.results.comparison import Comparison
+from gui.state.lab import Lab
+from gui.style import theme
+from gui.style.icons import icon
 from gui.widgets.basics import Line, button, card, column, configured, row, tooltip
 from gui.widgets.message import Empty
 from gui.widgets.view import View

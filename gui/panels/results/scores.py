@@ -4,17 +4,17 @@ import math
 
 from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QTabWidget, QWidget
 
-from core.data.dataset import Dataset, load
-from core.data.preparation import Array
-from core.data.wording import input_cells, input_names, label_text
+from core.arrays import Array
 from core.i18n import _, number, percent
-from core.judging import PART_NAMES, Verdict, baseline, measure_text, score_text
+from core.jobs.training import judge
 from core.problems import Problem
-from core.project import Project
-from core.runs import Checkpoint, Score
-from core.training import judge
-from gui.lab import Lab
+from core.project.project import Project
+from core.runs.metrics import PART_NAMES, Verdict, baseline, measure_text, score_text
+from core.runs.run import Checkpoint, Score
+from core.samples.dataset import Dataset, load
+from core.samples.wording import input_cells, input_names, label_text
 from gui.panels.results.cross_validation import CrossValidation
+from gui.state.lab import Lab
 from gui.widgets.basics import Line, button, card, column, configured, describe, figure, label, row
 from gui.widgets.confusion import Confusion
 from gui.widgets.gallery import MOST, Caption, Gallery

@@ -3,13 +3,12 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from core.data.preparation import Array
+from core.arrays import Array
 from core.data.sources import Source
-from core.i18n import _, percent
-from core.judging import value_text
-from core.reader import is_unsure
-from gui import theme
-from gui.lab import Lab
+from core.i18n import _, percent, value_text
+from core.jobs.digit_reader import is_unsure
+from gui.state.lab import Lab
+from gui.style import theme
 from gui.widgets.bars import Bars
 from gui.widgets.basics import Line, column, label, restyle, row
 from gui.widgets.view import View

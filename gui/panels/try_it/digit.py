@@ -6,17 +6,17 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSlider, QTabWidget
 
-from core.data import digits
-from core.data.preparation import Array
+from core.arrays import Array
+from core.data.handwriting import digits
 from core.data.sources import SOURCES
 from core.i18n import _
-from gui import theme
-from gui.files import Files
-from gui.lab import Lab
+from gui.files.files import Files
 from gui.panels.try_it.answer import Answer
 from gui.panels.try_it.readers import Readers
 from gui.panels.try_it.teach import Teach
 from gui.panels.try_it.why import Why
+from gui.state.lab import Lab
+from gui.style import theme
 from gui.widgets.basics import button, card, column, configured, describe, icon_button, row
 from gui.widgets.pad import CANVAS, Pad
 from gui.widgets.painting import image_of

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QStackedWidget
 
-from gui.files import Files
-from gui.lab import Lab
+from gui.files.files import Files
 from gui.panels.try_it.digit import DigitPage
 from gui.panels.try_it.photo import PhotoPage
 from gui.panels.try_it.plane import PlanePage
 from gui.panels.try_it.row import RowPage
+from gui.state.lab import Lab
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from core.data.wording import label_text
 from core.i18n import _
-from core.inputs import picture_input
-from gui import theme
-from gui.files import Files
-from gui.lab import Lab
+from core.samples.inputs import picture_input
+from core.samples.wording import label_text
+from gui.files.files import Files
 from gui.panels.try_it.answer import FocusAnswer
+from gui.state.lab import Lab
+from gui.style import theme
 from gui.widgets.basics import Line, button, card, label, row
 from gui.widgets.gallery import MOST, Gallery, Picture
 from gui.widgets.view import View

@@ -6,12 +6,12 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QButtonGroup, QWidget
 
-from core.checks import blocking
 from core.data.sources import POINT_CLASSES
 from core.i18n import _
-from core.runs import Run
-from gui.lab import Lab
+from core.project.checks import blocking
+from core.runs.run import Run
 from gui.panels.try_it.answer import FocusAnswer
+from gui.state.lab import Lab
 from gui.widgets.basics import button, card, describe, figure, icon_button, label, row
 from gui.widgets.painting import marker_icon
 from gui.widgets.plane import Plane

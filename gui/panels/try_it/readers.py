@@ -3,11 +3,11 @@
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QStandardItemModel
 
-from core import reader
 from core.i18n import _
-from core.runs import Run
-from core.weights import Weights
-from gui.lab import Lab
+from core.jobs import digit_reader
+from core.jobs.weights import Weights
+from core.runs.run import Run
+from gui.state.lab import Lab
 from gui.widgets.basics import Choice
 
 
@@ -22,7 +22,7 @@ class Readers(Choice):
         self._document = lab.document
         self._shipped: Run | None = None
         self._seen: Run | None = None
-        lab.loader.run(self, reader.shipped, self._keep, lab.notices.report)
+        lab.loader.run(self, digit_reader.shipped, self._keep, lab.notices.report)
         lab.document.weights_changed.connect(self._follow)
         self.activated.connect(self.changed)
         self._follow()

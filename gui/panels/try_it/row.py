@@ -3,13 +3,13 @@
 import numpy as np
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
-from core.data.wording import input_cells, label_text
 from core.i18n import _
 from core.problems import Problem
-from gui import theme
-from gui.files import Files
-from gui.lab import Lab
+from core.samples.wording import input_cells, label_text
+from gui.files.files import Files
 from gui.panels.try_it.answer import FocusAnswer
+from gui.state.lab import Lab
+from gui.style import theme
 from gui.widgets.basics import Choice, Line, button, card, clear, column, configured, label, row, scrolling
 from gui.widgets.message import Message
 from gui.widgets.view import View
@@ -83,7 +83,7 @@ class RowPage(View):
         return choice
 
     def _ask(self) -> None:
-        from core.predicting import encode_row
+        from core.samples.new_rows import encode_row
 
         if not self._lab.data.dataset:
             return

@@ -5,15 +5,15 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtWidgets import QMenu
 
-from core import reader, teaching
-from core.data.strokes import Drawing, merge
+from core.data.handwriting.strokes import Drawing, merge
 from core.i18n import _, ngettext, number, percent
+from core.jobs import digit_reader, teaching
+from core.jobs.teaching import Marks
 from core.problems import Problem
-from core.runs import Checkpoint
-from core.teaching import Marks
-from gui.files import Files
-from gui.lab import Lab
+from core.runs.run import Checkpoint
+from gui.files.files import Files
 from gui.panels.try_it.readers import Readers
+from gui.state.lab import Lab
 from gui.widgets.basics import Line, button, column, describe, label, row
 from gui.widgets.pad import Pad
 from gui.widgets.view import View
@@ -120,7 +120,7 @@ class Teach(View):
         if not (weights and weights.checkpoint):
             return
         document = self._document
-        tuned = reader.fine_tuning(weights.project, document.project.drawings)
+        tuned = digit_reader.fine_tuning(weights.project, document.project.drawings)
         self._before = self._marks
         replaces = tuned.layers != document.project.layers
         document.edit(document.with_own_data(tuned), _("Fine-tune"))

@@ -5,16 +5,16 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from core import explain
-from core.data.digits import Prepared, Steps
-from core.data.preparation import Array
+from core.arrays import Array
+from core.data.handwriting.digits import Prepared, Steps
 from core.i18n import _, percent
-from core.weights import Model, in_pieces
-from gui import theme
+from core.jobs import saliency
+from core.jobs.weights import Model, in_pieces
 from gui.panels.try_it.readers import Readers
+from gui.style import theme
+from gui.threads.worker import Worker
 from gui.widgets.basics import Line, column, configured, describe, row
 from gui.widgets.gallery import Picture
-from gui.worker import Worker
 
 
 def _tinted(strength: Array, colour: str) -> Array:
@@ -98,7 +98,7 @@ class Why(QWidget):
 
             def question(model: Model) -> tuple[Array, Array, Array]:
                 chances = in_pieces(model.chances, self._worker.answer_urgent)
-                return picture, explain.importance(chances, picture), explain.position_map(chances, picture)
+                return picture, saliency.importance(chances, picture), saliency.position_map(chances, picture)
 
             self._worker.ask(self, "why", weights, question, self._show)
 

@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPaintEvent, QPolygonF
 
-from core.activations import ACTIVATIONS
 from core.i18n import _
-from gui import theme
+from core.project.activations import ACTIVATIONS
+from gui.style import theme
 from gui.widgets import painting as paint
 from gui.widgets.inside import ink
 from gui.widgets.inside.spots import Canvas

@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from core.data.preparation import Array
+from core.arrays import Array
 from core.i18n import number
-from gui import theme
+from gui.style import theme
 from gui.widgets import painting as paint
 
 _ZERO = 127

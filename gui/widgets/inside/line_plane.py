@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import QLineF
 from PySide6.QtGui import QPaintEvent
 
-from core.data.preparation import Array
+from core.arrays import Array
 from core.i18n import _
-from gui import theme
+from gui.style import theme
 from gui.widgets import painting as paint
 from gui.widgets.plane import Plane
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 
-from core.activations import ACTIVATIONS
 from core.i18n import _
 from core.inside.formula import Matrix, Product
-from core.layers import shape_text
-from gui import theme
+from core.project.activations import ACTIVATIONS
+from core.project.layers import shape_text
+from gui.style import theme
 from gui.widgets import painting as paint
 from gui.widgets.inside import ink
 from gui.widgets.inside.spots import Canvas

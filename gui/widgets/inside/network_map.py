@@ -6,12 +6,11 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 
-from core.activations import ACTIVATIONS
-from core.i18n import _, number, percent
+from core.i18n import _, number, percent, value_text
 from core.inside.look import Look
-from core.judging import value_text
-from core.layers import shape_text
-from gui import theme
+from core.project.activations import ACTIVATIONS
+from core.project.layers import shape_text
+from gui.style import theme
 from gui.widgets import painting as paint
 from gui.widgets.inside import ink, units, wiring
 from gui.widgets.inside.spots import Spot, Spots

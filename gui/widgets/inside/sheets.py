@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
 
-from core.data.preparation import Array
+from core.arrays import Array
 from core.i18n import _
-from gui import theme
+from gui.style import theme
 from gui.widgets import painting as paint
 from gui.widgets.inside.spots import ARROWS, CHOOSING_KEYS, Canvas
 

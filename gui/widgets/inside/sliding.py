@@ -6,11 +6,11 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
-from core.data.preparation import Array
+from core.arrays import Array
 from core.i18n import _
 from core.inside.windows import Slide, Square, Window
-from core.layers import shape_text
-from gui import theme
+from core.project.layers import shape_text
+from gui.style import theme
 from gui.widgets import painting as paint
 from gui.widgets.inside import ink
 from gui.widgets.inside.spots import ARROWS, Canvas

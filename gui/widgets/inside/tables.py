@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 
 from core.i18n import _, number
 from core.inside.learning import Health
-from gui import theme
+from gui.style import theme
 from gui.widgets import painting as paint
 from gui.widgets.inside import ink, units
 from gui.widgets.inside.spots import Canvas

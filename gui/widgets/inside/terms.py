@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
 from core.i18n import _, ngettext, number, percent
 from core.inside.neuron import Softmax, Sum
-from gui import theme
+from gui.style import theme
 from gui.widgets import painting as paint
 from gui.widgets.inside import ink
 from gui.widgets.inside.network_map import PIXELS_PER_UNIT

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 
 from core.i18n import _, number
 from core.inside.look import Look
-from gui import theme
+from gui.style import theme
 from gui.widgets import painting as paint
 from gui.widgets.inside import ink, units
 from gui.widgets.inside.spots import Spots

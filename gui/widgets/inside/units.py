@@ -3,11 +3,11 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from core.data.preparation import Array
+from core.arrays import Array
 from core.i18n import _, number
 from core.inside.look import Look
-from core.layers import Layer
-from gui import theme
+from core.project.layers import Layer
+from gui.style import theme
 from gui.widgets import painting as paint
 from gui.widgets.inside import ink
 

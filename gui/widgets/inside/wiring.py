@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from core.inside.look import Look
-from core.layers import Dense, Flatten
-from gui import theme
+from core.project.layers import Dense, Flatten
+from gui.style import theme
 from gui.widgets.inside import ink
 
 HEADER, FOOTER = 40, 34

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from core.data.album import Album
-from core.data.dataset import load
+from core.data.images.image_set import Album
 from core.engine.trainer import Trainer
-from core.layers import (
+from core.project.layers import (
     Activation,
     AveragePooling2D,
     BatchNormalization,
@@ -16,7 +15,8 @@ from core.layers import (
     GlobalAveragePooling2D,
     MaxPooling2D,
 )
-from core.project import Data, Project
+from core.project.project import Data, Project
+from core.samples.dataset import load
 
 
 def stacked(project, *layers, **training):

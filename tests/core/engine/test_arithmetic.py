@@ -3,20 +3,16 @@
 import numpy as np
 import pytest
 
-from core import schedules
-from core.data.dataset import load
 from core.data.points import FOURTEEN
 from core.data.preparation import targets
 from core.engine import recipe
 from core.engine.build import build, read_variables
 from core.engine.libraries import keras
-from core.examples import example
-from core.layers import (
-    Conv2D,
-    Dense,
-    Flatten,
-)
-from core.network import loss_name
+from core.project import schedules
+from core.project.examples import example
+from core.project.layers import Conv2D, Dense, Flatten
+from core.project.stages import loss_name
+from core.samples.dataset import load
 from tests.core.engine.projects import AGAINST_KERAS, PICTURES, SHARED, TABLE, THREE, on_pictures, trained
 
 

@@ -6,13 +6,12 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from core.data.dataset import load
-from core.engine import recipe, shortcuts
+from core.engine import recipe
+from core.engine.fast import shortcuts
 from core.engine.libraries import keras, tf
-from core.examples import example
-from core.layers import (
-    BatchNormalization,
-)
+from core.project.examples import example
+from core.project.layers import BatchNormalization
+from core.samples.dataset import load
 from tests.core.engine.projects import (
     AGAINST_KERAS,
     trained,

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from core.checks import blocking
-from core.data.dataset import load
 from core.engine.build import build, initial_variables, load_variables, read_variables
 from core.engine.predictor import Predictor, initial_checkpoint
 from core.engine.trainer import Trainer
-from core.examples import example
-from core.layers import KINDS
-from core.network import stages
-from core.project import Project
+from core.project.checks import blocking
+from core.project.examples import example
+from core.project.layers import KINDS
+from core.project.project import Project
+from core.project.stages import stages
+from core.samples.dataset import load
 from core.settings import settings_of
 
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from core.data.dataset import load
 from core.engine.predictor import Predictor, initial_checkpoint
-from core.examples import example
+from core.project.examples import example
+from core.samples.dataset import load
 
 
 def untrained(name):

@@ -1,7 +1,7 @@
 import numpy as np
 
 from core.engine.libraries import keras
-from core.schedules import factors
+from core.project.schedules import factors
 
 STEPS = np.arange(100)
 

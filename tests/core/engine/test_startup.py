@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from core.engine import devices, startup
-from core.examples import example
 from core.problems import Problem
+from core.project.examples import example
 
 ROOT = Path(__file__).parents[3]
 

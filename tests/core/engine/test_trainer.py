@@ -6,17 +6,17 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from core.data.augmentation import preview
-from core.data.dataset import load
 from core.data.preparation import NO_CLASS
 from core.engine import loop, recipe
 from core.engine.batches import Batches
 from core.engine.libraries import tf
 from core.engine.predictor import Predictor, initial_checkpoint
 from core.engine.trainer import Trainer, prepare
-from core.examples import example
 from core.problems import Problem
-from core.project import Augmentation
+from core.project.examples import example
+from core.project.project import Augmentation
+from core.samples.augmentation import preview
+from core.samples.dataset import load
 from tests.core.engine.projects import (
     AGAINST_KERAS,
     PICTURES,

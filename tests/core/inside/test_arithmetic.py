@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from core.activations import ACTIVATIONS
-from core.data.dataset import load
 from core.data.preparation import targets
-from core.engine import startup
-from core.examples import example
+from core.engine.build import build, load_variables, read_variables
+from core.engine.libraries import keras, tf
+from core.engine.predictor import initial_checkpoint
+from core.engine.trainer import Trainer
 from core.inside import formula
 from core.inside.learning import checkup, step_on
 from core.inside.look import is_small, look_at
@@ -24,7 +24,9 @@ from core.inside.windows import (
     window_of,
     window_on,
 )
-from core.layers import (
+from core.project.activations import ACTIVATIONS
+from core.project.examples import example
+from core.project.layers import (
     Activation,
     AveragePooling2D,
     BatchNormalization,
@@ -35,14 +37,9 @@ from core.layers import (
     GlobalAveragePooling2D,
     MaxPooling2D,
 )
-from core.network import loss_name
-from core.project import Project
-
-startup.load()
-from core.engine.build import build, load_variables, read_variables  # noqa: E402
-from core.engine.libraries import keras, tf  # noqa: E402
-from core.engine.predictor import initial_checkpoint  # noqa: E402
-from core.engine.trainer import Trainer  # noqa: E402
+from core.project.project import Project
+from core.project.stages import loss_name
+from core.samples.dataset import load
 
 OUT = Dense(units=10, activation="softmax")
 PICTURE_NETWORKS = {

@@ -2,11 +2,11 @@ import tomllib
 
 import pytest
 
-from core.examples import example
-from core.layers import Dropout
 from core.lessons.goals import Evidence, read_goal
 from core.lessons.section import Section
-from core.runs import Point, Run, Score
+from core.project.examples import example
+from core.project.layers import Dropout
+from core.runs.run import Point, Run, Score
 
 XOR = example("xor").project
 RUN = Run(

@@ -1,0 +1,110 @@
+"""The command line: its arguments, and how a failure is reported. The commands are in `commands`."""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+from core import VERSION
+from core.i18n import _, set_language, system_language
+from core.paths import log_file
+from core.problems import explained
+
+BAD_INPUT = 2
+COMMANDS = ("examples", "train", "predict", "inspect", "export", "shortcut")
+EXPORTS = ("keras", "h5", "weights", "json", "python", "notebook")
+
+
+def run(arguments: Sequence[str], open_window: Callable[[Path | None, str | None], int]) -> int:
+    _prepare_output()
+    set_language(system_language())
+    try:
+        if arguments and arguments[0] in COMMANDS:
+            from core.cli import commands
+
+            options = _command_parser().parse_args(arguments)
+            getattr(commands, options.command)(options)
+            return 0
+        options = _window_parser().parse_args(arguments)
+        return open_window(options.file, options.example)
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        return 0
+    except Exception as error:
+        print(explained(error), file=sys.stderr)
+        return BAD_INPUT
+
+
+def _prepare_output() -> None:
+    for name in ("stdout", "stderr"):
+        # A windowed Windows build has neither.
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
+        with suppress(AttributeError):
+            getattr(sys, name).reconfigure(errors="replace")
+    handler: logging.Handler = logging.NullHandler()
+    with suppress(OSError):
+        log_file().parent.mkdir(parents=True, exist_ok=True)
+        handler = RotatingFileHandler(log_file(), maxBytes=10**6, backupCount=1, encoding="utf-8")
+    logging.basicConfig(handlers=[handler], format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    logging.captureWarnings(True)
+
+
+def _window_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="layerlab",
+        description=_("Opens the LayerLab window."),
+        epilog=_("Other commands, each with its own --help: {names}.").format(names=", ".join(COMMANDS)),
+    )
+    parser.add_argument("--version", action="version", version=f"LayerLab {VERSION}")
+    what = parser.add_mutually_exclusive_group()
+    what.add_argument("file", nargs="?", type=Path, metavar="FILE", help=_("a project, a model or data"))
+    what.add_argument("--example", metavar="NAME", help=_("one of the built-in examples"))
+    return parser
+
+
+def _command_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="layerlab")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    def command(name: str, description: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, description=description)
+        added.add_argument("--json", action="store_true", help=_("print the result as JSON"))
+        return added
+
+    def data_options(added: argparse.ArgumentParser) -> None:
+        added.add_argument("--target", metavar="COLUMN", help=_("the column to predict"))
+        added.add_argument("--size", type=int, metavar="N", help=_("the side of an image folder’s pictures"))
+        added.add_argument("--grey", action="store_true", help=_("read an image folder without colour"))
+
+    command("examples", _("Lists the built-in examples."))
+    train = command("train", _("Trains a network at full speed."))
+    what = train.add_mutually_exclusive_group(required=True)
+    what.add_argument("file", nargs="?", type=Path, metavar="FILE", help=_("a project, trained afresh"))
+    what.add_argument("--example", metavar="NAME", help=_("one of the built-in examples"))
+    what.add_argument("--data", type=Path, metavar="PATH", help=_("a table or an image folder"))
+    data_options(train)
+    train.add_argument("--seed", type=int, metavar="N", help=_("the seed of the weights and of the split"))
+    train.add_argument("--epochs", type=int, metavar="N", help=_("how many epochs to train"))
+    train.add_argument("--continue", dest="go_on", action="store_true", help=_("go on from FILE’s weights"))
+    train.add_argument("--device", default="auto", help=_("auto, CPU or a name such as GPU:0"))
+    train.add_argument("--out", type=Path, metavar="FILE", help=_("where to save the trained project"))
+    predict = command("predict", _("Asks a trained network about pictures, a strokes file or a table."))
+    predict.add_argument(
+        "--model", type=Path, metavar="FILE", help=_("a project; by default, the digit reader")
+    )
+    predict.add_argument("inputs", nargs="+", type=Path, metavar="INPUT")
+    inspect = command("inspect", _("Shows how a table or an image folder is read."))
+    inspect.add_argument("data", type=Path, metavar="PATH")
+    data_options(inspect)
+    export = command("export", _("Exports a project as a model or as code."))
+    export.add_argument("file", type=Path, metavar="FILE")
+    export.add_argument("--to", required=True, choices=EXPORTS)
+    export.add_argument("--out", required=True, type=Path, metavar="PATH")
+    command("shortcut", _("Adds LayerLab to the system’s menu, and opens .layerlab files with it."))
+    return parser

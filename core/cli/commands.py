@@ -1,0 +1,213 @@
+"""What each command of the command line does, and prints."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from core.arrays import Array
+from core.atomic_write import require_writable
+from core.data.images.image_set import DEFAULT_SIZE, Album
+from core.data.tables.table import Table
+from core.files import project_file
+from core.files.project_file import Work
+from core.i18n import _, number, percent, value_text
+from core.jobs import digit_reader, training
+from core.jobs.weights import model_of
+from core.problems import Problem
+from core.project.examples import example
+from core.project.examples import examples as all_examples
+from core.project.project import Project
+from core.project.stages import parameters
+from core.runs.metrics import PART_NAMES, score_text
+from core.runs.run import Run
+from core.samples import dataset, importing
+from core.samples.inputs import MODEL_SUFFIXES, STROKES_SUFFIXES, samples_in
+from core.settings import settings_of
+
+
+def _print(options: Namespace, result: object, lines: Iterable[str]) -> None:
+    # Through msgspec, which writes NaN as null; through json, which escapes what a console cannot show.
+    print(json.dumps(json.loads(msgspec.json.encode(result))) if options.json else "\n".join(lines))
+
+
+def examples(options: Namespace) -> None:
+    found = [{"name": each.name, "title": _(each.title)} for each in all_examples()]
+    _print(options, found, (f"{each['name']:22}{each['title']}" for each in found))
+
+
+def _read(options: Namespace) -> Table | Album:
+    size = DEFAULT_SIZE if options.size is None else options.size
+    return importing.read_data(options.data, size, not options.grey)
+
+
+def _work(options: Namespace) -> Work:
+    if options.data and options.data.suffix.lower() in STROKES_SUFFIXES:
+        from core.data.handwriting.strokes import merge, read_strokes
+        from core.project.suggestions import suggested
+
+        return Work(
+            suggested(Project(drawings=merge((), read_strokes(options.data))).with_source("drawings"))
+        )
+    if options.data:
+        return Work(importing.with_imported(Project(), _read(options), options.target))
+    if options.target is not None:
+        raise Problem(_("--target goes with --data."), _("A project or an example has its target already."))
+    return project_file.load(options.file) if options.file else Work(example(options.example).project)
+
+
+def _with_options(project: Project, options: Namespace) -> Project:
+    for name in ("seed", "epochs"):
+        value, setting = getattr(options, name), settings_of(type(project.training))[name]
+        if value is not None and not setting.low <= value <= setting.high:
+            cause = _("It must be from {low} to {high}.").format(
+                low=number(setting.low), high=number(setting.high)
+            )
+            raise Problem(_("--{name} cannot be {value}.").format(name=name, value=value), cause)
+    if options.seed is not None:
+        # Kept weights keep their split.
+        project = (
+            project.with_training(seed=options.seed) if options.go_on else project.with_seed(options.seed)
+        )
+    return project if options.epochs is None else project.with_training(epochs=options.epochs)
+
+
+def _require_other(out: Path, given: Path) -> None:
+    if out.exists() and given.exists() and out.samefile(given):
+        raise Problem(
+            _("That would overwrite “{name}”.").format(name=given.name), _("Give --out another name.")
+        )
+
+
+def _new_run(work: Work, project: Project, go_on: bool) -> Run:
+    run = Run(project=project.for_training)
+    if go_on:
+        if not (work.run and work.run.checkpoint and work.run.can_continue(project)):
+            raise Problem(
+                _("There is nothing to continue."), _("It takes a project saved with trained weights.")
+            )
+        run = work.run.child(run.project, work.run.epoch, work.run.checkpoint)
+    run.number = 1 + max((other.number for other in work.runs), default=0)
+    return run
+
+
+def train(options: Namespace) -> None:
+    from tqdm import tqdm
+
+    from core.engine import startup
+    from core.project.checks import require_trainable
+
+    if options.data and options.out:
+        _require_other(options.out, options.data)
+    work = _work(options)
+    project = _with_options(work.project, options)
+    run = _new_run(work, project, options.go_on)
+    if options.out:
+        require_writable(options.out)
+    data = dataset.load(project)
+    require_trainable(project)
+    startup.load()
+    with tqdm(total=100, bar_format="{l_bar}{bar}| {elapsed}<{remaining}", disable=None) as bar:
+        training.train(run, data, options.device, lambda: bar.update(int(100 * run.progress) - bar.n))
+    run.scores = training.scores(run, data, dataset.PARTS)
+    if options.out:
+        project_file.save(options.out, Work(project, (*work.runs, run), run))
+    summary = _("{count} parameters, trained in {seconds} s")
+    _print(
+        options,
+        {"parameters": parameters(project), "seconds": run.seconds, **run.scores, "history": run.history},
+        [
+            summary.format(count=number(parameters(project)), seconds=number(run.seconds, ",.1f")),
+            *(f"{_(PART_NAMES[part]):12}{score_text(score)}" for part, score in run.scores.items()),
+        ],
+    )
+
+
+def _trained(path: Path | None) -> Run:
+    if path is None:
+        return digit_reader.shipped()[1]
+    if path.suffix.lower() in MODEL_SUFFIXES:
+        from core.files.keras.model_import import import_model
+
+        run = import_model(path, Project())[1]
+    else:
+        run = project_file.load(path).run
+    if not (run and run.checkpoint):
+        raise Problem(
+            _("“{name}” has no trained weights.").format(name=path.name), _("Train it and save it first.")
+        )
+    return run
+
+
+def _answer(project: Project, answer: Array | None) -> dict[str, Any]:
+    if answer is None:
+        return {"label": None, "confidence": 0.0, "unsure": True}
+    if project.source.is_regression:
+        return {"value": float(answer)}
+    label = project.source.classes[int(answer.argmax())]
+    return {"label": label, "confidence": float(answer.max()), "unsure": bool(digit_reader.is_unsure(answer))}
+
+
+def _answer_text(answer: dict[str, Any]) -> str:
+    if "value" in answer:
+        return value_text(answer["value"])
+    if answer["label"] is None:
+        return _("nothing to read")
+    return "\t".join([answer["label"], percent(answer["confidence"]), *([_("not sure")] * answer["unsure"])])
+
+
+def predict(options: Namespace) -> None:
+    run = _trained(options.model)
+    samples: list[Array | None] = []
+    for path in options.inputs:
+        found, notes = samples_in(run.project, path)
+        samples += found
+        for note in notes:
+            print(f"{path.name}: {note}", file=sys.stderr)
+    readable = [sample for sample in samples if sample is not None]
+    assert run.checkpoint is not None
+    answers = iter(model_of(run.project, run.checkpoint).answers(np.array(readable)) if readable else ())
+    results = [_answer(run.project, None if sample is None else next(answers)) for sample in samples]
+    _print(options, results, map(_answer_text, results))
+
+
+def inspect(options: Namespace) -> None:
+    from core.samples.wording import ROLES, TYPES
+
+    data = _read(options)
+    uses = importing.with_imported(Project(), data, options.target).data.columns if options.target else ()
+    report = importing.report(data, uses)
+    try:
+        dataset.load(importing.with_imported(Project(), data, options.target))
+    except Problem as problem:
+        report["notes"].append(str(problem))
+    lines = [_("Samples: {count}").format(count=number(report["rows"]))]
+    for column in report["columns"]:
+        gaps = _("gaps: {count}").format(count=number(column["missing"]))
+        lines.append(
+            f"  {column['name']:28} {_(TYPES[column['type']]):10} {_(ROLES[column['role']]):10} {gaps}"
+        )
+    lines += [f"{name}: {number(count)}" for name, count in report["classes"].items()]
+    lines += [_("Skipped {path}: {reason}").format(**skipped) for skipped in report["skipped"]]
+    _print(options, report, [*lines, *report["notes"]])
+
+
+def export(options: Namespace) -> None:
+    from core.export import exporting
+
+    work = project_file.load(options.file)
+    _require_other(options.out, options.file)
+    written = [str(path) for path in exporting.export(work.project, work.run, options.to, options.out)]
+    _print(options, written, written)
+
+
+def shortcut(options: Namespace) -> None:
+    from core.cli.shortcut import install
+
+    written = [str(place) for place in install()]
+    _print(options, written, written)

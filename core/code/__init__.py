@@ -1,1 +1,0 @@
-"""Writing a project as Python that runs without LayerLab. Nothing here imports TensorFlow."""

@@ -1,0 +1,1 @@
+"""Handwriting: pen strokes, scans, and preparing both as MNIST was prepared."""

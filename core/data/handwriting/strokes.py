@@ -1,0 +1,132 @@
+"""Drawings as pen strokes, and the files that hold them."""
+
+import hashlib
+import io
+import json
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+
+from core.atomic_write import replacing
+from core.i18n import _, number
+from core.problems import reading, unreadable
+
+SUFFIX = ".jsonl"
+MOST_BYTES = 64 * 2**20
+MOST_DRAWINGS = 100_000
+MOST_STROKES = 1_000
+MOST_POINTS = 100_000
+LARGEST_COORDINATE = 1e12
+
+Point = tuple[float, float]
+Stroke = tuple[Point, ...]
+_Coordinate = Annotated[float, msgspec.Meta(ge=-LARGEST_COORDINATE, le=LARGEST_COORDINATE)]
+_Label = Annotated[int, msgspec.Meta(ge=0, le=9)]
+
+
+class Drawing(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=True):
+    """One digit at any scale, with y pointing down."""
+
+    label: _Label | None = None
+    writer: str = ""
+    strokes: tuple[tuple[tuple[_Coordinate, _Coordinate], ...], ...]
+
+    @property
+    def fingerprint(self) -> str:
+        """The same for the same strokes, whatever they are labelled."""
+        return _fingerprint(self)
+
+
+@lru_cache(maxsize=MOST_DRAWINGS)
+def _fingerprint(drawing: Drawing) -> str:
+    """Remembered, because the window merges the whole collection each time a drawing is added."""
+    points = [[(float(x), float(y)) for x, y in stroke] for stroke in drawing.strokes]
+    return hashlib.blake2b(msgspec.json.encode(points), digest_size=8).hexdigest()
+
+
+class _Sample(msgspec.Struct, array_like=True, forbid_unknown_fields=True, gc=False):
+    """A point as tablets save it. A longer list is more likely a whole stroke's x values, and is refused."""
+
+    x: _Coordinate
+    y: _Coordinate
+    time: object = None
+    pressure: object = None
+    tilt: object = None
+
+
+class _Mistake(Exception):
+    """What is wrong with one line, as a sentence."""
+
+
+def read_strokes(path: Path) -> tuple[Drawing, ...]:
+    with reading(path), path.open("rb") as file:
+        stored = file.read(MOST_BYTES + 1)
+    if len(stored) > MOST_BYTES:
+        cause = _("A strokes file can hold up to {size} MB. Split it into smaller files.")
+        raise unreadable(path, cause.format(size=number(MOST_BYTES // 2**20)))
+    lines = io.TextIOWrapper(io.BytesIO(stored), json.detect_encoding(stored), errors="replace")
+    drawings = []
+    for place, line in enumerate(lines, 1):
+        # Files joined end to end keep their byte order marks.
+        if text := line.strip().strip("\ufeff\x1a"):
+            try:
+                drawings.append(_drawing(text))
+            except _Mistake as mistake:
+                cause = _("Line {line} is damaged. {mistake}").format(line=place, mistake=mistake)
+                raise unreadable(path, cause) from mistake
+        if len(drawings) > MOST_DRAWINGS:
+            cause = _("A strokes file can hold up to {count} drawings. Split it into smaller files.")
+            raise unreadable(path, cause.format(count=number(MOST_DRAWINGS)))
+    if not drawings:
+        raise unreadable(path, _("There are no drawings in it."))
+    return tuple(drawings)
+
+
+def _drawing(line: str) -> Drawing:
+    try:
+        fields = msgspec.json.decode(line, type=dict[str, Any])
+    except (msgspec.DecodeError, RecursionError) as error:
+        cause = _("Each line must be one whole drawing in JSON, such as {example}.")
+        raise _Mistake(cause.format(example='{"label": 1, "strokes": [[[5, 0], [5, 20]]]}')) from error
+    label = _convert(
+        None if fields.get("label") == "" else fields.get("label"),
+        _Label | None,
+        _("Its “label” must be a digit from 0 to 9."),
+    )
+    writer = _convert(fields.get("writer"), str | int | None, _("Its “writer” must be a name or a number."))
+    strokes = _convert(
+        fields.get("strokes"),
+        list[list[_Sample]],
+        _("Its “strokes” must be lists of [x, y] points, with no number beyond ±{largest}.").format(
+            largest=number(LARGEST_COORDINATE, ",.0f")
+        ),
+    )
+    if len(strokes) > MOST_STROKES or sum(map(len, strokes)) > MOST_POINTS:
+        cause = _("A drawing can have up to {strokes} strokes and {points} points.")
+        raise _Mistake(cause.format(strokes=number(MOST_STROKES), points=number(MOST_POINTS)))
+    points = tuple(tuple((sample.x, sample.y) for sample in stroke) for stroke in strokes if stroke)
+    return Drawing(label=label, writer="" if writer is None else str(writer), strokes=points)
+
+
+def _convert(value: object, kind: object, mistake: str) -> Any:
+    try:
+        return msgspec.convert(value, kind, strict=False)
+    except (msgspec.ValidationError, OverflowError) as error:
+        raise _Mistake(mistake) from error
+
+
+def write_strokes(path: Path, drawings: Iterable[Drawing]) -> None:
+    with replacing(path) as file:
+        file.write(msgspec.json.Encoder().encode_lines(drawings))
+
+
+def merge(existing: Iterable[Drawing], more: Iterable[Drawing]) -> tuple[Drawing, ...]:
+    """The labelled drawings of both, in order. Of two with the same strokes, the first is kept."""
+    kept: dict[str, Drawing] = {}
+    for drawing in (*existing, *more):
+        if drawing.label is not None:
+            kept.setdefault(drawing.fingerprint, drawing)
+    return tuple(kept.values())

@@ -1,0 +1,1 @@
+"""Pictures: decoding them, and reading a folder with a sub-folder for each class."""

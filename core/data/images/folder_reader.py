@@ -1,0 +1,166 @@
+"""Reading a folder or a zip of pictures, with a sub-folder for each class. Any thread may call this."""
+
+import hashlib
+import io
+import math
+import os
+import threading
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.data.images.class_folders import Names, Placed, folder_files, place, zip_files
+from core.data.images.image_set import DEFAULT_SIZE, LARGEST_SIZE, SMALLEST_SIZE, Album, Skipped
+from core.data.images.pictures import NotAPicture, decode_picture, fit_picture
+from core.data.tables.spelling import tidy, word_key
+from core.data.tables.table import MOST_WORDS
+from core.i18n import _, number
+from core.problems import Problem, reading, unreadable
+
+# Of resized pictures.
+MOST_BYTES = 2**30
+MOST_FILE_BYTES = 2**28
+_BATCH = 16
+
+Progress = Callable[[int, int], None]
+Opener = Callable[[Names], IO[bytes]]
+
+
+def read_album(
+    path: Path, size: int = DEFAULT_SIZE, colour: bool = True, progress: Progress = lambda done, total: None
+) -> Album:
+    """`progress(done, total)` is called on this thread after each file. To cancel, raise from it."""
+    if not SMALLEST_SIZE <= size <= LARGEST_SIZE:
+        cause = _("Choose a size from {least} to {most} pixels.").format(
+            least=SMALLEST_SIZE, most=LARGEST_SIZE
+        )
+        raise Problem(_("Pictures cannot be resized to {size}×{size}.").format(size=size), cause)
+    shape = (size, size, 3 if colour else 1)
+    skipped: list[Skipped] = []
+    with _opened(path, skipped) as (files, opener):
+        placed = list(place(sorted(files)))
+        reason = _("It is not in a class’s folder.")
+        skipped.extend(Skipped("/".join(file.names), reason) for file in placed if not file.label)
+        placed = [file for file in placed if file.label]
+        _require_room(path, placed, shape)
+        pixels, kept = _decode_all(placed, opener, shape, progress, skipped)
+    if not kept:
+        cause = _(
+            "No pictures were found in its sub-folders. Give each class a folder with its pictures in it."
+        )
+        raise unreadable(path, cause)
+    keys = {label: word_key(label) for label in dict.fromkeys(file.label for file in kept)}
+    spellings = {key: tidy(label) for label, key in reversed(keys.items())}
+    classes = {key: place for place, key in enumerate(sorted(spellings))}
+    first: dict[bytes, int] = {}
+    return Album(
+        name=path.resolve().name,
+        classes=tuple(spellings[key] for key in classes),
+        pixels=pixels,
+        labels=np.array([classes[keys[file.label]] for file in kept]),
+        original=np.array(
+            [first.setdefault(hashlib.sha256(p).digest(), row) for row, p in enumerate(pixels)]
+        ),
+        part=np.array([file.part for file in kept]),
+        skipped=tuple(sorted(skipped, key=lambda file: file.path)),
+    )
+
+
+@contextmanager
+def _opened(path: Path, skipped: list[Skipped]) -> Iterator[tuple[list[Names], Opener]]:
+    if path.is_dir():
+        with reading(path):
+            files = folder_files(path, skipped)
+        yield list(files), lambda names: _open_file(Path(files[names]))
+        return
+    with reading(path):
+        try:
+            archive = zipfile.ZipFile(path)
+        except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+            raise unreadable(path, _("It is not a folder or a zip, or it was cut short.")) from error
+    with archive:
+        members = zip_files(path, archive)
+        if any(member.flag_bits & 1 for member in members.values()):
+            raise unreadable(path, _("It is locked with a password. Unpack it, and open the folder."))
+        yield list(members), lambda names: _open_member(archive, members[names])
+
+
+def _open_file(path: Path) -> IO[bytes]:
+    size = path.stat().st_size
+    _require_small(size)
+    # A pipe or a device has no size, and reading from it could wait for ever.
+    return path.open("rb", buffering=min(size, 2**20) + 2) if size else io.BytesIO()
+
+
+def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
+    _require_small(member.file_size)
+    try:
+        with archive.open(member) as file:
+            return io.BytesIO(file.read(member.file_size))
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+        raise NotAPicture(_("It could not be unpacked from the zip.")) from error
+
+
+def _require_small(size: int) -> None:
+    if size > MOST_FILE_BYTES:
+        raise NotAPicture(_("It is larger than {most} MB.").format(most=number(MOST_FILE_BYTES // 2**20)))
+
+
+def _require_room(path: Path, placed: list[Placed], shape: tuple[int, int, int]) -> None:
+    classes = len({file.label for file in placed})
+    if classes >= MOST_WORDS:
+        cause = _("It has {count} class folders, and fewer than {most} would fit.")
+        raise unreadable(path, cause.format(count=number(classes), most=number(MOST_WORDS)))
+    if len(placed) * math.prod(shape) > MOST_BYTES:
+        cause = _(
+            "It has {count} files. At {size}×{size}, {most} pictures would fit; "
+            "all of them would fit at {smaller}×{smaller}."
+        )
+        smaller = math.isqrt(MOST_BYTES // (len(placed) * shape[2]))
+        most = number(MOST_BYTES // math.prod(shape))
+        raise unreadable(
+            path, cause.format(count=number(len(placed)), size=shape[0], most=most, smaller=smaller)
+        )
+
+
+def _decode_all(
+    placed: list[Placed], opener: Opener, shape: tuple[int, ...], progress: Progress, skipped: list[Skipped]
+) -> tuple[NDArray[np.uint8], list[Placed]]:
+    def decode(file: Placed) -> NDArray[np.uint8] | str:
+        try:
+            with opener(file.names) as stream:
+                return fit_picture(decode_picture(stream, shape[0]), shape)
+        except NotAPicture as error:
+            return str(error)
+        except OSError as error:
+            return error.strerror or str(error)
+
+    # Pillow lets go of Python's lock while it decodes and resizes. Small photos are done so fast that handing
+    # them over one by one would show, so they go in batches.
+    size = min(_BATCH, 1 + len(placed) // 100)
+    batches = [placed[start : start + size] for start in range(0, len(placed), size)]
+    stop, pool = threading.Event(), ThreadPoolExecutor(min(8, os.cpu_count() or 1))
+    pixels = np.empty((len(placed), *shape), np.uint8)
+    kept: list[Placed] = []
+    progress(0, len(placed))
+    try:
+        results = pool.map(lambda batch: [decode(file) for file in batch if not stop.is_set()], batches)
+        for done, (file, result) in enumerate(zip(placed, chain.from_iterable(results), strict=True), 1):
+            if isinstance(result, str):
+                skipped.append(Skipped("/".join(file.names), result))
+            else:
+                pixels[len(kept)] = result
+                kept.append(file)
+            progress(done, len(placed))
+    finally:
+        stop.set()
+        pool.shutdown(cancel_futures=True)
+    return pixels[: len(kept)], kept

@@ -1,0 +1,51 @@
+"""Writing a CSV file that a double click opens rightly in Excel or LibreOffice."""
+
+import csv
+import io
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from core.atomic_write import replacing
+from core.i18n import language
+
+Cell = str | float | None
+
+# LibreOffice splits at commas, semicolons and tabs alike unless told otherwise, so a formula can start there.
+_FORMULA = re.compile(r'(^|[,;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])')
+_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)*([eE][-+]?\d+)?")
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
+    """Give numbers as numbers: they get the language's decimal mark. None and NaN leave the cell empty."""
+    separator, mark = (";", ",") if language() == "pt_BR" else (",", ".")
+    with replacing(path) as file:
+        # Without the byte-order mark, Excel garbles accents.
+        text = io.TextIOWrapper(file, "utf-8-sig", errors="replace", newline="")
+        writer = csv.writer(text, delimiter=separator)
+        writer.writerow(map(harmless, header))
+        writer.writerows(
+            [harmless(c) if isinstance(c, str) else _number(c, mark) for c in row] for row in rows
+        )
+        text.detach()
+
+
+def harmless(text: str) -> str:
+    """An apostrophe before =, +, - or @ keeps a spreadsheet from running the text as a formula."""
+    if not text.isprintable():
+        text = "".join(c for c in text if c in "\t\n" or unicodedata.category(c) != "Cc")
+    return text if _NUMBER.fullmatch(text) else _FORMULA.sub(r"\1'", text)
+
+
+def _number(value: float | None, mark: str) -> str:
+    if value is None or not math.isfinite(value):
+        return ""
+    if value == int(value) and abs(value) < 1e15:
+        return str(int(value))
+    # A float32 5.1 is written as 5.1, and not as 5.099999904632568.
+    is_single = abs(value) < 1e38 and float(np.float32(value)) == value
+    return str(np.float32(value) if is_single else value).replace(".", mark)

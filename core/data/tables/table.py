@@ -1,0 +1,156 @@
+"""A table as it was read, how its columns are used, and the numbers that follow from that."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+import msgspec
+import numpy as np
+
+from core.arrays import Array, Floats
+from core.data.tables.spelling import read_number
+from core.settings import Frozen
+
+Type = Literal["number", "category", "date", "text"]
+Role = Literal["input", "target", "ignored"]
+MOST_WORDS = 1000
+# Sums of larger numbers overflow float32. Programs write them for “no data”, so they count as gaps.
+LARGEST = 1e30
+_ROWS_AT_ONCE = 4096
+
+
+class Column(msgspec.Struct, frozen=True, kw_only=True, eq=False):
+    name: str
+    # The reader's guesses, which a `Use` can overrule.
+    type: Type
+    role: Role
+    # float32, with NaN for a gap. In a column with `words` it counts into them; the reader lists at most
+    # MOST_WORDS, and gives every further word the value len(words).
+    values: np.ndarray
+    words: tuple[str, ...] = ()
+    # Why the reader leaves it out, if it does. A copy repeats the target.
+    left_out: Literal["", "id", "date", "text", "empty", "copy"] = ""
+    # A value such as −200 that probably stands for a gap.
+    likely_gap: float | None = None
+
+    def __post_init__(self) -> None:
+        values = self.values
+        if values.ndim != 1 or values.dtype != np.float32 or np.isinf(values).any():
+            raise ValueError("columns[].values")
+        if self.words and ((values < 0) | (values > len(self.words)) | (values > np.floor(values))).any():
+            raise ValueError("columns[].words")
+        if 0 < len(self.words) < MOST_WORDS and (values == len(self.words)).any():
+            raise ValueError("columns[].words")
+
+    def cell(self, row: int) -> str | float:
+        value = float(self.values[row])
+        if not self.words or math.isnan(value):
+            return value
+        return self.words[int(value)] if value < len(self.words) else "…"
+
+
+class Table(msgspec.Struct, frozen=True, kw_only=True, eq=False, tag=True):
+    name: str
+    columns: tuple[Column, ...]
+    has_header: bool = True
+    # What the reader did that the user should know, as whole sentences.
+    notes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len({len(column.values) for column in self.columns}) != 1 or not self.rows:
+            raise ValueError("columns[].values")
+        if len({column.name for column in self.columns}) < len(self.columns):
+            raise ValueError("columns[].name")
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0].values)
+
+
+class Use(Frozen, frozen=True, kw_only=True, omit_defaults=True):
+    """The user's word on one column."""
+
+    name: str
+    type: Type | None = None
+    role: Role | None = None
+    gap: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """A table's columns once the user's choices are applied."""
+
+    columns: tuple[Column, ...]
+
+    @property
+    def inputs(self) -> list[Column]:
+        return [column for column in self.columns if column.role == "input"]
+
+    @property
+    def target(self) -> Column | None:
+        return next((column for column in self.columns if column.role == "target"), None)
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        """One name for each number that the network gets."""
+        return tuple(
+            name
+            for column in self.inputs
+            for name in [f"{column.name} = {word}" for word in column.words] or [column.name]
+        )
+
+    def encode(self, values: Sequence[Array]) -> Floats:
+        """Join one array of values for each input column. Categories become one-hot.
+
+        A gap among numbers stays NaN. A gap among categories is none of them: all zeros.
+        """
+        encoded = np.empty((len(values[0]), len(self.features)), np.float32)
+        inputs = self.inputs
+        # A few thousand rows at a time stay in the processor's cache while they are turned on their side.
+        for first in range(0, len(encoded), _ROWS_AT_ONCE):
+            rows = slice(first, first + _ROWS_AT_ONCE)
+            features = [
+                cells[rows] == np.arange(len(column.words))[:, None] if column.words else cells[None, rows]
+                for column, cells in zip(inputs, values, strict=True)
+            ]
+            encoded[rows] = np.concatenate(features).T
+        return encoded
+
+
+def word_of(value: float) -> str:
+    """How a number is named when its column is used as categories."""
+    return np.format_float_positional(np.float32(value), trim="-")
+
+
+def _as_number(word: str) -> float:
+    found = read_number(word)
+    if not found:
+        return math.nan
+    # With nothing to tell 1.234 from 1,234, the one mark in it is taken for the decimal one.
+    value = min(found.with_point, found.with_comma, key=abs)
+    return value if abs(value) <= LARGEST else math.nan
+
+
+def used_as(column: Column, use: Use) -> Column:
+    values, words, type = column.values, column.words, use.type or column.type
+    known = ~np.isnan(values)
+    if type == "number" and words:
+        numbers = np.array([*map(_as_number, words), math.nan], np.float32)
+        values, words = numbers[np.where(known, values, len(words)).astype(int)], ()
+    if use.gap is not None and not words:
+        values = np.where(values == np.float32(use.gap), np.float32("nan"), values)
+    if type != "number" and not words:
+        distinct = np.unique(values[~np.isnan(values)])[:MOST_WORDS]
+        words = tuple(map(word_of, distinct))
+        values = np.where(np.isnan(values), np.nan, np.searchsorted(distinct, values)).astype(np.float32)
+    return msgspec.structs.replace(
+        column, type=type, role=use.role or column.role, values=values, words=words
+    )
+
+
+@lru_cache(maxsize=4)
+def layout(table: Table, uses: tuple[Use, ...]) -> Layout:
+    chosen = {use.name: use for use in uses}
+    return Layout(tuple(used_as(c, chosen[c.name]) if c.name in chosen else c for c in table.columns))

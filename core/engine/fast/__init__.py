@@ -1,0 +1,1 @@
+"""Shortcuts that speed up some kinds of layer on a CPU."""

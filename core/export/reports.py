@@ -1,0 +1,71 @@
+"""A run's history and answers as CSV files. Answers need the thread that owns Keras."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from core.arrays import Array
+from core.data.tables.spreadsheet import Cell, write_csv
+from core.i18n import _
+from core.jobs.weights import in_pieces, model_of
+from core.runs.metrics import PART_NAMES
+from core.runs.run import Run
+from core.samples.dataset import PARTS, load
+
+
+def write_history(path: Path, run: Run) -> None:
+    """The columns have the names that Keras gives them."""
+    measure = "mae" if run.project.source.is_regression else "accuracy"
+    rows = (
+        (p.epoch, p.train.loss, p.train.measure, p.validation.loss, p.validation.measure) for p in run.history
+    )
+    write_csv(path, ["epoch", "loss", measure, "val_loss", f"val_{measure}"], rows)
+
+
+def _answered(run: Run, inputs: Array, between: Callable[[], None]) -> tuple[list[str], Iterator[list[Cell]]]:
+    """The headers and, for each sample, the cells of its answer."""
+    assert run.checkpoint is not None
+    answers, names = (
+        in_pieces(model_of(run.project, run.checkpoint).answers, between)(inputs),
+        run.project.source.class_names,
+    )
+    if not names:
+        return [_("predicted")], ([value] for value in answers.tolist())
+    headers = [_("predicted"), *(_("chance of {name}").format(name=name) for name in names)]
+    return headers, ([names[int(row.argmax())], *row.astype(float).round(6).tolist()] for row in answers)
+
+
+def write_predictions(path: Path, run: Run, between: Callable[[], None]) -> None:
+    """The answer for each sample of the run's own data, with its part and the truth."""
+    dataset, names, used = load(run.project), run.project.source.class_names, run.project.layout
+    parts = {row: _(PART_NAMES[part]) for part in PARTS for row in dataset.rows(part).tolist()}
+    rows = sorted(parts)
+    # A table's rows without a target are not in the dataset, and must not shift the numbers of the rest.
+    numbers = (
+        np.flatnonzero(~np.isnan(used.target.values))
+        if used and used.target
+        else np.arange(len(dataset.labels))
+    )
+    headers, answers = _answered(run, dataset.inputs[rows], between)
+    lines = (
+        [
+            int(numbers[row]) + 1,
+            parts[row],
+            names[dataset.labels[row]] if names else float(dataset.labels[row]),
+            *answer,
+        ]
+        for row, answer in zip(rows, answers, strict=True)
+    )
+    write_csv(path, [_("sample"), _("part"), _("true"), *headers], lines)
+
+
+def write_answers(path: Path, run: Run, table_path: Path, between: Callable[[], None]) -> tuple[str, ...]:
+    """A copy of another table with the answers beside its rows. Gives notes for the user."""
+    from core.samples.new_rows import encode_table
+
+    table, inputs, notes = encode_table(run.project, table_path)
+    headers, answers = _answered(run, inputs, between)
+    lines = ([*(column.cell(row) for column in table.columns), *answer] for row, answer in enumerate(answers))
+    write_csv(path, [*(column.name for column in table.columns), *headers], lines)
+    return tuple(notes)

@@ -1,0 +1,1 @@
+"""The files that LayerLab opens: its own projects, and Keras models."""

@@ -1,0 +1,1 @@
+"""Reading Keras model files as plain data, without TensorFlow."""

@@ -1,0 +1,102 @@
+"""Finding the data that an imported network can work on, which makes it a project."""
+
+import math
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from core.data.sources import SOURCES
+from core.files.keras.model_config import Network
+from core.files.keras.model_file import Refused
+from core.i18n import _
+from core.project.checks import blocking
+from core.project.layers import Flatten, Layer, shape_text
+from core.project.project import MOST_LAYERS, Project
+from core.project.stages import last_activation, loss_name
+
+_ERROR_LOSSES = ("mean_squared_error", "mean_absolute_error")
+
+
+def place(network: Network, current: Project, whole: bool) -> Project:
+    """Unless `whole`, data that only suits the input will do when there is none better."""
+    fitting = [project for data in _candidates(network, current) if (project := _on_data(network, data))]
+    for project in fitting:
+        if _suits_outputs(network, project):
+            return _settled(project)
+    if fitting and not whole:
+        return fitting[0]
+    raise Refused(_what_to_open(network))
+
+
+def _candidates(network: Network, current: Project) -> Iterator[Project]:
+    """Best first: what our own export was trained on, what is open, and then what is built in."""
+    if network.note:
+        noted = replace(current, data=network.note.data)
+        has_drawings = current.drawings or not SOURCES[noted.data.source].uses_drawings
+        if has_drawings and network.note.describes(noted):
+            yield noted
+    yield current
+    for name, source in SOURCES.items():
+        if name not in ("imported", "painted") and not source.uses_drawings:
+            yield current.with_source(name)
+
+
+def _on_data(network: Network, data: Project) -> Project | None:
+    """A flat or 28×28 input holds a picture's numbers in the same order, so Flatten bridges the two."""
+    source, layers = data.source, list[Layer](network.layers)
+    is_flattened = bool(layers) and isinstance(layers[0], Flatten)
+    if network.shape != source.shape:
+        is_row = network.shape == (math.prod(source.shape),) and source.kind == "pictures"
+        if is_row and not is_flattened:
+            layers.insert(0, Flatten())
+        elif not (is_flattened and (is_row or (*network.shape, 1) == source.shape)):
+            return None
+    if len(layers) > MOST_LAYERS:
+        return None
+    numbered = tuple(replace(layer, id=id) for id, layer in enumerate(layers, 1))
+    return replace(data, layers=numbered, training=network.training)
+
+
+def _suits_outputs(network: Network, project: Project) -> bool:
+    if network.note and not network.note.describes(project):
+        return False
+    classes, loss = len(project.source.classes), network.training.loss
+    is_a_number = network.output == (1,) and last_activation(project) == "linear"
+    if project.source.is_regression:
+        return is_a_number and loss in ("auto", *_ERROR_LOSSES)
+    if is_a_number and (network.target or (loss in _ERROR_LOSSES and not network.note)):
+        return False
+    return network.output == (classes,) or (network.output == (1,) and classes == 2)
+
+
+def _settled(project: Project) -> Project:
+    """Make it trainable here, in ways that keep the best class of every answer."""
+    loss = loss_name(project)
+    gives_logits = last_activation(project) == "linear" and loss not in _ERROR_LOSSES
+    if gives_logits and project.layers and hasattr(project.layers[-1], "activation"):
+        activation = "sigmoid" if loss == "binary_crossentropy" else "softmax"
+        project = project.with_layer(len(project.layers) - 1, activation=activation)
+    if loss_name(project.with_training(loss="auto")) == loss_name(project):
+        project = project.with_training(loss="auto")
+    mistake = blocking(project)
+    if mistake and mistake.name == "wrong-loss":
+        chances = last_activation(project) in ("softmax", "sigmoid")
+        project = project.with_training(loss="auto" if chances else "mean_squared_error")
+    # Neither unlocking the last layer nor smaller batches changes what the weights compute.
+    while (mistake := blocking(project)) and (
+        mistake.name == "all-locked"
+        or (mistake.name == "too-large" and mistake.fixed.layers == project.layers)
+    ):
+        project = mistake.fixed
+    return project
+
+
+def _what_to_open(network: Network) -> str:
+    if network.note and network.note.imported:
+        cause = _("It was trained on “{name}”. Open that data first, and then the model.")
+        return cause.format(name=network.note.imported)
+    cause = _(
+        "Its input has the shape {input} and its output {output}, which fits neither the data that is open "
+        "nor any that is built in. Open the data that it was made for first, and then the model."
+    )
+    return cause.format(input=shape_text(network.shape), output=shape_text(network.output))

@@ -1,0 +1,151 @@
+"""One layer of a Keras config as one of ours. What we cannot do the same way is named and refused."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+import msgspec
+
+from core.files.keras.model_file import Refused
+from core.i18n import _
+from core.project.activations import LEAK
+from core.project.layers import KINDS, Activation, Layer
+from core.settings import settings_of
+
+_CODE = {"Lambda", "__lambda__", "TFOpLambda", "SlicingOpLambda", "TFSMLayer", "TorchModuleWrapper"}
+# These change neither what the trained layer computes nor how it goes on learning.
+_HARMLESS = {"name", "dtype", "trainable", "seed", "batch_input_shape", "renorm_momentum", "synchronized"}
+# The one value that we have for each option that we do not offer. Any other option must be off.
+_FIXED: dict[str, tuple[object, ...]] = {
+    "data_format": ("channels_last", None),
+    "dilation_rate": (1, [1, 1]),
+    "groups": (1,),
+    "epsilon": (0.001,),
+    "center": (True,),
+    "scale": (True,),
+}
+_SHOWN = 60
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A layer as the file describes it."""
+
+    kind: str
+    options: dict[str, Any]
+
+    def refuse(self, option: str) -> NoReturn:
+        value = self.options.get(option)
+        shown = value.get("class_name", value) if isinstance(value, dict) else value
+        cause = _("Its {kind} layer has {option}={value}, which LayerLab does not have.")
+        raise Refused(cause.format(kind=self.kind, option=option[:_SHOWN], value=str(shown)[:_SHOWN]))
+
+
+def refuse_code(config: object) -> None:
+    """Look everywhere, since an activation, a loss or a metric can be code too."""
+    waiting = [config]
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, dict):
+            if isinstance(item.get("class_name"), str) and item["class_name"] in _CODE:
+                cause = _("It contains program code, such as a Lambda layer. LayerLab never runs that.")
+                raise Refused(cause)
+            waiting.extend(item.values())
+        elif isinstance(item, list):
+            waiting.extend(item)
+
+
+def entry_of(stored: dict[str, Any]) -> Entry:
+    kind, module = stored["class_name"], stored.get("module", "keras")
+    if not str(module).startswith(("keras", "tf_keras", "tensorflow")):
+        cause = _("Its {kind} layer was programmed by its author, and LayerLab never runs code from a file.")
+        raise Refused(cause.format(kind=kind[:_SHOWN]))
+    options = stored["config"]
+    # Before Keras 2.2.3, a Sequential model's config was just its list of layers.
+    return Entry(kind[:_SHOWN], {"layers": options} if isinstance(options, list) else dict(options))
+
+
+def unsupported(entry: Entry) -> Refused:
+    cause = _("It has a {kind} layer where LayerLab cannot use one. LayerLab’s layers are: {kinds}.")
+    return Refused(cause.format(kind=entry.kind, kinds=", ".join(KINDS)))
+
+
+def our_layer(entry: Entry, rank: int) -> Layer:
+    """`rank` is the number of axes that one sample has when it reaches the layer."""
+    if entry.options.get("axis", -1) not in (-1, rank, [-1], [rank]):
+        entry.refuse("axis")
+    if activation := _standalone_activation(entry):
+        return Activation(activation=activation)
+    if entry.kind not in KINDS:
+        raise unsupported(entry)
+    kind, fields = KINDS[entry.kind], {"trainable": entry.options.get("trainable", True)}
+    for option, value in entry.options.items():
+        if option == "kernel_regularizer" and value:
+            own = _penalties(entry)
+        elif option in settings_of(kind):
+            own = {option: _value(entry, option)}
+        elif _needs_no_setting(option, value):
+            continue
+        else:
+            entry.refuse(option)
+        try:
+            msgspec.convert(own, kind)
+        except msgspec.ValidationError:
+            entry.refuse(option)
+        fields |= own
+    if "pool_size" in fields and fields.get("strides") == fields["pool_size"]:
+        fields["strides"] = 0
+    # A config that leaves the activation out means Keras's default, which is not ours.
+    return msgspec.convert(
+        {"activation": "linear"} | fields if hasattr(kind(), "activation") else fields, kind
+    )
+
+
+def _needs_no_setting(option: str, value: object) -> bool:
+    is_harmless = option in _HARMLESS or option.endswith("_initializer")
+    return is_harmless or option == "axis" or value in _FIXED.get(option, (None, False))
+
+
+def _standalone_activation(entry: Entry) -> str:
+    options = entry.options
+    if entry.kind == "Softmax":
+        return "softmax"
+    if entry.kind not in ("ReLU", "LeakyReLU"):
+        return ""
+    if options.get("max_value") is not None:
+        entry.refuse("max_value")
+    if options.get("threshold"):
+        entry.refuse("threshold")
+    name = "alpha" if "alpha" in options else "negative_slope"
+    slope = options.get(name, 0)
+    if slope and not math.isclose(slope, LEAK, rel_tol=1e-6):
+        entry.refuse(name)
+    return "leaky_relu" if slope else "relu"
+
+
+def _value(entry: Entry, option: str) -> object:
+    value = entry.options[option]
+    if option == "activation" and isinstance(value, dict):
+        # A layer, or a function of Keras's or TensorFlow's own, can stand in for an activation's name.
+        if value.get("class_name") != "function":
+            return _standalone_activation(entry_of(value))
+        is_theirs = str(value.get("module")).startswith(("keras.", "tensorflow."))
+        value = value.get("config") if is_theirs else ""
+    if option == "activation":
+        # Keras's own `threshold` is another function than ours.
+        return {"softmax_v2": "softmax", "threshold": "", None: "linear"}.get(value, value)
+    if isinstance(value, list) and value and value == [value[0]] * len(value):
+        return value[0]
+    return 0 if value is None else value
+
+
+def _penalties(entry: Entry) -> dict[str, object]:
+    stored = entry.options["kernel_regularizer"]
+    if stored["class_name"] not in ("L1", "L2", "L1L2"):
+        entry.refuse("kernel_regularizer")
+    return {name: tidy(stored["config"].get(name, 0)) for name in ("l1", "l2")}
+
+
+def tidy(value: float) -> float:
+    """Keras stores 0.001 as 0.0010000000474974513."""
+    return float(f"{value:.7g}")

@@ -1,0 +1,1 @@
+"""What the thread that owns Keras is asked to do."""

@@ -1,0 +1,62 @@
+"""Whole runs at full speed, for the command line and for experiments. Call on the thread that owns Keras."""
+
+import dataclasses
+import time
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+from core.jobs.weights import in_pieces, model_of
+from core.project.checks import require_trainable
+from core.project.project import Project
+from core.runs.metrics import Verdict
+from core.runs.run import Checkpoint, Run, Score
+from core.samples.dataset import Dataset
+
+if TYPE_CHECKING:
+    from core.engine.trainer import Trainer
+
+
+def begin(project: Project, dataset: Dataset, device: str, start: Checkpoint | None) -> "Trainer":
+    from core.engine.trainer import Trainer
+
+    require_trainable(project)
+    if start:
+        # Weights only make sense under the scaling that they learned with.
+        dataset = dataclasses.replace(dataset, preparation=start.preparation)
+    return Trainer(project, dataset, device, start)
+
+
+def train(run: Run, dataset: Dataset, device: str, after_slice: Callable[[], object]) -> None:
+    """Take `run` to its end, from its checkpoint if it has one."""
+    started = time.perf_counter()
+    trainer = begin(run.project, dataset, device, run.checkpoint)
+    while not trainer.done:
+        piece = trainer.advance()
+        run.record(piece.epoch, piece.ended)
+        after_slice()
+    run.seconds = time.perf_counter() - started
+    run.checkpoint, run.checkpoint_epoch, run.state = trainer.checkpoint(), run.epoch, "finished"
+
+
+def scores(
+    run: Run, dataset: Dataset, parts: Iterable[str], between: Callable[[], None] = lambda: None
+) -> dict[str, Score]:
+    from core.engine.predictor import Predictor
+
+    assert run.checkpoint is not None
+    predictor = Predictor(run.project, run.checkpoint)
+    rows = {part: dataset.rows(part) for part in parts}
+    return {
+        part: predictor.score(dataset.inputs[own], dataset.labels[own], between=between)
+        for part, own in rows.items()
+    }
+
+
+def judge(
+    project: Project, checkpoint: Checkpoint, dataset: Dataset, part: str, between: Callable[[], None]
+) -> tuple[Verdict, Score]:
+    """Every answer on one part, and the score that they add up to."""
+    rows = dataset.rows(part)
+    answers = in_pieces(model_of(project, checkpoint).answers, between)(dataset.inputs[rows])
+    score = scores(Run(project=project, checkpoint=checkpoint), dataset, [part], between)[part]
+    return Verdict(rows, dataset.labels[rows], answers), score

@@ -1,0 +1,1 @@
+"""The project, and all that follows from it without loading data or TensorFlow."""

@@ -1,0 +1,246 @@
+"""Mistakes in a network, found as it is built, each with a one-click fix."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import psutil
+from msgspec.structs import replace
+
+from core.i18n import _, number
+from core.problems import Problem
+from core.project.activations import ACTIVATIONS
+from core.project.layers import Activation, Conv2D, Dense, Flatten, GlobalAveragePooling2D, shape_text
+from core.project.project import Project
+from core.project.stages import Stage, last_activation, loss_name, output_shape, stages
+
+# Half of the machine's memory; the rest is for the system, the libraries and the data.
+MEMORY = psutil.virtual_memory().total / 2
+_NEEDED_ACTIVATION = {"categorical_crossentropy": "softmax", "binary_crossentropy": "sigmoid"}
+
+
+@dataclass(frozen=True)
+class Mistake:
+    name: str
+    # The layer whose card shows it, or None when it is about the network as a whole.
+    index: int | None
+    headline: str
+    cause: str
+    fix_label: str
+    fixed: Project
+    # One that does not block is legal in Keras, but rarely what was meant.
+    blocks: bool = True
+
+
+def mistakes(project: Project, memory: float = MEMORY) -> list[Mistake]:
+    if project.source.shape == (0,):
+        return []  # No column is an input, which loading the data reports.
+    working = stages(project)
+    if len(working) < len(project.layers):
+        return [_cannot_take_input(project, len(working))]
+    found = [*_dense_on_picture(project, working), *_softmax_on_one_unit(project, working)]
+    if not any(mistake.blocks for mistake in found):
+        found.extend([*_threshold(project)] or _output(project))
+    return [*found, *_too_large(project, working, memory)]
+
+
+def blocking(project: Project, memory: float = MEMORY) -> Mistake | None:
+    return next((mistake for mistake in mistakes(project, memory) if mistake.blocks), None)
+
+
+def require_trainable(project: Project) -> None:
+    if mistake := blocking(project):
+        raise Problem(mistake.headline, mistake.cause)
+
+
+def _cannot_take_input(project: Project, index: int) -> Mistake:
+    layer, shape = project.layers[index], output_shape(project)
+    if len(shape) == 3:
+        cause = _("Only {shape} is left here, which is smaller than this layer’s window.")
+        return Mistake(
+            "shrunk",
+            index,
+            _("The picture has shrunk to nothing."),
+            cause.format(shape=shape_text(shape[:2])),
+            _("Use “same” padding"),
+            project.with_layer(index, padding="same"),
+        )
+    headline = _("{kind} needs a picture.").format(kind=layer.kind)
+    if project.source.kind != "pictures":
+        cause = _("This data is a row of numbers, with no neighbouring pixels to slide over.")
+        kept = tuple(other for other in project.layers if not other.needs_picture and other.kind != "Flatten")
+        fixed = replace(project, layers=kept)
+        return Mistake("not-a-picture", index, headline, cause, _("Remove the picture layers"), fixed)
+    flat = next(i for i, stage in enumerate(stages(project)) if len(stage.output) == 1)
+    cause = _("{kind} has already turned the picture into a row.").format(kind=project.layers[flat].kind)
+    if isinstance(layer, GlobalAveragePooling2D):
+        return Mistake("flattened", index, headline, cause, _("Remove this layer"), project.remove(index))
+    label = _("Move it above {kind}").format(kind=project.layers[flat].kind)
+    return Mistake("flattened", index, headline, cause, label, project.move(index, flat))
+
+
+def _dense_on_picture(project: Project, working: list[Stage]) -> Iterator[Mistake]:
+    index = next((i for i, s in enumerate(working) if isinstance(s.layer, Dense) and len(s.input) == 3), None)
+    if index is None:
+        return
+    later = next((i for i in range(index, len(working)) if isinstance(working[i].layer, Flatten)), None)
+    cause = _("On a picture, Dense works on each pixel alone and never sees the shapes.")
+    if later is not None:
+        headline, fixed = _("Flatten comes too late."), project.move(later, index)
+        yield Mistake("late-flatten", index, headline, cause, _("Move Flatten first"), fixed, blocks=False)
+    elif len(working[-1].output) == 3:
+        fixed = project.insert(index, Flatten())
+        yield Mistake("no-flatten", index, _("Flatten is missing."), cause, _("Add Flatten"), fixed)
+
+
+def _softmax_on_one_unit(project: Project, working: list[Stage]) -> Iterator[Mistake]:
+    for index, stage in enumerate(working):
+        if getattr(stage.layer, "activation", "") == "softmax" and stage.output[-1] == 1:
+            yield Mistake(
+                "lone-softmax",
+                index,
+                _("Softmax on one unit always says 1."),
+                _("Softmax shares 100% among the units, so a single unit gets it all and cannot learn."),
+                _("Use sigmoid"),
+                project.with_layer(index, activation="sigmoid"),
+            )
+
+
+def _output_dense(project: Project) -> int | None:
+    """The Dense layer that gives the answer: the last layer, or the one under a closing Activation."""
+    for index in reversed(range(len(project.layers))):
+        if not isinstance(project.layers[index], Activation):
+            return index if isinstance(project.layers[index], Dense) else None
+    return None
+
+
+def _threshold(project: Project) -> Iterator[Mistake]:
+    """A threshold and the perceptron rule go together, as one unit on two classes, or not at all."""
+    steps = [i for i, layer in enumerate(project.layers) if getattr(layer, "activation", "") == "threshold"]
+    by_rule = project.training.optimizer == "Perceptron"
+    only = project.layers[0] if len(project.layers) == 1 else None
+    is_perceptron = bool(steps) and isinstance(only, Dense) and only.units == 1
+    is_perceptron = is_perceptron and len(project.source.classes) == 2 and len(project.source.shape) == 1
+    if steps and not (is_perceptron and by_rule):
+        headline = _("A threshold has no gradient.")
+        cause = _("Its slope is 0 everywhere, so gradient descent cannot tell which way to move a weight.")
+        if is_perceptron:
+            label, fixed = _("Use the perceptron rule"), project.with_training(optimizer="Perceptron")
+        else:
+            label, fixed = _("Use sigmoid"), project.with_layer(steps[0], activation="sigmoid")
+        yield Mistake("threshold", steps[0], headline, cause, label, fixed)
+    elif by_rule and not is_perceptron:
+        headline = _("The perceptron rule does not fit this network.")
+        cause = _("It trains one Dense unit with a threshold, on two classes.")
+        fixed = project.with_training(optimizer="Adam")
+        yield Mistake("perceptron-rule", None, headline, cause, _("Use Adam"), fixed)
+
+
+def output_layer(project: Project) -> Dense:
+    """The last layer that suits the project's data."""
+    classes = len(project.source.classes)
+    if classes > 2:
+        return Dense(units=classes, activation="softmax")
+    return Dense(units=1, activation="sigmoid" if classes else "linear")
+
+
+def _output(project: Project) -> Iterator[Mistake]:
+    source, shape, wanted = project.source, output_shape(project), output_layer(project)
+    last, dense = len(project.layers) - 1, _output_dense(project)
+    has_weights = any(stage.parameters for stage in stages(project))
+    fits = shape in ((len(source.classes),), (wanted.units,))
+    if fits and has_weights and hasattr(project.layers[last], "activation"):
+        yield from _regression_output(project) if source.is_regression else _loss(project)
+        if not any(stage.trainable for stage in stages(project)):
+            index = max(i for i, stage in enumerate(stages(project)) if stage.parameters)
+            cause, fixed = _("There is nothing left to train."), project.with_layer(index, trainable=True)
+            yield Mistake(
+                "all-locked", index, _("Every layer is locked."), cause, _("Unlock this one"), fixed
+            )
+    elif dense is not None and last_activation(project) in ("softmax", "sigmoid", "linear"):
+        if source.is_regression:
+            cause = _("The target is one number, and this layer gives {units}.")
+        else:
+            cause = _("The data has {classes} classes, and this layer gives {units}.")
+        yield Mistake(
+            "wrong-outputs",
+            dense,
+            _("The outputs do not match the data."),
+            cause.format(classes=len(source.classes), units=shape_text(shape)),
+            _("Refit the output layer"),
+            project.with_layer(dense, units=wanted.units, trainable=True).with_layer(
+                last, activation=wanted.activation
+            ),
+        )
+    else:
+        flat = project.append(Flatten()) if len(shape) == 3 else project
+        if source.is_regression:
+            cause = _("It must end in a Dense layer that gives one number.")
+        else:
+            cause = _("It must end in a Dense layer that chooses among {classes} classes.")
+        headline, cause = _("The network needs an output layer."), cause.format(classes=len(source.classes))
+        yield Mistake("no-output", None, headline, cause, _("Add the output layer"), flat.append(wanted))
+
+
+def _regression_output(project: Project) -> Iterator[Mistake]:
+    last = len(project.layers) - 1
+    if last_activation(project) != "linear":
+        headline = _("The outputs do not match the data.")
+        cause = _("The target can be any number, and this activation cuts some of them off.")
+        fixed = project.with_layer(last, activation="linear")
+        yield Mistake("wrong-outputs", last, headline, cause, _("Refit the output layer"), fixed)
+    elif loss_name(project) in _NEEDED_ACTIVATION:
+        headline = _("The loss does not fit the last activation.")
+        cause = _("Cross-entropy compares chances, and the target is a number.")
+        fixed = project.with_training(loss="auto")
+        yield Mistake("wrong-loss", last, headline, cause, _("Choose the loss for me"), fixed)
+
+
+def _loss(project: Project) -> Iterator[Mistake]:
+    loss, activation, last = loss_name(project), last_activation(project), len(project.layers) - 1
+    needed = _NEEDED_ACTIVATION.get(loss, activation)
+    one_unit = output_shape(project) == (1,)
+    if activation == needed and not (one_unit and loss == "categorical_crossentropy"):
+        return
+    headline = _("The loss does not fit the last activation.")
+    cause = _("This loss expects the chances that {needed} gives, but the network ends in {found}.").format(
+        needed=_(ACTIVATIONS[needed].label), found=_(ACTIVATIONS[activation].label)
+    )
+    if project.training.loss != "auto" and (one_unit or activation in _NEEDED_ACTIVATION.values()):
+        label, fixed = _("Choose the loss for me"), project.with_training(loss="auto")
+    else:
+        label = _("Use {activation}").format(activation=_(ACTIVATIONS[needed].label))
+        fixed = project.with_layer(last, activation=needed)
+    yield Mistake("wrong-loss", last, headline, cause, label, fixed)
+
+
+def _bytes_needed(stage: Stage, batch_size: int) -> tuple[int, int]:
+    """For the weights (with gradients, optimizer slots and checkpoints), and for a batch's activations."""
+    return 4 * 10 * stage.parameters, 4 * 4 * batch_size * math.prod(stage.output)
+
+
+def _too_large(project: Project, working: list[Stage], memory: float) -> Iterator[Mistake]:
+    batch_size = project.training.batch_size
+    needs = [_bytes_needed(stage, batch_size) for stage in working]
+    total, for_weights = sum(map(sum, needs)), sum(weights for weights, _batch in needs)
+    if total <= memory:
+        return
+    index = max(range(len(needs)), key=lambda i: sum(needs[i]))
+    if for_weights < memory / 2 and batch_size > 1:
+        smaller = max(1, int(batch_size * (memory - for_weights) / (total - for_weights) / 2))
+        label = _("Use batches of {size}").format(size=number(smaller))
+        fixed = project.with_training(batch_size=smaller)
+    else:
+        widths = {
+            i: ("units", layer.units) if isinstance(layer, Dense) else ("filters", layer.filters)
+            for i, layer in enumerate(project.layers[: max(1, index + 1)])
+            if isinstance(layer, Dense | Conv2D)
+        }
+        index = max(widths, key=lambda i: widths[i][1])
+        name, width = widths[index]
+        smaller = max(1, int(width * memory / total / 2))
+        label = _("Shrink it to {size}").format(size=number(smaller))
+        fixed = project.with_layer(index, **{name: smaller})
+    cause = _("Training would take about {needed} GB of memory, and {free} GB can be spared.")
+    cause = cause.format(needed=number(total / 2**30, ",.1f"), free=number(memory / 2**30, ",.1f"))
+    yield Mistake("too-large", index, _("The network is too large for this computer."), cause, label, fixed)

@@ -1,0 +1,49 @@
+"""The built-in examples, each a TOML file in resources/examples."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+
+import msgspec
+
+import resources
+from core.data.sources import SOURCES
+from core.i18n import _
+from core.problems import Problem
+from core.project.project import Project
+
+DEFAULT = "digits"
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str
+    order: int
+    # Both in English; `_` translates them.
+    title: str
+    about: str
+    project: Project
+
+
+def _read(name: str, text: str) -> Example:
+    fields = tomllib.loads(text)
+    order, title, about = fields.pop("order"), fields.pop("title"), fields.pop("about")
+    fields["data"] = {**SOURCES[fields["data"]["source"]].defaults, **fields["data"]}
+    fields["layers"] = [{"id": id, **layer} for id, layer in enumerate(fields["layers"], 1)]
+    return Example(name, order, title, about, msgspec.convert(fields, Project))
+
+
+@cache
+def examples() -> list[Example]:
+    found = [_read(file.stem, file.read_text("utf-8")) for file in resources.path("examples").glob("*.toml")]
+    return sorted(found, key=lambda example: example.order)
+
+
+def example(name: str) -> Example:
+    for candidate in examples():
+        if candidate.name == name:
+            return candidate
+    raise Problem(
+        _("There is no example called “{name}”.").format(name=name),
+        _("The examples are: {names}.").format(names=", ".join(known.name for known in examples())),
+    )

@@ -1,0 +1,69 @@
+"""What follows from a project's layers, worked out without TensorFlow: shapes, counts and the loss."""
+
+import math
+from dataclasses import dataclass
+
+from core.project.layers import Layer, Shape
+from core.project.project import Project
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A layer in its place in the stack."""
+
+    layer: Layer
+    input: Shape
+    output: Shape
+
+    @property
+    def variable_shapes(self) -> dict[str, Shape]:
+        """Every weight of the layer, under the name that it has in a checkpoint."""
+        shapes = self.layer.weight_shapes(self.input) | self.layer.statistic_shapes(self.input)
+        return {f"{self.layer.id}/{name}": shape for name, shape in shapes.items()}
+
+    @property
+    def trainable(self) -> int:
+        return self.layer.trainable * sum(map(math.prod, self.layer.weight_shapes(self.input).values()))
+
+    @property
+    def parameters(self) -> int:
+        return sum(map(math.prod, self.variable_shapes.values()))
+
+
+def stages(project: Project) -> list[Stage]:
+    """The layers with their shapes, up to the first one that cannot take its input."""
+    found = []
+    shape = project.source.shape
+    for layer in project.layers:
+        if layer.needs_picture and len(shape) != 3:
+            break
+        output = layer.output_shape(shape)
+        if min(output) < 1:
+            break
+        found.append(Stage(layer, shape, output))
+        shape = output
+    return found
+
+
+def parameters(project: Project) -> int:
+    return sum(stage.parameters for stage in stages(project))
+
+
+def output_shape(project: Project) -> Shape:
+    """The shape that leaves the last layer that works."""
+    working = stages(project)
+    return working[-1].output if working else project.source.shape
+
+
+def last_activation(project: Project) -> str:
+    return getattr(project.layers[-1], "activation", "linear") if project.layers else "linear"
+
+
+def loss_name(project: Project) -> str:
+    """The Keras name of the loss in use."""
+    if project.training.loss != "auto":
+        return project.training.loss
+    if project.source.is_regression or last_activation(project) == "threshold":
+        return "mean_squared_error"
+    yes_or_no = output_shape(project) == (1,) or last_activation(project) == "sigmoid"
+    return "binary_crossentropy" if yes_or_no else "categorical_crossentropy"

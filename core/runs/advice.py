@@ -1,0 +1,78 @@
+"""Reads a run's curves and says one useful sentence, when one applies."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.i18n import _, number
+from core.runs.run import Run
+
+# Longer histories are thinned to about this many epochs, so that reading one stays quick.
+_MOST_READ = 400
+# From these rates up, the first steps often kill every unit, and the curves then lie flat.
+_HIGH_RATE, _HIGH_SGD_RATE = 0.1, 2.0
+
+
+@dataclass(frozen=True)
+class Advice:
+    name: str
+    text: str
+
+
+def advice(run: Run, guessing: float) -> Advice | None:
+    """`guessing` is the validation measure of a network that ignores its input."""
+    history = run.history[:: -(1 + len(run.history) // _MOST_READ)][::-1]
+    if not history:
+        return None
+    train = np.array([point.train.loss for point in history])
+    validation = np.array([point.validation.loss for point in history])
+    finished, tail = run.state == "finished", max(1, len(history) // 5)
+    if run.project.training.optimizer == "Perceptron":
+        return _perceptron(run) if finished else None
+    if _jumps_about(train):
+        return Advice("rate-too-high", _("The loss jumps up and down: the learning rate is too high."))
+    if finished and _is_guessing(run, guessing):
+        if run.rate >= (_HIGH_SGD_RATE if run.project.training.optimizer == "SGD" else _HIGH_RATE):
+            return Advice(
+                "rate-too-high", _("No better than guessing: the learning rate is probably too high.")
+            )
+        text = _("No better than guessing. Try another learning rate, scaling, or a hidden layer with ReLU.")
+        return Advice("guessing", text)
+    if finished and run.project.training.patience:
+        own = [point for point in run.history if point.epoch > run.first_epoch] or run.history
+        kept = min(own, key=lambda point: point.validation.loss)
+        if kept is not run.history[-1]:
+            text = _(
+                "Early stopping kept the weights of epoch {epoch}, where the validation loss was lowest."
+            )
+            return Advice("stopped-early", text.format(epoch=number(kept.epoch, ",.0f")))
+    best = int(validation.argmin())
+    risen = validation[-tail:].mean() > 1.15 * validation[best] + 0.01
+    fallen = train[-tail:].mean() < 0.9 * train[best]
+    if len(history) - best > max(3, tail) and risen and fallen and not run.project.training.patience:
+        text = _("Validation loss has risen since epoch {epoch} while training loss fell: overfitting.")
+        return Advice("overfitting", text.format(epoch=number(history[best].epoch, ",.0f")))
+    if finished and len(history) > 2 and 0.1 < validation[-1] < 0.93 * validation[-1 - tail]:
+        return Advice("still-learning", _("It was still learning when it ended. Press Continue for more."))
+    return None
+
+
+def _jumps_about(losses: np.ndarray) -> bool:
+    """Whether the later epochs often undo a good part of the progress."""
+    later = losses[len(losses) // 3 :]
+    rises = np.diff(later) > 0.15 * later[:-1] + 0.1 * min(1.0, losses[0])
+    return len(later) >= 5 and bool(rises.mean() >= 0.2)
+
+
+def _is_guessing(run: Run, guessing: float) -> bool:
+    score = run.history[-1].validation
+    return score.measure > 0.97 * guessing if score.accuracy is None else score.measure < guessing + 0.02
+
+
+def _perceptron(run: Run) -> Advice:
+    if run.history[-1].train.accuracy == 1:
+        return Advice("settled", _("A whole epoch passed without a mistake, so the perceptron has settled."))
+    text = _(
+        "It has not settled. A perceptron is one straight line: if no line splits the classes, it never will."
+    )
+    return Advice("unsettled", text)

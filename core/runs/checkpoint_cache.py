@@ -1,0 +1,44 @@
+"""Keeps the checkpoints of older runs on disk, behind arrays that read like any others."""
+
+import tempfile
+from typing import IO
+
+import numpy as np
+from msgspec.structs import replace
+
+from core.runs.run import Checkpoint
+
+# Many checkpoints share a file, because each mapping holds one of the process's few file handles.
+_FILE_BYTES = 64 * 2**20
+
+
+class Shelf:
+    """Its files have no name, and vanish with their last array or with the process. One thread at a time."""
+
+    def __init__(self) -> None:
+        self._file: IO[bytes] | None = None
+        self._mapped: np.ndarray = np.empty(0, np.uint8)
+
+    def put(self, checkpoint: Checkpoint) -> Checkpoint:
+        return replace(
+            checkpoint,
+            variables={name: self._stored(array) for name, array in checkpoint.variables.items()},
+            slots={name: self._stored(array) for name, array in checkpoint.slots.items()},
+        )
+
+    def _stored(self, array: np.ndarray) -> np.ndarray:
+        if self._file is None or self._file.tell() + array.nbytes > len(self._mapped):
+            self.close()
+            self._file = tempfile.TemporaryFile()  # noqa: SIM115
+            self._file.truncate(max(_FILE_BYTES, array.nbytes))
+            self._mapped = np.memmap(self._file, np.uint8, "r")
+            self._file.seek(0)
+        start = self._file.tell()
+        self._file.write(array.tobytes())
+        self._file.flush()
+        return np.ndarray(array.shape, array.dtype, self._mapped, start)
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+            self._file = None

@@ -1,0 +1,63 @@
+"""How columns and samples are put into words."""
+
+import math
+
+from core.arrays import Array
+from core.data.tables.table import word_of
+from core.i18n import N_, _, number, value_text
+from core.project.project import Project
+from core.samples.dataset import Dataset
+
+TYPES = {"number": N_("number"), "category": N_("category"), "date": N_("date"), "text": N_("text")}
+ROLES = {"input": N_("input"), "target": N_("target"), "ignored": N_("ignored")}
+LEFT_OUT = {
+    "id": N_("Left out: it looks like an id."),
+    "date": N_("Left out: it is a date."),
+    "text": N_("Left out: it is free text."),
+    "copy": N_("Left out: it gives the answer away."),
+    "empty": N_("Left out: it is empty."),
+}
+
+
+def cell_text(cell: str | float) -> str:
+    if isinstance(cell, str):
+        return cell
+    return "" if math.isnan(cell) else number(float(word_of(cell)), ".8g")
+
+
+def input_names(project: Project) -> list[str]:
+    """One for each input column, however many numbers it becomes."""
+    return (
+        [column.name for column in project.layout.inputs] if project.layout else list(project.source.features)
+    )
+
+
+def input_cells(project: Project, sample: Array) -> list[str]:
+    """A raw sample as its table had it, with each one-hot group turned back into its category."""
+    if not project.layout:
+        return [value_text(value) for value in sample.tolist()]
+    cells, start = [], 0
+    for column in project.layout.inputs:
+        own = sample[start : start + (len(column.words) or 1)]
+        cells.append(
+            (column.words[int(own.argmax())] if own.max() == 1 else "")
+            if column.words
+            else cell_text(float(own[0]))
+        )
+        start += len(own)
+    return cells
+
+
+def label_text(project: Project, label: float) -> str:
+    """A class's name, or a regression target's value."""
+    source = project.source
+    return value_text(label) if source.is_regression else source.class_names[int(label)]
+
+
+def split_text(dataset: Dataset) -> str:
+    train, validation, test = (
+        number(len(rows)) for rows in (dataset.train, dataset.validation, dataset.test)
+    )
+    return _("{train} training · {validation} validation · {test} test").format(
+        train=train, validation=validation, test=test
+    )

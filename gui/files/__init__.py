@@ -1,0 +1,1 @@
+"""Opening, saving, importing, exporting and recovering, as the window does them."""

@@ -1,0 +1,73 @@
+"""The file dialogs and the yes-or-no questions."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from core.i18n import _
+from gui.state.preferences import Preferences
+
+
+def kind(title: str, suffixes: Iterable[str]) -> str:
+    """One entry of a file dialog's filter."""
+    return f"{title} ({' '.join(f'*{suffix}' for suffix in suffixes)})"
+
+
+def _or_any(kinds: str) -> str:
+    return kinds + ";;" + kind(_("All files"), [""])
+
+
+class Dialogs:
+    def __init__(self, window: QWidget, preferences: Preferences) -> None:
+        self.window, self._preferences = window, preferences
+
+    def _folder(self) -> Path:
+        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+        return Path(self._preferences.text("folder") or documents)
+
+    def _chosen(self, name: str) -> Path | None:
+        if name:
+            self._preferences.set("folder", str(Path(name).parent))
+        return Path(name) if name else None
+
+    def files(self, title: str, kinds: str) -> list[Path]:
+        names = QFileDialog.getOpenFileNames(self.window, title, str(self._folder()), _or_any(kinds))[0]
+        return [path for name in names if (path := self._chosen(name))]
+
+    def file(self, title: str, kinds: str) -> Path | None:
+        return self._chosen(
+            QFileDialog.getOpenFileName(self.window, title, str(self._folder()), _or_any(kinds))[0]
+        )
+
+    def folder(self, title: str) -> Path | None:
+        return self._chosen(QFileDialog.getExistingDirectory(self.window, title, str(self._folder())))
+
+    def destination(self, title: str, name: str, kinds: dict[str, str]) -> Path | None:
+        """`kinds` gives a title for each suffix. The path has one of them."""
+        filters = {kind(each, [suffix]): suffix for suffix, each in kinds.items()}
+        start = str(self._folder() / (name + next(iter(kinds))))
+        typed, chosen = QFileDialog.getSaveFileName(self.window, title, start, ";;".join(filters))
+        path = self._chosen(typed)
+        if path is None or path.name.lower().endswith(tuple(kinds)):
+            return path
+        # The dialog has asked about replacing only the name as it was typed.
+        path = path.with_name(path.name + filters.get(chosen, next(iter(kinds))))
+        question = _("“{name}” exists already. Replace it?").format(name=path.name)
+        return path if not path.exists() or self.ask(question, "", _("Replace")) == 0 else None
+
+    def ask(self, question: str, detail: str, *answers: str) -> int | None:
+        """The place of the chosen answer, or None for Cancel. The first is the default."""
+        box = QMessageBox(
+            QMessageBox.Icon.Question, "LayerLab", f"{question}\n\n{detail}".strip(), parent=self.window
+        )
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        roles = (QMessageBox.ButtonRole.AcceptRole, QMessageBox.ButtonRole.DestructiveRole)
+        buttons = [box.addButton(answer, role) for answer, role in zip(answers, roles, strict=False)]
+        box.addButton(_("Cancel"), QMessageBox.ButtonRole.RejectRole)
+        box.setDefaultButton(buttons[0])
+        box.exec()
+        chosen = next((place for place, each in enumerate(buttons) if each is box.clickedButton()), None)
+        box.deleteLater()
+        return chosen

@@ -1,0 +1,170 @@
+"""Bringing in the user's own table or folder of pictures, in the background."""
+
+import threading
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QApplication, QDialog, QMenu, QProgressDialog, QWidget
+
+from core.data.images.image_set import DEFAULT_SIZE, Album
+from core.data.tables.table import Table
+from core.i18n import _, ngettext, number
+from core.problems import Problem
+from core.project.project import Project
+from core.samples import dataset, importing
+from gui.files.dialogs import Dialogs, kind
+from gui.state.lab import Lab
+from gui.state.notices import Notice
+from gui.style import theme
+from gui.widgets.basics import Choice, button, column, configured, label, row
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".data", ".txt", ".xlsx", ".xls", ".ods")
+_SIZES = sorted({28, 32, 48, 64, 96, 128, 224, DEFAULT_SIZE})
+Progress = Callable[[int, int], None]
+
+
+class _PictureOptions(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        configured(self, objectName="picture-options", windowTitle=_("Load pictures"))
+        self.side = Choice(_("Size"), [(side, f"{side}×{side}") for side in _SIZES]).fitted()
+        self.side.choose(DEFAULT_SIZE)
+        self.colour = Choice(_("Colour"), [(True, _("in colour")), (False, _("in grey"))]).fitted()
+        load = button(_("Load"), self.accept, "primary", name="load-pictures")
+        load.setDefault(True)
+        about = label(_("Each sub-folder is a class. Smaller pictures train much faster."), wrap=True)
+        self.setLayout(
+            column(
+                about,
+                row(self.side, self.colour),
+                row(None, button(_("Cancel"), self.reject), load),
+                gap=14,
+                margin=18,
+            )
+        )
+        self.setMinimumWidth(theme.px(340))
+
+
+class Importer(QObject):
+    _advanced = Signal(int, int)
+
+    def __init__(self, lab: Lab, dialogs: Dialogs) -> None:
+        super().__init__(dialogs.window)
+        self._lab, self._dialogs = lab, dialogs
+        self._progress: QProgressDialog | None = None
+        self._advanced.connect(self._show_progress, Qt.ConnectionType.QueuedConnection)
+
+    def menu(self, parent: QWidget) -> QMenu:
+        menu = QMenu(_("Use my own data"), parent)
+        menu.addAction(_("A table or a zip of pictures…"), self._choose_file)
+        menu.addAction(_("A folder of pictures…"), self._choose_folder)
+        menu.addAction(
+            _("Paste a range of a spreadsheet"), lambda: self.read_pasted(QApplication.clipboard().text())
+        )
+        menu.addSeparator()
+        menu.addAction(_("Make an example folder of shapes…"), self._choose_shapes_folder)
+        return menu
+
+    def _choose_file(self) -> None:
+        if path := self._dialogs.file(_("Open data"), kind(_("Tables and zips"), (*TABLE_SUFFIXES, ".zip"))):
+            self.read(path)
+
+    def _choose_folder(self) -> None:
+        if path := self._dialogs.folder(_("Choose the folder that holds a sub-folder for each class")):
+            self.read(path)
+
+    def _choose_shapes_folder(self) -> None:
+        from core.data.images.shapes import write_shapes
+
+        if path := self._dialogs.folder(_("Choose where to make the example folder")):
+            self._lab.loader.run(
+                self, partial(write_shapes, path / _("shapes")), self.read, self._lab.notices.report
+            )
+
+    def read(self, path: Path) -> None:
+        size, colour = DEFAULT_SIZE, True
+        if importing.is_album(path):
+            options = _PictureOptions(self._dialogs.window)
+            accepted, size, colour = options.exec(), options.side.currentData(), options.colour.currentData()
+            options.deleteLater()
+            if not accepted:
+                return
+        self._load(lambda progress: importing.read_data(path, size, colour, progress))
+
+    def read_pasted(self, text: str) -> None:
+        from core.data.tables.table_reader import read_pasted
+
+        self._load(lambda _progress: read_pasted(text))
+
+    def _load(self, read: Callable[[Progress], Table | Album]) -> None:
+        if self._progress:
+            return
+        project, cancelled = self._lab.document.project, threading.Event()
+        dialog = self._progress = QProgressDialog(
+            _("Reading your data…"), _("Cancel"), 0, 0, self._dialogs.window
+        )
+        dialog.setWindowTitle("LayerLab")
+        dialog.setMinimumDuration(300)
+        dialog.setAutoReset(False)
+        dialog.canceled.connect(cancelled.set)
+        dialog.setValue(0)
+
+        def progress(done: int, total: int) -> None:
+            if cancelled.is_set() or self._lab.closing:
+                raise Problem(_("Loading was cancelled."), "")
+            if done % (1 + total // 100) == 0:
+                self._advanced.emit(done, total)
+
+        def job() -> tuple[Project, Problem | None]:
+            imported = importing.with_imported(project, read(progress))
+            try:
+                dataset.load(imported)
+            except Problem as problem:
+                return imported, problem
+            return imported, None
+
+        def end(outcome: tuple[Project, Problem | None] | Problem) -> None:
+            self._progress = None
+            was_cancelled = cancelled.is_set()
+            dialog.reset()
+            dialog.deleteLater()
+            if was_cancelled:
+                return
+            if isinstance(outcome, Problem):
+                self._lab.notices.report(outcome)
+            else:
+                self._offer(*outcome)
+
+        self._lab.loader.run(self, job, end, end)
+
+    def _offer(self, project: Project, problem: Problem | None) -> None:
+        """Data that cannot train as it was read leaves the project alone, though a guess may be to blame."""
+        use = partial(self._lab.training.stop, partial(self._use, project, problem is None))
+        if problem is None:
+            use()
+        else:
+            actions = ((_("Open it anyway, to change the columns"), use),) if project.table else ()
+            self._lab.notices.show(Notice("bad", problem.headline, problem.cause, actions))
+
+    def _show_progress(self, done: int, total: int) -> None:
+        if self._progress and not self._progress.wasCanceled():
+            self._progress.setMaximum(total)
+            self._progress.setValue(done)
+
+    def _use(self, project: Project, is_ready: bool) -> None:
+        document = self._lab.document
+        document.edit(document.with_own_data(project), _("Use my own data"))
+        document.show_run(None)
+        self._lab.page_wanted.emit("data")
+        if not is_ready:
+            return
+        skipped = len(project.album.skipped) if project.album else 0
+        text = ngettext("{count} file was skipped.", "{count} files were skipped.", skipped).format(
+            count=number(skipped)
+        )
+        self._lab.notices.tell(
+            _("A network that suits this data is ready. Check the preview, then press Train."),
+            text if skipped else "",
+        )

@@ -1,0 +1,172 @@
+"""One go at a step: the learner's prediction, and whether what they did since meets the goal."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from core.arrays import Array
+from core.lessons.addresses import Address
+from core.lessons.goals import Evidence
+from core.lessons.lesson import Step
+from core.runs.run import Run
+from gui.lessons.controls import Pointer
+from gui.lessons.performer import USUAL_SWITCHES, Performer
+from gui.state.lab import Lab
+
+# A drawing is judged once the pen has rested this long, and not halfway through a stroke.
+_PEN_REST_MS = 700
+
+
+class Attempt(QObject):
+    changed = Signal()
+
+    def __init__(self, step: Step, lab: Lab, performer: Performer, parent: QObject) -> None:
+        super().__init__(parent)
+        self.step, self._lab, self._performer = step, lab, performer
+        self._document, self._controls = lab.document, performer.controls
+        self.prediction: int | None = None
+        # What met the goal. It stays met, whatever the learner tries next.
+        self.passed_with: Evidence | None = None
+        self.shortfalls: list[str] = []
+        self._ended = self._cross_validated = False
+        self._earlier_runs = list(lab.document.runs)
+        self._chances: tuple[float, ...] = ()
+        self._soon, self._pen_rest = QTimer(self, singleShot=True), QTimer(self, singleShot=True)
+        self._pen_rest.setInterval(_PEN_REST_MS)
+        self._soon.timeout.connect(self._check)
+        self._pen_rest.timeout.connect(self._ask)
+        for signal in (lab.document.changed, lab.page_shown, lab.layer_selected, lab.training.changed):
+            signal.connect(self._check_soon)
+        performer.changed.connect(self._check_soon)
+        lab.document.runs_changed.connect(self._follow_input)
+        lab.focus.changed.connect(self._follow_input)
+        lab.experiment_done.connect(self._follow_experiment)
+        self._check_soon()
+
+    @property
+    def is_predicting(self) -> bool:
+        return bool(self.step.choices) and self.prediction is None
+
+    def predict(self, choice: int) -> None:
+        self.prediction = choice
+        self._check_soon()
+        self.changed.emit()
+
+    def do_it(self) -> None:
+        self._performer.act(self.step)
+
+    def end(self) -> None:
+        self._ended = True
+        self._controls.restrain(frozenset(), frozenset())
+        self._controls.point_at([])
+        self._controls.switch(USUAL_SWITCHES)
+        self.deleteLater()
+
+    # Watching
+
+    def _check_soon(self) -> None:
+        """Not at once: the panels that hear the same signal may still have widgets to build."""
+        self._soon.start()
+
+    def _follow_experiment(self, name: str) -> None:
+        self._cross_validated |= name == "cross-validation"
+        self._check_soon()
+
+    def _follow_input(self) -> None:
+        self._chances = ()
+        if self.step.action.draw or self.step.action.ask:
+            self._pen_rest.start()
+        self._check_soon()
+
+    def _ask(self) -> None:
+        weights, given = self._document.weights, self._lab.focus.current
+        # A sample with a label came from the dataset, and not from the learner.
+        if not (weights and weights.checkpoint and given) or given[1] is not None:
+            return
+        sample = given[0]
+
+        def keep(chances: Array) -> None:
+            self._chances = tuple(chances.tolist())
+            self._check_soon()
+
+        self._lab.worker.ask(self, "lesson", weights, lambda model: model.chances(sample[None])[0], keep)
+
+    # Judging
+
+    def _own_run(self) -> Run | None:
+        """The run on screen, if it is finished. A step that asks for training needs a new one."""
+        run = self._document.run
+        was_given = run in self._earlier_runs or run is self._performer.prepared
+        return run if run and run.state == "finished" and not (was_given and self.step.action.train) else None
+
+    def evidence(self) -> Evidence:
+        run, project = self._own_run(), self._document.project
+        if run and self.step.action.train:
+            project = run.project.with_training(learning_rate=run.rate)
+        return Evidence(
+            project=project,
+            run=run,
+            tab=self._controls.tab,
+            switches={name: button.isChecked() for name, button in self._controls.switches.items()},
+            chances=self._chances,
+            kept_weights=bool(run and run.kept_layers),
+            cross_validated=self._cross_validated,
+            own_pictures=project.album is not None and project.album is not self._performer.given.album,
+        )
+
+    def _check(self) -> None:
+        if self._ended:
+            return
+        self._controls.restrain(self.step.hide, self.step.lock)
+        self._controls.on_toggle(self._check_soon)
+        before = self.passed_with, self.shortfalls
+        is_trying = not (self.is_predicting or self.passed_with or self._performer.busy)
+        if is_trying:
+            self._judge(self.evidence())
+        self._controls.point_at(self._pointers() if is_trying and not self.passed_with else [])
+        if before != (self.passed_with, self.shortfalls):
+            self.changed.emit()
+
+    def _judge(self, seen: Evidence) -> None:
+        goal, trains = self.step.goal, self.step.action.train
+        if goal.is_met(seen) and (seen.run or not trains):
+            self.passed_with = seen
+        has_tried = seen.run if trains else seen.chances
+        self.shortfalls = goal.shortfalls(seen) if has_tried else []
+
+    # Pointing
+
+    def _pointers(self) -> list[Pointer]:
+        """The controls that the action changes and the learner has not yet, and after those its button."""
+        action = self.step.action
+        if untouched := [*self._untouched()]:
+            return untouched
+        if action.train:
+            return [] if self._lab.training.active else [("train", None)]
+        names = {"cross-validate": action.cross_validate, f"page-{action.scene.tab}": action.scene.tab}
+        return [(name, None) for name, wanted in names.items() if wanted]
+
+    def _untouched(self) -> Iterator[Pointer]:
+        action, given, project = self.step.action, self.step.setup, self._document.project
+        if max(len(project.layers), len(given.project.layers)) < len(action.scene.project.layers):
+            yield "add-layer", None
+        for address in action.scene.changed:
+            if address.read(project) == address.read(given.project) != address.read(action.scene.project):
+                yield from self._way_to(address)
+        if action.scene.shapes != given.shapes and not self.evidence().own_pictures:
+            yield "own-data", None
+        if action.keep_weights and not self._lab.training.donor:
+            yield "keep-weights", None
+        for name, button in self._controls.switches.items():
+            if action.scene.switches.get(name, button.isChecked()) != button.isChecked():
+                yield name, None
+
+    def _way_to(self, address: Address) -> list[Pointer]:
+        layers, editor = self._document.project.layers, f"setting-{address.name}"
+        if address.part == "layer":
+            names = [editor, "layer-advanced"] if address.setting.advanced else [editor]
+            return [(name, layer.id) for name in names for layer in layers[address.index : address.index + 1]]
+        if address.part == "data":
+            return [("dataset", None)] if address.name == "source" else [(editor, None), ("page-data", None)]
+        tucked_away = address.setting.advanced or address.part == "augmentation"
+        return [(editor, None), ("advanced", None)] if tucked_away else [(editor, None)]

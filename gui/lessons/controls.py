@@ -1,0 +1,191 @@
+"""The window's controls as a lesson sees them: found by name, then hidden, locked, pointed at or pressed."""
+
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import QEvent, QObject, QRectF, Qt
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QTabBar, QTabWidget, QWidget
+from shiboken6 import isValid
+
+from core.lessons.controls import SWITCHES, TABS
+from gui.style import theme
+from gui.widgets import painting as paint
+from gui.widgets.layer_card import LayerCard
+
+# Qt marks a widget with these when its panel disables or hides it. A restraint clears its own mark, so on
+# release a mark means that the panel, too, wants the widget that way.
+_DISABLED = Qt.WidgetAttribute.WA_ForceDisabled
+_HIDDEN = Qt.WidgetAttribute.WA_WState_ExplicitShowHide
+# A control's name, and the id of the layer whose card holds it, if one does.
+Pointer = tuple[str, int | None]
+
+
+class _Lock(QObject):
+    def __init__(self, widget: QWidget) -> None:
+        super().__init__(widget)
+        self._widget = widget
+        widget.installEventFilter(self)
+        self._hold()
+
+    def _hold(self) -> None:
+        if self._widget.isEnabled():
+            self._widget.setEnabled(False)
+            self._widget.setAttribute(_DISABLED, False)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.EnabledChange:
+            self._hold()
+        return False
+
+    def release(self) -> None:
+        self._widget.removeEventFilter(self)
+        self._widget.setEnabled(not self._widget.testAttribute(_DISABLED))
+        self.deleteLater()
+
+
+class _Veil(QObject):
+    def __init__(self, widget: QWidget) -> None:
+        super().__init__(widget)
+        self._widget = widget
+        widget.installEventFilter(self)
+        self._hold()
+
+    def _hold(self) -> None:
+        if not self._widget.isHidden():
+            self._widget.hide()
+            self._widget.setAttribute(_HIDDEN, False)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShowToParent:
+            self._hold()
+        return False
+
+    def release(self) -> None:
+        self._widget.removeEventFilter(self)
+        if not self._widget.testAttribute(_HIDDEN):
+            self._widget.show()
+        self.deleteLater()
+
+
+class _Ring(QWidget):
+    """An outline on a control, or on one tab of a bar."""
+
+    def __init__(self, around: QWidget, tab: int | None) -> None:
+        super().__init__(around)
+        self.setObjectName("lesson-ring")
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._around, self._tab = around, tab
+        around.installEventFilter(self)
+        self.setGeometry(around.rect())
+        self.show()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self.setGeometry(self._around.rect())
+        return False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        box = self.rect()
+        if isinstance(self._around, QTabBar) and self._tab is not None:
+            box = self._around.tabRect(self._tab).adjusted(0, theme.px(3), 0, -theme.px(10))
+        with paint.painting(self) as painter:
+            paint.outline(painter, QRectF(box).adjusted(1, 1, -1, -1), theme.now.warm, 2, 6)
+
+    def release(self) -> None:
+        self._around.removeEventFilter(self)
+        self.hide()
+        self.deleteLater()
+
+
+class Controls:
+    """Tabs and layer cards build their widgets late, so each method looks for them afresh."""
+
+    def __init__(self, window: QWidget) -> None:
+        self._window = window
+        self._held: dict[type, dict[QWidget, _Lock | _Veil]] = {_Lock: {}, _Veil: {}}
+        self._rings: dict[tuple[QWidget, int | None], _Ring] = {}
+
+    def _named(self, name: str) -> list[QWidget]:
+        return self._window.findChildren(QWidget, name)
+
+    def _buttons(self, name: str) -> list[QAbstractButton]:
+        return self._window.findChildren(QAbstractButton, name)
+
+    def _tabs(self) -> list[QTabWidget]:
+        return self._window.findChildren(QTabWidget, "tabs")
+
+    @property
+    def tab(self) -> str:
+        return next((TABS[tabs.currentIndex()] for tabs in self._tabs()), "")
+
+    @property
+    def switches(self) -> dict[str, QAbstractButton]:
+        return {name: button for name in SWITCHES for button in self._buttons(name)}
+
+    def on_toggle(self, slot: Callable[[], object]) -> None:
+        """Call `slot` when a switch changes or the sidebar folds. Asking again adds nothing."""
+        for button in (*self.switches.values(), *self._buttons("fold")):
+            button.toggled.connect(slot, Qt.ConnectionType.UniqueConnection)
+
+    def switch(self, states: dict[str, bool]) -> None:
+        for name, button in self.switches.items():
+            if button.isChecked() != states.get(name, button.isChecked()):
+                # One of a group cannot be unticked, so its partner is chosen.
+                group = button.group().buttons() if button.group() and button.isChecked() else []
+                next((other for other in group if other is not button), button).click()
+
+    def press(self, name: str) -> None:
+        """Bring a button's tab to the front, and click it."""
+        for button in self._buttons(name):
+            for tabs in self._window.findChildren(QTabWidget):
+                for index in range(tabs.count()):
+                    if (page := tabs.widget(index)) and page.isAncestorOf(button):
+                        tabs.setCurrentIndex(index)
+            button.click()
+
+    def restrain(self, hide: frozenset[str], lock: frozenset[str]) -> None:
+        """Whatever was held and is no longer named is given back."""
+        self._hold(_Veil, hide)
+        self._hold(_Lock, lock)
+        for tabs in self._tabs():
+            for index, tab in enumerate(TABS):
+                if tabs.isTabVisible(index) == (f"page-{tab}" in hide):
+                    tabs.setTabVisible(index, f"page-{tab}" not in hide)
+                if tabs.isTabEnabled(index) == (f"page-{tab}" in lock):
+                    tabs.setTabEnabled(index, f"page-{tab}" not in lock)
+
+    def _hold(self, kind: type[_Lock | _Veil], names: frozenset[str]) -> None:
+        held, wanted = self._held[kind], {widget for name in names for widget in self._whole(name)}
+        for widget in held.keys() - wanted:
+            if isValid(restraint := held.pop(widget)):
+                restraint.release()
+        held |= {widget: kind(widget) for widget in wanted - held.keys()}
+
+    def _whole(self, name: str) -> list[QWidget]:
+        """A setting goes with its label. A page is left to its tab."""
+        found = [] if name.startswith("page-") else self._named(name)
+        return [each.parentWidget() or each for each in found] if name.startswith("setting-") else found
+
+    def point_at(self, pointers: Iterable[Pointer]) -> None:
+        wanted = {place for pointer in pointers for place in self._places(*pointer)}
+        folded = [sidebar for sidebar in self._named("sidebar") if sidebar.isHidden()]
+        if any(sidebar.isAncestorOf(widget) for sidebar in folded for widget, _tab in wanted):
+            wanted |= set(self._places("fold", None))
+        for key in self._rings.keys() - wanted:
+            if isValid(ring := self._rings.pop(key)):
+                ring.release()
+        for key in wanted - self._rings.keys():
+            self._rings[key] = _Ring(*key)
+
+    def _places(self, name: str, layer: int | None) -> list[tuple[QWidget, int | None]]:
+        if layer is not None:
+            cards = [card for card in self._window.findChildren(LayerCard) if card.layer.id == layer]
+            return [
+                (widget, None)
+                for card in cards
+                for widget in (card.findChildren(QWidget, name) if card.property("selected") else [card])
+            ]
+        if name.startswith("page-"):
+            index = TABS.index(name.removeprefix("page-"))
+            return [(tabs.tabBar(), index) for tabs in self._tabs() if tabs.currentIndex() != index]
+        return [(widget, None) for widget in self._named(name)]

@@ -1,0 +1,168 @@
+"""Works the app for a lesson: it sets a step up, and carries out the step's action when asked to."""
+
+from collections.abc import Callable, Generator
+from typing import TypeVar
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from core.data.handwriting.strokes import Stroke
+from core.i18n import _
+from core.lessons.controls import SWITCHES
+from core.lessons.lesson import Step
+from core.lessons.scenes import Scene
+from core.problems import Problem
+from core.project.project import Project
+from core.runs.run import Run
+from gui.files.files import Files
+from gui.lessons.controls import Controls
+from gui.state.lab import Lab
+from gui.widgets.pad import CANVAS, Pad
+
+T = TypeVar("T")
+# A script yields a condition, and goes on once that is true. The window stays free meanwhile.
+Script = Generator[Callable[[], object], None, T]
+_WATCH_MS = 15
+USUAL_SWITCHES = {name: state for name, (_label, state) in SWITCHES.items()}
+
+
+class _Interrupted(Exception):
+    """The user stopped the script's run or turned to other work."""
+
+
+class Performer(QObject):
+    # A script began or ended.
+    changed = Signal()
+
+    def __init__(self, lab: Lab, files: Files, parent: QObject) -> None:
+        super().__init__(parent)
+        self._lab, self._files, self._document = lab, files, lab.document
+        self.controls = Controls(files.dialogs.window)
+        self._script: Script[None] | None = None
+        self._awaited: Callable[[], object] = bool
+        self._pages_shown = 0
+        # What the last setup opened and trained, which is not the learner's own work.
+        self.given = Project()
+        self.prepared: Run | None = None
+        self._watch = QTimer(self, interval=_WATCH_MS)
+        self._watch.timeout.connect(self._go_on)
+        lab.page_wanted.connect(self._count_page)
+
+    @property
+    def busy(self) -> bool:
+        return self._script is not None
+
+    def set_up(self, step: Step, begun: Callable[[], object]) -> None:
+        """`begun` is called once the open work has made way, and never if the user will not have that."""
+        self._play(self._set_up(step, begun))
+
+    def act(self, step: Step) -> None:
+        self._play(self._act(step))
+
+    def cancel(self) -> None:
+        self._script = None
+        self._watch.stop()
+        self.changed.emit()
+
+    def _play(self, script: Script[None]) -> None:
+        self._script, self._awaited = script, lambda: True
+        self._watch.start()
+        self.changed.emit()
+
+    def _count_page(self) -> None:
+        self._pages_shown += 1
+
+    def _go_on(self) -> None:
+        while (script := self._script) and self._awaited():
+            # A dialog inside the script runs an event loop, which would come back here.
+            self._awaited = bool
+            try:
+                self._awaited = next(script)
+            except (StopIteration, _Interrupted):
+                self.cancel()
+
+    def _set_up(self, step: Step, begun: Callable[[], object]) -> Script[None]:
+        yield from self._open(step.donor or step.setup)
+        self._document.overlay([])
+        if step.action.draw or step.action.ask:
+            self._draw(())
+            self._lab.focus.choose(None)
+        begun()
+        if step.donor or step.trained:
+            run = self.prepared = yield from self._trained()
+            if step.donor:
+                yield from self._open(step.setup)
+                self._document.show_run(run)
+            elif step.action.train:
+                self._document.overlay([run])
+        self.controls.switch(USUAL_SWITCHES | step.setup.switches)
+
+    def _act(self, step: Step) -> Script[None]:
+        """It starts over from the setup, so that it works whatever the learner has done since."""
+        action, lab = step.action, self._lab
+        yield from self._set_up(step, lambda: None)
+        project = yield from self._loaded(action.scene)
+        self._document.edit(self._document.with_own_data(project), _("Do it for me"))
+        yield lambda: lab.data.dataset or lab.data.problem
+        if action.keep_weights:
+            lab.training.set_donor(self._document.run)
+        if action.train:
+            lab.page_wanted.emit("watch")
+            yield from self._train(unpaced=False)
+        lab.page_wanted.emit("try" if action.draw or action.ask else action.scene.tab)
+        self.controls.switch(action.scene.switches)
+        if action.cross_validate:
+            lab.page_wanted.emit("results")
+            # The button appears once the page has its scores.
+            yield lambda: lab.worker.idle
+            self.controls.press("cross-validate")
+        if action.draw:
+            self._draw(action.draw)
+        if action.ask:
+            lab.focus.choose(np.array(action.ask, np.float32))
+
+    def _draw(self, strokes: tuple[Stroke, ...]) -> None:
+        scale = CANVAS / 100
+        for pad in self._files.dialogs.window.findChildren(Pad, "digit-pad"):
+            pad.show_drawing(tuple(tuple((x * scale, y * scale) for x, y in stroke) for stroke in strokes))
+
+    def _loaded(self, scene: Scene) -> Script[Project]:
+        if scene.shapes is None:
+            return scene.project
+        outcome: list[Project | Problem] = []
+        self._lab.loader.run(self, scene.loaded, outcome.append, outcome.append)
+        yield lambda: outcome
+        if isinstance(outcome[0], Problem):
+            self._lab.notices.report(outcome[0])
+            raise _Interrupted
+        return outcome[0]
+
+    def _open(self, scene: Scene) -> Script[None]:
+        project = yield from self._loaded(scene)
+        shown, lab = self._pages_shown, self._lab
+        # It shows the page once the project is open: perhaps after a save, and never after Cancel.
+        self._files.open_built_in(project, None, scene.tab or "train")
+        yield lambda: self._pages_shown > shown or (lab.saver.idle and not lab.training.active)
+        if self._pages_shown == shown or self._document.project.for_training != project.for_training:
+            raise _Interrupted
+        self.given = project
+
+    def _trained(self) -> Script[Run]:
+        """Put a finished run of the open project on screen. It is trained only if there is none yet."""
+        document, project = self._document, self._document.project.for_training
+        for run in reversed(document.runs):
+            if run.project == project and run.state == "finished" and run.checkpoint and not run.first_epoch:
+                document.show_run(run)
+                return run
+        return (yield from self._train(unpaced=True))
+
+    def _train(self, unpaced: bool) -> Script[Run]:
+        training, opened = self._lab.training, self._document.opened
+        training.start(unpaced=unpaced)
+        run = training.active
+        if run is None:
+            raise _Interrupted
+        yield lambda: not run.active
+        if run.state != "finished" or self._document.opened != opened:
+            raise _Interrupted
+        return run

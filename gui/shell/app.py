@@ -1,0 +1,85 @@
+"""The application: the process-wide settings that keep the window smooth, and the event loop."""
+
+import gc
+import logging
+import signal
+import sys
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QEvent, QObject, QTimer, qInstallMessageHandler
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication
+
+from core.problems import explained
+from gui.shell.window import Window
+
+# Each of the window's many small Python calls waits this long for a busy worker. Python's default is 5 ms.
+_SWITCH_SECONDS = 0.0002
+_COLLECT_MS = 250
+# Every this many collections is a full one, if the worker is idle.
+_FULL_EVERY = 120
+
+
+class Collector(QObject):
+    """Collects garbage on the GUI thread only: on the worker, it could destroy Qt objects there and crash."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._lab, self._rounds = window.lab, 0
+        gc.disable()
+        timer = QTimer(self, interval=_COLLECT_MS)
+        timer.timeout.connect(self._collect)
+        timer.start()
+
+    def _collect(self) -> None:
+        if not self._lab.worker.ready:
+            return  # All that TensorFlow makes while it loads is here to stay.
+        self._rounds += 1
+        if self._rounds >= _FULL_EVERY and self._lab.idle:
+            self._rounds = 0
+            gc.collect()
+        else:
+            gc.collect(self._rounds % 2)
+
+
+class _Opener(QObject):
+    """macOS hands over a double-clicked file as an event, not as an argument."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._files = window.files
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self._files.open(Path(event.file()))
+        return False
+
+
+def run(file: Path | None, example: str | None) -> int:
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    qInstallMessageHandler(lambda _kind, _context, text: logging.getLogger("qt").warning(text))
+    app = QApplication.instance() or QApplication(sys.argv[:1])
+    QApplication.setApplicationName("LayerLab")
+    QApplication.setDesktopFileName("layerlab")
+    QApplication.setStyle("Fusion")
+    window = Window()
+    Collector(window)
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        window.lab.notices.report(explained(error))
+
+    sys.excepthook = report
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, lambda _number, _frame: app.exit(0))
+    app.aboutToQuit.connect(window.end)
+    if sys.platform == "darwin":
+        app.installEventFilter(_Opener(window))
+    if example:
+        window.files.open_example(example)
+    window.show()
+    # After the first paint, so that TensorFlow's import does not hold that up.
+    QTimer.singleShot(50, window.lab.worker.start)
+    if file:
+        QTimer.singleShot(0, lambda: window.files.open(file))
+    return app.exec()

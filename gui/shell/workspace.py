@@ -1,0 +1,142 @@
+"""The working screen: the three steps on the left, and what came of them in tabs on the right."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
+
+from core.i18n import _
+from gui.files.actions import Actions
+from gui.files.files import Files
+from gui.lessons.tutor import Tutor
+from gui.panels.builder import Builder
+from gui.panels.code import CodePage
+from gui.panels.data.page import DataPage
+from gui.panels.dataset_picker import DatasetPicker
+from gui.panels.inside.page import InsidePage
+from gui.panels.lessons.panel import LessonPanel
+from gui.panels.results.runs import RunsPage
+from gui.panels.results.scores import ResultsPage
+from gui.panels.rewind import Rewind
+from gui.panels.run_bar import RunBar
+from gui.panels.train import TrainPage
+from gui.panels.training_settings import TrainingSettings
+from gui.panels.try_it.page import TryPage
+from gui.state.lab import Lab
+from gui.style import theme
+from gui.widgets.basics import button, column, configured, describe, frame, row, rule, scrolling
+
+PAGES = ("data", "train", "try", "results", "runs", "inside", "code")
+# Where training can be watched, and so rewound.
+_LIVE_PAGES = ("train", "try", "inside")
+# With less room than this for the tabs, the sidebar folds away behind a button.
+_LEAST_ROOM = 620
+
+
+class _Page(QVBoxLayout):
+    def hasHeightForWidth(self) -> bool:
+        """Otherwise one wrapped label makes a page scroll whenever it gets less than its preferred height."""
+        return False
+
+
+class Workspace(QWidget):
+    def __init__(self, lab: Lab, files: Files, actions: Actions, tutor: Tutor) -> None:
+        super().__init__()
+        configured(self, objectName="workspace")
+        self._lab = lab
+        steps = column(
+            DatasetPicker(lab, files), rule(), (Builder(lab), 1), rule(), TrainingSettings(lab), gap=0
+        )
+        self.sidebar = frame(steps, "side")
+        self.sidebar.setObjectName("sidebar")
+        self.sidebar.setFixedWidth(round(340 * theme.now.scale**0.7))
+        titles = (_("Data"), _("Train"), _("Try it"), _("Results"), _("Runs"), _("Inside"), _("Code"))
+        # A page is built when it is first shown, which keeps the launch short.
+        self._unbuilt: dict[str, Callable[[], QWidget]] = {
+            "data": lambda: DataPage(lab),
+            "train": lambda: TrainPage(lab),
+            "try": lambda: TryPage(lab, files),
+            "results": lambda: ResultsPage(lab),
+            "runs": lambda: RunsPage(lab, files.dialogs),
+            "inside": lambda: InsidePage(lab),
+            "code": lambda: CodePage(lab, files),
+        }
+        self.tabs = configured(QTabWidget(), objectName="tabs", accessibleName=_("Views"))
+        self._holders = {name: _Page() for name in PAGES}
+        for name, title in zip(PAGES, titles, strict=True):
+            # A window too small for a page scrolls it.
+            self._holders[name].setContentsMargins(0, 0, 0, 0)
+            area = scrolling(self._holders[name])
+            area.setObjectName(f"page-{name}")
+            self.tabs.addTab(area, title)
+        self._build("train")
+        self._build("try")
+        self._rewind = Rewind(lab)
+        right = column((self.tabs, 1), self._rewind, gap=4)
+        right.setContentsMargins(theme.px(12), theme.px(2), theme.px(12), theme.px(8))
+        self.folder = button(_("Network"), symbol="sidebar", name="fold")
+        describe(self.folder, _("Hide or show the sidebar"))
+        configured(self.folder, checkable=True, checked=True)
+        self.folder.toggled.connect(self.sidebar.setVisible)
+        corner = frame(row(self.folder))
+        corner.setContentsMargins(0, 0, theme.px(6), theme.px(10))
+        self.tabs.setCornerWidget(corner, Qt.Corner.TopLeftCorner)
+        self.folder.toggled.connect(self._offer_folder)
+        self._narrow = False
+        self._offer_folder()
+        self._views = frame(right)
+        self._views.setMinimumWidth(theme.px(160))
+        self._views.installEventFilter(self)
+        self._bar = RunBar(lab, actions)
+        self.setLayout(
+            column(self._bar, (row(self.sidebar, (self._views, 1), LessonPanel(tutor), gap=0), 1), gap=0)
+        )
+        self.tabs.setCurrentIndex(PAGES.index("train"))
+        self.tabs.currentChanged.connect(self._turned)
+        lab.document.runs_changed.connect(self._offer_rewind)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+
+    @property
+    def page(self) -> str:
+        return PAGES[self.tabs.currentIndex()]
+
+    def show_page(self, name: str) -> None:
+        """ "watch" keeps any page on which training can be watched, and "" keeps any page at all."""
+        if name == "watch":
+            name = self.page if self.page in _LIVE_PAGES else "train"
+            self.folder.setChecked(self.folder.isChecked() and not self._narrow)
+        self.tabs.setCurrentIndex(PAGES.index(name or self.page))
+        self._turned()
+
+    def _build(self, name: str) -> None:
+        if make := self._unbuilt.pop(name, None):
+            self._holders[name].addWidget(make())
+
+    def _turned(self) -> None:
+        self._build(self.page)
+        self._lab.page_shown.emit(self.page)
+        self._offer_rewind()
+        self._lab.training.prepare_soon(self.page in ("data", "train"))
+
+    def _offer_rewind(self) -> None:
+        """The Train tab always has room for it; the others make room once there is a run to rewind."""
+        rewinds = self.page in (*_LIVE_PAGES, "results") and bool(self._lab.document.snapshots)
+        self._rewind.setVisible(rewinds or self.page == "train")
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            QTimer.singleShot(0, self, self._fit)
+        return False
+
+    def _fit(self) -> None:
+        room = self._views.width() - (self.sidebar.width() if self.sidebar.isHidden() else 0)
+        self._bar.set_narrow(self.width() < theme.px(960))
+        if self._narrow != (room < theme.px(_LEAST_ROOM)):
+            self._narrow = not self._narrow
+            self.folder.setChecked(not self._narrow)
+            self._offer_folder()
+
+    def _offer_folder(self) -> None:
+        self.tabs.cornerWidget(Qt.Corner.TopLeftCorner).setVisible(
+            self._narrow or not self.folder.isChecked()
+        )

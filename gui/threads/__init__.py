@@ -1,0 +1,1 @@
+"""The threads that keep slow work away from the window."""

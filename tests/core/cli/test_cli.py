@@ -1,0 +1,123 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+from core.cli import arguments
+from core.files import project_file
+
+MAIN = Path(__file__).parents[3] / "main.py"
+SEVEN = [[10, 10], [60, 10], [45, 50], [30, 100]]
+
+
+@pytest.fixture
+def layerlab(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(line):
+        status = arguments.run([*line.split(), "--json"], None)
+        printed = capsys.readouterr()
+        assert status == 0, printed.err
+        return json.loads(printed.out)
+
+    return run
+
+
+def test_examples_are_listed(layerlab):
+    assert {"blobs", "digits", "perceptron"} <= {each["name"] for each in layerlab("examples")}
+
+
+def test_train_repeats_with_a_seed_saves_and_continues(layerlab):
+    first = layerlab("train --example xor --seed 3 --epochs 2 --out a.layerlab")
+    assert (
+        first["parameters"] == 41
+        and len(first["history"]) == 2
+        and set(first["test"]) == {"loss", "accuracy"}
+    )
+    assert (
+        layerlab("train a.layerlab")["test"] == first["test"] != layerlab("train a.layerlab --seed 4")["test"]
+    )
+    assert (
+        layerlab("train a.layerlab --continue --out a.layerlab")["test"]
+        == layerlab("train a.layerlab --epochs 4")["test"]
+    )
+    assert len(project_file.load(Path("a.layerlab")).runs) == 2
+
+
+def test_a_table_is_inspected_trained_predicted_and_exported(layerlab):
+    x = np.random.default_rng(0).uniform(0, 10, 120)
+    Path("t.csv").write_text(
+        "preço;área\n" + "".join(f"{1000 + 50 * a:.2f};{a:.3f}\n" for a in x).replace(".", ","), "utf-8"
+    )
+    assert layerlab("inspect t.csv")["rows"] == 120
+    result = layerlab("train --data t.csv --target PREÇO --out t.layerlab")
+    assert set(result["test"]) == {"loss", "mae", "rmse", "r2"} and result["test"]["r2"] > 0.98
+    Path("new.csv").write_text("área\n4\n", "utf-8")
+    assert layerlab("predict --model t.layerlab new.csv") == [{"value": pytest.approx(1200, abs=25)}]
+    assert layerlab("export t.layerlab --to python --out t.py")[0] == "t.py" and "keras" in Path(
+        "t.py"
+    ).read_text("utf-8")
+
+
+def test_the_shipped_reader_reads_pictures_and_strokes(layerlab):
+    page = Image.new("L", (90, 120), 255)
+    ImageDraw.Draw(page).line([tuple(point) for point in SEVEN], 0, 5)
+    page.save("seven.png")
+    Path("s.jsonl").write_text(json.dumps({"strokes": [SEVEN]}) + "\n" + json.dumps({"strokes": [[[3, 3]]]}))
+    answers = layerlab("predict seven.png s.jsonl")
+    assert [(each["label"], each["unsure"]) for each in answers] == [("7", False), ("7", False), (None, True)]
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("train --example nope", "nope"),
+        ("--example nope", "nope"),
+        ("train gone.layerlab", "no file"),
+        ("train --example xor --epochs 0", "--epochs"),
+        ("train --example xor --out no/such/folder.layerlab", "could not be saved"),
+        ("train --example xor --continue", "nothing to continue"),
+        ("train --data bad.jsonl --out ./bad.jsonl", "overwrite"),
+        ("predict bad.png", "bad.png"),
+        ("predict bad.jsonl", "bad.jsonl"),
+        ("export bad.png --to keras --out x", "not a LayerLab project"),
+    ],
+)
+def test_bad_input_gives_one_message_and_status_2(line, words, capsys, tmp_path, monkeypatch):
+    from gui.shell.launch import open_window
+
+    monkeypatch.chdir(tmp_path)
+    for name in ("bad.png", "bad.jsonl"):
+        Path(name).write_text("{nonsense")
+    assert arguments.run(line.split(), open_window) == 2
+    printed = capsys.readouterr()
+    assert words in printed.err and printed.err.count("\n") == 1 and not printed.out
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")
+def test_without_a_display_it_says_so_in_the_users_language():
+    bare = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    }
+    done = subprocess.run(
+        [sys.executable, MAIN], env=bare | {"LANGUAGE": "pt_BR:en"}, capture_output=True, text=True
+    )
+    assert done.returncode == 2 and "layerlab train" in done.stderr and "janela" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("classes", "cause"),
+    [("a", "too few rows"), ("aaaaaa", "only one class"), ("aaaaab", "too small to split")],
+)
+def test_inspect_notes_what_would_keep_a_table_from_training(layerlab, classes, cause):
+    rows = [f"{n * n % 7}.5,{n % 3}.5,{name}" for n, name in enumerate(classes)]
+    Path("t.csv").write_text("\n".join(["x,y,class", *rows]), "utf-8")
+    report = layerlab("inspect t.csv")
+    assert report["rows"] == len(classes) and cause in report["notes"][-1]

@@ -1,0 +1,117 @@
+import shutil
+import threading
+import zipfile
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from core.data.images import folder_reader
+from core.data.images.folder_reader import read_album
+from core.data.images.shapes import write_shapes
+from core.problems import Problem
+
+
+@pytest.fixture
+def folder(tmp_path):
+    def write(*paths):
+        for shade, path in enumerate(paths):
+            file = tmp_path / "set" / path
+            file.parent.mkdir(parents=True, exist_ok=True)
+            Image.new("RGB", (20, 10), (shade,) * 3).save(file, "PNG")
+        return tmp_path / "set"
+
+    return write
+
+
+def placed(album):
+    """Each picture's class and part, in the order that they were written."""
+    order = np.argsort(album.pixels[:, 0, 0, 0])
+    return [f"{album.classes[album.labels[row]]}{album.part[row]}" for row in order]
+
+
+@pytest.mark.parametrize(
+    ("paths", "wanted"),
+    [
+        ("cat/1.png dog/1.PNG dog/more/2 Cat/3.txt", "Cat0 dog0 dog0 Cat0"),
+        ("pets/all/cat/1.png pets/all/dog/1.png", "cat0 dog0"),
+        ("train/cat/1.png train/dog/1.png test/cat/1.png valid/dog/1.png", "cat0 dog0 cat2 dog1"),
+        ("Treino/cat/1.png Treino/dog/1.png Teste/dog/1.png", "cat0 dog0 dog2"),
+        ("seg_train/seg_train/a/1.png seg_train/seg_train/b/1.png seg_test/seg_test/a/1.png", "a0 b0 a2"),
+        ("cat/train/1.png cat/test/1.png dog/train/1.png", "cat0 cat2 dog0"),
+        ("car/1.png train/1.png", "car0 train0"),
+        ("train/car/1.png train/train/1.png test/train/1.png", "car0 train0 train2"),
+        ("train/cat/1.png train/dog/1.png test/unlabelled.png", "cat0 dog0"),
+        ("cat/1.png dog/1.png cat/._1.png .git/x/1.png __MACOSX/cat/1.png cat/Thumbs.db", "cat0 dog0"),
+    ],
+)
+def test_layouts_as_a_folder_and_as_a_zip(folder, tmp_path, paths, wanted):
+    root = folder(*paths.split())
+    shutil.make_archive(tmp_path / "packed", "zip", tmp_path, "set")
+    assert placed(read_album(root, 8)) == placed(read_album(tmp_path / "packed.zip", 8)) == wanted.split()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp850"])
+def test_accents_in_a_zip_that_does_not_say_its_encoding(folder, tmp_path, encoding):
+    raw = "limão".encode(encoding)
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.write(folder("1.png") / "1.png", "Q" * len(raw) + "\\1.png")
+    (tmp_path / "a.zip").write_bytes((tmp_path / "a.zip").read_bytes().replace(b"Q" * len(raw), raw))
+    assert read_album(tmp_path / "a.zip", 8).classes == ("limão",)
+
+
+def test_damaged_files_are_listed_and_copies_are_marked(folder):
+    root = folder("a/1.png", "a/3.png", "b/1.png", "cover.png")
+    (root / "a/2.png").write_bytes((root / "a/1.png").read_bytes()[:50])
+    (root / "b/empty.jpg").touch()
+    Image.open(root / "a/3.png").save(root / "b/copy.bmp")
+    album = read_album(root, 8, colour=False)
+    assert [file.path for file in album.skipped] == ["a/2.png", "b/empty.jpg", "cover.png"]
+    assert album.pixels.shape == (4, 8, 8, 1)
+    assert album.pixels[:, 0, 0, 0].tolist() == [0, 1, 2, 1]
+    assert album.original.tolist() == [0, 1, 2, 1]
+
+
+def test_a_link_back_up_is_followed_once(folder):
+    root = folder("a/1.png", "b/1.png")
+    try:
+        (root / "a/up").symlink_to(root)
+    except OSError:
+        pytest.skip("this account cannot make links")
+    assert placed(read_album(root, 8)) == ["a0", "b0"]
+
+
+def test_progress_counts_up_and_can_cancel(folder):
+    root, calls, threads = folder("a/1.png", "a/2.png", "b/1.png"), [], threading.active_count()
+    read_album(root, 8, progress=lambda *call: calls.append(call))
+    assert calls == [(0, 3), (1, 3), (2, 3), (3, 3)]
+    with pytest.raises(ZeroDivisionError):
+        read_album(root, 8, progress=lambda done, total: 1 / (done - 1))
+    assert threading.active_count() == threads
+
+
+def test_too_many_pictures_are_refused_before_any_is_opened(folder, monkeypatch):
+    monkeypatch.setattr(folder_reader, "MOST_BYTES", 2 * 16 * 16 * 3)
+    with pytest.raises(Problem, match="2 pictures would fit; all of them would fit at 13×13"):
+        read_album(folder("a/1.png", "a/2.png", "b/1.png"), 16, progress=lambda *call: pytest.fail("began"))
+
+
+def test_other_refusals(folder):
+    root = folder("1.png")
+    for path, size, said in [
+        (root, 8, "sub-folders"),
+        (root, 225, "224"),
+        (root / "1.png", 8, "not a folder"),
+    ]:
+        with pytest.raises(Problem, match=said):
+            read_album(path, size)
+
+
+def test_the_example_shapes_never_touch_a_folder_in_use(tmp_path):
+    first = write_shapes(tmp_path / "shapes", each=3)
+    (first / "star/001.png").write_text("mine")
+    second = write_shapes(first, each=3)
+    album = read_album(second, 16)
+    assert (first / "star/001.png").read_text() == "mine"
+    assert album.classes == ("circle", "square", "star", "triangle")
+    assert album.original.tolist() == list(range(12))

@@ -1,0 +1,230 @@
+import json
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+from PIL import Image
+
+from core.data.images.image_set import Album
+from core.data.preparation import chances
+from core.data.tables.table import Column, Table, Use
+from core.engine.libraries import keras
+from core.engine.predictor import Predictor, initial_checkpoint
+from core.export.exporting import FORMATS, export
+from core.files.keras.model_import import import_model, load_weights
+from core.problems import Problem
+from core.project.examples import example
+from core.project.layers import BatchNormalization, Conv2D, Dense, Dropout, Flatten, MaxPooling2D
+from core.project.project import Data, Project
+from core.runs.run import Run
+from core.samples import dataset
+from core.samples.inputs import open_for, picture_input
+from core.samples.new_rows import encode_row
+
+
+def finished(project):
+    """Random weights in place of trained ones, so that no weight is left at its starting value."""
+    rng, start = np.random.default_rng(0), initial_checkpoint(project, dataset.load(project))
+    variables = {
+        name: value + rng.normal(0, 0.1, value.shape).astype("f") if value.dtype.kind == "f" else value
+        for name, value in start.variables.items()
+    }
+    return Run(project=project, state="finished", checkpoint=replace(start, variables=variables))
+
+
+def outputs(run, inputs):
+    return Predictor(run.project, run.checkpoint).predict(inputs)
+
+
+def exported_predict(run, folder, to="keras"):
+    files = export(Project(), run, to, folder / f"it's a model{FORMATS[to].suffix}")
+    return runpy.run_path(str(files[1]), run_name="__main__" if run.project.table else "script")["predict"]
+
+
+def album_project(channels=3):
+    pixels = np.random.default_rng(0).integers(10, 240, (30, 12, 12, channels), np.uint8)
+    rows = np.arange(30)
+    classes = ('a"b', "maçã", "c\nd")
+    album = Album(name="fruit", classes=classes, pixels=pixels, labels=rows % 3, original=rows, part=rows * 0)
+    project = Project(data=Data(source="imported", scaling="standard", split_seed=7), imported=album)
+    for layer in (
+        Conv2D(filters=3, padding="same", l2=0.01, trainable=False),
+        BatchNormalization(),
+        MaxPooling2D(),
+        Flatten(),
+        Dropout(),
+        Dense(units=3, activation="softmax"),
+    ):
+        project = project.append(layer)
+    return project
+
+
+def awkward_table(scaling):
+    """Numbers far from 0, a column that never varies, a code for gaps and a category with no rows."""
+    rng, rows = np.random.default_rng(0), np.arange(40, dtype="f")
+    far = 1e6 + rng.random(40, "f") if scaling != "none" else rows / 40
+    columns = (
+        Column(name='when\n"', type="number", role="input", values=far),
+        Column(name="same", type="number", role="input", values=rows * 0 + 3),
+        Column(name="coded", type="number", role="input", values=np.where(rows % 7, rows / 40, -200)),
+        Column(name="doors", type="category", role="input", values=rows % 2, words=("2", "4", "5")),
+        Column(name="y", type="category", role="target", values=rows % 2, words=("não", "sim")),
+    )
+    data = Data(source="imported", scaling=scaling, columns=(Use(name="coded", gap=-200),))
+    project = Project(data=data, imported=Table(name="cars.csv", columns=columns))
+    return project.append(Dense(units=1, activation="sigmoid"))
+
+
+@pytest.mark.parametrize("to", ["keras", "h5"])
+def test_a_row_with_gaps_gets_the_apps_chances(to, tmp_path):
+    run = finished(example("penguins").project)
+    predict = exported_predict(run, tmp_path, to)
+    row = {column.name: column.cell(0) for column in run.project.layout.inputs}
+    for cells in (row, row | {"bill_depth_mm": None, "sex": None, "island": "Atlantis"}):
+        answer = predict(cells)
+        assert list(answer) == ["Adelie", "Chinstrap", "Gentoo"]
+        wanted = chances(outputs(run, encode_row(run.project, cells)[0]))[0]
+        np.testing.assert_allclose(list(answer.values()), wanted, atol=1e-5)
+
+
+@pytest.mark.parametrize("scaling", ["none", "min-max", "standard"])
+@pytest.mark.parametrize("doors", ["input", "ignored"])
+def test_awkward_columns_get_the_apps_chances(scaling, doors, tmp_path):
+    project = awkward_table(scaling)
+    run = finished(project.with_data(columns=(*project.data.columns, Use(name="doors", role=doors))))
+    predict = exported_predict(run, tmp_path)
+    row = {column.name: column.cell(1) for column in run.project.layout.inputs}
+    for cells in (row | {"doors": 4}, row | {"same": 9, "coded": -200, "doors": "5"}):
+        wanted = chances(outputs(run, encode_row(run.project, cells)[0]))[0]
+        np.testing.assert_allclose(list(predict(cells).values()), wanted, atol=1e-5)
+
+
+@pytest.mark.parametrize("channels", [1, 3])
+def test_a_non_square_photo_gets_the_apps_chances(channels, tmp_path):
+    run = finished(album_project(channels))
+    predict = exported_predict(run, tmp_path)
+    pixels = np.random.default_rng(1).integers(0, 256, (5, 8, 4), np.uint8)
+    picture, sideways = Image.fromarray(pixels).resize((403, 251)), Image.Exif()
+    sideways[0x0112] = 6
+    picture.convert("RGB").save(tmp_path / "photo.jpg", exif=sideways)
+    picture.save(tmp_path / "clear.png")
+    for path in (tmp_path / "photo.jpg", tmp_path / "clear.png"):
+        raw = picture_input(run.project, open_for(run.project, path))
+        np.testing.assert_allclose(list(predict(path).values()), outputs(run, raw[None])[0], atol=1e-5)
+    classes = json.loads((tmp_path / "it's a model_keras_classes.json").read_text())
+    assert tuple(classes) == run.project.source.classes
+
+
+def test_clothes_on_white_get_the_apps_chances(tmp_path):
+    run = finished(example("mnist-flat").project.with_source("fashion-mnist").with_data(limit=100))
+    photo = Image.new("RGB", (90, 130), "white")
+    photo.paste("navy", (20, 30, 70, 110))
+    photo.save(tmp_path / "coat.png")
+    raw = picture_input(run.project, open_for(run.project, tmp_path / "coat.png"))
+    answer = exported_predict(run, tmp_path)(tmp_path / "coat.png")
+    np.testing.assert_allclose(list(answer.values()), outputs(run, raw[None])[0], atol=1e-5)
+
+
+def test_a_regression_answers_in_the_targets_own_units(tmp_path):
+    run = finished(example("linear-regression").project)
+    wanted = run.checkpoint.preparation.values(outputs(run, np.float32([[3000]])))[0]
+    assert wanted > 10
+    assert exported_predict(run, tmp_path)({"weight": 3000}) == pytest.approx(wanted, abs=1e-5)
+
+
+def test_the_threshold_unit_becomes_plain_layers(tmp_path):
+    run = finished(example("perceptron").project)
+    run.checkpoint.variables.update({"1/kernel": np.float32([[1], [-1]]), "1/bias": np.float32([0])})
+    path = export(run.project, run, "keras", tmp_path / "step.keras")[0]
+    points = np.float32([[1, 1], [1, 1.0001], [1.0001, 1], [1e12, 0], [0, 1e12]])
+    assert keras.models.load_model(path).predict(points, verbose=0)[:, 0].tolist() == [1, 0, 1, 1, 0]
+
+
+def test_json_and_weights_together_are_the_model(tmp_path):
+    run = finished(example("penguins").project)
+    [described], [weights] = (export(Project(), run, to, tmp_path / to) for to in ("json", "weights"))
+    model = keras.models.model_from_json(described.read_text())
+    model.load_weights(weights.rename(tmp_path / "penguins.weights.h5"))
+    rows = dataset.load(run.project).inputs[:3]
+    np.testing.assert_allclose(model(rows), outputs(run, rows), atol=1e-5)
+
+
+@pytest.mark.parametrize("to", ["keras", "h5", "weights"])
+@pytest.mark.parametrize("name", ["penguins", "mpg-network", "perceptron", "album"])
+def test_our_exports_come_back_whole(name, to, tmp_path):
+    project = album_project() if name == "album" else example(name).project.with_seed(3)
+    run = finished(project)
+    path = export(project, run, to, tmp_path / f"model{FORMATS[to].suffix}")[0]
+    current = project.with_data(split_seed=99) if to == "weights" else Project(imported=project.imported)
+    back, imported = import_model(path, current)
+    assert back == imported.project == project and imported.state == "finished"
+    assert imported.checkpoint.preparation == run.checkpoint.preparation
+    inputs = dataset.load(project).inputs[:8]
+    np.testing.assert_array_equal(outputs(imported, inputs), outputs(run, inputs))
+
+
+def test_an_export_that_keras_saved_again_keeps_its_scaling(tmp_path):
+    run = finished(example("mpg-network").project)
+    keras.models.load_model(export(Project(), run, "keras", tmp_path / "a.keras")[0]).save(
+        tmp_path / "b.keras"
+    )
+    _project, imported = import_model(tmp_path / "b.keras", run.project)
+    assert imported.checkpoint.preparation == run.checkpoint.preparation
+
+
+def test_an_untrained_architecture_comes_back_and_weights_need_training(tmp_path):
+    project = example("fashion").project
+    assert import_model(export(project, None, "json", tmp_path / "a.json")[0], Project()) == (project, None)
+    with pytest.raises(Problem, match="without trained weights"):
+        load_weights(tmp_path / "a.json", project)
+    for to in (name for name, each in FORMATS.items() if each.needs_weights):
+        with pytest.raises(Problem, match="Train the network first"):
+            export(project, Run(project=project), to, tmp_path / f"a{FORMATS[to].suffix}")
+
+
+def test_a_model_of_the_users_data_asks_for_that_data(tmp_path):
+    path = export(Project(), finished(awkward_table("none")), "keras", tmp_path / "a.keras")[0]
+    with pytest.raises(Problem, match=r"trained on “cars\.csv”"):
+        import_model(path, Project())
+
+
+@pytest.mark.parametrize(
+    ("to", "name", "cause"),
+    [
+        ("keras", "model.h5", r"ends in \.keras"),
+        ("python", "keras.py", "Choose another name"),
+        ("python", "", "That is a folder"),
+        ("json", "missing/model.json", "could not be saved"),
+    ],
+)
+def test_a_name_that_would_not_work_is_refused(to, name, cause, tmp_path):
+    run = finished(example("iris").project)
+    with pytest.raises(Problem, match=cause):
+        export(run.project, run, to, tmp_path / name)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_full_disk_leaves_the_earlier_export_whole(tmp_path, monkeypatch):
+    def fill_disk(*arguments):
+        raise OSError(28, "No space left on device")
+
+    before = {p: p.read_bytes() for p in export(example("iris").project, None, "python", tmp_path / "a.py")}
+    monkeypatch.setattr("core.export.exporting.write_data", fill_disk)
+    with pytest.raises(Problem, match="No space left"):
+        export(example("xor").project, None, "python", tmp_path / "a.py")
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_code_export_and_model_import_need_no_tensorflow(tmp_path):
+    code = (
+        "import sys, pathlib, core.engine.model_import, core.examples as e, core.exporting as x;"
+        "x.export(e.example('xor').project, None, 'notebook', pathlib.Path(sys.argv[1]));"
+        "sys.exit('tensorflow' in sys.modules or 'keras' in sys.modules)"
+    )
+    subprocess.run(
+        [sys.executable, "-c", code, tmp_path / "a.ipynb"], cwd=Path(__file__).parents[3], check=True
+    )

@@ -1,0 +1,101 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import resources
+from core.data.handwriting.digits import picture_of, pictures_of
+from core.data.handwriting.strokes import Drawing, read_strokes
+from core.engine.predictor import Predictor
+from core.engine.trainer import Trainer
+from core.jobs import digit_reader
+from core.samples import dataset
+from tools import train_reader
+from tools.handwriting import forms, samples, scribbles
+from tools.handwriting.curves import trace
+from tools.handwriting.hands import distorted
+
+PEN_DIGITS = Path(__file__).parents[4] / "shared/data/samples/pendigits_train.jsonl"
+
+
+@pytest.fixture(scope="module")
+def predictor():
+    project, run = digit_reader.shipped()
+    return Predictor(project, run.checkpoint)
+
+
+def unsure_share(chances):
+    return np.mean([digit_reader.is_unsure(row) for row in chances])
+
+
+def test_the_shipped_reader_is_small_and_is_the_recipe_s_network():
+    project, run = digit_reader.shipped()
+    assert resources.path(digit_reader.FILE).stat().st_size < 3_000_000
+    assert project == run.project == train_reader.recipe(train_reader.EPOCHS)
+    assert project.data.source == "mnist"
+
+
+def test_it_reads_the_mnist_test_set(predictor):
+    mnist = dataset.load(digit_reader.shipped()[0])
+    chances = predictor.predict(mnist.inputs[mnist.test])
+    assert np.mean(chances.argmax(axis=1) == mnist.labels[mnist.test]) >= 0.994
+    assert unsure_share(chances) < 0.02
+
+
+@pytest.mark.skipif(not PEN_DIGITS.exists(), reason="the pen digits are not part of the repository")
+def test_it_reads_99_percent_from_writers_that_it_never_saw(predictor):
+    taught, unseen = samples.by_writer(read_strokes(PEN_DIGITS))
+    assert not {drawing.writer for drawing in taught} & {drawing.writer for drawing in unseen}
+    chances = predictor.predict(pictures_of(unseen))
+    assert unsure_share(chances) < 0.02
+    assert np.mean(chances.argmax(axis=1) == [drawing.label for drawing in unseen]) >= 0.99
+
+
+def test_it_knows_every_form(predictor):
+    rng = np.random.default_rng(5)
+    for digit, names in forms.FORMS.items():
+        for name in names:
+            pictures = np.array([picture_of(forms.write(digit, name, rng)) for _try in range(10)])
+            assert np.sum(predictor.predict(pictures).argmax(axis=1) == digit) >= 9, (digit, name)
+
+
+@pytest.mark.parametrize("families", [scribbles.TAUGHT, scribbles.UNTAUGHT], ids=["taught", "untaught"])
+def test_it_doubts_scribbles(predictor, families):
+    pictures, _labels = samples.scribbles(families, 300, np.random.default_rng(5))
+    assert unsure_share(predictor.predict(pictures)) >= 0.9
+
+
+def test_doubt_allows_for_the_number_of_classes():
+    assert digit_reader.is_unsure(np.array([0.3, 0.7]))
+    assert not digit_reader.is_unsure(np.array([0.05, 0.95]))
+    assert not digit_reader.is_unsure(np.array([0.75] + [0.25 / 99] * 99))
+    assert digit_reader.is_unsure(np.full(10, np.nan))
+
+
+def test_fine_tuning_learns_a_new_form_and_keeps_mnist(predictor):
+    rng = np.random.default_rng(0)
+    # The Arabic-Indic 7 is a V, which the reader takes for a scribble.
+    sevens = [distorted(trace("0,0 40,100! 80,0", rng, 3), rng) for _try in range(30)]
+    drawings = tuple(
+        Drawing(label=7, strokes=tuple(tuple(map(tuple, s.tolist())) for s in each)) for each in sevens
+    )
+    project, run = digit_reader.shipped()
+    tuning = digit_reader.fine_tuning(project, drawings)
+    data = dataset.load(tuning)
+    trainer = Trainer(tuning, data, start=run.checkpoint)
+    while not trainer.done:
+        trainer.advance()
+    kept_out = pictures_of(drawing for drawing in drawings if drawing.fingerprint not in data.taught)
+    assert len(kept_out) == 10
+    assert np.sum(predictor.predict(kept_out)[:, 7] > 0.5) <= 1
+    assert np.sum(trainer.predict(kept_out)[:, 7] > 0.5) >= 9
+    assert trainer.score(data.validation[:2000]).accuracy > 0.99
+
+
+def test_the_recipe_adds_to_the_training_part_only():
+    project = train_reader.recipe(1)
+    mnist = dataset.load(project)
+    made = samples.training_set(project, [Drawing(label=1, strokes=(((0, 0), (0, 9)),))], share=0.002)
+    assert set(made.train) == {*mnist.train, *range(70_000, 70_000 + 310)}
+    assert set(made.labels[70_000:]) == set(range(-1, 10))
+    assert made.inputs[70_000:].any(axis=(1, 2, 3)).all()

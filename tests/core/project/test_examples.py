@@ -1,0 +1,121 @@
+"""Every example reaches the figure that courses report for it."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from core.data.handwriting.digits import pictures_of
+from core.data.handwriting.strokes import read_strokes
+from core.engine.trainer import Trainer
+from core.project.examples import example, examples
+from core.project.stages import parameters
+from core.samples.dataset import load
+from core.samples.folds import folds
+
+PEN_DIGITS = Path(__file__).parents[4] / "shared" / "data" / "samples" / "pendigits_train.jsonl"
+PARAMETERS = {
+    **{"blobs": 41, "xor": 41, "circles": 151, "moons": 1981, "spiral": 20_601, "spiral-linear": 20_601},
+    **{"iris": 67, "iris-deeper": 103, "iris-wider": 227, "iris-sgd": 67, "breast-cancer": 68_609},
+    **{"mnist-dense": 250_954, "mnist-flat": 25_450, "mnist-conv": 216_650, "mnist-mlp": 269_322},
+    **{"mnist-convnet": 34_826, "linear-regression": 2, "mpg-network": 25},
+    **{"logistic-regression": 3, "perceptron": 3},
+}
+
+
+def train(project, dataset=None):
+    dataset = dataset or load(project)
+    trainer = Trainer(project, dataset)
+    while not trainer.done:
+        trainer.advance()
+    return trainer, dataset
+
+
+def accuracy(project, part, dataset=None):
+    trainer, dataset = train(project, dataset)
+    return trainer.score(dataset.rows(part)).accuracy
+
+
+def least_squares(dataset):
+    """The fitted plane's value for every row."""
+    x = np.column_stack([dataset.inputs, np.ones(len(dataset.inputs))])
+    return x @ np.linalg.lstsq(x[dataset.train], dataset.labels[dataset.train].astype(float))[0]
+
+
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+def test_the_networks_are_the_ones_that_courses_teach():
+    assert {each.name: parameters(each.project) for each in examples()}.items() >= PARAMETERS.items()
+
+
+@pytest.mark.parametrize(
+    ("name", "part", "figure"),
+    [
+        ("blobs", "train", 0.99),
+        ("xor", "train", 0.99),
+        ("circles", "train", 0.99),
+        ("moons", "train", 0.96),
+        ("spiral", "train", 0.99),
+        ("logistic-regression", "train", 0.98),
+        ("perceptron", "train", 1),
+        ("penguins", "test", 0.97),
+        slow("mnist-dense", "test", 0.92),
+        slow("mnist-flat", "test", 0.96),
+        slow("mnist-conv", "test", 0.978),
+        slow("mnist-mlp", "test", 0.973),
+        slow("mnist-convnet", "test", 0.99),
+        slow("digits", "test", 0.99),
+        slow("fashion", "test", 0.91),
+    ],
+)
+def test_it_reaches_its_figure(name, part, figure):
+    assert accuracy(example(name).project, part) >= figure
+
+
+@pytest.mark.parametrize(
+    ("name", "figure"),
+    [("iris", 0.93), ("iris-deeper", 0.93), ("iris-wider", 0.93), ("iris-sgd", 0.88), slow("digits", 0.99)],
+)
+def test_the_mean_of_five_seeds_reaches_its_figure(name, figure):
+    assert np.mean([accuracy(example(name).project.with_seed(seed), "test") for seed in range(5)]) >= figure
+
+
+def test_breast_cancer_over_five_folds():
+    project = example("breast-cancer").project
+    parts = folds(load(project), project.data.scaling, 5, project.data.split_seed)
+    assert np.mean([accuracy(project, "test", fold) for fold in parts]) >= 0.95
+
+
+def test_linear_regression_finds_the_least_squares_line():
+    trainer, dataset = train(example("linear-regression").project)
+    found = dataset.preparation.values(trainer.predict(dataset.inputs))
+    lines = [np.polyfit(dataset.inputs[:, 0].astype(float), y, 1) for y in (found, least_squares(dataset))]
+    np.testing.assert_allclose(*lines, rtol=0.01)
+
+
+def test_a_small_network_beats_least_squares():
+    ours, theirs = [], []
+    for seed in range(5):
+        trainer, dataset = train(example("mpg-network").project.with_seed(seed))
+        ours.append(trainer.score(dataset.test).rmse)
+        theirs.append(np.mean((least_squares(dataset) - dataset.labels)[dataset.test] ** 2) ** 0.5)
+    assert np.mean(ours) < np.mean(theirs)
+
+
+def test_without_activations_the_spiral_gets_a_straight_boundary():
+    trainer, dataset = train(example("spiral-linear").project)
+    chance = trainer.predict(dataset.inputs)[:, 0].astype(float)
+    x, logits = np.column_stack([dataset.inputs, np.ones(len(chance))]), np.log(chance / (1 - chance))
+    np.testing.assert_allclose(x @ np.linalg.lstsq(x, logits)[0], logits, atol=1e-4)
+    assert trainer.score(dataset.train).accuracy < 0.75
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not PEN_DIGITS.exists(), reason="the pen digits are not here")
+def test_augmented_digits_read_pen_strokes():
+    trainer, _dataset = train(example("digits-robust").project)
+    drawings = read_strokes(PEN_DIGITS)
+    guesses = trainer.predict(pictures_of(drawings)).argmax(axis=1)
+    assert np.mean(guesses == [drawing.label for drawing in drawings]) >= 0.96

@@ -1,0 +1,140 @@
+"""Scores, the coach, the differences between runs, and what carries over between them."""
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+from scipy import stats
+from sklearn import metrics
+
+from core.data.images.image_set import Album
+from core.jobs import transfer
+from core.jobs.experiments import Spread, is_more_than_luck
+from core.problems import Problem
+from core.project.examples import example
+from core.project.layers import Dropout
+from core.project.stages import stages
+from core.runs.advice import advice
+from core.runs.differences import differences
+from core.runs.metrics import Verdict, baseline
+from core.runs.run import Checkpoint, Point, Run, Score
+from core.samples.dataset import load
+
+
+def test_a_verdict_agrees_with_scikit_learn():
+    rng = np.random.default_rng(0)
+    truth, chances = rng.integers(0, 4, 200), rng.dirichlet(np.ones(4), 200)
+    verdict = Verdict(np.arange(200), truth, chances)
+    np.testing.assert_array_equal(verdict.confusion, metrics.confusion_matrix(truth, chances.argmax(1)))
+    np.testing.assert_allclose(
+        verdict.precision_and_recall(), metrics.precision_recall_fscore_support(truth, chances.argmax(1))[:2]
+    )
+    sureness = chances[verdict.worst()].max(axis=1)
+    assert len(sureness) == 200 - verdict.confusion.trace() and (np.diff(sureness) <= 0).all()
+
+
+def test_guessing_takes_the_commonest_class_of_the_training_part():
+    dataset = load(example("breast-cancer").project)
+    assert baseline(dataset, dataset.test) == pytest.approx(458 / 699, abs=0.01)
+
+
+def test_more_than_luck_is_never_bolder_than_welchs_test():
+    rng, said = np.random.default_rng(0), []
+    for gap in np.linspace(0, 4, 200):
+        first, second = rng.normal(0, 1, 5), rng.normal(gap, 1, 5)
+        said.append(is_more_than_luck(Spread(tuple(first)), Spread(tuple(second))))
+        assert not said[-1] or stats.ttest_ind(first, second, equal_var=False).pvalue < 0.05
+    assert sum(said[-40:]) > 30
+
+
+EPOCHS = np.arange(1, 41)
+
+
+@pytest.mark.parametrize(
+    ("name", "train", "validation", "accuracy"),
+    [
+        ("overfitting", 1 / EPOCHS, 1 / EPOCHS + EPOCHS / 80, 0.8),
+        ("still-learning", 1 - EPOCHS / 60, 1 - EPOCHS / 60, 0.8),
+        ("rate-too-high", 1 + EPOCHS % 2, 1 + EPOCHS % 2, 0.8),
+        ("guessing", 0.7 + 0 * EPOCHS, 0.7 + 0 * EPOCHS, 0.51),
+        (None, 0.5**EPOCHS, 0.2 + 0.5**EPOCHS, 0.95),
+    ],
+)
+def test_the_coach_reads_the_curves(name, train, validation, accuracy):
+    history = [
+        Point(
+            epoch=epoch,
+            train=Score(loss=own, accuracy=accuracy),
+            validation=Score(loss=other, accuracy=accuracy),
+        )
+        for epoch, own, other in zip(EPOCHS, train, validation, strict=True)
+    ]
+    said = advice(Run(project=example("xor").project, state="finished", history=history), guessing=0.5)
+    assert (said and said.name) == name
+
+
+def test_differences_are_named():
+    iris = example("iris").project
+    assert differences(iris, example("iris-wider").project.with_seed(iris.training.seed)) == ["Dense 8 → 28"]
+    assert differences(iris, iris.insert(1, Dropout()).with_training(learning_rate=0.01)) == [
+        "+ Dropout 0.25",
+        "Learning rate 0.001 → 0.01",
+    ]
+
+
+def trained(name):
+    project = example(name).project
+    variables = {
+        name: np.ones(shape) for stage in stages(project) for name, shape in stage.variable_shapes.items()
+    }
+    kept = Checkpoint(
+        variables=variables, optimizer="Adam", slots={}, step=9, preparation=load(project).preparation
+    )
+    return Run(project=project, state="finished", checkpoint=kept)
+
+
+def test_transfer_keeps_all_but_the_output_for_other_classes():
+    donor = trained("mnist-convnet")
+    clothes = transfer.adopt(donor, example("fashion").project)
+    assert [stage.layer.kind for stage in transfer.kept_stages(donor, clothes)] == ["Conv2D", "Conv2D"]
+    with pytest.raises(Problem, match="another kind of input"):
+        transfer.adopt(donor, example("iris").project)
+
+
+@pytest.mark.parametrize("change", [{"split_seed": 99}, {"test": 0.4}, {"validation": 0.3}])
+def test_weights_never_carry_over_to_another_split_of_their_data(change):
+    donor = trained("iris")
+    assert donor.can_continue(donor.project.with_training(epochs=1)) and transfer.kept_stages(
+        donor, donor.project
+    )
+    dealt_anew = donor.project.with_data(**change)
+    assert not donor.can_continue(dealt_anew) and not transfer.kept_stages(donor, dealt_anew)
+
+
+def test_nor_to_a_second_reading_of_the_same_file():
+    donor = trained("iris")
+    table = donor.project.table
+    donor.project = replace(donor.project.with_data(source="imported"), imported=table)
+    again = replace(donor.project.with_data(split_seed=99), imported=replace(table, name="copy.csv"))
+    assert not transfer.kept_stages(donor, again)
+
+
+@pytest.mark.parametrize(
+    ("rows", "side", "kept"), [(slice(10, 30), 8, False), (slice(20, 40), 8, True), (slice(20, 40), 6, False)]
+)
+def test_nor_to_a_folder_that_may_hold_some_of_the_same_pictures(rows, side, kept):
+    pixels = np.random.default_rng(0).integers(0, 256, (40, 8, 8, 1), np.uint8)
+
+    def project(own, classes):
+        album = Album(
+            name="a",
+            classes=classes,
+            pixels=own,
+            labels=np.arange(20) % len(classes),
+            original=np.arange(20),
+            part=np.zeros(20, int),
+        )
+        return replace(example("mnist-conv").project.with_source("imported"), imported=album)
+
+    donor = trained("mnist-conv")
+    donor.project = project(pixels[:20], ("kiwi", "lemon", "orange"))
+    assert bool(transfer.kept_stages(donor, project(pixels[rows, :side, :side], ("Kiwi", "pear")))) == kept
