@@ -100,9 +100,9 @@ def pen(app: "Driver") -> Figures:
         QTest.mousePress(pad, LEFT, pos=QPoint(100, 60))
         delays = []
         for step in range(60):
-            before, place = bars.shares, QPoint(160 + 2 * step, 100 + 3 * step)
+            before, place = bars.shards, QPoint(160 + 2 * step, 100 + 3 * step)
             delays.append(
-                timed(app, lambda p=place: QTest.mouseMove(pad, p), lambda b=before: bars.shares is not b)
+                timed(app, lambda p=place: QTest.mouseMove(pad, p), lambda b=before: bars.shards is not b)
             )
             app.pause(0.011)
         QTest.mouseRelease(pad, LEFT, pos=place)
@@ -148,7 +148,7 @@ def boundary(app: "Driver") -> Figures:
 
 
 def full_speed(app: "Driver") -> Figures:
-    """Against `core.training.train`, which is what the command line calls, by turns and with warm traces."""
+    """Against `core.jobs.training.train`, which is what the command line calls, by turns and with warm traces."""
     from core.jobs.training import train
     from core.runs.run import Run
     from core.samples.dataset import load

@@ -14,7 +14,7 @@ from core.data.handwriting.strokes import Drawing, read_strokes
 from core.data.preparation import NO_CLASS
 from core.engine.predictor import Predictor
 from core.files import project_file
-from core.jobs.digit_reader import is_unsure
+from core.jobs.digit_reader import FILE, is_unsure
 from core.project.project import Project
 from core.samples import dataset
 from tools.handwriting import samples, scribbles
@@ -65,9 +65,9 @@ def main() -> None:
     predictor = Predictor(run.project, run.checkpoint)
     print(f"{'':28}{'count':>7}{'right':>9}{'not sure':>10}")
     for name, pictures, labels in trials(run.project, options.pen, options.photos):
-        chances = predictor.predict(pictures)
-        right = "" if labels[0] == NO_CLASS else f"{np.mean(chances.argmax(axis=1) == labels):.2%}"
-        print(f"{name:28}{len(labels):7}{right:>9}{np.mean([is_unsure(row) for row in chances]):10.2%}")
+        probabilities = predictor.predict(pictures)
+        right = "" if labels[0] == NO_CLASS else f"{np.mean(probabilities.argmax(axis=1) == labels):.2%}"
+        print(f"{name:28}{len(labels):7}{right:>9}{np.mean([is_unsure(row) for row in probabilities]):10.2%}")
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ import numpy as np
 
 from core.arrays import Array
 from core.atomic_write import require_writable
-from core.data.images.image_set import DEFAULT_SIZE, Album
+from core.data.images.image_set import DEFAULT_SIZE, ImageSet
 from core.data.tables.table import Table
 from core.files import project_file
 from core.files.project_file import Work
@@ -24,7 +24,7 @@ from core.project.examples import example
 from core.project.examples import examples as all_examples
 from core.project.project import Project
 from core.project.stages import parameters
-from core.runs.metrics import PART_NAMES, score_text
+from core.runs.metrics import SPLIT_NAMES, score_text
 from core.runs.run import Run
 from core.samples import dataset, importing
 from core.samples.inputs import MODEL_SUFFIXES, STROKES_SUFFIXES, samples_in
@@ -41,7 +41,7 @@ def examples(options: Namespace) -> None:
     _print(options, found, (f"{each['name']:22}{each['title']}" for each in found))
 
 
-def _read(options: Namespace) -> Table | Album:
+def _read(options: Namespace) -> Table | ImageSet:
     size = DEFAULT_SIZE if options.size is None else options.size
     return importing.read_data(options.data, size, not options.grey)
 
@@ -72,7 +72,7 @@ def _with_options(project: Project, options: Namespace) -> Project:
     if options.seed is not None:
         # Kept weights keep their split.
         project = (
-            project.with_training(seed=options.seed) if options.go_on else project.with_seed(options.seed)
+            project.with_training(seed=options.seed) if options.resume else project.with_seed(options.seed)
         )
     return project if options.epochs is None else project.with_training(epochs=options.epochs)
 
@@ -84,9 +84,9 @@ def _require_other(out: Path, given: Path) -> None:
         )
 
 
-def _new_run(work: Work, project: Project, go_on: bool) -> Run:
+def _new_run(work: Work, project: Project, resume: bool) -> Run:
     run = Run(project=project.for_training)
-    if go_on:
+    if resume:
         if not (work.run and work.run.checkpoint and work.run.can_continue(project)):
             raise Problem(
                 _("There is nothing to continue."), _("It takes a project saved with trained weights.")
@@ -106,7 +106,7 @@ def train(options: Namespace) -> None:
         _require_other(options.out, options.data)
     work = _work(options)
     project = _with_options(work.project, options)
-    run = _new_run(work, project, options.go_on)
+    run = _new_run(work, project, options.resume)
     if options.out:
         require_writable(options.out)
     data = dataset.load(project)
@@ -114,7 +114,7 @@ def train(options: Namespace) -> None:
     startup.load()
     with tqdm(total=100, bar_format="{l_bar}{bar}| {elapsed}<{remaining}", disable=None) as bar:
         training.train(run, data, options.device, lambda: bar.update(int(100 * run.progress) - bar.n))
-    run.scores = training.scores(run, data, dataset.PARTS)
+    run.scores = training.scores(run, data, dataset.SPLITS)
     if options.out:
         project_file.save(options.out, Work(project, (*work.runs, run), run))
     summary = _("{count} parameters, trained in {seconds} s")
@@ -123,7 +123,7 @@ def train(options: Namespace) -> None:
         {"parameters": parameters(project), "seconds": run.seconds, **run.scores, "history": run.history},
         [
             summary.format(count=number(parameters(project)), seconds=number(run.seconds, ",.1f")),
-            *(f"{_(PART_NAMES[part]):12}{score_text(score)}" for part, score in run.scores.items()),
+            *(f"{_(SPLIT_NAMES[split]):12}{score_text(score)}" for split, score in run.scores.items()),
         ],
     )
 
@@ -188,9 +188,9 @@ def inspect(options: Namespace) -> None:
         report["notes"].append(str(problem))
     lines = [_("Samples: {count}").format(count=number(report["rows"]))]
     for column in report["columns"]:
-        gaps = _("gaps: {count}").format(count=number(column["missing"]))
+        missing = _("gaps: {count}").format(count=number(column["missing"]))
         lines.append(
-            f"  {column['name']:28} {_(TYPES[column['type']]):10} {_(ROLES[column['role']]):10} {gaps}"
+            f"  {column['name']:28} {_(TYPES[column['type']]):10} {_(ROLES[column['role']]):10} {missing}"
         )
     lines += [f"{name}: {number(count)}" for name, count in report["classes"].items()]
     lines += [_("Skipped {path}: {reason}").format(**skipped) for skipped in report["skipped"]]

@@ -1,4 +1,4 @@
-"""Turning raw samples into the numbers that a network gets, and its outputs back into chances."""
+"""Turning raw samples into the numbers that a network gets, and its outputs back into probabilities."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -106,7 +106,7 @@ def targets(labels: Array, units: int, preparation: Preparation) -> Floats:
     return table[labels]
 
 
-def chances(outputs: Floats) -> Floats:
+def probabilities(outputs: Floats) -> Floats:
     """One chance for each class, adding up to 1, whatever the last activation was. The best stays best."""
     outputs = np.nan_to_num(outputs, posinf=1e30, neginf=-1e30)
     if outputs.shape[1] == 1:

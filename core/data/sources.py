@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, Literal
 
 import resources
-from core.data.images.image_set import Album
+from core.data.images.image_set import ImageSet
 from core.data.tables.table import Layout, Table
 from core.i18n import N_, _
 
@@ -188,11 +188,11 @@ def describe_table(source: Source, used: Layout) -> Source:
         source,
         shape=(len(used.features),),
         features=used.features,
-        classes=target.words if target else (),
+        classes=target.categories if target else (),
         target=target.name if target else "",
     )
 
 
-def describe_album(album: Album) -> Source:
-    shape = album.pixels.shape[1:]
-    return replace(SOURCES["imported"], kind="pictures", shape=shape, classes=album.classes)
+def describe_image_set(image_set: ImageSet) -> Source:
+    shape = image_set.pixels.shape[1:]
+    return replace(SOURCES["imported"], kind="pictures", shape=shape, classes=image_set.classes)

@@ -14,25 +14,25 @@ def _every(share: float, count: int, phase: float) -> NDArray[np.bool_]:
     return np.diff(np.floor(np.arange(count + 1) * share + phase * (1 - share) + 1e-9)) > 0
 
 
-def deal(labels: Rows, order: Rows, validation: float, test: float) -> tuple[Rows, Rows, Rows]:
+def stratified_split(labels: Rows, order: Rows, validation: float, test: float) -> tuple[Rows, Rows, Rows]:
     """Deal the rows in `order` so that every class has the same shares and trains on at least one row.
 
     A row's part depends only on the rows of its class before it, so rows added at the end move no other.
     """
-    parts = np.zeros(len(order), int)
+    splits = np.zeros(len(order), int)
     classes = int(labels.max()) + 1
     for label in range(classes):
         # Each class rounds at another point, so that the totals come out right too.
         phase = (label + 0.5) / classes
         places = np.flatnonzero(labels[order] == label)
-        for part, share in ((2, test), (1, validation / (1 - test))):
+        for split, share in ((2, test), (1, validation / (1 - test))):
             picked = _every(share, len(places), phase)
-            parts[places[picked]] = part
+            splits[places[picked]] = split
             places = places[~picked]
-    return order[parts == 0], order[parts == 1], order[parts == 2]
+    return order[splits == 0], order[splits == 1], order[splits == 2]
 
 
-def part_of(rows: Rows, labels: Rows, count: int, rng: np.random.Generator) -> Rows:
+def subsample(rows: Rows, labels: Rows, count: int, rng: np.random.Generator) -> Rows:
     """`count` of the rows, at random but with the classes in their usual proportions."""
     shuffled = rng.permutation(rows)
     turn = np.empty(len(rows))

@@ -38,8 +38,8 @@ class Batches:
         self.per_epoch = math.ceil(len(dataset.train) / recipe.batch_size)
         self.total_steps = self.per_epoch * training.epochs
         self._order = dataset.train
-        riders = np.resize(dataset.validation, recipe.validation_rows)
-        self._validation = dataset.preparation.apply(dataset.inputs[riders])
+        inline = np.resize(dataset.validation, recipe.inline_validation_rows)
+        self._validation = dataset.preparation.apply(dataset.inputs[inline])
         self._scaling = np.array([dataset.preparation.offset, dataset.preparation.factor], np.float32)
 
     def rows(self, step: int, steps: int) -> Array:
@@ -69,7 +69,7 @@ class Batches:
             transforms=np.stack([self._transforms(i) for i in numbers.tolist()])
             if recipe.augmented
             else None,
-            validation=self._validation if recipe.validation_rows else None,
+            validation=self._validation if recipe.inline_validation_rows else None,
         )
 
     def _transforms(self, step: int) -> Array:

@@ -16,7 +16,7 @@ from core.engine.libraries import keras, tf
 from core.project.layers import Activation
 from core.project.project import Project
 from core.project.stages import Stage, loss_name, stages
-from core.runs.run import Checkpoint
+from core.runs.checkpoint import Checkpoint
 
 _CPU = "/CPU:0"
 # Rows go through in chunks whose widest layer holds about this many numbers.

@@ -10,16 +10,16 @@ from core.arrays import Array
 from core.engine.batches import Feed
 from core.engine.devices import scope_name
 from core.engine.fast import shortcuts
-from core.engine.fast.shortcuts import Share
+from core.engine.fast.shortcuts import Shard
 from core.engine.libraries import keras, tf
-from core.engine.network import Network, Weights, count_parameters, logits, plain_network
+from core.engine.network import Network, PackedWeights, count_parameters, logits, plain_network
 from core.engine.recipe import Recipe
 from core.engine.tracing import Recent, Tensor, trace, trace_for_cores
 from core.project.project import Project
 
 
-class State(NamedTuple):
-    weights: Weights
+class LoopState(NamedTuple):
+    weights: PackedWeights
     # The optimizer's count of steps, then its memories of all the weights.
     slots: tuple[Tensor, ...]
 
@@ -35,12 +35,12 @@ class Loop:
             self._optimizer.build([self._vector])
         self._slots = [slot for slot in self._optimizer.variables if slot.name != "learning_rate"]
         self._memories = [slot.name.removeprefix("all_") for slot in self._slots[1:]]
-        if recipe.shares > 1:
-            self._traced = trace_for_cores(self._steps, self._signature(), recipe.shares)
+        if recipe.shards > 1:
+            self._traced = trace_for_cores(self._steps, self._signature(), recipe.shards)
         else:
             self._traced = trace(self._steps, self._signature(), recipe.xla)
 
-    def _signature(self) -> tuple[State, Any, Feed]:
+    def _signature(self) -> tuple[LoopState, Any, Feed]:
         recipe, shape = self.recipe, self.recipe.stages[0].input
         # XLA compiles for one shape, so its batches are always padded to the full capacity.
         batches = [recipe.capacity if recipe.xla else None, recipe.batch_size]
@@ -51,12 +51,14 @@ class Loop:
             targets=tf.TensorSpec([*batches, *recipe.stages[-1].output]),
             scaling=tf.TensorSpec([2, shape[-1]]) if recipe.takes_pictures else None,
             transforms=tf.TensorSpec([*batches, 8]) if recipe.augmented else None,
-            validation=tf.TensorSpec([recipe.validation_rows, *shape]) if recipe.validation_rows else None,
+            validation=tf.TensorSpec([recipe.inline_validation_rows, *shape])
+            if recipe.inline_validation_rows
+            else None,
         )
         slots = tuple(tf.TensorSpec(slot.shape, slot.dtype) for slot in self._slots)
-        return State(self.network.signature, slots), tf.TensorSpec([3], tf.float64), feed
+        return LoopState(self.network.signature, slots), tf.TensorSpec([3], tf.float64), feed
 
-    def run(self, state: State, sums: Array, feed: Feed) -> tuple[State, Array, Sequence[Tensor]]:
+    def run(self, state: LoopState, sums: Array, feed: Feed) -> tuple[LoopState, Array, Sequence[Tensor]]:
         """Train on `feed`. `sums` carries on the total loss, the total measure and the highest loss.
 
         The third result is `Network.read` of the validation part, if that rides along.
@@ -66,20 +68,20 @@ class Loop:
             results = self._traced(state.weights.trained, *state.weights.others, *state.slots, *given)
         others = 1 + len(state.weights.others)
         end = others + len(state.slots)
-        state = State(Weights(results[0], tuple(results[1:others])), tuple(results[others:end]))
+        state = LoopState(PackedWeights(results[0], tuple(results[1:others])), tuple(results[others:end]))
         return state, results[end].numpy(), results[end + 1 :]
 
-    def _steps(self, state: State, sums: Tensor, feed: Feed) -> list[Tensor]:
+    def _steps(self, state: LoopState, sums: Tensor, feed: Feed) -> list[Tensor]:
         size, variables = self.recipe.batch_size, [self._vector, *self._slots]
         for variable, value in zip(variables, [state.weights.trained, *state.slots], strict=True):
             variable.assign(value)
 
         def step(i: Tensor, others: tuple[Tensor, ...], sums: Tensor) -> tuple[Any, ...]:
             count = tf.minimum(feed.rows - i * size, size)
-            gradient, others, loss, measure = self._gradient(others, feed, i, count)
+            gradient, others, loss, metric = self._gradient(others, feed, i, count)
             self._optimizer.learning_rate = tf.gather(feed.rates, i)
             self._optimizer.apply([gradient], [self._vector])
-            added = tf.cast(tf.stack([loss * tf.cast(count, tf.float32), measure, loss]), tf.float64)
+            added = tf.cast(tf.stack([loss * tf.cast(count, tf.float32), metric, loss]), tf.float64)
             return i + 1, others, tf.where([True, True, False], sums + added, tf.maximum(sums, added))
 
         _count, others, sums = tf.while_loop(
@@ -89,12 +91,16 @@ class Loop:
             parallel_iterations=1,
         )
         trained, *slots = (tf.identity(variable.value) for variable in variables)
-        read = [] if feed.validation is None else self.network.read(Weights(trained, others), feed.validation)
+        read = (
+            []
+            if feed.validation is None
+            else self.network.read(PackedWeights(trained, others), feed.validation)
+        )
         return [trained, *others, *slots, sums, *read]
 
-    def _samples(self, feed: Feed, step: Tensor, share: Share) -> tuple[Tensor, Tensor]:
+    def _samples(self, feed: Feed, step: Tensor, shard: Shard) -> tuple[Tensor, Tensor]:
         def rows(batches: Tensor) -> Tensor:
-            return share.of(tf.gather(batches, step))
+            return shard.of(tf.gather(batches, step))
 
         x = rows(feed.inputs)
         if feed.scaling is not None:
@@ -105,27 +111,27 @@ class Loop:
         self, others: tuple[Tensor, ...], feed: Feed, step: Tensor, count: Tensor
     ) -> tuple[Any, ...]:
         """Only the batch's first `count` rows are real."""
-        trained, losses, measures = self.network.shaped(self._vector.value), [], []
-        for share in self._shares(count):
-            (x, y), real = self._samples(feed, step, share), tf.cast(share.real, tf.float32)
-            outputs, penalty, changed = self.network.forward(trained, others, x, share)
+        trained, losses, metrics = self.network.shaped(self._vector.value), [], []
+        for shard in self._shards(count):
+            (x, y), real = self._samples(feed, step, shard), tf.cast(shard.real, tf.float32)
+            outputs, penalty, changed = self.network.forward(trained, others, x, shard)
             losses.append(tf.reduce_sum(keras.losses.get(self.recipe.loss)(y, outputs) * real))
-            measures.append(tf.reduce_sum(self._measure(y, outputs) * real))
+            metrics.append(tf.reduce_sum(self._metric(y, outputs) * real))
         loss = tf.add_n(losses) / tf.cast(count, tf.float32) + penalty
         gradient = shortcuts.end_to_end(tf.gradients(loss, trained), self.recipe.xla)
-        return gradient, changed, loss, tf.add_n(measures)
+        return gradient, changed, loss, tf.add_n(metrics)
 
-    def _shares(self, count: Tensor) -> Iterator[Share]:
+    def _shards(self, count: Tensor) -> Iterator[Shard]:
         """XLA masks the padding, and a graph cuts it off."""
-        size, shares = self.recipe.batch_size, self.recipe.shares
+        size, shards = self.recipe.batch_size, self.recipe.shards
         if self.recipe.xla:
-            yield Share(0, size, size, tf.range(size) < count, under_xla=True)
+            yield Shard(0, size, size, tf.range(size) < count, under_xla=True)
             return
-        for first, last in pairwise([count * number // shares for number in range(shares + 1)]):
+        for first, last in pairwise([count * number // shards for number in range(shards + 1)]):
             # Not every operation takes an empty tensor, so a share with no rows gets one that does not count.
-            yield Share(first, tf.maximum(last, first + 1), count, last > first)
+            yield Shard(first, tf.maximum(last, first + 1), count, last > first)
 
-    def _measure(self, y: Tensor, outputs: Tensor) -> Tensor:
+    def _metric(self, y: Tensor, outputs: Tensor) -> Tensor:
         """For each sample: its absolute error, or 1 if its class was guessed and 0 if not."""
         if self.recipe.is_regression:
             return tf.squeeze(tf.abs(y - outputs), 1)

@@ -19,7 +19,7 @@ from core.files.keras.model_file import WEIGHTS_MEMBER
 from core.files.keras.model_note import NOTE, STEEP, note_of
 from core.project.project import Project
 from core.project.stages import stages
-from core.runs.run import Checkpoint
+from core.runs.checkpoint import Checkpoint
 
 
 def plain_model(project: Project, checkpoint: Checkpoint | None) -> Any:

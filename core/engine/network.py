@@ -27,7 +27,7 @@ def architecture(project: Project) -> Architecture:
     return tuple(Stage(replace(s.layer, id=i), s.input, s.output) for i, s in enumerate(stages(project)))
 
 
-class Weights(NamedTuple):
+class PackedWeights(NamedTuple):
     # All the trainable weights end to end, so that the optimizer updates them in one go.
     trained: Tensor
     # Frozen weights, BatchNormalization's statistics and Dropout's seeds.
@@ -64,16 +64,16 @@ class Network:
         self.trained = [place for place in places if place.variable.trainable]
         self.others = [place for place in places if not place.variable.trainable]
         self.sizes = [math.prod(place.shape) for place in self.trained]
-        self.signature = Weights(
+        self.signature = PackedWeights(
             tf.TensorSpec([sum(self.sizes)]),
             tuple(tf.TensorSpec(place.shape, place.variable.dtype) for place in self.others),
         )
 
-    def pack(self, project: Project, variables: Mapping[str, Array]) -> Weights:
+    def pack(self, project: Project, variables: Mapping[str, Array]) -> PackedWeights:
         others = (tf.constant(variables[place.name(project)], place.variable.dtype) for place in self.others)
-        return Weights(self.join(project, variables), tuple(others))
+        return PackedWeights(self.join(project, variables), tuple(others))
 
-    def unpack(self, project: Project, weights: Weights) -> dict[str, Array]:
+    def unpack(self, project: Project, weights: PackedWeights) -> dict[str, Array]:
         others = zip(self.others, weights.others, strict=True)
         return self.split(project, weights.trained) | {place.name(project): t.numpy() for place, t in others}
 
@@ -99,12 +99,12 @@ class Network:
         trained: list[Tensor],
         others: tuple[Tensor, ...],
         x: Tensor,
-        share: shortcuts.Share | None = None,
+        shard: shortcuts.Shard | None = None,
     ) -> tuple[Tensor, Tensor, tuple[Tensor, ...]]:
-        """The outputs, the weight penalty, and `others` as the layers left them. `share` means training."""
+        """The outputs, the weight penalty, and `others` as the layers left them. `shard` means training."""
         variables = [place.variable for place in self.trained + self.others]
         with keras.StatelessScope(list(zip(variables, [*trained, *others], strict=True))) as scope:
-            x = self._through_layers(x, share)
+            x = self._through_layers(x, shard)
         penalties = [
             place.variable.regularizer(weight)
             for place, weight in zip(self.trained, trained, strict=True)
@@ -112,25 +112,25 @@ class Network:
         ]
         return x, sum(penalties), tuple(scope.get_current_value(place.variable) for place in self.others)
 
-    def _through_layers(self, x: Tensor, share: shortcuts.Share | None) -> Tensor:
-        waiting, training = list(self.layers), share is not None
+    def _through_layers(self, x: Tensor, shard: shortcuts.Shard | None) -> Tensor:
+        waiting, training = list(self.layers), shard is not None
         while waiting:
             layer = waiting.pop(0)
             x = tf.cast(x, layer.compute_dtype) if x.dtype != layer.compute_dtype else x
             pool = waiting.pop(0) if waiting and shortcuts.pools_first(layer, waiting[0]) else None
             if isinstance(layer, keras.layers.Conv2D):
                 x = shortcuts.convolve(layer, x, pool)
-            elif share and isinstance(layer, keras.layers.Dropout) and layer.rate > 0:
-                x = shortcuts.drop(layer, x, share)
+            elif shard and isinstance(layer, keras.layers.Dropout) and layer.rate > 0:
+                x = shortcuts.drop(layer, x, shard)
             elif not isinstance(layer, keras.layers.BatchNormalization):
                 x = layer(pool(x) if pool else x, training=training)
             elif x.shape.rank == 4:
                 x = shortcuts.normalize_pictures(layer, x, training)
             else:
-                x = layer(x, training=training, mask=share.real if share and share.under_xla else None)
+                x = layer(x, training=training, mask=shard.real if shard and shard.under_xla else None)
         return x
 
-    def read(self, weights: Weights, x: Tensor) -> list[Tensor]:
+    def read(self, weights: PackedWeights, x: Tensor) -> list[Tensor]:
         """Outside training: the outputs, what entered a closing softmax or sigmoid, and the penalty."""
         outputs, penalty, _others = self.forward(self.shaped(weights.trained), weights.others, x)
         return [outputs, logits(outputs), tf.cast(penalty, tf.float32)]
@@ -139,7 +139,7 @@ class Network:
     def infer(self) -> Any:
         """`read`, traced for any number of rows. It takes (prepared inputs, trained, *others)."""
         signature = [tf.TensorSpec([None, *self.stages[0].input]), *tf.nest.flatten(self.signature)]
-        return trace(lambda x, trained, *others: self.read(Weights(trained, others), x), signature)
+        return trace(lambda x, trained, *others: self.read(PackedWeights(trained, others), x), signature)
 
 
 def logits(outputs: Tensor) -> Tensor:

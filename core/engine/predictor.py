@@ -11,10 +11,11 @@ from core.engine import scoring
 from core.engine.build import initial_variables
 from core.engine.devices import scope_name
 from core.engine.libraries import tf
-from core.engine.network import Weights, architecture, plain_network
+from core.engine.network import PackedWeights, architecture, plain_network
 from core.project.project import Project
 from core.project.stages import loss_name
-from core.runs.run import Checkpoint, Score
+from core.project.tasks.score import Score
+from core.runs.checkpoint import Checkpoint
 from core.samples.dataset import Dataset
 
 Between = Callable[[], object] | None
@@ -22,7 +23,7 @@ Between = Callable[[], object] | None
 _CHUNK = 2**21
 
 
-class Reader:
+class Evaluator:
     """Runs samples through a project's layers, with whichever weights it is handed."""
 
     def __init__(self, project: Project, preparation: Preparation, device: str) -> None:
@@ -34,10 +35,12 @@ class Reader:
         )
         self._chunk = max(1, _CHUNK // widest)
 
-    def predict(self, weights: Weights, inputs: Array) -> Floats:
+    def predict(self, weights: PackedWeights, inputs: Array) -> Floats:
         return self._run(weights, inputs, np.arange(len(inputs)), None)[0]
 
-    def score(self, weights: Weights, inputs: Array, labels: Array, rows: Array, between: Between) -> Score:
+    def score(
+        self, weights: PackedWeights, inputs: Array, labels: Array, rows: Array, between: Between
+    ) -> Score:
         outputs, logits, penalty = self._run(weights, inputs, rows, between)
         return self.score_of(outputs, logits, penalty, labels[rows])
 
@@ -47,7 +50,7 @@ class Reader:
         return scoring.score(self._loss, outputs, logits, float(penalty), labels, self._preparation)
 
     def _run(
-        self, weights: Weights, inputs: Array, rows: Array, between: Between
+        self, weights: PackedWeights, inputs: Array, rows: Array, between: Between
     ) -> tuple[Floats, Floats, float]:
         outputs, logits = np.empty((2, len(rows), *self.network.stages[-1].output), np.float32)
         penalty = 0.0
@@ -64,16 +67,18 @@ class Reader:
 
 class Predictor:
     def __init__(self, project: Project, checkpoint: Checkpoint, device: str = "CPU") -> None:
-        self._reader = Reader(project, checkpoint.preparation, device)
-        self._weights = self._reader.network.pack(project, initial_variables(project, checkpoint.variables))
+        self._evaluator = Evaluator(project, checkpoint.preparation, device)
+        self._weights = self._evaluator.network.pack(
+            project, initial_variables(project, checkpoint.variables)
+        )
 
     def predict(self, inputs: Array) -> Floats:
         """The last layer's outputs for raw samples."""
-        return self._reader.predict(self._weights, inputs)
+        return self._evaluator.predict(self._weights, inputs)
 
     def score(self, inputs: Array, labels: Array, between: Between = None) -> Score:
         """`between` is called between chunks of rows, and may use the engine or raise to give up."""
-        return self._reader.score(self._weights, inputs, labels, np.arange(len(labels)), between)
+        return self._evaluator.score(self._weights, inputs, labels, np.arange(len(labels)), between)
 
 
 def initial_checkpoint(project: Project, dataset: Dataset) -> Checkpoint:

@@ -17,11 +17,11 @@ from core.samples.dataset import Dataset
 _FEWEST_STEPS, _MOST_STEPS = 32, 256
 _MOST_VALUES = 2**21
 # For a validation part in this range, a call of its own would cost more than the arithmetic.
-_FEWEST_RIDERS, _MOST_RIDERS = 128, 512
+_FEWEST_INLINE_ROWS, _MOST_INLINE_ROWS = 128, 512
 # Below this many multiplications in a batch, converting to bfloat16 costs more than it saves.
 _WORTH_BFLOAT16 = 20_000_000
 # Each share is traced on its own, and pays the fixed cost of every operation again.
-_MOST_SHARES, _FEWEST_IN_A_SHARE = 8, 8
+_MOST_SHARDS, _FEWEST_IN_A_SHARD = 8, 8
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,9 @@ class Recipe:
     xla: bool
     bfloat16: bool
     # Above 1, a batch is cut into this many shares, and each goes through the layers on a core of its own.
-    shares: int
+    shards: int
     # The room for a small validation part, which then rides along in each call; otherwise 0.
-    validation_rows: int
+    inline_validation_rows: int
 
     @property
     def takes_pictures(self) -> bool:
@@ -58,8 +58,8 @@ def recipe_for(project: Project, dataset: Dataset, device: str) -> Recipe:
     steps = _room_for(max(_FEWEST_STEPS, math.ceil(len(dataset.train) / batch_size)))
     augmented = training.augmentation.active and len(stages[0].input) == 3
     xla = device == "CPU" and not augmented and _suits_xla(stages)
-    validation_rows = _room_for(max(_FEWEST_RIDERS, len(dataset.validation)))
-    rides_along = xla and len(stages[0].input) == 1 and validation_rows <= _MOST_RIDERS
+    inline_validation_rows = _room_for(max(_FEWEST_INLINE_ROWS, len(dataset.validation)))
+    is_inline = xla and len(stages[0].input) == 1 and inline_validation_rows <= _MOST_INLINE_ROWS
     may_round = training.precision == "auto" and device == "CPU" and has_native_bfloat16()
     return Recipe(
         stages=stages,
@@ -72,9 +72,9 @@ def recipe_for(project: Project, dataset: Dataset, device: str) -> Recipe:
         capacity=max(1, min(steps, _MOST_STEPS, _MOST_VALUES // (batch_size * math.prod(stages[0].input)))),
         device=device,
         xla=xla,
-        validation_rows=validation_rows if rides_along else 0,
+        inline_validation_rows=inline_validation_rows if is_inline else 0,
         bfloat16=may_round and batch_size * _deep_multiplications(stages) >= _WORTH_BFLOAT16,
-        shares=_shares(stages, batch_size) if device == "CPU" and not xla else 1,
+        shards=_shards(stages, batch_size) if device == "CPU" and not xla else 1,
     )
 
 
@@ -93,7 +93,7 @@ def _suits_xla(stages: Architecture) -> bool:
     return all(len(stage.output) == 1 and not stage.layer.needs_picture for stage in stages)
 
 
-def _shares(stages: Architecture, batch_size: int) -> int:
+def _shards(stages: Architecture, batch_size: int) -> int:
     """Cores that split every small operation spend their time waiting for each other.
 
     But each share makes a whole gradient, and BatchNormalization needs the batch in one piece.
@@ -102,7 +102,7 @@ def _shares(stages: Architecture, batch_size: int) -> int:
     values = batch_size * sum(math.prod(stage.output) for stage in stages)
     is_light = cores * count_parameters(stages) <= values
     needs_whole = any(isinstance(stage.layer, BatchNormalization) for stage in stages)
-    has_room = cores <= min(_MOST_SHARES, batch_size // _FEWEST_IN_A_SHARE)
+    has_room = cores <= min(_MOST_SHARDS, batch_size // _FEWEST_IN_A_SHARD)
     return cores if is_light and has_room and not needs_whole else 1
 
 

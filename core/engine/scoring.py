@@ -4,7 +4,7 @@ import numpy as np
 
 from core.arrays import Array, Floats
 from core.data.preparation import NO_CLASS, Preparation, targets
-from core.runs.run import Score
+from core.project.tasks.score import Score
 
 
 def _losses(loss: str, wanted: Floats, outputs: Floats, logits: Array) -> Array:

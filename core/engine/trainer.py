@@ -12,8 +12,8 @@ from core.data.preparation import NO_CLASS
 from core.engine import devices
 from core.engine.batches import Batches
 from core.engine.build import initial_variables
-from core.engine.loop import State, loop_for
-from core.engine.predictor import Between, Reader
+from core.engine.loop import LoopState, loop_for
+from core.engine.predictor import Between, Evaluator
 from core.engine.recipe import recipe_for
 from core.engine.startup import return_freed_memory
 from core.engine.tracing import Tensor
@@ -21,7 +21,9 @@ from core.i18n import _
 from core.problems import Problem
 from core.project.checks import require_trainable
 from core.project.project import Project
-from core.runs.run import Checkpoint, Point, Score
+from core.project.tasks.score import Score
+from core.runs.checkpoint import Checkpoint
+from core.runs.run import Point
 from core.samples.dataset import Dataset
 
 SLICE_SECONDS = 0.05
@@ -59,9 +61,12 @@ class Trainer:
         variables = initial_variables(project, start.variables if start else None)
         slots = start.slots if start and start.optimizer == project.training.optimizer else {}
         with devices.explaining_memory(self.device):
-            self._loop, self._reader = loop_for(recipe), Reader(project, dataset.preparation, self.device)
+            self._loop, self._evaluator = (
+                loop_for(recipe),
+                Evaluator(project, dataset.preparation, self.device),
+            )
             weights = self._loop.network.pack(project, variables)
-            self._state = State(weights, self._loop.pack_slots(project, slots))
+            self._state = LoopState(weights, self._loop.pack_slots(project, slots))
         # This epoch so far: the loop's sums, and the rows seen (all of them, and those with a class).
         self._sums, self._counts = np.zeros(3), np.zeros(2)
         # Both are learned from the first step, which therefore has a call to itself.
@@ -93,31 +98,31 @@ class Trainer:
         rows = self._batches.rows(self.step, steps)
         feed = self._batches.feed(self.step, rows, self.rate)
         state, sums, read = self._loop.run(self._state, self._sums, feed)
-        loss, measure, highest = sums.tolist()
+        loss, metric, highest = sums.tolist()
         if not math.isfinite(loss) or highest > self._highest_loss:
             raise _diverged()
         if self.step == 0:
             self._highest_loss = _EXPLOSION * max(1, highest)
         known = len(rows) if dataset.is_regression else np.count_nonzero(dataset.labels[rows] != NO_CLASS)
-        added = np.array([loss - self._sums[0], measure - self._sums[1], len(rows), known])
+        added = np.array([loss - self._sums[0], metric - self._sums[1], len(rows), known])
         self._state, self._sums = state, sums
         self._counts += added[2:]
         self.step += steps
         self._step_seconds = (time.perf_counter() - began) / steps
         return added, read
 
-    def _mean(self, loss: float, measure: float, rows: float, known: float) -> Score:
-        loss, measure = float(loss / max(1, rows)), float(measure / max(1, known))
+    def _mean(self, loss: float, metric: float, rows: float, known: float) -> Score:
+        loss, metric = float(loss / max(1, rows)), float(metric / max(1, known))
         if self._dataset.is_regression:
-            return Score(loss=loss, mae=measure * self._dataset.preparation.target_spread)
-        return Score(loss=loss, accuracy=measure)
+            return Score(loss=loss, mae=metric * self._dataset.preparation.target_spread)
+        return Score(loss=loss, accuracy=metric)
 
     def _validate(self, read: Sequence[Tensor], between: Between) -> Score:
         rows = self._dataset.validation
         if not read:
             return self.score(rows, between)
         outputs, logits, penalty = (tensor.numpy() for tensor in read)
-        return self._reader.score_of(outputs, logits, penalty, self._dataset.labels[rows])
+        return self._evaluator.score_of(outputs, logits, penalty, self._dataset.labels[rows])
 
     def _end_epoch(self, validation: Score) -> Point:
         if not math.isfinite(validation.loss):
@@ -142,11 +147,11 @@ class Trainer:
 
     def predict(self, inputs: Array) -> Floats:
         """The outputs for raw samples, with the weights as they are now."""
-        return self._reader.predict(self._state.weights, inputs)
+        return self._evaluator.predict(self._state.weights, inputs)
 
     def score(self, rows: Array, between: Between = None) -> Score:
         inputs, labels = self._dataset.inputs, self._dataset.labels
-        return self._reader.score(self._state.weights, inputs, labels, rows, between)
+        return self._evaluator.score(self._state.weights, inputs, labels, rows, between)
 
     def checkpoint(self) -> Checkpoint:
         return Checkpoint(

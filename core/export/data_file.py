@@ -11,7 +11,7 @@ import numpy as np
 from core.arrays import Array
 from core.data.tables.spreadsheet import harmless
 from core.export.columns import Columns, Field, columns_of
-from core.export.loading import PARTS
+from core.export.loading import SPLITS
 from core.project.project import Project
 from core.samples.dataset import Dataset
 
@@ -28,10 +28,10 @@ def write_data(file: BinaryIO, project: Project, dataset: Dataset) -> None:
 def _write_arrays(file: BinaryIO, dataset: Dataset) -> None:
     # The same file as np.savez_compressed gives, which has no way to choose the fastest level.
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, part in PARTS.items():
+        for name, split in SPLITS.items():
             for letter, array in (("x", dataset.inputs), ("y", dataset.labels)):
                 with archive.open(f"{letter}_{name}.npy", "w", force_zip64=True) as member:
-                    np.save(member, array[dataset.rows(part)])
+                    np.save(member, array[dataset.rows(split)])
 
 
 def _write_table(file: BinaryIO, columns: Columns, dataset: Dataset) -> None:
@@ -39,26 +39,28 @@ def _write_table(file: BinaryIO, columns: Columns, dataset: Dataset) -> None:
     writer = csv.writer(text)
     writer.writerow(map(harmless, columns.names))
     step = max(1, _CELLS_AT_ONCE // dataset.inputs.shape[1])
-    for part in PARTS.values():
-        for first in range(0, len(dataset.rows(part)), step):
-            rows = dataset.rows(part)[first : first + step]
+    for split in SPLITS.values():
+        for first in range(0, len(dataset.rows(split)), step):
+            rows = dataset.rows(split)[first : first + step]
             cells = [*_inputs(columns, dataset.inputs[rows]), _cells(columns.target, dataset.labels[rows])]
-            writer.writerows(zip(*cells, [part] * len(rows), strict=True))
+            writer.writerows(zip(*cells, [split] * len(rows), strict=True))
     text.detach()
 
 
 def _inputs(columns: Columns, encoded: Array) -> Iterator[list[str]]:
     start = 0
     for field in columns.inputs:
-        own = encoded[:, start : start + (len(field.words) or 1)]
+        own = encoded[:, start : start + (len(field.categories) or 1)]
         start += own.shape[1]
-        yield _cells(field, np.where(own.any(axis=1), own.argmax(axis=1), -1) if field.words else own[:, 0])
+        yield _cells(
+            field, np.where(own.any(axis=1), own.argmax(axis=1), -1) if field.categories else own[:, 0]
+        )
 
 
 def _cells(field: Field, values: Array) -> list[str]:
     """Numbers with NaN for a gap, or places among the field's words with −1 for a gap."""
-    if field.words:
-        words = [*map(harmless, field.words), ""]
-        return [words[place] for place in values]
+    if field.categories:
+        categories = [*map(harmless, field.categories), ""]
+        return [categories[place] for place in values]
     cells: list[str] = np.where(np.isnan(values), "", values.astype(str)).tolist()
     return cells

@@ -1,14 +1,14 @@
 """The first half of a training script: load, split and prepare."""
 
 from core.data.tables.spreadsheet import harmless
-from core.export.columns import Columns, columns_of, encoding, has_gaps
+from core.export.columns import Columns, columns_of, encoding, has_missing_values
 from core.export.syntax import INDENT, Lines, comment, listed, literal
 from core.i18n import _, number
 from core.project.project import Project
 from core.project.stages import loss_name, output_shape
 
 # The suffix that each part has in the script's variables, and its name in the data file.
-PARTS = {"train": "train", "val": "validation", "test": "test"}
+SPLITS = {"train": "train", "val": "validation", "test": "test"}
 _SCALERS = {"min-max": "MinMaxScaler", "standard": "StandardScaler"}
 
 
@@ -16,7 +16,7 @@ def needed_names(project: Project) -> set[str]:
     """What these steps import."""
     if project.source.kind == "pictures":
         return {"np"}
-    filler = "SimpleImputer" if project.layout and has_gaps(project.layout) else ""
+    filler = "SimpleImputer" if project.layout and has_missing_values(project.layout) else ""
     return {"np", "pd", filler, _SCALERS.get(project.data.scaling, "")}
 
 
@@ -31,7 +31,7 @@ def load(project: Project, path: str) -> Lines:
     one_hot = _("Each category becomes its own column of 0s and 1s.")
     return [
         *_read_csv(columns, path),
-        *(comment(one_hot) if any(field.words for field in columns.inputs) else []),
+        *(comment(one_hot) if any(field.categories for field in columns.inputs) else []),
         *encoding(columns.inputs),
         *classes,
         f"y = np.array([classes.index(name) for name in {target}])"
@@ -41,15 +41,15 @@ def load(project: Project, path: str) -> Lines:
 
 
 def _read_csv(columns: Columns, path: str) -> Lines:
-    words = [word for field in (*columns.inputs, columns.target) for word in field.words]
+    categories = [category for field in (*columns.inputs, columns.target) for category in field.categories]
     lines = [f"table = pd.read_csv({path})"]
-    if words:
+    if categories:
         options = f'{INDENT}dtype=str, keep_default_na=False, na_values=[""],'
         why = _("Read as text, a category such as 1 or NA stays as it was written.")
         lines = [*comment(why), "table = pd.read_csv(", f"{INDENT}{path},", options, ")"]
     if any(not name.strip() or harmless(name) != name for name in columns.names):
         lines += listed("table.columns = ", columns.names)
-    if marked := {harmless(word): word for word in words if harmless(word) != word}:
+    if marked := {harmless(category): category for category in categories if harmless(category) != category}:
         lines += comment(_("The file marks text that a spreadsheet would take for a formula."))
         lines += [
             *listed("marked = ", marked),
@@ -64,10 +64,10 @@ def split(project: Project) -> Lines:
         why = _("The training part is cut down to at most {count} samples.")
         lines += comment(why.format(count=number(project.data.limit)))
     if project.source.kind == "pictures":
-        return lines + [f'x_{name}, y_{name} = data["x_{name}"], data["y_{name}"]' for name in PARTS]
-    lines.append(f"part = table[{literal(columns_of(project).part)}]")
+        return lines + [f'x_{name}, y_{name} = data["x_{name}"], data["y_{name}"]' for name in SPLITS]
+    lines.append(f"part = table[{literal(columns_of(project).split)}]")
     return lines + [
-        f'x_{name}, y_{name} = x[part == "{part}"], y[part == "{part}"]' for name, part in PARTS.items()
+        f'x_{name}, y_{name} = x[part == "{split}"], y[part == "{split}"]' for name, split in SPLITS.items()
     ]
 
 
@@ -82,7 +82,7 @@ def _scale_layer(project: Project) -> Lines:
     lines = comment(_("This layer scales the pixels inside the network."))
     if project.data.scaling == "standard":
         return [*lines, "scale = layers.Normalization()", "scale.adapt(x_train)"]
-    if not project.album:
+    if not project.image_set:
         return [*lines, "scale = layers.Rescaling(1 / 255)"]
     return [
         *lines,
@@ -94,7 +94,7 @@ def _scale_layer(project: Project) -> Lines:
 
 def _scale_columns(project: Project) -> Lines:
     steps = {}
-    if project.layout and has_gaps(project.layout):
+    if project.layout and has_missing_values(project.layout):
         steps["filler"] = 'SimpleImputer(strategy="median", keep_empty_features=True)'
     if project.data.scaling != "none":
         steps["scaler"] = f"{_SCALERS[project.data.scaling]}()"
@@ -121,5 +121,5 @@ def _targets(project: Project) -> Lines:
         return []
     return [
         *comment(_("This loss compares the outputs with a row of 0s that has one 1.")),
-        *(f"y_{name} = keras.utils.to_categorical(y_{name}, len(classes))" for name in PARTS),
+        *(f"y_{name} = keras.utils.to_categorical(y_{name}, len(classes))" for name in SPLITS),
     ]

@@ -51,18 +51,20 @@ def _from_row(project: Project, preparation: Preparation) -> Lines:
 
 def _as_in_training(project: Project) -> Lines:
     """A column's code for a gap is a gap, and a category that training never saw counts as none."""
-    gaps = {use.name: use.gap for use in project.data.columns if use.gap is not None}
+    missing_codes = {
+        use.name: use.missing_code for use in project.data.columns if use.missing_code is not None
+    }
     lines, unseen, place = [], [], 0
     for field in columns_of(project).inputs:
-        if field.name in gaps and not field.words:
-            lines.append(f"x[x[:, {place}] == {gaps[field.name]}, {place}] = np.nan")
+        if field.name in missing_codes and not field.categories:
+            lines.append(f"x[x[:, {place}] == {missing_codes[field.name]}, {place}] = np.nan")
         # Scaling already turns a column that never varied into 0.
-        if field.words and project.data.scaling == "none":
+        if field.categories and project.data.scaling == "none":
             data = dataset.load(project)
             unseen += [
-                p for p in range(place, place + len(field.words)) if not data.inputs[data.train, p].any()
+                p for p in range(place, place + len(field.categories)) if not data.inputs[data.train, p].any()
             ]
-        place += len(field.words) or 1
+        place += len(field.categories) or 1
     return _indented(*lines, *(listed("x[:, ", unseen, "] = 0") if unseen else []))
 
 
@@ -83,7 +85,7 @@ def _from_picture(project: Project) -> Lines:
             f"picture = picture.resize(({width}, {height}), Image.Resampling.BILINEAR)",
             f'x = np.asarray(picture, "float32").reshape(1, {height}, {width}, {channels})',
         ),
-        *([] if project.album else _light_on_black()),
+        *([] if project.image_set else _light_on_black()),
     ]
 
 
@@ -97,7 +99,7 @@ def _light_on_black() -> Lines:
 
 
 def _answer(project: Project) -> Lines:
-    """The same as core.data.preparation.chances, with only the steps that this network can need."""
+    """The same as core.data.preparation.probabilities, with only the steps that this network can need."""
     lines = ["outputs = model.predict(x, verbose=0)[0]"]
     if project.source.is_regression:
         return _indented(*lines, "return float(outputs[0])")
@@ -119,7 +121,7 @@ def _picture_example() -> Lines:
 def _row_example(project: Project, preparation: Preparation) -> Lines:
     lines, place = [], 0
     for field in columns_of(project).inputs:
-        value = field.words[0] if field.words else float(f"{preparation.fill[place]:.6g}")
+        value = field.categories[0] if field.categories else float(f"{preparation.fill[place]:.6g}")
         lines.append(f"{INDENT}{literal(field.name)}: {literal(value)},")
-        place += len(field.words) or 1
+        place += len(field.categories) or 1
     return _indented("print(predict({", *lines, "}))")

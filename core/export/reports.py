@@ -9,18 +9,18 @@ from core.arrays import Array
 from core.data.tables.spreadsheet import Cell, write_csv
 from core.i18n import _
 from core.jobs.weights import in_pieces, model_of
-from core.runs.metrics import PART_NAMES
+from core.runs.metrics import SPLIT_NAMES
 from core.runs.run import Run
-from core.samples.dataset import PARTS, load
+from core.samples.dataset import SPLITS, load
 
 
 def write_history(path: Path, run: Run) -> None:
     """The columns have the names that Keras gives them."""
-    measure = "mae" if run.project.source.is_regression else "accuracy"
+    metric = "mae" if run.project.source.is_regression else "accuracy"
     rows = (
-        (p.epoch, p.train.loss, p.train.measure, p.validation.loss, p.validation.measure) for p in run.history
+        (p.epoch, p.train.loss, p.train.metric, p.validation.loss, p.validation.metric) for p in run.history
     )
-    write_csv(path, ["epoch", "loss", measure, "val_loss", f"val_{measure}"], rows)
+    write_csv(path, ["epoch", "loss", metric, "val_loss", f"val_{metric}"], rows)
 
 
 def _answered(run: Run, inputs: Array, between: Callable[[], None]) -> tuple[list[str], Iterator[list[Cell]]]:
@@ -39,8 +39,8 @@ def _answered(run: Run, inputs: Array, between: Callable[[], None]) -> tuple[lis
 def write_predictions(path: Path, run: Run, between: Callable[[], None]) -> None:
     """The answer for each sample of the run's own data, with its part and the truth."""
     dataset, names, used = load(run.project), run.project.source.class_names, run.project.layout
-    parts = {row: _(PART_NAMES[part]) for part in PARTS for row in dataset.rows(part).tolist()}
-    rows = sorted(parts)
+    splits = {row: _(SPLIT_NAMES[split]) for split in SPLITS for row in dataset.rows(split).tolist()}
+    rows = sorted(splits)
     # A table's rows without a target are not in the dataset, and must not shift the numbers of the rest.
     numbers = (
         np.flatnonzero(~np.isnan(used.target.values))
@@ -51,7 +51,7 @@ def write_predictions(path: Path, run: Run, between: Callable[[], None]) -> None
     lines = (
         [
             int(numbers[row]) + 1,
-            parts[row],
+            splits[row],
             names[dataset.labels[row]] if names else float(dataset.labels[row]),
             *answer,
         ]

@@ -13,7 +13,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from core.atomic_write import replacing
-from core.data.images.image_set import Album
+from core.data.images.image_set import ImageSet
 from core.data.tables.table import Table
 from core.i18n import _, number
 from core.problems import Problem, reading, unreadable
@@ -48,10 +48,10 @@ class _StoredRun(msgspec.Struct):
     imported: int | None
 
 
-class _Contents(_Header):
+class _StoredWork(_Header):
     """Runs share the user's data, so it is stored once in `data` and named by its place there."""
 
-    data: list[Table | Album]
+    data: list[Table | ImageSet]
     project: Project
     imported: int | None
     runs: list[_StoredRun]
@@ -68,18 +68,18 @@ class Work:
     run: Run | None = None
 
 
-def _stored(work: Work) -> _Contents:
+def _stored(work: Work) -> _StoredWork:
     projects = [work.project, *(run.project for run in work.runs)]
     data = list(dict.fromkeys(project.imported for project in projects if project.imported))
     own, *places = (data.index(project.imported) if project.imported else None for project in projects)
     runs = [replace(run, project=replace(run.project, imported=None)) for run in work.runs]
     current = work.runs.index(work.run) if work.run else None
-    return _Contents(
+    return _StoredWork(
         VERSION, data, replace(work.project, imported=None), own, list(map(_StoredRun, runs, places)), current
     )
 
 
-def _restored(contents: _Contents) -> Work:
+def _restored(contents: _StoredWork) -> Work:
     def whole(project: Project, place: int | None) -> Project:
         if place is None and project.data.source == "imported":
             raise ValueError("imported")
@@ -142,7 +142,9 @@ def _read(path: Path, archive: zipfile.ZipFile) -> Work:
     description = take(_DESCRIPTION)
     if msgspec.json.decode(description, type=_Header).version > VERSION:
         raise unreadable(path, _("It was saved by a newer LayerLab. Update LayerLab to open it."))
-    work = _restored(msgspec.json.decode(description, type=_Contents, dec_hook=lambda _t, n: _array(take(n))))
+    work = _restored(
+        msgspec.json.decode(description, type=_StoredWork, dec_hook=lambda _t, n: _array(take(n)))
+    )
     if not all(map(_is_whole, work.runs)):
         raise unreadable(path, _("Its weights do not fit its network."))
     return work

@@ -10,7 +10,7 @@ from core.inside.look import affordable
 from core.project.layers import Conv2D, Dense, Layer, Shape
 from core.project.project import Project
 from core.project.stages import stages
-from core.runs.run import Checkpoint
+from core.runs.checkpoint import Checkpoint
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 # A matrix is pictured by at most this many of its rows and columns.

@@ -11,11 +11,11 @@ from core.inside.formula import excerpt
 from core.inside.look import Look, affordable, look_at
 from core.project.project import Project
 from core.project.stages import Stage, stages
-from core.runs.run import Checkpoint
+from core.runs.checkpoint import Checkpoint
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class DescentStep:
     """Plain gradient descent on one sample."""
 
     before: Look
@@ -25,7 +25,9 @@ class Step:
     loss_after: float
 
 
-def step_on(project: Project, checkpoint: Checkpoint, sample: Array, label: float, rate: float) -> Step:
+def step_on(
+    project: Project, checkpoint: Checkpoint, sample: Array, label: float, rate: float
+) -> DescentStep:
     """For the thread that owns Keras."""
     from core.engine.inside import gradients
 
@@ -34,7 +36,7 @@ def step_on(project: Project, checkpoint: Checkpoint, sample: Array, label: floa
     free = [name for stage in stages(project) if stage.trainable for name in stage.variable_shapes]
     moved = {name: checkpoint.variables[name] - np.float32(rate) * found.of_weights[name] for name in free}
     stepped = replace(checkpoint, variables=checkpoint.variables | moved)
-    return Step(
+    return DescentStep(
         before, found, rate, look_at(project, stepped, sample), gradients(project, stepped, *batch).loss
     )
 

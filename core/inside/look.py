@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from core.arrays import Array, Floats
-from core.data.preparation import chances
+from core.data.preparation import probabilities
 from core.data.sources import Source
 from core.project.layers import Dense, Dropout, Flatten, Layer
 from core.project.project import Project
 from core.project.stages import Stage, stages
-from core.runs.run import Checkpoint
+from core.runs.checkpoint import Checkpoint
 
 # In a network of Dense layers up to this wide, single weights are worth following.
 _WIDEST_SMALL = 32
@@ -70,7 +70,9 @@ class Look:
         """The chance of each class or, for regression, one value in the target's own units."""
         outputs = self.outputs[-1][None]
         return (
-            self.checkpoint.preparation.values(outputs) if self.source.is_regression else chances(outputs)[0]
+            self.checkpoint.preparation.values(outputs)
+            if self.source.is_regression
+            else probabilities(outputs)[0]
         )
 
 

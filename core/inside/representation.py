@@ -8,7 +8,7 @@ import numpy as np
 from core.arrays import Array, Floats
 from core.project.layers import Dropout, Flatten
 from core.project.project import Project
-from core.runs.run import Checkpoint
+from core.runs.checkpoint import Checkpoint
 
 # A wider layer is judged by a fixed random choice of this many of its numbers.
 MOST_FEATURES = 256
@@ -20,7 +20,7 @@ _SPARE_DIRECTIONS, _ROUNDS = 2, 6
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class Projection:
     depth: int
     # How many numbers the layer has for each sample.
     width: int
@@ -28,7 +28,7 @@ class Sheet:
     points: Array
 
 
-def sheets(project: Project, checkpoint: Checkpoint, inputs: Array, groups: Array) -> list[Sheet]:
+def sheets(project: Project, checkpoint: Checkpoint, inputs: Array, groups: Array) -> list[Projection]:
     """For the thread that owns Keras. `groups` only turns each sheet; it never moves points apart."""
     from core.engine.inside import survey
 
@@ -45,9 +45,9 @@ def sheets(project: Project, checkpoint: Checkpoint, inputs: Array, groups: Arra
         return values[:, _chosen(values.shape[1]) if depth in depths else slice(0)]
 
     features = survey(project, checkpoint, inputs, keep)
-    found = [Sheet(d, widths[d], _fitted(flattened(features[d], groups))) for d in depths.tolist()]
+    found = [Projection(d, widths[d], _fitted(flattened(features[d], groups))) for d in depths.tolist()]
     if has_corners(project):
-        found[-1] = Sheet(last, widths[last], among_corners(features[last]))
+        found[-1] = Projection(last, widths[last], among_corners(features[last]))
     return found
 
 

@@ -63,7 +63,7 @@ class Slide:
 
 
 @dataclass(frozen=True, eq=False)
-class Window:
+class KernelWindow:
     square: Square
     # The map of the picture before that is written out. Pooling ignores padding, which is NaN in its patch.
     channel: int
@@ -90,12 +90,14 @@ def convolved(picture: Array, kernel: Array, slide: Slide) -> Array:
     return np.asarray(np.einsum("rcij,ij->rc", slide.patches(picture[..., None])[:, :, 0], kernel))
 
 
-def window_on(picture: Array, kernel: Array, slide: Slide, row: int, column: int) -> Window:
+def window_on(picture: Array, kernel: Array, slide: Slide, row: int, column: int) -> KernelWindow:
     patch = slide.patches(picture[..., None])[row, column, 0]
-    return Window(slide.square(picture.shape, row, column), 0, patch, kernel)
+    return KernelWindow(slide.square(picture.shape, row, column), 0, patch, kernel)
 
 
-def window_of(look: Look, depth: int, unit: int, row: int, column: int, channel: int | None = None) -> Window:
+def window_of(
+    look: Look, depth: int, unit: int, row: int, column: int, channel: int | None = None
+) -> KernelWindow:
     """For a layer that gives pictures. Without `channel`, the one that adds most is written out."""
     layer, before, kernel = look.layer(depth), look.outputs[depth - 1], look.variable(depth, "kernel")
     slide = Slide.of(layer)
@@ -107,14 +109,14 @@ def window_of(look: Look, depth: int, unit: int, row: int, column: int, channel:
         added = (patches * kernels).sum(axis=(1, 2))
         shown = int(np.abs(added).argmax()) if channel is None else channel
         others = float(np.delete(added, shown).sum()) if len(added) > 1 else None
-        return Window(square, shown, patches[shown], kernels[shown], others, bias_of(look, depth, unit))
+        return KernelWindow(square, shown, patches[shown], kernels[shown], others, bias_of(look, depth, unit))
     patch = slide.patches(before[..., [unit]], np.nan)[row, column, 0].astype(float)
     if isinstance(layer, MaxPooling2D):
-        return Window(square, unit, patch, None)
+        return KernelWindow(square, unit, patch, None)
     if isinstance(layer, Pooling):
-        return Window(square, unit, patch, np.isfinite(patch) / max(1, np.isfinite(patch).sum()))
+        return KernelWindow(square, unit, patch, np.isfinite(patch) / max(1, np.isfinite(patch).sum()))
     factor, shift = own_scaling(look, depth, unit)
-    return Window(square, unit, patch, np.array([[factor]]), bias=shift)
+    return KernelWindow(square, unit, patch, np.array([[factor]]), bias=shift)
 
 
 def receptive_field(look: Look, depth: int, row: int, column: int) -> Square:

@@ -22,10 +22,10 @@ def shipped() -> tuple[Project, Run]:
     return work.project, work.runs[0]
 
 
-def is_unsure(chances: Array) -> bool:
-    """Whether one row of chances, for any number of classes, is too even to trust."""
-    even = 1 / len(chances)
-    return not max(chances) >= even + _SURE * (1 - even)
+def is_unsure(probabilities: Array) -> bool:
+    """Whether one row of probabilities, for any number of classes, is too even to trust."""
+    even = 1 / len(probabilities)
+    return not max(probabilities) >= even + _SURE * (1 - even)
 
 
 def fine_tuning(project: Project, drawings: tuple[Drawing, ...]) -> Project:

@@ -15,7 +15,7 @@ SEEDS = 5
 # Student's t for 95% on both sides, with SEEDS − 1 degrees of freedom.
 _T_95 = 2.776
 # Given the share of the work that is done; raises to cancel.
-Progress = Callable[[float], None]
+ShareDone = Callable[[float], None]
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,8 @@ class Spread:
         return float(np.std(self.values, ddof=1))
 
 
-def _measure(
-    trials: list[tuple[Project, Dataset]], part: str, device: str, progress: Progress
+def _metric(
+    trials: list[tuple[Project, Dataset]], split: str, device: str, progress: ShareDone
 ) -> list[float]:
     def one(done: int, project: Project, dataset: Dataset) -> float:
         run = Run(project=project)
@@ -43,25 +43,25 @@ def _measure(
             progress((done + run.epoch / project.training.epochs) / len(trials))
 
         train(run, dataset, device, report)
-        return scores(run, dataset, [part], report)[part].measure
+        return scores(run, dataset, [split], report)[split].metric
 
     return [one(done, *trial) for done, trial in enumerate(trials)]
 
 
-def cross_validate(project: Project, k: int, device: str, progress: Progress) -> Spread:
-    parts = folds(load(project), project.data.scaling, k, project.data.split_seed)
+def cross_validate(project: Project, k: int, device: str, progress: ShareDone) -> Spread:
+    splits = folds(load(project), project.data.scaling, k, project.data.split_seed)
     # Each fold's `test` is the fold held out of the training and validation rows.
-    return Spread(tuple(_measure([(project, fold) for fold in parts], "test", device, progress)))
+    return Spread(tuple(_metric([(project, fold) for fold in splits], "test", device, progress)))
 
 
-def repeat(first: Project, second: Project, device: str, progress: Progress) -> tuple[Spread, Spread]:
+def repeat(first: Project, second: Project, device: str, progress: ShareDone) -> tuple[Spread, Spread]:
     """Validation scores of both, from fresh weights under SEEDS seeds."""
     trials = [
         (project.with_training(seed=(first.training.seed + step) % LARGEST_SEED), load(project))
         for project in (first, second)
         for step in range(SEEDS)
     ]
-    values = _measure(trials, "validation", device, progress)
+    values = _metric(trials, "validation", device, progress)
     return Spread(tuple(values[:SEEDS])), Spread(tuple(values[SEEDS:]))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import Array
 
-# From a batch of byte pictures to one row of chances for each.
+# From a batch of byte pictures to one row of probabilities for each.
 Predict = Callable[[Array], Array]
 
 # The places tried by `position_map`, in pixels from the centre, across and down.
@@ -25,17 +25,19 @@ def importance(predict: Predict, picture: Array) -> Array:
     )
     patches = (rows[:, None, :, None] & columns[None, :, None, :]).reshape(-1, height, width)
     patches = patches[(patches * inked).any(axis=(1, 2))]
-    chances = predict(np.concatenate([picture[None], picture * ~patches[..., None]]))
-    odds = _log_odds(chances, int(chances[0].argmax()))
+    probabilities = predict(np.concatenate([picture[None], picture * ~patches[..., None]]))
+    odds = _log_odds(probabilities, int(probabilities[0].argmax()))
     harm = np.tensordot(np.maximum(odds[0] - odds[1:], 0), patches, 1) / np.maximum(patches.sum(axis=0), 1)
     mattered: Array = harm * inked
     return mattered / (mattered.max() or 1)
 
 
-def _log_odds(chances: Array, guess: int) -> Array:
-    """A chance that has rounded to 1 shows no change, but the tiny chances of the other classes still do."""
-    chances = chances.astype(float) + np.finfo(np.float32).tiny
-    odds: Array = np.log(chances[:, guess]) - np.log(np.delete(chances, guess, axis=1).sum(axis=1))
+def _log_odds(probabilities: Array, guess: int) -> Array:
+    """A probability that has rounded to 1 shows no change, but the tiny ones of the other classes do."""
+    probabilities = probabilities.astype(float) + np.finfo(np.float32).tiny
+    odds: Array = np.log(probabilities[:, guess]) - np.log(
+        np.delete(probabilities, guess, axis=1).sum(axis=1)
+    )
     return odds
 
 
@@ -45,5 +47,5 @@ def position_map(predict: Predict, picture: Array) -> Array:
     far = max(SHIFTS)
     padded = np.pad(picture, ((far, far), (far, far), (0, 0)))
     moved = [padded[far - down :, far - across :][:height, :width] for down in SHIFTS for across in SHIFTS]
-    chances = predict(np.array(moved))
-    return chances[:, chances[len(moved) // 2].argmax()].reshape(len(SHIFTS), len(SHIFTS))
+    probabilities = predict(np.array(moved))
+    return probabilities[:, probabilities[len(moved) // 2].argmax()].reshape(len(SHIFTS), len(SHIFTS))

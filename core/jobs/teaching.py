@@ -11,12 +11,12 @@ from core.data.handwriting.digits import picture_of
 from core.data.handwriting.strokes import Drawing
 from core.jobs.weights import in_pieces, model_of
 from core.project.project import Project
-from core.runs.run import Checkpoint
+from core.runs.checkpoint import Checkpoint
 from core.samples.dataset import load
 
 
 @dataclass(frozen=True)
-class Marks:
+class ReadingScores:
     mnist: float
     # Whether it reads each drawing that it never trained on, by the drawing's fingerprint.
     right: dict[str, bool]
@@ -35,25 +35,27 @@ def _picture(drawing: Drawing) -> Array:
     return picture_of(drawing.strokes)
 
 
-def marks(
+def reading_scores(
     project: Project,
     checkpoint: Checkpoint,
     drawings: tuple[Drawing, ...],
     between: Callable[[], None],
     mnist: float | None = None,
-) -> Marks:
+) -> ReadingScores:
     """Give `mnist` if these weights were scored on it before."""
-    chances = model_of(project, checkpoint).chances
+    probabilities = model_of(project, checkpoint).probabilities
     if mnist is None:
         data = load(Project().with_source("mnist"))
-        guesses = in_pieces(chances, between)(data.inputs[data.test]).argmax(axis=1)
+        guesses = in_pieces(probabilities, between)(data.inputs[data.test]).argmax(axis=1)
         mnist = float((guesses == data.labels[data.test]).mean())
     unseen = [drawing for drawing in drawings if drawing.fingerprint not in checkpoint.taught]
     if not unseen:
-        return Marks(mnist, {})
-    read = in_pieces(lambda places: chances(np.array([_picture(unseen[place]) for place in places])), between)
+        return ReadingScores(mnist, {})
+    read = in_pieces(
+        lambda places: probabilities(np.array([_picture(unseen[place]) for place in places])), between
+    )
     guesses = read(np.arange(len(unseen))).argmax(axis=1)
-    return Marks(
+    return ReadingScores(
         mnist,
         {each.fingerprint: each.label == guess for each, guess in zip(unseen, guesses.tolist(), strict=True)},
     )

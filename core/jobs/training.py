@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 from core.jobs.weights import in_pieces, model_of
 from core.project.checks import require_trainable
 from core.project.project import Project
-from core.runs.metrics import Verdict
-from core.runs.run import Checkpoint, Run, Score
+from core.project.tasks.score import Score
+from core.runs.checkpoint import Checkpoint
+from core.runs.metrics import Predictions
+from core.runs.run import Run
 from core.samples.dataset import Dataset
 
 if TYPE_CHECKING:
@@ -39,24 +41,24 @@ def train(run: Run, dataset: Dataset, device: str, after_slice: Callable[[], obj
 
 
 def scores(
-    run: Run, dataset: Dataset, parts: Iterable[str], between: Callable[[], None] = lambda: None
+    run: Run, dataset: Dataset, splits: Iterable[str], between: Callable[[], None] = lambda: None
 ) -> dict[str, Score]:
     from core.engine.predictor import Predictor
 
     assert run.checkpoint is not None
     predictor = Predictor(run.project, run.checkpoint)
-    rows = {part: dataset.rows(part) for part in parts}
+    rows = {split: dataset.rows(split) for split in splits}
     return {
-        part: predictor.score(dataset.inputs[own], dataset.labels[own], between=between)
-        for part, own in rows.items()
+        split: predictor.score(dataset.inputs[own], dataset.labels[own], between=between)
+        for split, own in rows.items()
     }
 
 
-def judge(
-    project: Project, checkpoint: Checkpoint, dataset: Dataset, part: str, between: Callable[[], None]
-) -> tuple[Verdict, Score]:
+def evaluate(
+    project: Project, checkpoint: Checkpoint, dataset: Dataset, split: str, between: Callable[[], None]
+) -> tuple[Predictions, Score]:
     """Every answer on one part, and the score that they add up to."""
-    rows = dataset.rows(part)
+    rows = dataset.rows(split)
     answers = in_pieces(model_of(project, checkpoint).answers, between)(dataset.inputs[rows])
-    score = scores(Run(project=project, checkpoint=checkpoint), dataset, [part], between)[part]
-    return Verdict(rows, dataset.labels[rows], answers), score
+    score = scores(Run(project=project, checkpoint=checkpoint), dataset, [split], between)[split]
+    return Predictions(rows, dataset.labels[rows], answers), score

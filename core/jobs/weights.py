@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Array, Floats
-from core.data.preparation import Preparation, chances
+from core.data.preparation import Preparation, probabilities
 from core.project.project import Project
-from core.runs.run import Checkpoint
+from core.runs.checkpoint import Checkpoint
 
 _PIECE_SECONDS = 0.012
 
@@ -31,14 +31,14 @@ class Model:
     # Raw samples in, the last layer's outputs out.
     predict: Callable[[Array], Floats]
 
-    def chances(self, inputs: Array) -> Floats:
-        return chances(self.predict(inputs))
+    def probabilities(self, inputs: Array) -> Floats:
+        return probabilities(self.predict(inputs))
 
     def answers(self, inputs: Array) -> Floats:
-        """A row of chances for each sample or, for regression, one value in the target's own units."""
+        """A row of probabilities for each sample or, for regression, one value in the target's own units."""
         if self.project.source.is_regression:
             return self.preparation.values(self.predict(inputs))
-        return self.chances(inputs)
+        return self.probabilities(inputs)
 
 
 def model_of(project: Project, checkpoint: Checkpoint) -> Model:

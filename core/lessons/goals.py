@@ -29,8 +29,8 @@ class Evidence:
     run: Run | None = None
     tab: str = ""
     switches: Mapping[str, bool] = field(default_factory=dict)
-    # The network's chances for the drawing or the point that the learner gave it.
-    chances: tuple[float, ...] = ()
+    # The network's probabilities for the drawing or the point that the learner gave it.
+    probabilities: tuple[float, ...] = ()
     kept_weights: bool = False
     cross_validated: bool = False
     own_pictures: bool = False
@@ -115,7 +115,11 @@ def _count(kind: str, evidence: Evidence) -> int:
 
 
 def _guess(evidence: Evidence) -> str | None:
-    return evidence.project.source.classes[int(np.argmax(evidence.chances))] if evidence.chances else None
+    return (
+        evidence.project.source.classes[int(np.argmax(evidence.probabilities))]
+        if evidence.probabilities
+        else None
+    )
 
 
 def _on_or_off(value: bool) -> str:
@@ -132,7 +136,9 @@ _SHARES = {
     "training_accuracy": _measure(
         N_("Training accuracy"), partial(_score, "train", "accuracy"), percent, True
     ),
-    "confidence": _measure(N_("Confidence"), lambda seen: max(seen.chances, default=None), percent, True),
+    "confidence": _measure(
+        N_("Confidence"), lambda seen: max(seen.probabilities, default=None), percent, True
+    ),
 }
 _AMOUNTS = {
     "loss": _measure(N_("Validation loss"), partial(_score, "validation", "loss"), _loss, True),

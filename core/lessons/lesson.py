@@ -11,13 +11,13 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 import resources
-from core.data.handwriting.strokes import Point, Stroke
+from core.data.handwriting.strokes import Position, Stroke
 from core.i18n import _
 from core.lessons import scenes
 from core.lessons.controls import CONTROLS
 from core.lessons.goals import Goal, read_goal
 from core.lessons.scenes import Scene
-from core.lessons.section import Mistake, Section, Words
+from core.lessons.section import LessonError, Section, Words
 from core.problems import reading, unreadable
 from core.project.checks import blocking
 from core.project.project import Project
@@ -45,7 +45,7 @@ class Action:
     cross_validate: bool
     # On a pad that is 100 wide and 100 high.
     draw: tuple[Stroke, ...]
-    ask: Point | None
+    ask: Position | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +62,7 @@ class Step:
     hide: frozenset[str]
     lock: frozenset[str]
     # A network that is trained first, so that its weights can be kept.
-    donor: Scene | None
+    source_run: Scene | None
     setup: Scene
     # Whether the step opens with its setup already trained.
     trained: bool
@@ -89,27 +89,27 @@ def read_lesson(path: Path) -> Lesson:
         stored = file.read(MOST_BYTES + 1)
     try:
         return _lesson(path.stem, Section(_parsed(stored)))
-    except Mistake as mistake:
+    except LessonError as mistake:
         raise unreadable(path, str(mistake)) from None
 
 
 def _parsed(stored: bytes) -> dict[str, Any]:
     if len(stored) > MOST_BYTES:
-        raise Mistake(_("A lesson file can hold up to {size} kB.").format(size=MOST_BYTES // 1000))
+        raise LessonError(_("A lesson file can hold up to {size} kB.").format(size=MOST_BYTES // 1000))
     try:
         text = io.TextIOWrapper(io.BytesIO(stored), json.detect_encoding(stored)).read()
     except UnicodeDecodeError as error:
         cause = _("Line {line} has a letter that is not UTF-8. Save the file again with that encoding.")
-        raise Mistake(cause.format(line=1 + stored.count(b"\n", 0, error.start))) from None
+        raise LessonError(cause.format(line=1 + stored.count(b"\n", 0, error.start))) from None
     for place, line in enumerate(text.split("\n"), 1):
         if line.count(".") > _MOST_DOTS:
-            raise Mistake(_("Line {line} is too long. Split it into several.").format(line=place))
+            raise LessonError(_("Line {line} is too long. Split it into several.").format(line=place))
     try:
         # Text copied from a web page brings no-break spaces, which look like any other.
         return tomllib.loads(text.replace("\xa0", " "))
     except (ValueError, RecursionError) as error:
         cause = _("It is not valid TOML: {reason}. Text needs straight quotes, and numbers a decimal point.")
-        raise Mistake(cause.format(reason=error)) from None
+        raise LessonError(cause.format(reason=error)) from None
 
 
 def _lesson(name: str, top: Section) -> Lesson:
@@ -137,11 +137,13 @@ def _step(table: Section, before: Scene | None) -> Step:
     if before is None:
         written.require("example")
     setup = scenes.changed(before or Scene(Project()), written)
-    donor = scenes.changed(setup, lent) if lent.fields else None
+    source_run = scenes.changed(setup, lent) if lent.fields else None
     action = _action(table.inside("action"), setup)
-    if donor:
-        donor = replace(donor, shapes=donor.shapes and replace(donor.shapes, for_donor=True))
-        _require_trainable(lent, donor)
+    if source_run:
+        source_run = replace(
+            source_run, shapes=source_run.shapes and replace(source_run.shapes, for_source_run=True)
+        )
+        _require_trainable(lent, source_run)
     if written.flag("train"):
         _require_trainable(written, setup)
     choices, answer = _choices(table)
@@ -155,7 +157,7 @@ def _step(table: Section, before: Scene | None) -> Step:
         explanation=table.words("explanation"),
         hide=table.options("hide", CONTROLS),
         lock=table.options("lock", CONTROLS),
-        donor=donor,
+        source_run=source_run,
         setup=setup,
         trained=written.flag("train"),
         action=action,

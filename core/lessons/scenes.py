@@ -9,7 +9,7 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from core.data.images.image_set import LARGEST_SIZE, SMALLEST_SIZE, Album
+from core.data.images.image_set import LARGEST_SIZE, SMALLEST_SIZE, ImageSet
 from core.i18n import _, language
 from core.lessons.addresses import PARTS, Address, addresses, checked, setting_value
 from core.lessons.controls import SWITCHES, TABS
@@ -32,8 +32,8 @@ class Shapes:
     colour: bool
     # The English name of a shape to leave out.
     without: str
-    # A donor gets pictures of its own, so that nothing it learned from is validated on later.
-    for_donor: bool = False
+    # A source run gets pictures of its own, so that nothing it learned from is validated on later.
+    for_source_run: bool = False
 
 
 @dataclass(frozen=True)
@@ -51,12 +51,12 @@ class Scene:
         """It may take a second or two, so it is not for the GUI thread."""
         if self.shapes is None:
             return self.project
-        return replace(self.project, imported=_album(self.shapes, language()))
+        return replace(self.project, imported=_image_set(self.shapes, language()))
 
 
 @lru_cache(maxsize=4)
-def _album(shapes: Shapes, _names_in: str) -> Album:
-    from core.data.images.folder_reader import read_album
+def _image_set(shapes: Shapes, _names_in: str) -> ImageSet:
+    from core.data.images.folder_reader import read_image_set
     from core.data.images.shapes import write_shapes
 
     each = _PICTURES_OF_EACH_SHAPE
@@ -66,10 +66,10 @@ def _album(shapes: Shapes, _names_in: str) -> Album:
         for shape in set(_SHAPES) - {shapes.without}:
             (chosen / shape).mkdir(parents=True)
             files = sorted((written / _(shape)).iterdir())
-            for file in files[each:] if shapes.for_donor else files[:each]:
+            for file in files[each:] if shapes.for_source_run else files[:each]:
                 file.rename(chosen / shape / file.name)
-        album = read_album(chosen, shapes.size, shapes.colour)
-    return replace(album, name=_("shapes"), classes=tuple(map(_, album.classes)))
+        image_set = read_image_set(chosen, shapes.size, shapes.colour)
+    return replace(image_set, name=_("shapes"), classes=tuple(map(_, image_set.classes)))
 
 
 def changed(before: Scene, section: Section) -> Scene:

@@ -18,7 +18,7 @@ def say(words: Words) -> str:
     return words.get(language()) or next(iter(words.values()), "")
 
 
-class Mistake(Exception):
+class LessonError(Exception):
     """A sentence that names a place in the file, and what is wrong there."""
 
 
@@ -26,11 +26,13 @@ class Section:
     def __init__(self, fields: dict[str, Any], step: int = 0, path: str = "") -> None:
         self.fields, self._step, self._path = fields, step, path
 
-    def mistake(self, key: str, what: str) -> Mistake:
+    def mistake(self, key: str, what: str) -> LessonError:
         name = f"{self._path}{key[:_LONGEST_QUOTE]}".rstrip(".")
         if self._step:
-            return Mistake(_("Step {step}, “{name}”: {what}").format(step=self._step, name=name, what=what))
-        return Mistake(f"“{name}”: {what}")
+            return LessonError(
+                _("Step {step}, “{name}”: {what}").format(step=self._step, name=name, what=what)
+            )
+        return LessonError(f"“{name}”: {what}")
 
     def allow(self, known: Iterable[str]) -> None:
         names = list(known)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from core.data import sources
 from core.data.handwriting.strokes import Drawing
-from core.data.images.image_set import Album
+from core.data.images.image_set import ImageSet
 from core.data.sources import POINT_CLASSES, SOURCES, Source
 from core.data.tables.table import Layout, Table, Use, layout
 from core.i18n import N_
@@ -86,18 +86,22 @@ class Data(Frozen, frozen=True, kw_only=True):
     painted: tuple[tuple[float, float, Annotated[int, Meta(ge=0, lt=len(POINT_CLASSES))]], ...] = ()
 
 
-def _wobble(label: str, help: str, high: float) -> Meta:
+def _augmentation(label: str, help: str, high: float) -> Meta:
     return setting(label, help, high=high, step=0.05, share=True, zero=N_("off"))
 
 
 class Augmentation(Frozen, frozen=True, kw_only=True):
     """The most that a training picture is changed, either way, each time it is shown."""
 
-    shift: Annotated[float, _wobble(N_("Shift"), N_("Moves it by up to this share of its size."), 0.5)] = 0.0
+    shift: Annotated[
+        float, _augmentation(N_("Shift"), N_("Moves it by up to this share of its size."), 0.5)
+    ] = 0.0
     rotate: Annotated[
         int, setting(N_("Rotate (°)"), N_("Turns it by up to this angle."), high=180, step=5, zero=N_("off"))
     ] = 0
-    zoom: Annotated[float, _wobble(N_("Zoom"), N_("Grows or shrinks it by up to this share."), 0.5)] = 0.0
+    zoom: Annotated[float, _augmentation(N_("Zoom"), N_("Grows or shrinks it by up to this share."), 0.5)] = (
+        0.0
+    )
     flip: Annotated[
         bool, setting(N_("Flip"), N_("Mirrors half of the pictures. Good for photos, bad for digits."))
     ] = False
@@ -216,7 +220,7 @@ class Project(Frozen, frozen=True, kw_only=True):
     # The user's collection of labelled handwriting.
     drawings: tuple[Drawing, ...] = ()
     # The user's table or pictures. They stay here while another dataset is in use.
-    imported: Table | Album | None = None
+    imported: Table | ImageSet | None = None
 
     def __post_init__(self) -> None:
         if len({layer.id for layer in self.layers}) < len(self.layers):
@@ -236,14 +240,16 @@ class Project(Frozen, frozen=True, kw_only=True):
         return layout(self.table, self.data.columns) if self.table else None
 
     @property
-    def album(self) -> Album | None:
-        return self.imported if self.data.source == "imported" and isinstance(self.imported, Album) else None
+    def image_set(self) -> ImageSet | None:
+        return (
+            self.imported if self.data.source == "imported" and isinstance(self.imported, ImageSet) else None
+        )
 
     @property
     def source(self) -> Source:
         source = SOURCES[self.data.source]
-        if self.album:
-            return sources.describe_album(self.album)
+        if self.image_set:
+            return sources.describe_image_set(self.image_set)
         if self.layout:
             return sources.describe_table(source, self.layout)
         if self.data.painted and source.kind == "points":

@@ -18,7 +18,7 @@ from core.project.layers import (
 )
 from core.project.project import Augmentation, Project, Training
 
-Recipe = tuple[list[Layer], Training]
+Suggestion = tuple[list[Layer], Training]
 _OFFICIAL_SAMPLES = 70_000
 
 
@@ -37,8 +37,8 @@ def _training_samples(project: Project) -> int:
     else:
         if project.table:
             whole = project.table.rows
-        elif project.album:
-            whole = len(project.album.labels)
+        elif project.image_set:
+            whole = len(project.image_set.labels)
         else:
             whole = _OFFICIAL_SAMPLES if source.has_official_test else len(project.drawings)
         count = round(whole * (1 - data.validation - data.test))
@@ -51,13 +51,13 @@ def _epochs(steps: int, samples: int, batch_size: int, least: int, most: int) ->
     return round(epochs) if epochs < 20 else round(epochs / 10) * 10
 
 
-def _for_plane(project: Project) -> Recipe:
+def _for_plane(project: Project) -> Suggestion:
     epochs = _epochs(2000, _training_samples(project), 32, least=10, most=300)
     training = Training(learning_rate=0.01, epochs=epochs, schedule="cosine", patience=epochs // 2)
     return [Dense(units=32), Dense(units=32), Dense(units=32)], training
 
 
-def _for_table(project: Project) -> Recipe:
+def _for_table(project: Project) -> Suggestion:
     samples = _training_samples(project)
     units, batch_size = (32, 16) if samples < 500 else (64, 32) if samples < 20_000 else (128, 256)
     epochs = _epochs(10_000, samples, batch_size, least=5, most=150)
@@ -72,11 +72,11 @@ def _for_table(project: Project) -> Recipe:
     return [Dense(units=units), Dense(units=units // 2)], training
 
 
-def _for_pictures(project: Project) -> Recipe:
-    return _for_photos(project) if project.album else _for_small_greys(project)
+def _for_pictures(project: Project) -> Suggestion:
+    return _for_photos(project) if project.image_set else _for_small_greys(project)
 
 
-def _for_small_greys(project: Project) -> Recipe:
+def _for_small_greys(project: Project) -> Suggestion:
     """Digits and clothes are centred, so where a pattern lies matters and Flatten keeps that."""
     samples = _training_samples(project)
     batch_size = 128 if samples > 5000 else 16
@@ -94,7 +94,7 @@ def _for_small_greys(project: Project) -> Recipe:
     )
 
 
-def _for_photos(project: Project) -> Recipe:
+def _for_photos(project: Project) -> Suggestion:
     side, samples = min(project.source.shape[:2]), _training_samples(project)
     layers: list[Layer] = []
     # The first layer strides over a large picture, so that time hardly grows with the size.

@@ -66,7 +66,7 @@ def _jumps_about(losses: np.ndarray) -> bool:
 
 def _is_guessing(run: Run, guessing: float) -> bool:
     score = run.history[-1].validation
-    return score.measure > 0.97 * guessing if score.accuracy is None else score.measure < guessing + 0.02
+    return score.metric > 0.97 * guessing if score.accuracy is None else score.metric < guessing + 0.02
 
 
 def _perceptron(run: Run) -> Advice:

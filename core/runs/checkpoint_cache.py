@@ -6,13 +6,13 @@ from typing import IO
 import numpy as np
 from msgspec.structs import replace
 
-from core.runs.run import Checkpoint
+from core.runs.checkpoint import Checkpoint
 
 # Many checkpoints share a file, because each mapping holds one of the process's few file handles.
 _FILE_BYTES = 64 * 2**20
 
 
-class Shelf:
+class CheckpointCache:
     """Its files have no name, and vanish with their last array or with the process. One thread at a time."""
 
     def __init__(self) -> None:

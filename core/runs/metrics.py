@@ -6,10 +6,11 @@ import numpy as np
 
 from core.arrays import Array
 from core.i18n import N_, _, number, percent, value_text
-from core.runs.run import Run, Score
+from core.project.tasks.score import Score
+from core.runs.run import Run
 from core.samples.dataset import Dataset
 
-PART_NAMES = {"train": N_("Training"), "validation": N_("Validation"), "test": N_("Test")}
+SPLIT_NAMES = {"train": N_("Training"), "validation": N_("Validation"), "test": N_("Test")}
 
 
 def loss_text(loss: float) -> str:
@@ -21,11 +22,11 @@ def score_text(score: Score) -> str:
         text = _("accuracy {accuracy}, loss {loss}")
         return text.format(accuracy=percent(score.accuracy), loss=loss_text(score.loss))
     return _("mean error {mae}, RMSE {rmse}, R² {r2}").format(
-        mae=value_text(score.measure), rmse=value_text(score.rmse or 0), r2=number(score.r2 or 0, ".3f")
+        mae=value_text(score.metric), rmse=value_text(score.rmse or 0), r2=number(score.r2 or 0, ".3f")
     )
 
 
-def measure_text(value: float, is_regression: bool) -> str:
+def metric_text(value: float, is_regression: bool) -> str:
     """An accuracy, or a figure in the target's own units."""
     return value_text(value) if is_regression else percent(value)
 
@@ -36,7 +37,7 @@ def validation_text(run: Run) -> str:
     if score is None:
         return "–"
     is_estimate = bool(run.glimpses) and score is run.glimpses[-1].validation
-    return "≈" * is_estimate + measure_text(score.measure, score.accuracy is None)
+    return "≈" * is_estimate + metric_text(score.metric, score.accuracy is None)
 
 
 def baseline(dataset: Dataset, rows: Array) -> float:
@@ -48,8 +49,8 @@ def baseline(dataset: Dataset, rows: Array) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Verdict:
-    """A network's answers on some rows: a row of chances for each, or one value for regression."""
+class Predictions:
+    """A network's answers on some rows: a row of probabilities for each, or one value for regression."""
 
     rows: Array
     truth: Array
@@ -60,7 +61,7 @@ class Verdict:
         return self.answers.argmax(axis=1) if self.answers.ndim == 2 else self.answers
 
     @property
-    def measure(self) -> float:
+    def metric(self) -> float:
         if self.answers.ndim == 1:
             return float(np.abs(self.answers - self.truth).mean())
         return float((self.guesses == self.truth).mean())

@@ -1,53 +1,19 @@
-"""The record of one training run, and the checkpoint that holds what it learned."""
+"""The record of one training run."""
 
-import math
 from typing import Literal
 
 import msgspec
-import numpy as np
-from msgspec.structs import force_setattr, replace
+from msgspec.structs import replace
 
-from core.data.preparation import Preparation
 from core.project.project import Project
+from core.project.tasks.score import Score
+from core.runs.checkpoint import Checkpoint
 from core.settings import Frozen
 
 State = Literal["running", "paused", "finished", "stopped", "failed"]
 # An epoch keeps the points from inside it while they add detail to the curve.
 _FEWEST_GLIMPSES = 4
 _MOST_DETAILED_EPOCHS = 30
-_OVERFLOW = float(np.finfo(np.float32).max)
-
-
-class Score(Frozen, frozen=True, kw_only=True, omit_defaults=True):
-    """Classification has `accuracy`. Regression has the others, in the target's own units."""
-
-    loss: float
-    accuracy: float | None = None
-    mae: float | None = None
-    rmse: float | None = None
-    r2: float | None = None
-
-    def __post_init__(self) -> None:
-        # JSON has no infinity or NaN, and a loss that overflowed must not make a saved project unreadable.
-        if not math.isfinite(self.loss):
-            force_setattr(self, "loss", _OVERFLOW)
-
-    @property
-    def measure(self) -> float:
-        """What the second curve shows: accuracy, or the mean absolute error."""
-        return self.accuracy if self.accuracy is not None else self.mae or 0.0
-
-    @staticmethod
-    def mean(weighted: list[tuple[int, "Score"]]) -> "Score":
-        """The mean loss and measure of (weight, score) pairs."""
-        loss, measure = np.average(
-            [(score.loss, score.measure) for _weight, score in weighted],
-            axis=0,
-            weights=[weight for weight, _score in weighted],
-        ).tolist()
-        if weighted[0][1].accuracy is None:
-            return Score(loss=loss, mae=measure)
-        return Score(loss=loss, accuracy=measure)
 
 
 class Point(Frozen, frozen=True, kw_only=True):
@@ -56,24 +22,6 @@ class Point(Frozen, frozen=True, kw_only=True):
     epoch: float
     train: Score
     validation: Score
-
-
-class Checkpoint(msgspec.Struct, frozen=True, kw_only=True, eq=False):
-    """The whole training state. Arrays are named "<layer id>/<Keras name>" and never changed."""
-
-    variables: dict[str, np.ndarray]
-    # Which optimizer the slots belong to. Another one starts afresh.
-    optimizer: str
-    slots: dict[str, np.ndarray]
-    step: int
-    preparation: Preparation
-    # The fingerprints of the user's drawings that these weights ever trained on.
-    taught: frozenset[str] = frozenset()
-
-    @property
-    def size(self) -> int:
-        """In bytes."""
-        return sum(array.nbytes for array in (*self.variables.values(), *self.slots.values()))
 
 
 class Run(msgspec.Struct, kw_only=True, eq=False):

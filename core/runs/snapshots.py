@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.runs.run import Checkpoint
+from core.runs.checkpoint import Checkpoint
 
 BUDGET = 200 * 10**6
 _MOST_SNAPSHOTS = 80

@@ -9,16 +9,16 @@ import resources
 from core.arrays import Array, Rows
 from core.data import points, preparation
 from core.data.handwriting.strokes import Drawing
-from core.data.images.image_set import Album
+from core.data.images.image_set import ImageSet
 from core.data.preparation import Preparation
-from core.data.splits import deal, part_of, strata
+from core.data.splits import strata, stratified_split, subsample
 from core.data.tables.table import Layout
 from core.data.tables.usable import require_classes, require_trained, usable_target
 from core.i18n import _
 from core.problems import Problem
 from core.project.project import Data, Project
 
-PARTS = ("train", "validation", "test")
+SPLITS = ("train", "validation", "test")
 _OFFICIAL_TEST_START = 60_000
 # Mixed with MNIST, this share of the drawings is kept out, and the rest repeat to fill a quarter of an epoch.
 _KEPT_OUT = 1 / 3
@@ -45,8 +45,8 @@ class Dataset:
     def is_regression(self) -> bool:
         return self.labels.dtype.kind == "f"
 
-    def rows(self, part: str) -> Rows:
-        return {"train": self.train, "validation": self.validation, "test": self.test}[part]
+    def rows(self, split: str) -> Rows:
+        return {"train": self.train, "validation": self.validation, "test": self.test}[split]
 
 
 def load(project: Project) -> Dataset:
@@ -58,16 +58,16 @@ def _load(project: Project) -> Dataset:
     data, source, drawings = project.data, project.source, project.drawings
     rng = np.random.default_rng(data.split_seed)
     if project.layout:
-        inputs, labels, parts = _tabled(project.layout, data, rng)
-    elif project.album:
-        inputs, labels, parts = _photographed(project.album, data, rng)
+        inputs, labels, splits = _tabled(project.layout, data, rng)
+    elif project.image_set:
+        inputs, labels, splits = _photographed(project.image_set, data, rng)
     elif source.has_official_test:
-        inputs, labels, parts = _official(source.file, data.validation)
+        inputs, labels, splits = _official(source.file, data.validation)
     elif source.uses_drawings:
-        inputs, labels, parts = _drawn(drawings, data.validation, data.test)
+        inputs, labels, splits = _drawn(drawings, data.validation, data.test)
     else:
-        inputs, labels, parts = _with_painted(_generated(data), data)
-    train, validation, test = parts
+        inputs, labels, splits = _with_painted(_generated(data), data)
+    train, validation, test = splits
     if data.source == "painted" and not (len(validation) and len(test)):
         raise Problem(_("Paint some points first."), _("Choose a class in “Try it”, and drag on the plane."))
     if not len(validation) or not len(test):
@@ -76,7 +76,7 @@ def _load(project: Project) -> Dataset:
             _("The validation or test part would be empty. Add samples, or raise its share."),
         )
     if 0 < data.limit < len(train):
-        train = part_of(train, strata(labels), data.limit, rng)
+        train = subsample(train, strata(labels), data.limit, rng)
     taught = train if source.uses_drawings else train[:0]
     if source.uses_drawings and source.file:
         own_inputs, own_labels, (taught, _none, _kept_out) = _drawn(drawings, 0, _KEPT_OUT)
@@ -93,32 +93,36 @@ def _tabled(used: Layout, data: Data, rng: np.random.Generator) -> Loaded:
     known = ~np.isnan(target.values)
     # A slice copies nothing, which counts in a table of a million rows.
     rows = slice(None) if known.all() else known
-    labels = target.values[rows].astype(np.int64 if target.words else np.float32)
-    require_classes(labels, target.words)
+    labels = target.values[rows].astype(np.int64 if target.categories else np.float32)
+    require_classes(labels, target.categories)
     inputs = used.encode([column.values[rows] for column in used.inputs])
-    return inputs, labels, deal(strata(labels), rng.permutation(len(labels)), data.validation, data.test)
-
-
-def _photographed(album: Album, data: Data, rng: np.random.Generator) -> Loaded:
-    """Identical pictures are dealt as one. A part that the folder names is kept as it is."""
-    require_classes(album.labels, album.classes)
-    named = np.zeros(len(album.labels), int)
-    np.maximum.at(named, album.original, album.part)
-    free = np.flatnonzero((album.original == np.arange(len(named))) & (named == 0))
-    validation, test = (
-        0 if (named == part).any() else share for part, share in ((1, data.validation), (2, data.test))
+    return (
+        inputs,
+        labels,
+        stratified_split(strata(labels), rng.permutation(len(labels)), data.validation, data.test),
     )
-    for part, rows in enumerate(deal(album.labels, rng.permutation(free), validation, test)):
-        named[rows] = part
+
+
+def _photographed(image_set: ImageSet, data: Data, rng: np.random.Generator) -> Loaded:
+    """Identical pictures are dealt as one. A part that the folder names is kept as it is."""
+    require_classes(image_set.labels, image_set.classes)
+    named = np.zeros(len(image_set.labels), int)
+    np.maximum.at(named, image_set.original, image_set.split)
+    free = np.flatnonzero((image_set.original == np.arange(len(named))) & (named == 0))
+    validation, test = (
+        0 if (named == split).any() else share for split, share in ((1, data.validation), (2, data.test))
+    )
+    for split, rows in enumerate(stratified_split(image_set.labels, rng.permutation(free), validation, test)):
+        named[rows] = split
     order = rng.permutation(len(named))
-    train, checked, tested = (order[named[album.original[order]] == part] for part in range(3))
-    require_trained(album.labels[train], album.classes)
-    return album.pixels, album.labels, (train, checked, tested)
+    train, checked, tested = (order[named[image_set.original[order]] == split] for split in range(3))
+    require_trained(image_set.labels[train], image_set.classes)
+    return image_set.pixels, image_set.labels, (train, checked, tested)
 
 
 def _generated(data: Data) -> Loaded:
     """`count` points train; the other parts are drawn afresh on top of them."""
-    rngs = [np.random.default_rng([data.split_seed, part]) for part in range(3)]
+    rngs = [np.random.default_rng([data.split_seed, split]) for split in range(3)]
     if data.source == "painted":
         drawn = [(np.zeros((0, 2)), np.zeros(0, np.int64))] * 3
     elif data.source == "fourteen":
@@ -137,14 +141,14 @@ def _generated(data: Data) -> Loaded:
 
 def _with_painted(generated: Loaded, data: Data) -> Loaded:
     """Painted points are dealt in order, so that each keeps its part as more are added."""
-    inputs, labels, parts = generated
+    inputs, labels, splits = generated
     if not data.painted or inputs.shape[1] != 2:
         return generated
     painted = np.array(data.painted, np.float32)
     classes = painted[:, 2].astype(np.int64)
-    dealt = deal(classes, np.arange(len(classes)), data.validation, data.test)
+    chosen = stratified_split(classes, np.arange(len(classes)), data.validation, data.test)
     train, validation, test = (
-        np.concatenate([a, len(labels) + b]) for a, b in zip(parts, dealt, strict=True)
+        np.concatenate([a, len(labels) + b]) for a, b in zip(splits, chosen, strict=True)
     )
     return (
         np.concatenate([inputs, painted[:, :2]]),
@@ -177,4 +181,4 @@ def _drawn(drawings: tuple[Drawing, ...], validation: float, test: float) -> Loa
             _("Draw digits in “Try it” and say which they were, under “Teach it”."),
         )
     labels = np.array([drawing.label for drawing in drawings])
-    return pictures_of(drawings), labels, deal(labels, np.arange(len(labels)), validation, test)
+    return pictures_of(drawings), labels, stratified_split(labels, np.arange(len(labels)), validation, test)

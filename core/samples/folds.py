@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import Rows
 from core.data import preparation
-from core.data.splits import deal, originals, strata
+from core.data.splits import originals, strata, stratified_split
 from core.i18n import _, number
 from core.problems import Problem
 from core.samples.dataset import Dataset
@@ -39,7 +39,7 @@ def folds(dataset: Dataset, scaling: str, k: int, seed: int) -> list[Dataset]:
     for fold in range(k):
         held_out = by_class[fold::k]
         rest = distinct[~np.isin(distinct, held_out)]
-        learned, checked, _none = deal(groups, rest, _VALIDATION, 0)
+        learned, checked, _none = stratified_split(groups, rest, _VALIDATION, 0)
         if not len(checked):
             learned, checked = rest[1:], rest[:1]
         # A row that is repeated to weigh more in training is still scored once.

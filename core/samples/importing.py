@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from core.data.images.image_set import DEFAULT_SIZE, Album
+from core.data.images.image_set import DEFAULT_SIZE, ImageSet
 from core.data.tables.guesses import with_use
 from core.data.tables.spelling import name_key
 from core.data.tables.table import Table, Use, layout
@@ -23,7 +23,7 @@ from core.project.suggestions import suggested
 _WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 
 
-def is_album(path: Path) -> bool:
+def is_image_set(path: Path) -> bool:
     """Whether `read_data` takes it for pictures, so that a size and a colour are worth asking for."""
     with suppress(OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
         if path.is_dir():
@@ -38,20 +38,20 @@ def read_data(
     size: int = DEFAULT_SIZE,
     colour: bool = True,
     progress: Callable[[int, int], None] = lambda done, total: None,
-) -> Table | Album:
-    """Any thread may call this. The last three arguments are those of `read_album`."""
-    if is_album(path):
-        from core.data.images.folder_reader import read_album
+) -> Table | ImageSet:
+    """Any thread may call this. The last three arguments are those of `read_image_set`."""
+    if is_image_set(path):
+        from core.data.images.folder_reader import read_image_set
 
-        return read_album(path, size, colour, progress)
+        return read_image_set(path, size, colour, progress)
     from core.data.tables.table_reader import read_table
 
     return read_table(path)
 
 
-def with_imported(project: Project, data: Table | Album, target: str | None = None) -> Project:
+def with_imported(project: Project, data: Table | ImageSet, target: str | None = None) -> Project:
     """Use `data`, with a network that suits it. Only what no change of a guess could mend is refused."""
-    if isinstance(data, Album):
+    if isinstance(data, ImageSet):
         require_classes(data.labels, data.classes)
         if target is not None:
             raise Problem(_("Pictures have no target column."), _("Their classes are their folders."))
@@ -81,9 +81,9 @@ def _uses(table: Table, target: str | None) -> tuple[Use, ...]:
     return with_use(table, (), name, role="target")
 
 
-def report(data: Table | Album, uses: tuple[Use, ...] = ()) -> dict[str, Any]:
+def report(data: Table | ImageSet, uses: tuple[Use, ...] = ()) -> dict[str, Any]:
     """How the data was read, as plain values for JSON."""
-    if isinstance(data, Album):
+    if isinstance(data, ImageSet):
         return {
             "rows": len(data.labels),
             "columns": [],
@@ -104,11 +104,11 @@ def report(data: Table | Album, uses: tuple[Use, ...] = ()) -> dict[str, Any]:
                 "missing": int(np.isnan(column.values).sum()),
                 "role": column.role,
                 "left_out": column.left_out or None,
-                "likely_gap": column.likely_gap,
+                "likely_gap": column.likely_missing_code,
             }
             for column in used.columns
         ],
-        "classes": _counts(target.values[~np.isnan(target.values)], target.words) if target else {},
+        "classes": _counts(target.values[~np.isnan(target.values)], target.categories) if target else {},
         "skipped": [],
         "target": target.name if target else None,
         "rows_without_target": int(np.isnan(target.values).sum()) if target else 0,

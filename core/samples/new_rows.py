@@ -13,8 +13,15 @@ import numpy as np
 from core.arrays import Floats
 from core.data.tables import table_reader
 from core.data.tables.cells import Body, Cells
-from core.data.tables.spelling import is_gap, is_gap_among_numbers, name_key, read_number, tidy, word_key
-from core.data.tables.table import LARGEST, Column, Layout, Table, word_of
+from core.data.tables.spelling import (
+    category_key,
+    is_missing,
+    is_missing_among_numbers,
+    name_key,
+    read_number,
+    tidy,
+)
+from core.data.tables.table import LARGEST, Column, Layout, Table, category_of
 from core.i18n import _, language, number
 from core.problems import Problem
 from core.project.project import Project
@@ -31,11 +38,11 @@ def encode_row(project: Project, cells: Mapping[str, str | float | None]) -> tup
     notes: list[str] = []
     for column, place in zip(used.inputs, _by_name(project, used, names), strict=True):
         cell = cells[names[place]]
-        if column.words:
-            text = "" if cell is None else cell if isinstance(cell, str) else word_of(cell)
+        if column.categories:
+            text = "" if cell is None else cell if isinstance(cell, str) else category_of(cell)
             values.append(np.array(_categories(project, column, [text], notes), np.float32))
         else:
-            values.append(_without_gap_code(project, column, _typed(column, cell, notes), notes))
+            values.append(_without_missing_code(project, column, _typed(column, cell, notes), notes))
     return used.encode(values), notes
 
 
@@ -45,20 +52,20 @@ def encode_table(project: Project, path: Path) -> tuple[Table, Floats, list[str]
     body = Body(grid, [column.name for column in used.columns])
     sample = body.sample()
     places = _by_place(project, used, body, sample)
-    numeric = {p: sample[p] for column, p in zip(used.inputs, places, strict=True) if not column.words}
+    numeric = {p: sample[p] for column, p in zip(used.inputs, places, strict=True) if not column.categories}
     found = body.columns(table_reader.bulk_marks(grid, numeric), math.inf)
     marks = table_reader.decimal_marks(grid, [cells for cells in found if cells.is_numeric])
     values: list[Floats] = []
     notes = table_reader.footer_notes(body)
     for column, place in zip(used.inputs, places, strict=True):
         cells = found[place]
-        if column.words:
+        if column.categories:
             texts = [text if count else "" for text, count in zip(cells.texts, cells.counts, strict=True)]
             values.append(cells.through(_categories(project, column, texts, notes)))
         elif cells.is_numeric:
             notes += table_reader.stray_note(cells)
             numbers = table_reader.numbers_in(cells, marks[cells.name])
-            values.append(_without_gap_code(project, column, numbers, notes))
+            values.append(_without_missing_code(project, column, numbers, notes))
         else:
             raise _not_a_number(column, next(iter(cells.strays)))
     shown = [_as_written(cells, marks.get(cells.name), p in numeric) for p, cells in enumerate(found)]
@@ -86,7 +93,7 @@ def _by_name(project: Project, used: Layout, names: Sequence[str]) -> list[int]:
     for index, name in enumerate(wanted):
         # From the strictest match to the loosest, so that “pH” and “PH”, or “rain” and “rain %”, stay apart.
         matches = (
-            p for key in (str, word_key, name_key) for p, own in enumerate(names) if key(own) == key(name)
+            p for key in (str, category_key, name_key) for p, own in enumerate(names) if key(own) == key(name)
         )
         place = next((p for p in matches if names[p] == name or names[p] not in wanted), None)
         if place is None or place in places.values():
@@ -120,7 +127,7 @@ def _not_a_number(column: Column, text: str) -> Problem:
 
 def _typed(column: Column, cell: str | float | None, notes: list[str]) -> Floats:
     """A lone 1.234 has no other cells to settle it, so the user's language does."""
-    if cell is None or (isinstance(cell, str) and is_gap_among_numbers(cell)):
+    if cell is None or (isinstance(cell, str) and is_missing_among_numbers(cell)):
         value = math.nan
     elif not isinstance(cell, str):
         value = cell
@@ -135,12 +142,12 @@ def _typed(column: Column, cell: str | float | None, notes: list[str]) -> Floats
     return np.array([value], np.float32)
 
 
-def _gap_code(project: Project, column: Column) -> float | None:
-    return next((use.gap for use in project.data.columns if use.name == column.name), None)
+def _missing_code(project: Project, column: Column) -> float | None:
+    return next((use.missing_code for use in project.data.columns if use.name == column.name), None)
 
 
-def _without_gap_code(project: Project, column: Column, values: Floats, notes: list[str]) -> Floats:
-    if (code := _gap_code(project, column)) is not None:
+def _without_missing_code(project: Project, column: Column, values: Floats, notes: list[str]) -> Floats:
+    if (code := _missing_code(project, column)) is not None:
         values = np.where(values == np.float32(code), np.float32("nan"), values)
     if np.isnan(values).any():
         note = _("Where “{name}” is missing, its middle value in the training part is used.")
@@ -149,7 +156,7 @@ def _without_gap_code(project: Project, column: Column, values: Floats, notes: l
 
 
 @lru_cache(maxsize=1)
-def _trained_words(project: Project) -> dict[str, dict[str, int]]:
+def _trained_categories(project: Project) -> dict[str, dict[str, int]]:
     """For each input, the place of every word that the training part has."""
     dataset, used = load(project), _layout(project)
     in_training = np.zeros((len(dataset.inputs), 1), bool)
@@ -157,7 +164,9 @@ def _trained_words(project: Project) -> dict[str, dict[str, int]]:
     is_seen = iter(np.any(dataset.inputs, axis=0, where=in_training).tolist())
     return {
         column.name: {
-            word_key(word): place for place, word in enumerate(column.words or [""]) if next(is_seen)
+            category_key(category): place
+            for place, category in enumerate(column.categories or [""])
+            if next(is_seen)
         }
         for column in used.inputs
     }
@@ -165,20 +174,23 @@ def _trained_words(project: Project) -> dict[str, dict[str, int]]:
 
 def _categories(project: Project, column: Column, texts: Sequence[str], notes: list[str]) -> list[float]:
     """Each text's place among the column's words. One that training never saw counts as none of them."""
-    trained, gap = _trained_words(project.data_only)[column.name], _gap_code(project, column)
+    trained, missing_code = (
+        _trained_categories(project.data_only)[column.name],
+        _missing_code(project, column),
+    )
     places: list[float] = []
     unseen: dict[str, str] = {}
     for text in texts:
-        key, found = word_key(text), read_number(text)
+        key, found = category_key(text), read_number(text)
         if found and key not in trained and abs(found.with_point) <= LARGEST:
-            key = word_of(min(found.with_point, found.with_comma, key=abs))
-        places.append(math.nan if is_gap(text) else trained.get(key, math.nan))
-        if key not in trained and not is_gap(text) and not (found and found.with_point == gap):
+            key = category_of(min(found.with_point, found.with_comma, key=abs))
+        places.append(math.nan if is_missing(text) else trained.get(key, math.nan))
+        if key not in trained and not is_missing(text) and not (found and found.with_point == missing_code):
             unseen.setdefault(key, tidy(text)[:40])
     if unseen:
         note = _("In “{name}”, the network never saw {words} in training, so it answers without that input.")
-        words = [f"“{word}”" for word in list(unseen.values())[:5]] + ["…"] * (len(unseen) > 5)
-        notes.append(note.format(name=column.name, words=", ".join(words)))
+        categories = [f"“{category}”" for category in list(unseen.values())[:5]] + ["…"] * (len(unseen) > 5)
+        notes.append(note.format(name=column.name, words=", ".join(categories)))
     return places
 
 
@@ -192,4 +204,4 @@ def _as_written(cells: Cells, mark: str | None, is_input: bool) -> Column:
             name=cells.name, type="number", role="input", values=table_reader.numbers_in(cells, mark)
         )
     values = cells.through([place if text else math.nan for place, text in enumerate(texts)])
-    return Column(name=cells.name, type="text", role="ignored", values=values, words=tuple(texts))
+    return Column(name=cells.name, type="text", role="ignored", values=values, categories=tuple(texts))

@@ -3,7 +3,7 @@
 import math
 
 from core.arrays import Array
-from core.data.tables.table import word_of
+from core.data.tables.table import category_of
 from core.i18n import N_, _, number, value_text
 from core.project.project import Project
 from core.samples.dataset import Dataset
@@ -22,7 +22,7 @@ LEFT_OUT = {
 def cell_text(cell: str | float) -> str:
     if isinstance(cell, str):
         return cell
-    return "" if math.isnan(cell) else number(float(word_of(cell)), ".8g")
+    return "" if math.isnan(cell) else number(float(category_of(cell)), ".8g")
 
 
 def input_names(project: Project) -> list[str]:
@@ -38,10 +38,10 @@ def input_cells(project: Project, sample: Array) -> list[str]:
         return [value_text(value) for value in sample.tolist()]
     cells, start = [], 0
     for column in project.layout.inputs:
-        own = sample[start : start + (len(column.words) or 1)]
+        own = sample[start : start + (len(column.categories) or 1)]
         cells.append(
-            (column.words[int(own.argmax())] if own.max() == 1 else "")
-            if column.words
+            (column.categories[int(own.argmax())] if own.max() == 1 else "")
+            if column.categories
             else cell_text(float(own[0]))
         )
         start += len(own)

@@ -121,7 +121,7 @@ class Exporter(QObject):
         if (run := self._trained()) and (path := self._table_path(_("predictions"))):
             self._write(
                 path,
-                partial(reports.write_predictions, path, run, self._lab.worker.breathe),
+                partial(reports.write_predictions, path, run, self._lab.worker.yield_to_requests),
                 needs_keras=True,
             )
 
@@ -135,7 +135,7 @@ class Exporter(QObject):
         if run and source and (path := self._table_path(source.stem + " – " + _("predictions"))):
             self._write(
                 path,
-                partial(reports.write_answers, path, run, source, self._lab.worker.breathe),
+                partial(reports.write_answers, path, run, source, self._lab.worker.yield_to_requests),
                 needs_keras=True,
             )
 

@@ -238,7 +238,7 @@ class Files(QObject):
 
         self._lab.loader.run(self, read, adopt, self._lab.notices.report)
 
-    def choose_donor(self) -> None:
+    def choose_source_run(self) -> None:
         title = _("Start from a trained network")
         if path := self.dialogs.file(title, kind(_("Projects and models"), (SUFFIX, *MODEL_SUFFIXES))):
             self.start_from(path)
@@ -250,24 +250,24 @@ class Files(QObject):
         def read() -> tuple[Project, Run]:
             if path.suffix.lower() == SUFFIX:
                 work = project_file.load(path)
-                donor = work.run or Run(project=work.project)
+                source_run = work.run or Run(project=work.project)
             else:
-                from core.files.keras.model_import import import_donor
+                from core.files.keras.model_import import import_source_run
 
-                donor = import_donor(path, current)
-            return transfer.adopt(donor, current), donor
+                source_run = import_source_run(path, current)
+            return transfer.adopt(source_run, current), source_run
 
         def adopt(project: Project, run: Run) -> None:
             self._adopt(project, run, _("Start from a trained network"))
-            self._lab.training.set_donor(run)
+            self._lab.training.set_source_run(run)
             self._lab.notices.tell(
                 _("Train will start from those weights."),
                 _("Open a layer’s card and lock it to keep it as it is."),
             )
 
         def build(found: tuple[Project, Run]) -> None:
-            project, donor = found
-            job, then = partial(transfer.as_run, donor, project), partial(adopt, project)
+            project, source_run = found
+            job, then = partial(transfer.as_run, source_run, project), partial(adopt, project)
             self._lab.training.stop(
                 lambda: self._lab.worker.submit(self, "donor", job, then, self._lab.notices.report)
             )

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QDialog, QMenu, QProgressDialog, QWidget
 
-from core.data.images.image_set import DEFAULT_SIZE, Album
+from core.data.images.image_set import DEFAULT_SIZE, ImageSet
 from core.data.tables.table import Table
 from core.i18n import _, ngettext, number
 from core.problems import Problem
@@ -22,7 +22,7 @@ from gui.widgets.basics import Choice, button, column, configured, label, row
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".data", ".txt", ".xlsx", ".xls", ".ods")
 _SIZES = sorted({28, 32, 48, 64, 96, 128, 224, DEFAULT_SIZE})
-Progress = Callable[[int, int], None]
+ReportProgress = Callable[[int, int], None]
 
 
 class _PictureOptions(QDialog):
@@ -85,7 +85,7 @@ class Importer(QObject):
 
     def read(self, path: Path) -> None:
         size, colour = DEFAULT_SIZE, True
-        if importing.is_album(path):
+        if importing.is_image_set(path):
             options = _PictureOptions(self._dialogs.window)
             accepted, size, colour = options.exec(), options.side.currentData(), options.colour.currentData()
             options.deleteLater()
@@ -98,7 +98,7 @@ class Importer(QObject):
 
         self._load(lambda _progress: read_pasted(text))
 
-    def _load(self, read: Callable[[Progress], Table | Album]) -> None:
+    def _load(self, read: Callable[[ReportProgress], Table | ImageSet]) -> None:
         if self._progress:
             return
         project, cancelled = self._lab.document.project, threading.Event()
@@ -160,7 +160,7 @@ class Importer(QObject):
         self._lab.page_wanted.emit("data")
         if not is_ready:
             return
-        skipped = len(project.album.skipped) if project.album else 0
+        skipped = len(project.image_set.skipped) if project.image_set else 0
         text = ngettext("{count} file was skipped.", "{count} files were skipped.", skipped).format(
             count=number(skipped)
         )

@@ -30,7 +30,7 @@ class Attempt(QObject):
         self.shortfalls: list[str] = []
         self._ended = self._cross_validated = False
         self._earlier_runs = list(lab.document.runs)
-        self._chances: tuple[float, ...] = ()
+        self._probabilities: tuple[float, ...] = ()
         self._soon, self._pen_rest = QTimer(self, singleShot=True), QTimer(self, singleShot=True)
         self._pen_rest.setInterval(_PEN_REST_MS)
         self._soon.timeout.connect(self._check)
@@ -73,7 +73,7 @@ class Attempt(QObject):
         self._check_soon()
 
     def _follow_input(self) -> None:
-        self._chances = ()
+        self._probabilities = ()
         if self.step.action.draw or self.step.action.ask:
             self._pen_rest.start()
         self._check_soon()
@@ -85,11 +85,13 @@ class Attempt(QObject):
             return
         sample = given[0]
 
-        def keep(chances: Array) -> None:
-            self._chances = tuple(chances.tolist())
+        def keep(probabilities: Array) -> None:
+            self._probabilities = tuple(probabilities.tolist())
             self._check_soon()
 
-        self._lab.worker.ask(self, "lesson", weights, lambda model: model.chances(sample[None])[0], keep)
+        self._lab.worker.ask(
+            self, "lesson", weights, lambda model: model.probabilities(sample[None])[0], keep
+        )
 
     # Judging
 
@@ -108,10 +110,11 @@ class Attempt(QObject):
             run=run,
             tab=self._controls.tab,
             switches={name: button.isChecked() for name, button in self._controls.switches.items()},
-            chances=self._chances,
+            probabilities=self._probabilities,
             kept_weights=bool(run and run.kept_layers),
             cross_validated=self._cross_validated,
-            own_pictures=project.album is not None and project.album is not self._performer.given.album,
+            own_pictures=project.image_set is not None
+            and project.image_set is not self._performer.given.image_set,
         )
 
     def _check(self) -> None:
@@ -122,16 +125,16 @@ class Attempt(QObject):
         before = self.passed_with, self.shortfalls
         is_trying = not (self.is_predicting or self.passed_with or self._performer.busy)
         if is_trying:
-            self._judge(self.evidence())
+            self._evaluate(self.evidence())
         self._controls.point_at(self._pointers() if is_trying and not self.passed_with else [])
         if before != (self.passed_with, self.shortfalls):
             self.changed.emit()
 
-    def _judge(self, seen: Evidence) -> None:
+    def _evaluate(self, seen: Evidence) -> None:
         goal, trains = self.step.goal, self.step.action.train
         if goal.is_met(seen) and (seen.run or not trains):
             self.passed_with = seen
-        has_tried = seen.run if trains else seen.chances
+        has_tried = seen.run if trains else seen.probabilities
         self.shortfalls = goal.shortfalls(seen) if has_tried else []
 
     # Pointing
@@ -155,7 +158,7 @@ class Attempt(QObject):
                 yield from self._way_to(address)
         if action.scene.shapes != given.shapes and not self.evidence().own_pictures:
             yield "own-data", None
-        if action.keep_weights and not self._lab.training.donor:
+        if action.keep_weights and not self._lab.training.source_run:
             yield "keep-weights", None
         for name, button in self._controls.switches.items():
             if action.scene.switches.get(name, button.isChecked()) != button.isChecked():

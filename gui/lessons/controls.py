@@ -97,7 +97,7 @@ class _Ring(QWidget):
         self.deleteLater()
 
 
-class Controls:
+class WindowControls:
     """Tabs and layer cards build their widgets late, so each method looks for them afresh."""
 
     def __init__(self, window: QWidget) -> None:

@@ -15,13 +15,13 @@ from core.problems import Problem
 from core.project.project import Project
 from core.runs.run import Run
 from gui.files.files import Files
-from gui.lessons.controls import Controls
+from gui.lessons.controls import WindowControls
 from gui.state.lab import Lab
 from gui.widgets.pad import CANVAS, Pad
 
 T = TypeVar("T")
 # A script yields a condition, and goes on once that is true. The window stays free meanwhile.
-Script = Generator[Callable[[], object], None, T]
+Performance = Generator[Callable[[], object], None, T]
 _WATCH_MS = 15
 USUAL_SWITCHES = {name: state for name, (_label, state) in SWITCHES.items()}
 
@@ -37,15 +37,15 @@ class Performer(QObject):
     def __init__(self, lab: Lab, files: Files, parent: QObject) -> None:
         super().__init__(parent)
         self._lab, self._files, self._document = lab, files, lab.document
-        self.controls = Controls(files.dialogs.window)
-        self._script: Script[None] | None = None
+        self.controls = WindowControls(files.dialogs.window)
+        self._script: Performance[None] | None = None
         self._awaited: Callable[[], object] = bool
         self._pages_shown = 0
         # What the last setup opened and trained, which is not the learner's own work.
         self.given = Project()
         self.prepared: Run | None = None
         self._watch = QTimer(self, interval=_WATCH_MS)
-        self._watch.timeout.connect(self._go_on)
+        self._watch.timeout.connect(self._resume)
         lab.page_wanted.connect(self._count_page)
 
     @property
@@ -64,7 +64,7 @@ class Performer(QObject):
         self._watch.stop()
         self.changed.emit()
 
-    def _play(self, script: Script[None]) -> None:
+    def _play(self, script: Performance[None]) -> None:
         self._script, self._awaited = script, lambda: True
         self._watch.start()
         self.changed.emit()
@@ -72,7 +72,7 @@ class Performer(QObject):
     def _count_page(self) -> None:
         self._pages_shown += 1
 
-    def _go_on(self) -> None:
+    def _resume(self) -> None:
         while (script := self._script) and self._awaited():
             # A dialog inside the script runs an event loop, which would come back here.
             self._awaited = bool
@@ -81,23 +81,23 @@ class Performer(QObject):
             except (StopIteration, _Interrupted):
                 self.cancel()
 
-    def _set_up(self, step: Step, begun: Callable[[], object]) -> Script[None]:
-        yield from self._open(step.donor or step.setup)
+    def _set_up(self, step: Step, begun: Callable[[], object]) -> Performance[None]:
+        yield from self._open(step.source_run or step.setup)
         self._document.overlay([])
         if step.action.draw or step.action.ask:
             self._draw(())
             self._lab.focus.choose(None)
         begun()
-        if step.donor or step.trained:
+        if step.source_run or step.trained:
             run = self.prepared = yield from self._trained()
-            if step.donor:
+            if step.source_run:
                 yield from self._open(step.setup)
                 self._document.show_run(run)
             elif step.action.train:
                 self._document.overlay([run])
         self.controls.switch(USUAL_SWITCHES | step.setup.switches)
 
-    def _act(self, step: Step) -> Script[None]:
+    def _act(self, step: Step) -> Performance[None]:
         """It starts over from the setup, so that it works whatever the learner has done since."""
         action, lab = step.action, self._lab
         yield from self._set_up(step, lambda: None)
@@ -105,7 +105,7 @@ class Performer(QObject):
         self._document.edit(self._document.with_own_data(project), _("Do it for me"))
         yield lambda: lab.data.dataset or lab.data.problem
         if action.keep_weights:
-            lab.training.set_donor(self._document.run)
+            lab.training.set_source_run(self._document.run)
         if action.train:
             lab.page_wanted.emit("watch")
             yield from self._train(unpaced=False)
@@ -126,7 +126,7 @@ class Performer(QObject):
         for pad in self._files.dialogs.window.findChildren(Pad, "digit-pad"):
             pad.show_drawing(tuple(tuple((x * scale, y * scale) for x, y in stroke) for stroke in strokes))
 
-    def _loaded(self, scene: Scene) -> Script[Project]:
+    def _loaded(self, scene: Scene) -> Performance[Project]:
         if scene.shapes is None:
             return scene.project
         outcome: list[Project | Problem] = []
@@ -137,7 +137,7 @@ class Performer(QObject):
             raise _Interrupted
         return outcome[0]
 
-    def _open(self, scene: Scene) -> Script[None]:
+    def _open(self, scene: Scene) -> Performance[None]:
         project = yield from self._loaded(scene)
         shown, lab = self._pages_shown, self._lab
         # It shows the page once the project is open: perhaps after a save, and never after Cancel.
@@ -147,7 +147,7 @@ class Performer(QObject):
             raise _Interrupted
         self.given = project
 
-    def _trained(self) -> Script[Run]:
+    def _trained(self) -> Performance[Run]:
         """Put a finished run of the open project on screen. It is trained only if there is none yet."""
         document, project = self._document, self._document.project.for_training
         for run in reversed(document.runs):
@@ -156,7 +156,7 @@ class Performer(QObject):
                 return run
         return (yield from self._train(unpaced=True))
 
-    def _train(self, unpaced: bool) -> Script[Run]:
+    def _train(self, unpaced: bool) -> Performance[Run]:
         training, opened = self._lab.training, self._document.opened
         training.start(unpaced=unpaced)
         run = training.active

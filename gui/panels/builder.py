@@ -81,7 +81,9 @@ class Builder(View):
         self._stack.dropped.connect(self._drop)
         self._scroll = scrolling(column(self._stack))
         self._keep = configured(QCheckBox(), objectName="keep-weights")
-        self._keep.clicked.connect(lambda keep: lab.training.set_donor(self._donor() if keep else None))
+        self._keep.clicked.connect(
+            lambda keep: lab.training.set_source_run(self._source_run() if keep else None)
+        )
         self._totals = Line(look="small")
         self._totals.setObjectName("totals")
         top = column(row(step_heading(2, _("Network")), None, self._add), self._palette, gap=4)
@@ -167,20 +169,20 @@ class Builder(View):
         card.commanded.connect(self._command)
         return card
 
-    def _donor(self) -> Run | None:
+    def _source_run(self) -> Run | None:
         """The run whose weights Train keeps, or could keep now that the network or the data is another."""
         run = self._document.run
         offered = run and not run.active and not run.can_continue(self._document.project)
-        return self._lab.training.donor or (run if offered else None)
+        return self._lab.training.source_run or (run if offered else None)
 
     def _offer_weights(self) -> None:
-        donor = self._donor()
-        kept = len(transfer.kept_stages(donor, self._document.project)) if donor else 0
+        source_run = self._source_run()
+        kept = len(transfer.kept_stages(source_run, self._document.project)) if source_run else 0
         text = ngettext(
             "Keep the trained weights of {count} layer", "Keep the trained weights of {count} layers", kept
         )
         self._keep.setText(text.format(count=kept))
-        self._keep.setChecked(self._lab.training.donor is not None)
+        self._keep.setChecked(self._lab.training.source_run is not None)
         self._keep.setVisible(kept > 0)
 
     def _select(self, id: int | None, focus: int | None = None) -> None:

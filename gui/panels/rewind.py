@@ -19,10 +19,10 @@ class Rewind(QWidget):
         self._slider.valueChanged.connect(self._slide)
         self._when = label(look="small")
         self._when.setMinimumWidth(theme.px(84))
-        self._go_on = button(
-            _("Continue from here"), lab.training.go_on, "link", "continue", "continue-from-here"
+        self._resume = button(
+            _("Continue from here"), lab.training.resume, "link", "continue", "continue-from-here"
         )
-        self.setLayout(row(label(_("Rewind"), "small"), (self._slider, 1), self._when, self._go_on))
+        self.setLayout(row(label(_("Rewind"), "small"), (self._slider, 1), self._when, self._resume))
         lab.document.weights_changed.connect(self._redraw)
         lab.document.changed.connect(self._redraw)
         self._redraw()
@@ -36,7 +36,7 @@ class Rewind(QWidget):
         self._when.setText(
             _("epoch {epoch}").format(epoch=number(round(moment.epoch, 2), ",g")) if moment else _("now")
         )
-        self._go_on.setEnabled(moment is not None and self._lab.training.can_continue)
+        self._resume.setEnabled(moment is not None and self._lab.training.can_continue)
 
     def _slide(self, index: int) -> None:
         snapshots = self._document.snapshots

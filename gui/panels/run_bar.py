@@ -30,8 +30,8 @@ class RunBar(QFrame):
         self._lab = lab
         self._buttons: list[tuple[QPushButton, QAction]] = []
         train = button(_("Train"), actions.train.trigger, "primary", "play", "train")
-        go_on = button(_("Continue"), actions.go_on.trigger, "flat", "continue", "continue")
-        self._buttons += [(train, actions.train), (go_on, actions.go_on)]
+        resume = button(_("Continue"), actions.resume.trigger, "flat", "continue", "continue")
+        self._buttons += [(train, actions.train), (resume, actions.resume)]
         self._pause = self._tool("pause", actions.pause)
         step, strides = icon_button("step", _("Step"), name="step"), QMenu(self)
         strides.addActions([actions.step_batch, actions.step_epoch])
@@ -61,7 +61,7 @@ class RunBar(QFrame):
             self._pause,
             step,
             self._tool("stop", actions.stop),
-            go_on,
+            resume,
             self._tool("reset", actions.reset),
             gap=0,
         )

@@ -8,7 +8,7 @@ from core.data.sources import Source
 from core.i18n import _
 from core.jobs.weights import Weights
 from core.runs.advice import advice
-from core.runs.metrics import Verdict, baseline
+from core.runs.metrics import Predictions, baseline
 from core.samples.dataset import Dataset
 from gui.state.lab import Lab
 from gui.widgets.basics import Line, card, column, figure, row
@@ -121,16 +121,16 @@ class _LivePicture(View):
             return
         rows, names = self._rows(dataset), source.class_names
         truth = dataset.labels[rows]
-        verdict = Verdict(rows, truth, answers) if isinstance(answers, np.ndarray) else None
-        if source.kind == "pictures" and verdict:
-            pairs = zip(verdict.guesses.tolist(), truth.tolist(), strict=True)
+        predictions = Predictions(rows, truth, answers) if isinstance(answers, np.ndarray) else None
+        if source.kind == "pictures" and predictions:
+            pairs = zip(predictions.guesses.tolist(), truth.tolist(), strict=True)
             self._gallery.show_captions([Caption(names[guess], guess == right) for guess, right in pairs])
         elif source.kind == "pictures":
             self._gallery.show_captions([Caption("?")] * len(rows))
         elif source.is_regression:
-            show_predictions(self._plane, source, truth, verdict.answers if verdict else None)
+            show_predictions(self._plane, source, truth, predictions.answers if predictions else None)
         else:
-            self._confusion.show_counts(names, verdict.confusion if verdict else None)
+            self._confusion.show_counts(names, predictions.confusion if predictions else None)
 
     def _look_at(self, index: int) -> None:
         if dataset := self._lab.data.dataset:
@@ -141,11 +141,11 @@ class TrainPage(View):
     def __init__(self, lab: Lab) -> None:
         super().__init__()
         self._lab, self._document = lab, lab.document
-        self._curves, self._coach = Curves(), Message("coach")
+        self._curves, self._advice = Curves(), Message("coach")
         self._curves.scrubbed.connect(lab.document.rewind)
         picture = figure(card(_LivePicture(lab)), _("Live picture"))
         self.setLayout(
-            column((row((picture, 1), (figure(card(self._curves), _("Curves")), 1), gap=12), 1), self._coach)
+            column((row((picture, 1), (figure(card(self._curves), _("Curves")), 1), gap=12), 1), self._advice)
         )
         document = lab.document
         self.follow(self._show_curves, document.progressed, document.overlay_changed, document.changed)
@@ -195,5 +195,5 @@ class TrainPage(View):
             tone, text = "info", _(example.about)
         else:
             tone, text = "info", _("Loss is how wrong the network is. Training tries to bring it down.")
-        if text != self._coach.cause.text():
-            self._coach.say(tone, "", text)
+        if text != self._advice.cause.text():
+            self._advice.say(tone, "", text)

@@ -34,7 +34,7 @@ class TrainingSettings(View):
             Form(training, [name for name, setting in declared.items() if setting.advanced == advanced])
             for advanced in (False, True)
         )
-        self._wobble = Form(training.augmentation, settings_of(Augmentation), columns=4)
+        self._augmentation_form = Form(training.augmentation, settings_of(Augmentation), columns=4)
         self._preview = Gallery(_("Augmented pictures"), tile=40, choosable=False)
         self._preview.setFixedHeight(theme.px(96))
         self._augmentation = QWidget()
@@ -42,7 +42,14 @@ class TrainingSettings(View):
             _("Training pictures are changed a little each time they are shown."), "small", wrap=True
         )
         self._augmentation.setLayout(
-            column(rule(), label(_("Augmentation"), "strong"), about, self._wobble, self._preview, gap=6)
+            column(
+                rule(),
+                label(_("Augmentation"), "strong"),
+                about,
+                self._augmentation_form,
+                self._preview,
+                gap=6,
+            )
         )
         self._popover = configured(_Popover(self, Qt.WindowType.Popup), objectName="advanced-settings")
         self._popover.setProperty("look", "popover")
@@ -52,7 +59,7 @@ class TrainingSettings(View):
         self.setLayout(column(row(step_heading(3, _("Training")), None, more), self._basic, gap=2, margin=12))
         self._basic.edited.connect(self._set)
         self._advanced.edited.connect(self._set)
-        self._wobble.edited.connect(self._set_augmentation)
+        self._augmentation_form.edited.connect(self._set_augmentation)
         self.follow(self._redraw, lab.document.changed, lab.data.changed)
 
     def _open(self) -> None:
@@ -73,7 +80,7 @@ class TrainingSettings(View):
         ]
         self._basic.show_values(training)
         self._advanced.show_values(training, without=unused)
-        self._wobble.show_values(training.augmentation)
+        self._augmentation_form.show_values(training.augmentation)
         self._augmentation.setVisible(project.source.kind == "pictures")
         self._preview_augmentation()
 

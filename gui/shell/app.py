@@ -43,7 +43,7 @@ class Collector(QObject):
             gc.collect(self._rounds % 2)
 
 
-class _Opener(QObject):
+class _FileOpenFilter(QObject):
     """macOS hands over a double-clicked file as an event, not as an argument."""
 
     def __init__(self, window: Window) -> None:
@@ -74,7 +74,7 @@ def run(file: Path | None, example: str | None) -> int:
         signal.signal(ending, lambda _number, _frame: app.exit(0))
     app.aboutToQuit.connect(window.end)
     if sys.platform == "darwin":
-        app.installEventFilter(_Opener(window))
+        app.installEventFilter(_FileOpenFilter(window))
     if example:
         window.files.open_example(example)
     window.show()

@@ -33,7 +33,7 @@ _LIVE_PAGES = ("train", "try", "inside")
 _LEAST_ROOM = 620
 
 
-class _Page(QVBoxLayout):
+class _LazyTab(QVBoxLayout):
     def hasHeightForWidth(self) -> bool:
         """Otherwise one wrapped label makes a page scroll whenever it gets less than its preferred height."""
         return False
@@ -62,7 +62,7 @@ class Workspace(QWidget):
             "code": lambda: CodePage(lab, files),
         }
         self.tabs = configured(QTabWidget(), objectName="tabs", accessibleName=_("Views"))
-        self._holders = {name: _Page() for name in PAGES}
+        self._holders = {name: _LazyTab() for name in PAGES}
         for name, title in zip(PAGES, titles, strict=True):
             # A window too small for a page scrolls it.
             self._holders[name].setContentsMargins(0, 0, 0, 0)

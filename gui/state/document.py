@@ -20,7 +20,7 @@ _MERGE_SECONDS = 1.5
 
 
 @dataclass(frozen=True)
-class _Step:
+class _UndoStep:
     name: str
     project: Project
 
@@ -55,8 +55,8 @@ class Document(QObject):
         # Counts how often other work took the place of the open one.
         self.opened = 0
         self._left: dict[tuple[str, object], Data] = {}
-        self._undo: list[_Step] = []
-        self._redo: list[_Step] = []
+        self._undo: list[_UndoStep] = []
+        self._redo: list[_UndoStep] = []
         self._merging: tuple[object, float] = (None, 0.0)
 
     # The project
@@ -67,7 +67,7 @@ class Document(QObject):
             return
         key, when = self._merging
         if merge is None or merge != key or time.monotonic() - when > _MERGE_SECONDS:
-            self._undo.append(_Step(name, self.project))
+            self._undo.append(_UndoStep(name, self.project))
         self._merging = merge, time.monotonic()
         self._redo.clear()
         self._set(project)
@@ -86,10 +86,10 @@ class Document(QObject):
     def redo(self) -> None:
         self._travel(self._redo, self._undo)
 
-    def _travel(self, source: list[_Step], back: list[_Step]) -> None:
+    def _travel(self, source: list[_UndoStep], back: list[_UndoStep]) -> None:
         if source:
             step = source.pop()
-            back.append(_Step(step.name, self.project))
+            back.append(_UndoStep(step.name, self.project))
             self._merging = None, 0.0
             self._set(step.project)
 

@@ -2,13 +2,14 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from core.runs.checkpoint_cache import Shelf
-from core.runs.run import Checkpoint, Run
+from core.runs.checkpoint import Checkpoint
+from core.runs.checkpoint_cache import CheckpointCache
+from core.runs.run import Run
 from gui.state.data_loader import DataLoader
 from gui.state.document import Document
 from gui.state.focus import Focus
 from gui.state.notices import Notices
-from gui.state.training import Training
+from gui.state.training import TrainingController
 from gui.threads.background import Background
 from gui.threads.worker import Worker
 
@@ -33,15 +34,15 @@ class Lab(QObject):
         # Two threads, so that a long import never holds up a save.
         self.loader, self.saver = Background(self), Background(self)
         self.data = DataLoader(self.document, self.loader)
-        self.training = Training(self.document, self.data, self.worker, self.notices)
+        self.training = TrainingController(self.document, self.data, self.worker, self.notices)
         self.focus = Focus(self.document, self.data)
         self.closing = False
-        self._shelf = Shelf()
-        self._shelved: list[Run] = []
+        self._checkpoint_cache = CheckpointCache()
+        self._on_disk: list[Run] = []
         self.document.changed.connect(self.notices.clear)
         self.worker.loaded.connect(self.notices.report)
         self.worker.troubled.connect(self.notices.report)
-        self.document.runs_changed.connect(self._shelve_older_runs)
+        self.document.runs_changed.connect(self._move_older_runs_to_disk)
 
     @property
     def idle(self) -> bool:
@@ -52,19 +53,19 @@ class Lab(QObject):
         self.worker.close()
         self.loader.close()
         self.saver.close()
-        self._shelf.close()
+        self._checkpoint_cache.close()
 
-    def _shelve_older_runs(self) -> None:
+    def _move_older_runs_to_disk(self) -> None:
         runs = self.document.runs
-        self._shelved = [run for run in self._shelved if run in runs]
+        self._on_disk = [run for run in self._on_disk if run in runs]
         for run in runs:
-            if run.checkpoint and not (run.active or run is self.document.run or run in self._shelved):
-                self._shelve(run, run.checkpoint)
+            if run.checkpoint and not (run.active or run is self.document.run or run in self._on_disk):
+                self._move_to_disk(run, run.checkpoint)
 
-    def _shelve(self, run: Run, checkpoint: Checkpoint) -> None:
+    def _move_to_disk(self, run: Run, checkpoint: Checkpoint) -> None:
         def keep(on_disk: Checkpoint) -> None:
             run.checkpoint = on_disk
 
-        self._shelved.append(run)
+        self._on_disk.append(run)
         # With a full disk the checkpoint just stays in memory.
-        self.saver.run(self, lambda: self._shelf.put(checkpoint), keep, lambda _problem: None)
+        self.saver.run(self, lambda: self._checkpoint_cache.put(checkpoint), keep, lambda _problem: None)

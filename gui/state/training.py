@@ -11,8 +11,10 @@ from core.jobs.weights import Weights
 from core.problems import Problem
 from core.project.checks import blocking
 from core.project.stages import parameters, stages
+from core.project.tasks.score import Score
 from core.runs import snapshots
-from core.runs.run import Checkpoint, Run, Score, State
+from core.runs.checkpoint import Checkpoint
+from core.runs.run import Run, State
 from core.runs.snapshots import Snapshot
 from core.samples.dataset import Dataset, load
 from gui.state.data_loader import DataLoader
@@ -31,8 +33,8 @@ _MOST_PREPARED = 2_000_000
 Start = Callable[[Dataset], Checkpoint | None]
 
 
-class Training(QObject):
-    # The device, the pace or the donor changed.
+class TrainingController(QObject):
+    # The device, the pace or the source run changed.
     changed = Signal()
 
     def __init__(self, document: Document, data: DataLoader, worker: Worker, notices: Notices) -> None:
@@ -43,7 +45,7 @@ class Training(QObject):
         self.placed = ""
         self.pace = 5.0
         # The run whose weights Train starts from, as far as they fit.
-        self.donor: Run | None = None
+        self.source_run: Run | None = None
         # Tracing keeps the worker from answering the pad, so it is done only where Train is likely next.
         self.prepares = False
         self.active: Run | None = None
@@ -68,14 +70,14 @@ class Training(QObject):
     def beginning(self) -> tuple[int, Start]:
         """How many layers Train would not start afresh, and their weights.
 
-        They are the donor's. Without a donor, a locked layer keeps those of the run on screen.
+        They are the source run's. Without a source run, a locked layer keeps those of the run on screen.
         """
-        project, donor = self._document.project.for_training, self.donor or self._document.run
-        kept = transfer.kept_stages(donor, project) if donor else []
-        kept = [stage for stage in kept if self.donor or not stage.layer.trainable]
+        project, source_run = self._document.project.for_training, self.source_run or self._document.run
+        kept = transfer.kept_stages(source_run, project) if source_run else []
+        kept = [stage for stage in kept if self.source_run or not stage.layer.trainable]
         return len(
             kept
-        ), lambda data: transfer.carried(donor, kept, project, data.preparation) if donor else None
+        ), lambda data: transfer.carried(source_run, kept, project, data.preparation) if source_run else None
 
     @property
     def can_continue(self) -> bool:
@@ -85,7 +87,7 @@ class Training(QObject):
             free and run and weights and weights.checkpoint and run.can_continue(self._document.project)
         )
 
-    def go_on(self, first: Stride | None = None, unpaced: bool = False) -> None:
+    def resume(self, first: Stride | None = None, unpaced: bool = False) -> None:
         """Continue, from the moment on screen, as a new run."""
         document = self._document
         run, weights = document.run, document.run_weights
@@ -119,7 +121,7 @@ class Training(QObject):
             self._controls.paused = True
             self._worker.nudge()
         elif self.can_continue:
-            self.go_on(first=stride)
+            self.resume(first=stride)
         else:
             self.start(first=stride)
 
@@ -143,8 +145,8 @@ class Training(QObject):
         self.device = device
         self.changed.emit()
 
-    def set_donor(self, run: Run | None) -> None:
-        self.donor = run
+    def set_source_run(self, run: Run | None) -> None:
+        self.source_run = run
         self.changed.emit()
 
     def prepare_soon(self, wanted: bool) -> None:
@@ -250,7 +252,7 @@ class Training(QObject):
             self._document.runs_changed.emit()
 
         def job() -> dict[str, Score]:
-            return scores(run, load(run.project), ["validation"], self._worker.breathe)
+            return scores(run, load(run.project), ["validation"], self._worker.yield_to_requests)
 
         self._worker.submit(self, "score", job, keep, self._notices.report)
 
@@ -293,7 +295,7 @@ class Training(QObject):
 
     def _forget(self) -> None:
         self.stop()
-        self.set_donor(None)
+        self.set_source_run(None)
 
     def _prepare(self) -> None:
         project, dataset, device = self._document.project.for_training, self._data.dataset, self.device

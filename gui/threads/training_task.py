@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Literal
 
 from core.jobs.training import begin
 from core.jobs.weights import Model, Weights
+from core.project.tasks.score import Score
 from core.runs import snapshots
-from core.runs.run import Checkpoint, Point, Score
+from core.runs.checkpoint import Checkpoint
+from core.runs.run import Point
 from core.samples.dataset import Dataset, load
 from gui.threads.worker import Worker
 
@@ -90,7 +92,7 @@ class TrainingTask:
             if controls.paused and not self._granted():
                 if not resting:
                     self._send("paused")
-                self._worker.breathe(1.0)
+                self._worker.yield_to_requests(1.0)
                 resting, clock = True, time.perf_counter()
                 continue
             resting, began = False, time.perf_counter()
@@ -99,7 +101,7 @@ class TrainingTask:
             if most:
                 self._advance(most)
             spare = bool(controls.seconds) and self._credit < 1 and not controls.paused
-            self._worker.breathe(max(1e-4, began + _FRAME - time.perf_counter()) if spare else 0.0)
+            self._worker.yield_to_requests(max(1e-4, began + _FRAME - time.perf_counter()) if spare else 0.0)
         self._seconds += time.perf_counter() - clock
 
     def _granted(self) -> int:

@@ -91,7 +91,7 @@ class Worker(QThread):
         failed: Callable[[Problem | None], object],
         aside: bool = False,
     ) -> None:
-        """Queue a long task in place of any in the same slot. It should call `breathe` every 50 ms.
+        """Queue a long task in place of any in the same slot. It should call `yield_to_requests` every 50 ms.
 
         One that is `aside` takes only seconds, and may run while another task rests, as a paused run does.
         """
@@ -137,7 +137,7 @@ class Worker(QThread):
     def post(self, owner: QObject, call: Callable[[], object]) -> None:
         self._posted.emit(owner, call)
 
-    def breathe(self, rest: float = 0.0) -> None:
+    def yield_to_requests(self, rest: float = 0.0) -> None:
         """Answer the waiting questions, and go on answering for `rest` seconds. Raises if cancelled."""
         until = time.perf_counter() + rest
         while True:

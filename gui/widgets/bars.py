@@ -1,4 +1,4 @@
-"""One bar for each class: chances, or counts."""
+"""One bar for each class: probabilities, or counts."""
 
 from collections.abc import Sequence
 
@@ -26,11 +26,16 @@ class Bars(QWidget):
         self._texts: list[str] = []
         self._best: int | None = None
 
-    def show_chances(self, names: Sequence[str], chances: Array | None) -> None:
-        if chances is None:
+    def show_probabilities(self, names: Sequence[str], probabilities: Array | None) -> None:
+        if probabilities is None:
             self._show(names, np.zeros(len(names)), [""] * len(names), None)
         else:
-            self._show(names, chances, [percent(chance, 0) for chance in chances], int(chances.argmax()))
+            self._show(
+                names,
+                probabilities,
+                [percent(probability, 0) for probability in probabilities],
+                int(probabilities.argmax()),
+            )
 
     def show_counts(self, names: Sequence[str], counts: Array) -> None:
         self._show(names, counts / counts.max(initial=1), [number(count) for count in counts], None)

@@ -36,10 +36,10 @@ def _stretch() -> Floats:
     return np.asarray(np.maximum(0, 1 - np.abs(places - np.arange(_ASKED))), np.float32)
 
 
-def boundary(chances: Callable[[Array], Floats], bounds: Bounds) -> Array:
+def boundary(probabilities: Callable[[Array], Floats], bounds: Bounds) -> Array:
     """RGBA bytes: each place in its likeliest class's colour, stronger where surer, with a line between."""
-    # Logarithms of chances are nearly linear across a boundary, so they interpolate to a smooth one.
-    asked = np.log(np.clip(chances(grid(bounds, _ASKED)), 1e-7, 1)).T.reshape(-1, _ASKED, _ASKED)
+    # Logarithms of probabilities are nearly linear across a boundary, so they interpolate to a smooth one.
+    asked = np.log(np.clip(probabilities(grid(bounds, _ASKED)), 1e-7, 1)).T.reshape(-1, _ASKED, _ASKED)
     scores = _stretch() @ asked @ _stretch().T
     best, second = scores[0], np.full_like(scores[0], -np.inf)
     winner = np.zeros(best.shape, np.uint8)

@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QWidget
 
 from core.arrays import Array
 from core.i18n import _, number, percent, value_text
+from core.project.tasks.score import Score
 from core.runs.metrics import loss_text
-from core.runs.run import Point, Run, Score
+from core.runs.run import Point, Run
 from gui.style import theme
 from gui.widgets.basics import Line, column, configured, label, row
 from gui.widgets.legend import Legend
@@ -128,8 +129,8 @@ class Curves(QWidget):
     def __init__(self) -> None:
         super().__init__()
         configured(self, objectName="curves")
-        self.loss, self.measure = Chart(_("Loss curves")), Chart(_("Accuracy curves"))
-        self._measure_title = label(look="title")
+        self.loss, self.metric_chart = Chart(_("Loss curves")), Chart(_("Accuracy curves"))
+        self._metric_title = label(look="title")
         self.readouts = Line(look="small"), Line(look="small")
         self._legend = Legend()
         self._series: list[tuple[Array, Array]] = []
@@ -137,7 +138,7 @@ class Curves(QWidget):
         self._is_regression = False
         self._hover: float | None = None
         self._moment: float | None = None
-        for readout, chart in zip(self.readouts, (self.loss, self.measure), strict=True):
+        for readout, chart in zip(self.readouts, (self.loss, self.metric_chart), strict=True):
             readout.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             chart.hovered.connect(self._point_at)
             chart.scrubbed.connect(self.scrubbed)
@@ -145,8 +146,8 @@ class Curves(QWidget):
             column(
                 row(label(_("Loss"), "title"), (self.readouts[0], 1)),
                 (self.loss, 1),
-                row(self._measure_title, (self.readouts[1], 1)),
-                (self.measure, 1),
+                row(self._metric_title, (self.readouts[1], 1)),
+                (self.metric_chart, 1),
                 self._legend,
                 gap=4,
             )
@@ -155,11 +156,11 @@ class Curves(QWidget):
     def show_run(self, run: Run | None, others: Sequence[Run], epochs: float, is_regression: bool) -> None:
         """`others` add their validation curves. `epochs` is how far the axis reaches at least."""
         self._is_regression = is_regression
-        self._measure_title.setText(_("Mean error") if is_regression else _("Accuracy"))
-        self.measure.up.text = value_text if is_regression else lambda share: percent(share, 0)
+        self._metric_title.setText(_("Mean error") if is_regression else _("Accuracy"))
+        self.metric_chart.up.text = value_text if is_regression else lambda share: percent(share, 0)
         reach = max([epochs, *(other.epoch for other in others)])
         self._series, self._estimated = [], {point.epoch for point in run.glimpses} if run else set()
-        for chart, value in ((self.loss, lambda s: s.loss), (self.measure, lambda s: s.measure)):
+        for chart, value in ((self.loss, lambda s: s.loss), (self.metric_chart, lambda s: s.metric)):
             own = series(run, value) if run else (np.zeros((0, 2)), np.zeros((0, 2)))
             overlaid = [(2 + index, series(other, value)[1]) for index, other in enumerate(others)]
             chart.show_curves(own[0], own[1], overlaid)
@@ -167,7 +168,7 @@ class Curves(QWidget):
                 [curve[:, 1] for curve in (*own, *(curve for _colour, curve in overlaid))]
             )
             low, high = _span(
-                values[np.isfinite(values)], is_share=chart is self.measure and not is_regression
+                values[np.isfinite(values)], is_share=chart is self.metric_chart and not is_regression
             )
             chart.setRange(xRange=(0, reach), yRange=(low, high + (high - low) * 0.07), padding=0)
             self._series.append(own)
@@ -197,7 +198,7 @@ class Curves(QWidget):
         at = next((epoch for epoch in (self._hover, self._moment) if epoch is not None), math.inf)
         texts = (loss_text, value_text if self._is_regression else percent)
         for chart, readout, curves, text in zip(
-            (self.loss, self.measure), self.readouts, self._series, texts, strict=False
+            (self.loss, self.metric_chart), self.readouts, self._series, texts, strict=False
         ):
             for line, epoch in ((chart.moment, self._moment), (chart.pointer, self._hover)):
                 line.setVisible(epoch is not None and len(curves[0]) > 0)

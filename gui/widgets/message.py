@@ -10,7 +10,7 @@ from gui.style import theme
 from gui.style.icons import icon
 from gui.widgets.basics import button, clear, column, configured, icon_button, label, restyle, row
 
-Actions = Sequence[tuple[str, Callable[[], object]]]
+Choices = Sequence[tuple[str, Callable[[], object]]]
 
 
 class Message(QFrame):
@@ -35,7 +35,7 @@ class Message(QFrame):
         self.setLayout(layout)
         self.hide()
 
-    def say(self, tone: str, headline: str, cause: str = "", actions: Actions = ()) -> None:
+    def say(self, tone: str, headline: str, cause: str = "", actions: Choices = ()) -> None:
         restyle(self, "tone", tone)
         colour = {"info": theme.now.accent, "warning": theme.now.warning, "bad": theme.now.bad}[tone]
         self._symbol.setPixmap(icon("info" if tone == "info" else "warning", colour).pixmap(theme.px(18)))

@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from core.data.handwriting.strokes import Point, Stroke
+from core.data.handwriting.strokes import Position, Stroke
 from core.i18n import _
 from gui.style import theme
 from gui.widgets import painting as paint
@@ -27,7 +27,7 @@ CANVAS = 280.0
 _ERASER_RADIUS = 16.0
 
 
-def erased(strokes: tuple[Stroke, ...], at: Point) -> tuple[Stroke, ...]:
+def erased(strokes: tuple[Stroke, ...], at: Position) -> tuple[Stroke, ...]:
     """The strokes without their parts under the eraser; one that is cut becomes two."""
     kept: list[Stroke] = []
     for stroke in strokes:
@@ -64,7 +64,7 @@ class Pad(QWidget):
         self.hint = _("Draw a digit here, or drop a picture of one")
         self._earlier: list[tuple[tuple[Stroke, ...], QImage | None]] = []
         self._down = False
-        self._eraser_at: Point | None = None
+        self._eraser_at: Position | None = None
 
     def show_drawing(self, strokes: tuple[Stroke, ...] = (), picture: QImage | None = None) -> None:
         self._remember()
@@ -98,7 +98,7 @@ class Pad(QWidget):
         """The canvas. Ink may go beyond it, anywhere on the widget."""
         return paint.square_in(QRectF(self.rect()))
 
-    def _point(self, event: QMouseEvent) -> Point:
+    def _point(self, event: QMouseEvent) -> Position:
         at, box = event.position(), self._box()
         x, y = min(max(at.x(), 0), self.width()), min(max(at.y(), 0), self.height())
         return round((x - box.left()) * CANVAS / box.width(), 1), round(

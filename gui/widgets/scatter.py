@@ -58,6 +58,6 @@ def show_predictions(plane: Plane, source: Source, truth: Array, predicted: Arra
 def answers_over(model: Model, bounds: Bounds) -> Answers:
     """For the worker; `Plane.show_answers` takes the result."""
     if not model.project.source.is_regression:
-        return boundary(model.chances, bounds), None
+        return boundary(model.probabilities, bounds), None
     x = np.linspace(bounds[0], bounds[1], 200, dtype=np.float32)
     return None, np.column_stack([x, model.answers(x[:, None])])

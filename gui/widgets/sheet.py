@@ -13,7 +13,7 @@ Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
 
 
-class _Cells(QAbstractTableModel):
+class _SheetModel(QAbstractTableModel):
     headers: Sequence[str] = ()
     rows = 0
     text: Callable[[int, int], str]
@@ -42,7 +42,7 @@ class Sheet(QTableView):
     def __init__(self, name: str) -> None:
         super().__init__()
         configured(self, accessibleName=name, showGrid=False, alternatingRowColors=True, wordWrap=False)
-        self._cells = _Cells(self)
+        self._cells = _SheetModel(self)
         self.setModel(self._cells)
         self.setTabKeyNavigation(False)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)

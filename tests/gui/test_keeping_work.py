@@ -62,8 +62,8 @@ def test_a_damaged_file_leaves_the_open_work_alone(app, tmp_path):
 KILLED = """
 import os
 from PySide6.QtWidgets import QApplication
-from core import project_file
-from core.folders import home
+from core.files import project_file
+from core.paths import home
 from tools.driver import Driver
 application = QApplication([])
 app = Driver.launch()

@@ -35,8 +35,8 @@ class Result:
     met: bool | None = None
 
     def line(self) -> str:
-        verdict = {True: "yes", False: "**no**", None: ""}[self.met]
-        return f"| {self.work} | {self.measured} | {self.result} | {self.target} | {verdict} |"
+        predictions = {True: "yes", False: "**no**", None: ""}[self.met]
+        return f"| {self.work} | {self.measured} | {self.result} | {self.target} | {predictions} |"
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 
-from core.data.images.image_set import Album
+from core.data.images.image_set import ImageSet
 from core.project import layers
 from core.project.checks import blocking, output_layer
 from core.project.project import Data, Project
@@ -25,10 +25,10 @@ def _data(source: str) -> Project:
     # Noise takes as long to train on as photos do.
     pixels = np.random.default_rng(0).integers(0, 256, (_PHOTOS, 64, 64, 3), np.uint8)
     rows = np.arange(_PHOTOS)
-    album = Album(
-        name="noise", classes=tuple("abcde"), pixels=pixels, labels=rows % 5, original=rows, part=rows * 0
+    image_set = ImageSet(
+        name="noise", classes=tuple("abcde"), pixels=pixels, labels=rows % 5, original=rows, split=rows * 0
     )
-    return Project(data=Data(source="imported"), imported=album)
+    return Project(data=Data(source="imported"), imported=image_set)
 
 
 def _stack(empty: Project, rng: random.Random) -> Project:

@@ -132,7 +132,7 @@ def _draw(bus: DBusConnection, seven: Sequence[tuple[float, float]]) -> str:
         xdotool("mousemove", *pad.point(*place), "sleep", 0.05)
     xdotool("mouseup", 1, "sleep", 1)
     eventually("the guess 7", lambda: guess.get("Name") == "7", 60)
-    return f"a drawn 7 read as 7, {find(bus, 'digit-guess-verdict').get('Name')}"
+    return f"a drawn 7 read as 7, {find(bus, 'digit-guess-predictions').get('Name')}"
 
 
 def _require_own_libraries(process: int, folder: Path) -> None:

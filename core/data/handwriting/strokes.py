@@ -21,8 +21,8 @@ MOST_STROKES = 1_000
 MOST_POINTS = 100_000
 LARGEST_COORDINATE = 1e12
 
-Point = tuple[float, float]
-Stroke = tuple[Point, ...]
+Position = tuple[float, float]
+Stroke = tuple[Position, ...]
 _Coordinate = Annotated[float, msgspec.Meta(ge=-LARGEST_COORDINATE, le=LARGEST_COORDINATE)]
 _Label = Annotated[int, msgspec.Meta(ge=0, le=9)]
 
@@ -57,7 +57,7 @@ class _Sample(msgspec.Struct, array_like=True, forbid_unknown_fields=True, gc=Fa
     tilt: object = None
 
 
-class _Mistake(Exception):
+class _BadLine(Exception):
     """What is wrong with one line, as a sentence."""
 
 
@@ -74,7 +74,7 @@ def read_strokes(path: Path) -> tuple[Drawing, ...]:
         if text := line.strip().strip("\ufeff\x1a"):
             try:
                 drawings.append(_drawing(text))
-            except _Mistake as mistake:
+            except _BadLine as mistake:
                 cause = _("Line {line} is damaged. {mistake}").format(line=place, mistake=mistake)
                 raise unreadable(path, cause) from mistake
         if len(drawings) > MOST_DRAWINGS:
@@ -90,7 +90,7 @@ def _drawing(line: str) -> Drawing:
         fields = msgspec.json.decode(line, type=dict[str, Any])
     except (msgspec.DecodeError, RecursionError) as error:
         cause = _("Each line must be one whole drawing in JSON, such as {example}.")
-        raise _Mistake(cause.format(example='{"label": 1, "strokes": [[[5, 0], [5, 20]]]}')) from error
+        raise _BadLine(cause.format(example='{"label": 1, "strokes": [[[5, 0], [5, 20]]]}')) from error
     label = _convert(
         None if fields.get("label") == "" else fields.get("label"),
         _Label | None,
@@ -106,7 +106,7 @@ def _drawing(line: str) -> Drawing:
     )
     if len(strokes) > MOST_STROKES or sum(map(len, strokes)) > MOST_POINTS:
         cause = _("A drawing can have up to {strokes} strokes and {points} points.")
-        raise _Mistake(cause.format(strokes=number(MOST_STROKES), points=number(MOST_POINTS)))
+        raise _BadLine(cause.format(strokes=number(MOST_STROKES), points=number(MOST_POINTS)))
     points = tuple(tuple((sample.x, sample.y) for sample in stroke) for stroke in strokes if stroke)
     return Drawing(label=label, writer="" if writer is None else str(writer), strokes=points)
 
@@ -115,7 +115,7 @@ def _convert(value: object, kind: object, mistake: str) -> Any:
     try:
         return msgspec.convert(value, kind, strict=False)
     except (msgspec.ValidationError, OverflowError) as error:
-        raise _Mistake(mistake) from error
+        raise _BadLine(mistake) from error
 
 
 def write_strokes(path: Path, drawings: Iterable[Drawing]) -> None:

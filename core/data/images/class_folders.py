@@ -16,8 +16,8 @@ MOST_FILES = 200_000
 Names = tuple[str, ...]
 
 _CLUTTER = re.compile(r"\..*|__MACOSX|thumbs\.db|desktop\.ini|icon\r", re.I)
-# In the order of `Album.part`.
-_PARTS = ("train(ing)?|treino|treinamento", "val(id)?|validation|validacao", "test(s|ing|es?)?")
+# In the order of `ImageSet.split`.
+_SPLITS = ("train(ing)?|treino|treinamento", "val(id)?|validation|validacao", "test(s|ing|es?)?")
 _UTF8_NAME = 0x800
 
 
@@ -25,7 +25,7 @@ _UTF8_NAME = 0x800
 class Placed:
     names: Names
     label: str
-    part: int
+    split: int
 
 
 def folder_files(folder: Path, skipped: list[Skipped]) -> dict[Names, str]:
@@ -75,18 +75,18 @@ def _require_few(path: Path, count: int) -> None:
         raise unreadable(path, cause.format(most=number(MOST_FILES)))
 
 
-def _part(name: str) -> int | None:
+def _split_named(name: str) -> int | None:
     words = name_words(name)
     return next(
-        (part for part, known in enumerate(_PARTS) if any(re.fullmatch(known, w) for w in words)), None
+        (split for split, known in enumerate(_SPLITS) if any(re.fullmatch(known, w) for w in words)), None
     )
 
 
-def _parts_in(folders: set[Names], depth: int) -> dict[str, int]:
+def _splits_in(folders: set[Names], depth: int) -> dict[str, int]:
     """The folders at this depth that name parts. A lone “train” is a class, beside “car” and “boat”."""
     names = {folder[depth] for folder in folders if len(folder) > depth}
-    parts = {name: part for name in names if (part := _part(name)) is not None}
-    return parts if 0 in parts.values() and len(set(parts.values())) > 1 else {}
+    splits = {name: split for name in names if (split := _split_named(name)) is not None}
+    return splits if 0 in splits.values() and len(set(splits.values())) > 1 else {}
 
 
 def _wrapping(folders: set[Names]) -> int:
@@ -103,7 +103,7 @@ def place(files: list[Names]) -> Iterator[Placed]:
     """Read class/, train/class/ and class/train/ alike. A file outside every class has an empty label."""
     folders = {names[:-1] for names in files}
     depth = _wrapping(folders)
-    outer, inner = _parts_in(folders, depth), _parts_in(folders, depth + 1)
+    outer, inner = _splits_in(folders, depth), _splits_in(folders, depth + 1)
     # Some sets wrap each part once more, as in train/train/cat.
     class_depth = {
         name: depth + max(1, _wrapping({f[depth:] for f in folders if f[depth : depth + 1] == (name,)}))

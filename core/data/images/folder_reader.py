@@ -18,10 +18,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.data.images.class_folders import Names, Placed, folder_files, place, zip_files
-from core.data.images.image_set import DEFAULT_SIZE, LARGEST_SIZE, SMALLEST_SIZE, Album, Skipped
+from core.data.images.image_set import DEFAULT_SIZE, LARGEST_SIZE, SMALLEST_SIZE, ImageSet, Skipped
 from core.data.images.pictures import NotAPicture, decode_picture, fit_picture
-from core.data.tables.spelling import tidy, word_key
-from core.data.tables.table import MOST_WORDS
+from core.data.tables.spelling import category_key, tidy
+from core.data.tables.table import MOST_CATEGORIES
 from core.i18n import _, number
 from core.problems import Problem, reading, unreadable
 
@@ -34,9 +34,9 @@ Progress = Callable[[int, int], None]
 Opener = Callable[[Names], IO[bytes]]
 
 
-def read_album(
+def read_image_set(
     path: Path, size: int = DEFAULT_SIZE, colour: bool = True, progress: Progress = lambda done, total: None
-) -> Album:
+) -> ImageSet:
     """`progress(done, total)` is called on this thread after each file. To cancel, raise from it."""
     if not SMALLEST_SIZE <= size <= LARGEST_SIZE:
         cause = _("Choose a size from {least} to {most} pixels.").format(
@@ -57,11 +57,11 @@ def read_album(
             "No pictures were found in its sub-folders. Give each class a folder with its pictures in it."
         )
         raise unreadable(path, cause)
-    keys = {label: word_key(label) for label in dict.fromkeys(file.label for file in kept)}
+    keys = {label: category_key(label) for label in dict.fromkeys(file.label for file in kept)}
     spellings = {key: tidy(label) for label, key in reversed(keys.items())}
     classes = {key: place for place, key in enumerate(sorted(spellings))}
     first: dict[bytes, int] = {}
-    return Album(
+    return ImageSet(
         name=path.resolve().name,
         classes=tuple(spellings[key] for key in classes),
         pixels=pixels,
@@ -69,7 +69,7 @@ def read_album(
         original=np.array(
             [first.setdefault(hashlib.sha256(p).digest(), row) for row, p in enumerate(pixels)]
         ),
-        part=np.array([file.part for file in kept]),
+        split=np.array([file.split for file in kept]),
         skipped=tuple(sorted(skipped, key=lambda file: file.path)),
     )
 
@@ -116,9 +116,9 @@ def _require_small(size: int) -> None:
 
 def _require_room(path: Path, placed: list[Placed], shape: tuple[int, int, int]) -> None:
     classes = len({file.label for file in placed})
-    if classes >= MOST_WORDS:
+    if classes >= MOST_CATEGORIES:
         cause = _("It has {count} class folders, and fewer than {most} would fit.")
-        raise unreadable(path, cause.format(count=number(classes), most=number(MOST_WORDS)))
+        raise unreadable(path, cause.format(count=number(classes), most=number(MOST_CATEGORIES)))
     if len(placed) * math.prod(shape) > MOST_BYTES:
         cause = _(
             "It has {count} files. At {size}×{size}, {most} pictures would fit; "

@@ -12,7 +12,7 @@ class Skipped(msgspec.Struct, frozen=True):
     reason: str
 
 
-class Album(msgspec.Struct, frozen=True, kw_only=True, eq=False, tag=True):
+class ImageSet(msgspec.Struct, frozen=True, kw_only=True, eq=False, tag="Album", rename={"split": "part"}):
     name: str
     classes: tuple[str, ...]
     # uint8: pictures × height × width × 1 or 3.
@@ -21,14 +21,14 @@ class Album(msgspec.Struct, frozen=True, kw_only=True, eq=False, tag=True):
     # For each picture, the row of the first one that is identical to it (its own row if none is).
     original: np.ndarray
     # The part that the folder names for each picture: 0 none or train/, 1 validation/, 2 test/.
-    part: np.ndarray
+    split: np.ndarray
     skipped: tuple[Skipped, ...] = ()
 
     def __post_init__(self) -> None:
         pixels = self.pixels
         if pixels.dtype != np.uint8 or pixels.ndim != 4 or pixels.shape[3] not in (1, 3) or not pixels.size:
             raise ValueError("pixels")
-        for name, end in (("labels", len(self.classes)), ("original", len(pixels)), ("part", 3)):
+        for name, end in (("labels", len(self.classes)), ("original", len(pixels)), ("split", 3)):
             values = getattr(self, name)
             if values.dtype.kind != "i" or values.shape != (len(pixels),):
                 raise ValueError(name)

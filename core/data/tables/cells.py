@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from core.arrays import Floats
 from core.data.tables.grid import Block, Grid, Lines, cannot_read, require_room
 from core.data.tables.header import column_names, find_footer, find_header
-from core.data.tables.spelling import Number, is_gap_among_numbers, read_number, tidy
+from core.data.tables.spelling import Number, is_missing_among_numbers, read_number, tidy
 from core.data.tables.table import LARGEST
 from core.i18n import _
 from core.problems import Problem
@@ -63,7 +63,7 @@ class Cells:
         return {
             text: count
             for text, count, found in zip(self.texts, self.counts, self.numbers, strict=True)
-            if count and not (found.unit in ("", self.unit) if found else is_gap_among_numbers(text))
+            if count and not (found.unit in ("", self.unit) if found else is_missing_among_numbers(text))
         }
 
     @cached_property

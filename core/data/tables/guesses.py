@@ -20,7 +20,7 @@ _ID = re.compile(
     r"|(id|codigo|cod) .*|codigo|cod|numero|row|linha|rownames|unnamed \d+|"
 )
 _DATE = re.compile(r"(.* )?(date|datetime|timestamp)( .*)?|data( d[aeo] .*| hora)?")
-_GAP_CODE = re.compile(r"-?9{2,}|-[1-9]0*")
+_MISSING_CODE = re.compile(r"-?9{2,}|-[1-9]0*")
 # Enough rows to judge a column by.
 _SAMPLE = 20_000
 
@@ -40,10 +40,10 @@ def _is_whole(values: Floats) -> bool:
     return bool((values == np.round(values)).all())
 
 
-def likely_gap(values: Floats) -> float | None:
+def likely_missing_code(values: Floats) -> float | None:
     """A round number at one end of the column, far from all the others, such as −200 or 999."""
     for end in (np.fmin.reduce(values), np.fmax.reduce(values)):
-        if not _GAP_CODE.fullmatch(f"{end:.10g}"):
+        if not _MISSING_CODE.fullmatch(f"{end:.10g}"):
             continue
         is_end = values == end
         others = np.unique(_known(values[~is_end]))
@@ -77,7 +77,7 @@ def _is_id(column: Column, place: int, named: Sequence[bool]) -> bool:
         return distinct == len(known) or distinct > 20
     is_long = np.median(known) >= 100_000
     counts_up = len(known) >= 20 and bool((np.diff(known) > 0).all())
-    return not column.words and distinct > 0.8 * len(known) and bool(is_long or counts_up)
+    return not column.categories and distinct > 0.8 * len(known) and bool(is_long or counts_up)
 
 
 def _without_ids(columns: list[Column], named: Sequence[bool]) -> list[Column]:
@@ -86,12 +86,14 @@ def _without_ids(columns: list[Column], named: Sequence[bool]) -> list[Column]:
             continue
         if _is_id(column, place, named):
             columns[place] = replace(column, role="ignored", left_out="id")
-        elif not column.words and _DATE.fullmatch(_name(column)) and _known(column.values).min() > 20_000:
+        elif (
+            not column.categories and _DATE.fullmatch(_name(column)) and _known(column.values).min() > 20_000
+        ):
             columns[place] = replace(column, role="ignored", left_out="date")
     for place, column in enumerate(columns):
         # With no other input, 1, 2, 3… is the x of a curve.
         spare = sum(other.role == "input" for other in columns) > 2
-        if column.role == "input" and not column.words and _is_counter(column.values) and spare:
+        if column.role == "input" and not column.categories and _is_counter(column.values) and spare:
             columns[place] = replace(column, role="ignored", left_out="id")
     return columns
 
@@ -99,7 +101,7 @@ def _without_ids(columns: list[Column], named: Sequence[bool]) -> list[Column]:
 def is_class_code(column: Column) -> bool:
     """Whether a target's numbers name classes, like 2 and 4, or measure something, like marks from 3 to 8."""
     known = column.values[~np.isnan(column.values)]
-    if column.words or not len(known) or not _is_whole(known):
+    if column.categories or not len(known) or not _is_whole(known):
         return False
     codes, counts = np.unique(known, return_counts=True)
     words = name_words(column.name)
@@ -120,11 +122,11 @@ def _is_copy(column: Column, target: Column) -> bool:
         return False
     # In a handful of rows, a good input can match the target by chance, so the names must agree too.
     is_namesake = bool(set(name_words(column.name)) & set(name_words(target.name)))
-    if target.words:
+    if target.categories:
         kinds = len(np.unique(wanted))
         is_paired = len(np.unique(own)) == kinds == len(np.unique(own + 1j * wanted))
         return is_paired and (is_namesake or len(own) >= max(30, 5 * kinds))
-    return not column.words and (
+    return not column.categories and (
         np.array_equal(own, wanted) or (is_namesake and abs(np.corrcoef(own, wanted)[0, 1]) > 0.9999)
     )
 
@@ -149,18 +151,18 @@ def _target(columns: list[Column], has_header: bool) -> Column | None:
         return told
     varied = [c for c in usable if np.fmin.reduce(c.values) < np.fmax.reduce(c.values)] or usable
     first, last = varied[0], varied[-1]
-    if last.words or (is_class_code(last) and columns[-1].left_out != "text"):
+    if last.categories or (is_class_code(last) and columns[-1].left_out != "text"):
         return last
     amount = f"(sale )?({_AMOUNT})" + ("" if _called("x", usable) else "|y")
     if told := _called(f"(.* )?({_AMOUNT})", [last]) or _called(amount, varied):
         return told
-    if usable[-1].words:  # Measurements and then one word throughout: a file with only one class.
+    if usable[-1].categories:  # Measurements and then one word throughout: a file with only one class.
         return usable[-1]
     if has_header:
         return last
     # Classic files that end with each row's name put the answer first, and so do those sorted by class.
     is_sorted = np.count_nonzero(np.diff(first.values)) < 30 < len(first.values)
-    is_first = columns[-1].left_out == "text" or (is_sorted and (first.words or is_class_code(first)))
+    is_first = columns[-1].left_out == "text" or (is_sorted and (first.categories or is_class_code(first)))
     return first if is_first else last
 
 

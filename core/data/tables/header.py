@@ -6,7 +6,14 @@ from itertools import count
 from statistics import median_high
 
 from core.data.tables.grid import Lines
-from core.data.tables.spelling import is_date, is_gap_among_numbers, name_key, read_number, tidy, word_key
+from core.data.tables.spelling import (
+    category_key,
+    is_date,
+    is_missing_among_numbers,
+    name_key,
+    read_number,
+    tidy,
+)
 from core.i18n import _
 
 _SUMMARY = re.compile(r"(grand |sub)?tota(l|is|ls)( geral)?:?|(sum|soma|mean|average|m[ée]dia):?", re.I)
@@ -22,7 +29,7 @@ def _is_value(cell: str) -> bool:
 
 
 def _is_word(cell: str) -> bool:
-    return not is_gap_among_numbers(cell) and not _is_value(cell)
+    return not is_missing_among_numbers(cell) and not _is_value(cell)
 
 
 def find_header(rows: Lines, expected: Collection[str] = ()) -> tuple[list[str] | None, int]:
@@ -64,7 +71,7 @@ def _has_names(first: list[str], body: Lines, valued: list[int], is_unexpected: 
         return False
     # Among words alone, a name is known by never coming up again in its column.
     return not any(
-        cell.strip() and word_key(cell) == word_key(other)
+        cell.strip() and category_key(cell) == category_key(other)
         for row in body
         if row != first
         for cell, other in zip(first, row, strict=False)
@@ -90,7 +97,7 @@ def find_footer(rows: Lines, width: int) -> int:
         row = rows[end - 1]
         place, first = next((c, tidy(cell)) for c, cell in enumerate(row) if cell.strip())
         above = [other[place] for other in rows[: end - 1][-200:] if place < len(other)]
-        is_new = word_key(first) not in map(word_key, above)
+        is_new = category_key(first) not in map(category_key, above)
         # “Média” is a size as well as a mean, so among words only a total is taken for one.
         is_summary = _SUMMARY.fullmatch(first) and (
             "tota" in first.lower() or len(set(above)) > len(above) / 2 or not _is_word(above[-1])

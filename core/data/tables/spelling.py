@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-_GAP = re.compile(r"\?*|n/?a|n/d|nan|null|<na>|\\n|#(n/[ad]|[a-zç/0]+[!?])|err:\d+", re.I)
+_MISSING = re.compile(r"\?*|n/?a|n/d|nan|null|<na>|\\n|#(n/[ad]|[a-zç/0]+[!?])|err:\d+", re.I)
 # These can name a category, so they are gaps only among numbers.
 _NO_NUMBER = re.compile(r"[-–—.*_]+|none|missing|unknown|n\.?[ad]\.?|[-+]?inf(inity)?", re.I)
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\u200b\ufeff]")
@@ -52,7 +52,7 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
-def word_key(text: str) -> str:
+def category_key(text: str) -> str:
     """Equal for spellings that differ only in case, spaces or a closing full stop."""
     key = unicodedata.normalize("NFKC", tidy(text)).casefold().replace(" ", "").replace("’", "'")
     return key.removesuffix(".") or key
@@ -68,12 +68,12 @@ def name_key(name: str) -> str:
     return "".join(name_words(name)) or name.strip()
 
 
-def is_gap(text: str) -> bool:
-    return bool(_GAP.fullmatch(text.strip()))
+def is_missing(text: str) -> bool:
+    return bool(_MISSING.fullmatch(text.strip()))
 
 
-def is_gap_among_numbers(text: str) -> bool:
-    return is_gap(text) or bool(_NO_NUMBER.fullmatch(text.strip()))
+def is_missing_among_numbers(text: str) -> bool:
+    return is_missing(text) or bool(_NO_NUMBER.fullmatch(text.strip()))
 
 
 def is_date(text: str) -> bool:

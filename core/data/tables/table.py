@@ -15,40 +15,46 @@ from core.settings import Frozen
 
 Type = Literal["number", "category", "date", "text"]
 Role = Literal["input", "target", "ignored"]
-MOST_WORDS = 1000
+MOST_CATEGORIES = 1000
 # Sums of larger numbers overflow float32. Programs write them for “no data”, so they count as gaps.
 LARGEST = 1e30
 _ROWS_AT_ONCE = 4096
 
 
-class Column(msgspec.Struct, frozen=True, kw_only=True, eq=False):
+_STORED_NAMES = {"categories": "words", "likely_missing_code": "likely_gap", "missing_code": "gap"}
+
+
+class Column(msgspec.Struct, frozen=True, kw_only=True, eq=False, rename=_STORED_NAMES):
     name: str
     # The reader's guesses, which a `Use` can overrule.
     type: Type
     role: Role
-    # float32, with NaN for a gap. In a column with `words` it counts into them; the reader lists at most
+    # float32, with NaN for a gap. In a column with `categories` it counts into them; the reader lists at most
     # MOST_WORDS, and gives every further word the value len(words).
     values: np.ndarray
-    words: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
     # Why the reader leaves it out, if it does. A copy repeats the target.
     left_out: Literal["", "id", "date", "text", "empty", "copy"] = ""
     # A value such as −200 that probably stands for a gap.
-    likely_gap: float | None = None
+    likely_missing_code: float | None = None
 
     def __post_init__(self) -> None:
         values = self.values
         if values.ndim != 1 or values.dtype != np.float32 or np.isinf(values).any():
             raise ValueError("columns[].values")
-        if self.words and ((values < 0) | (values > len(self.words)) | (values > np.floor(values))).any():
+        if (
+            self.categories
+            and ((values < 0) | (values > len(self.categories)) | (values > np.floor(values))).any()
+        ):
             raise ValueError("columns[].words")
-        if 0 < len(self.words) < MOST_WORDS and (values == len(self.words)).any():
+        if 0 < len(self.categories) < MOST_CATEGORIES and (values == len(self.categories)).any():
             raise ValueError("columns[].words")
 
     def cell(self, row: int) -> str | float:
         value = float(self.values[row])
-        if not self.words or math.isnan(value):
+        if not self.categories or math.isnan(value):
             return value
-        return self.words[int(value)] if value < len(self.words) else "…"
+        return self.categories[int(value)] if value < len(self.categories) else "…"
 
 
 class Table(msgspec.Struct, frozen=True, kw_only=True, eq=False, tag=True):
@@ -69,13 +75,13 @@ class Table(msgspec.Struct, frozen=True, kw_only=True, eq=False, tag=True):
         return len(self.columns[0].values)
 
 
-class Use(Frozen, frozen=True, kw_only=True, omit_defaults=True):
+class Use(Frozen, frozen=True, kw_only=True, omit_defaults=True, rename=_STORED_NAMES):
     """The user's word on one column."""
 
     name: str
     type: Type | None = None
     role: Role | None = None
-    gap: float | None = None
+    missing_code: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +104,7 @@ class Layout:
         return tuple(
             name
             for column in self.inputs
-            for name in [f"{column.name} = {word}" for word in column.words] or [column.name]
+            for name in [f"{column.name} = {category}" for category in column.categories] or [column.name]
         )
 
     def encode(self, values: Sequence[Array]) -> Floats:
@@ -112,20 +118,22 @@ class Layout:
         for first in range(0, len(encoded), _ROWS_AT_ONCE):
             rows = slice(first, first + _ROWS_AT_ONCE)
             features = [
-                cells[rows] == np.arange(len(column.words))[:, None] if column.words else cells[None, rows]
+                cells[rows] == np.arange(len(column.categories))[:, None]
+                if column.categories
+                else cells[None, rows]
                 for column, cells in zip(inputs, values, strict=True)
             ]
             encoded[rows] = np.concatenate(features).T
         return encoded
 
 
-def word_of(value: float) -> str:
+def category_of(value: float) -> str:
     """How a number is named when its column is used as categories."""
     return np.format_float_positional(np.float32(value), trim="-")
 
 
-def _as_number(word: str) -> float:
-    found = read_number(word)
+def _as_number(category: str) -> float:
+    found = read_number(category)
     if not found:
         return math.nan
     # With nothing to tell 1.234 from 1,234, the one mark in it is taken for the decimal one.
@@ -134,19 +142,19 @@ def _as_number(word: str) -> float:
 
 
 def used_as(column: Column, use: Use) -> Column:
-    values, words, type = column.values, column.words, use.type or column.type
+    values, categories, type = column.values, column.categories, use.type or column.type
     known = ~np.isnan(values)
-    if type == "number" and words:
-        numbers = np.array([*map(_as_number, words), math.nan], np.float32)
-        values, words = numbers[np.where(known, values, len(words)).astype(int)], ()
-    if use.gap is not None and not words:
-        values = np.where(values == np.float32(use.gap), np.float32("nan"), values)
-    if type != "number" and not words:
-        distinct = np.unique(values[~np.isnan(values)])[:MOST_WORDS]
-        words = tuple(map(word_of, distinct))
+    if type == "number" and categories:
+        numbers = np.array([*map(_as_number, categories), math.nan], np.float32)
+        values, categories = numbers[np.where(known, values, len(categories)).astype(int)], ()
+    if use.missing_code is not None and not categories:
+        values = np.where(values == np.float32(use.missing_code), np.float32("nan"), values)
+    if type != "number" and not categories:
+        distinct = np.unique(values[~np.isnan(values)])[:MOST_CATEGORIES]
+        categories = tuple(map(category_of, distinct))
         values = np.where(np.isnan(values), np.nan, np.searchsorted(distinct, values)).astype(np.float32)
     return msgspec.structs.replace(
-        column, type=type, role=use.role or column.role, values=values, words=words
+        column, type=type, role=use.role or column.role, values=values, categories=categories
     )
 
 

@@ -16,8 +16,8 @@ from core.data.tables import guesses
 from core.data.tables.cells import OTHER, Body, Cells
 from core.data.tables.delimited import split_text
 from core.data.tables.grid import Grid, cannot_read, require_bytes
-from core.data.tables.spelling import is_date, is_gap, name_words, tidy, word_key
-from core.data.tables.table import MOST_WORDS, Column, Table
+from core.data.tables.spelling import category_key, is_date, is_missing, name_words, tidy
+from core.data.tables.table import MOST_CATEGORIES, Column, Table
 from core.i18n import _, ngettext, number
 from core.problems import reading
 
@@ -26,7 +26,7 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # How xlsx and ods files begin, and how xls files do.
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # An input with more categories than this is left out: each one becomes an input of its own.
-_MOST_CATEGORIES = 100
+_MOST_INPUT_CATEGORIES = 100
 _REMARKS = re.compile(r"comments?|comentarios?|remarks?|notes|obs|observac(ao|oes)|descri(ption|cao)")
 
 
@@ -78,7 +78,7 @@ def _table(grid: Grid) -> Table:
     columns, named, notes = [], [], []
     for is_named in body.named:
         cells = found.pop(0)  # One at a time, so that a large table is never in memory twice.
-        column = _number_column(cells, marks[cells.name]) if cells.is_numeric else _word_column(cells)
+        column = _number_column(cells, marks[cells.name]) if cells.is_numeric else _category_column(cells)
         if np.isnan(column.values).all():
             if not is_named:
                 continue
@@ -104,7 +104,7 @@ def bulk_marks(grid: Grid, sample: Mapping[int, Cells]) -> dict[int, str]:
 
 
 def _all_cells(body: Body) -> list[Cells]:
-    most_texts = 5 * MOST_WORDS
+    most_texts = 5 * MOST_CATEGORIES
     marks = bulk_marks(body.grid, {c: cells for c, cells in enumerate(body.sample()) if cells.is_numeric})
     found = body.columns(marks, most_texts)
     # The first rows can mislead, as in a column that is empty until far down and then holds words.
@@ -177,8 +177,10 @@ def stray_note(cells: Cells) -> list[str]:
 
 def _number_column(cells: Cells, mark: str) -> Column:
     values = numbers_in(cells, mark)
-    gap = guesses.likely_gap(values)
-    return Column(name=cells.name, type="number", role="input", values=values, likely_gap=gap)
+    missing_code = guesses.likely_missing_code(values)
+    return Column(
+        name=cells.name, type="number", role="input", values=values, likely_missing_code=missing_code
+    )
 
 
 def _natural(key: str) -> list[str | tuple[int, str]]:
@@ -186,27 +188,31 @@ def _natural(key: str) -> list[str | tuple[int, str]]:
     return [(len(part), part) if i % 2 else part for i, part in enumerate(re.split(r"(\d+)", key))]
 
 
-def _word_column(cells: Cells) -> Column:
+def _category_column(cells: Cells) -> Column:
     """Spellings that differ only in case or spaces become one word, under the commonest of them."""
-    keys = ["" if is_gap(text) else OTHER if text == OTHER else word_key(text) for text in cells.texts]
+    keys = [
+        "" if is_missing(text) else OTHER if text == OTHER else category_key(text) for text in cells.texts
+    ]
     spellings: dict[str, str] = {}
     counts: Counter[str] = Counter()
     for place in sorted(range(len(keys)), key=lambda place: -cells.counts[place]):
         if keys[place] not in ("", OTHER) and cells.counts[place]:
             spellings.setdefault(keys[place], cells.texts[place])
             counts[keys[place]] += cells.counts[place]
-    listed = sorted(list(spellings)[:MOST_WORDS], key=_natural)
+    listed = sorted(list(spellings)[:MOST_CATEGORIES], key=_natural)
     places = {key: float(place) for place, key in enumerate(listed)} | {"": math.nan}
     values = cells.through([places.get(key, len(listed)) for key in keys])
-    words = tuple(tidy(spellings[key]) for key in listed)
-    column = Column(name=cells.name, type="category", role="input", values=values, words=words)
+    categories = tuple(tidy(spellings[key]) for key in listed)
+    column = Column(name=cells.name, type="category", role="input", values=values, categories=categories)
     filled = counts.total()
-    if sum(map(is_date, words[:100])) > 0.8 * len(words[:100]):
+    if sum(map(is_date, categories[:100])) > 0.8 * len(categories[:100]):
         return replace(column, type="date", role="ignored", left_out="date")
-    is_prose = filled < len(values) / 2 and sum(word.count(" ") for word in words) >= 3 * len(words)
+    is_prose = filled < len(values) / 2 and sum(category.count(" ") for category in categories) >= 3 * len(
+        categories
+    )
     is_remark = _REMARKS.fullmatch(" ".join(name_words(cells.name)))
-    is_varied = len(counts) > min(_MOST_CATEGORIES, max(5, filled / 2)) or len(counts) == filled > 4
+    is_varied = len(counts) > min(_MOST_INPUT_CATEGORIES, max(5, filled / 2)) or len(counts) == filled > 4
     if is_prose or is_remark or is_varied:
-        is_code = all(" " not in word and re.search(r"\d", word) for word in words)
+        is_code = all(" " not in category and re.search(r"\d", category) for category in categories)
         return replace(column, type="text", role="ignored", left_out="id" if is_code else "text")
     return column

@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.arrays import Array
-from core.data.tables.table import MOST_WORDS, Column, Layout
+from core.data.tables.table import MOST_CATEGORIES, Column, Layout
 from core.i18n import _, number
 from core.problems import Problem
 
@@ -20,10 +20,10 @@ def usable_target(used: Layout) -> Column:
     if not used.inputs:
         raise Problem(_("No column is an input."), _("Choose at least one column to predict from."))
     for column in [*used.inputs, target]:
-        if len(column.words) >= MOST_WORDS:
+        if len(column.categories) >= MOST_CATEGORIES:
             cause = _("A column of categories can have fewer than {most}. Leave it out, or make it a number.")
             headline = _("“{name}” has too many different values.").format(name=column.name)
-            raise Problem(headline, cause.format(most=number(MOST_WORDS)))
+            raise Problem(headline, cause.format(most=number(MOST_CATEGORIES)))
     rows, width = int((~np.isnan(target.values)).sum()), len(used.features)
     require_rows(rows)
     if rows * width > MOST_CELLS:

@@ -6,7 +6,7 @@ from core.engine.libraries import keras, tf, xla
 from core.engine.tracing import Tensor
 
 
-class Share(NamedTuple):
+class Shard(NamedTuple):
     """The rows of a training batch that go through the layers together."""
 
     first: Tensor
@@ -63,22 +63,22 @@ def _as_product(layer: Any, x: Tensor) -> Tensor:
     return tf.reshape(product, [-1, height, width, filters])
 
 
-def drop(layer: Any, x: Tensor, share: Share) -> Tensor:
+def drop(layer: Any, x: Tensor, shard: Shard) -> Tensor:
     """Dropout that draws for the whole batch, so that cutting it into shares changes nothing."""
-    seed, shape = tf.cast(layer.seed_generator.next(), tf.int32), [share.whole, *x.shape[1:]]
+    seed, shape = tf.cast(layer.seed_generator.next(), tf.int32), [shard.whole, *x.shape[1:]]
     if x.dtype == tf.bfloat16:
         # Its fractions have under a byte anyway, so one random word serves four values.
-        size = share.whole * x.shape[1:].num_elements()
+        size = shard.whole * x.shape[1:].num_elements()
         words = tf.random.stateless_uniform([(size + 3) // 4], seed, None, None, tf.int32)
         draws, top = tf.reshape(tf.reshape(tf.bitcast(words, tf.uint8), [-1])[:size], shape), 256
         lowest = min(255, round(top * layer.rate))
-    elif share.under_xla:
+    elif shard.under_xla:
         # XLA would make its fractions from other bits than Keras's, which are the lowest 23.
         bits = tf.random.stateless_uniform(shape, seed, None, None, tf.uint32)
         draws, lowest, top = tf.cast(bits % 2**23, tf.float32) / 2**23, layer.rate, 1
     else:
         draws, lowest, top = tf.random.stateless_uniform(shape, seed), layer.rate, 1
-    return x * (tf.cast(share.of(draws) >= lowest, x.dtype) * (top / (top - lowest)))
+    return x * (tf.cast(shard.of(draws) >= lowest, x.dtype) * (top / (top - lowest)))
 
 
 def normalize_pictures(layer: Any, x: Tensor, training: bool) -> Tensor:

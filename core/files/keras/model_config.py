@@ -33,7 +33,7 @@ class Scaling:
 
 
 @dataclass
-class Network:
+class StoredNetwork:
     # What the first layer gets, after any leading Reshape.
     shape: Shape
     training: Training
@@ -51,7 +51,7 @@ class Network:
         return shape
 
 
-def network_of(stored: ModelFile, config: dict[str, Any]) -> Network:
+def network_of(stored: ModelFile, config: dict[str, Any]) -> StoredNetwork:
     """Takes the weights of the leading layers out of `stored`, and leaves those of `layers`."""
     refuse_code([config, stored.compiled])
     if config["class_name"] != "Sequential":
@@ -59,7 +59,7 @@ def network_of(stored: ModelFile, config: dict[str, Any]) -> Network:
         raise Refused(cause.format(kind=config["class_name"][:60]))
     entries = _entries(entry_of(config))
     training = stored.note.training if stored.note else training_of(stored.compiled)
-    network = Network(_input_shape(config, entries), training, stored.note)
+    network = StoredNetwork(_input_shape(config, entries), training, stored.note)
     waiting = deque(entry for entry in entries if entry.kind != "InputLayer")
     while waiting:
         entry = waiting.popleft()
@@ -96,7 +96,7 @@ def _input_shape(config: dict[str, Any], entries: list[Entry]) -> Shape:
     return tuple(sides)
 
 
-def _add(network: Network, layer: Layer) -> None:
+def _add(network: StoredNetwork, layer: Layer) -> None:
     shape = network.output
     if (layer.needs_picture and len(shape) != 3) or min(layer.output_shape(shape)) < 1:
         raise ValueError(layer.kind)
@@ -105,7 +105,7 @@ def _add(network: Network, layer: Layer) -> None:
     network.layers.append(layer)
 
 
-def _leads(network: Network, entry: Entry, stored: ModelFile) -> bool:
+def _leads(network: StoredNetwork, entry: Entry, stored: ModelFile) -> bool:
     """Take in a layer that only prepares the input, and say whether this was one."""
     if entry.kind in _SCALING:
         network.scaling = _scaled(network, entry, stored)
@@ -140,7 +140,7 @@ def normalizing(mean: Array, variance: Array) -> Scaling:
     return Scaling(mean.astype(float).ravel(), 1 / spread.ravel(), "standard")
 
 
-def _scaled(network: Network, entry: Entry, stored: ModelFile) -> Scaling:
+def _scaled(network: StoredNetwork, entry: Entry, stored: ModelFile) -> Scaling:
     """The scaling so far, followed by this layer."""
     options = entry.options
     before = network.scaling or Scaling(np.zeros(1), np.ones(1), "min-max")
@@ -171,7 +171,7 @@ def _scaled(network: Network, entry: Entry, stored: ModelFile) -> Scaling:
     return Scaling(offset, factor, step.name)
 
 
-def _close(network: Network, entry: Entry, rest: deque[Entry]) -> None:
+def _close(network: StoredNetwork, entry: Entry, rest: deque[Entry]) -> None:
     """A Rescaling after the layers: our exports' threshold, or a target's own units."""
     scale, offset = _numbers(entry.options["scale"]), _numbers(entry.options.get("offset", 0))
     last = network.layers[-1]

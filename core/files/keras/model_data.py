@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from core.data.sources import SOURCES
-from core.files.keras.model_config import Network
+from core.files.keras.model_config import StoredNetwork
 from core.files.keras.model_file import Refused
 from core.i18n import _
 from core.project.checks import blocking
@@ -17,7 +17,7 @@ from core.project.stages import last_activation, loss_name
 _ERROR_LOSSES = ("mean_squared_error", "mean_absolute_error")
 
 
-def place(network: Network, current: Project, whole: bool) -> Project:
+def place(network: StoredNetwork, current: Project, whole: bool) -> Project:
     """Unless `whole`, data that only suits the input will do when there is none better."""
     fitting = [project for data in _candidates(network, current) if (project := _on_data(network, data))]
     for project in fitting:
@@ -28,7 +28,7 @@ def place(network: Network, current: Project, whole: bool) -> Project:
     raise Refused(_what_to_open(network))
 
 
-def _candidates(network: Network, current: Project) -> Iterator[Project]:
+def _candidates(network: StoredNetwork, current: Project) -> Iterator[Project]:
     """Best first: what our own export was trained on, what is open, and then what is built in."""
     if network.note:
         noted = replace(current, data=network.note.data)
@@ -41,7 +41,7 @@ def _candidates(network: Network, current: Project) -> Iterator[Project]:
             yield current.with_source(name)
 
 
-def _on_data(network: Network, data: Project) -> Project | None:
+def _on_data(network: StoredNetwork, data: Project) -> Project | None:
     """A flat or 28×28 input holds a picture's numbers in the same order, so Flatten bridges the two."""
     source, layers = data.source, list[Layer](network.layers)
     is_flattened = bool(layers) and isinstance(layers[0], Flatten)
@@ -57,7 +57,7 @@ def _on_data(network: Network, data: Project) -> Project | None:
     return replace(data, layers=numbered, training=network.training)
 
 
-def _suits_outputs(network: Network, project: Project) -> bool:
+def _suits_outputs(network: StoredNetwork, project: Project) -> bool:
     if network.note and not network.note.describes(project):
         return False
     classes, loss = len(project.source.classes), network.training.loss
@@ -80,8 +80,8 @@ def _settled(project: Project) -> Project:
         project = project.with_training(loss="auto")
     mistake = blocking(project)
     if mistake and mistake.name == "wrong-loss":
-        chances = last_activation(project) in ("softmax", "sigmoid")
-        project = project.with_training(loss="auto" if chances else "mean_squared_error")
+        probabilities = last_activation(project) in ("softmax", "sigmoid")
+        project = project.with_training(loss="auto" if probabilities else "mean_squared_error")
     # Neither unlocking the last layer nor smaller batches changes what the weights compute.
     while (mistake := blocking(project)) and (
         mistake.name == "all-locked"
@@ -91,7 +91,7 @@ def _settled(project: Project) -> Project:
     return project
 
 
-def _what_to_open(network: Network) -> str:
+def _what_to_open(network: StoredNetwork) -> str:
     if network.note and network.note.imported:
         cause = _("It was trained on “{name}”. Open that data first, and then the model.")
         return cause.format(name=network.note.imported)

@@ -19,7 +19,8 @@ from core.project.checks import blocking
 from core.project.layers import Shape, shape_text
 from core.project.project import Project
 from core.project.stages import stages
-from core.runs.run import Checkpoint, Run
+from core.runs.checkpoint import Checkpoint
+from core.runs.run import Run
 from core.samples import dataset
 
 
@@ -29,7 +30,7 @@ def import_model(path: Path, current: Project) -> tuple[Project, Run | None]:
         return _imported(stored, current, whole=True)
 
 
-def import_donor(path: Path, current: Project) -> Run:
+def import_source_run(path: Path, current: Project) -> Run:
     """A trained model to transfer from. Its outputs need not suit the data, so never show or save it."""
     with _opened(path) as stored:
         _project, run = _imported(stored, current, whole=False)
@@ -61,7 +62,7 @@ def _imported(stored: ModelFile, current: Project, whole: bool) -> tuple[Project
         return run.project, run
     network = network_of(stored, stored.config)
     project = place(network, current, whole=whole and stored.weights is not None)
-    # A donor keeps the data's settings, or core.jobs.transfer would take it for another split of that data.
+    # A source run keeps the data's settings, or it would be taken for another split of that data.
     if whole and network.scaling and not network.note:
         project = project.with_data(scaling=network.scaling.name)
     if stored.weights is None:
@@ -133,11 +134,11 @@ def _shapes_text(shapes: list[Shape]) -> str:
 
 def _suits(preparation: Preparation, project: Project) -> bool:
     source = project.source
-    width, gaps = source.shape[-1], 0 if source.kind == "pictures" else source.shape[-1]
+    width, missing = source.shape[-1], 0 if source.kind == "pictures" else source.shape[-1]
     sizes = (len(preparation.offset), len(preparation.factor), len(preparation.fill))
     scales_target = (preparation.target_spread, preparation.target_offset) != (1, 0)
     usable_target = preparation.target_spread != 0 and (source.is_regression or not scales_target)
-    return sizes == (width, width, gaps) and usable_target
+    return sizes == (width, width, missing) and usable_target
 
 
 def _preparation(

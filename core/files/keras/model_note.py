@@ -2,7 +2,7 @@
 
 from core.data.preparation import Preparation
 from core.project.project import Data, Project, Training
-from core.runs.run import Checkpoint
+from core.runs.checkpoint import Checkpoint
 from core.settings import Frozen
 
 # Names an attribute of an HDF5 file, or a key of a JSON one.

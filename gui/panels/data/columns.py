@@ -23,10 +23,10 @@ _PAGE = 20
 _MOST_COUNTED = 20_000
 
 
-def _histogram(values: Array, is_words: bool) -> Array:
+def _histogram(values: Array, is_categorical: bool) -> Array:
     known = values[:: 1 + len(values) // _MOST_COUNTED]
     known = known[np.isfinite(known)]
-    if is_words:
+    if is_categorical:
         return np.bincount(known.astype(int))[:16]
     return (
         np.histogram(known.astype(float), 16)[0] if len(known) and np.ptp(known) else np.array([len(known)])
@@ -63,8 +63,8 @@ class _Row(QWidget):
         self.role = Choice(_("Role"), [(key, _(text)) for key, text in ROLES.items()]).fitted()
         self.type.activated.connect(lambda: self._change(type=self.type.currentData()))
         self.role.activated.connect(lambda: self._change(role=self.role.currentData()))
-        self.gap = button("", self._toggle_gap, "link", "warning", "treat-as-gap")
-        words = column(self.name, self.facts, row(self.gap, None), gap=0)
+        self.missing_code = button("", self._toggle_missing_code, "link", "warning", "treat-as-gap")
+        words = column(self.name, self.facts, row(self.missing_code, None), gap=0)
         self.setLayout(column(row((words, 1), self._histogram, self.type, self.role), rule(), gap=4))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -72,50 +72,54 @@ class _Row(QWidget):
         left = self.width() - self.type.width() - self.role.width() - self._histogram.width()
         self._histogram.setVisible(left >= theme.px(120))
 
-    def _gap_code(self) -> float | None:
+    def _missing_code(self) -> float | None:
         name = self._column.name if self._column else None
-        return next((use.gap for use in self._document.project.data.columns if use.name == name), None)
+        return next(
+            (use.missing_code for use in self._document.project.data.columns if use.name == name), None
+        )
 
     def show_column(self, shown: Column) -> None:
         self._column = shown
-        gaps, facts = int(np.isnan(shown.values).sum()), []
+        missing, facts = int(np.isnan(shown.values).sum()), []
         if shown.role == "ignored" and shown.left_out:
             facts.append(_(LEFT_OUT[shown.left_out]))
-        if gaps:
-            facts.append(ngettext("{count} gap", "{count} gaps", gaps).format(count=number(gaps)))
-        if shown.words:
-            facts.append(", ".join(shown.words[:8]))
-        elif gaps < len(shown.values):
+        if missing:
+            facts.append(ngettext("{count} gap", "{count} gaps", missing).format(count=number(missing)))
+        if shown.categories:
+            facts.append(", ".join(shown.categories[:8]))
+        elif missing < len(shown.values):
             facts.append(" … ".join(cell_text(float(end(shown.values))) for end in (np.nanmin, np.nanmax)))
         self.name.setText(shown.name)
         self.facts.setText(" · ".join(facts))
         self.type.choose(shown.type)
         self.role.choose(shown.role)
-        self._histogram.counts = _histogram(shown.values, bool(shown.words))
+        self._histogram.counts = _histogram(shown.values, bool(shown.categories))
         self._histogram.colour = {
             "input": theme.now.cool,
             "target": theme.now.warm,
             "ignored": theme.now.line,
         }[shown.role]
         self._histogram.update()
-        self.gap.setVisible(shown.likely_gap is not None)
-        if shown.likely_gap is not None:
+        self.missing_code.setVisible(shown.likely_missing_code is not None)
+        if shown.likely_missing_code is not None:
             text = (
                 _("Treat {code} as a gap in every column")
-                if self._gap_code() is None
+                if self._missing_code() is None
                 else _("Treat {code} as a number again")
             )
-            self.gap.setText(text.format(code=cell_text(shown.likely_gap)))
-            self.gap.setIcon(icon("warning" if self._gap_code() is None else "check", theme.now.accent))
-            self.gap.setAccessibleName(self.gap.text())
+            self.missing_code.setText(text.format(code=cell_text(shown.likely_missing_code)))
+            self.missing_code.setIcon(
+                icon("warning" if self._missing_code() is None else "check", theme.now.accent)
+            )
+            self.missing_code.setAccessibleName(self.missing_code.text())
 
-    def _toggle_gap(self) -> None:
+    def _toggle_missing_code(self) -> None:
         """One click settles every column that has the same code."""
         table = self._document.project.table
         if self._column and table:
-            code = self._column.likely_gap
-            names = [each.name for each in table.columns if each.likely_gap == code]
-            self._change(names, gap=code if self._gap_code() is None else None)
+            code = self._column.likely_missing_code
+            names = [each.name for each in table.columns if each.likely_missing_code == code]
+            self._change(names, missing_code=code if self._missing_code() is None else None)
 
     def _change(self, names: list[str] | None = None, **changes: object) -> None:
         project = self._document.project
@@ -130,7 +134,7 @@ class _Row(QWidget):
         self._document.edit(suggested(edited) if untouched else edited, _("Change a column"))
 
 
-class Columns(View):
+class ColumnList(View):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document

@@ -10,7 +10,7 @@ from core.runs.differences import data_name
 from core.samples.dataset import Dataset
 from core.samples.wording import cell_text, label_text, split_text
 from core.settings import settings_of
-from gui.panels.data.columns import Columns
+from gui.panels.data.columns import ColumnList
 from gui.panels.data.sample import SampleView
 from gui.state.lab import Lab
 from gui.style import theme
@@ -46,7 +46,7 @@ class DataPage(View):
         self._lab, self._document = lab, lab.document
         self._gallery, self._plane = Gallery(_("Samples"), tile=56), Plane(_("Scatter plot"))
         self._columns, self._rows, self._skipped = (
-            Columns(lab.document),
+            ColumnList(lab.document),
             Sheet(_("Rows")),
             Sheet(_("Skipped files")),
         )
@@ -121,7 +121,7 @@ class DataPage(View):
         source = project.source
         drawn = "count" in source.defaults
         fixed_test = source.has_official_test or (
-            project.album is not None and (project.album.part == 2).any()
+            project.image_set is not None and (project.image_set.split == 2).any()
         )
         fixed_split = source.uses_drawings or (source.has_official_test and not project.data.limit)
         unused = {
@@ -151,9 +151,9 @@ class DataPage(View):
         else:
             pages = [(_("Samples"), self._gallery if project.source.kind == "pictures" else self._plane)]
         pages.append((_("As the network gets it"), self._sample))
-        if project.album and project.album.skipped:
+        if project.image_set and project.image_set.skipped:
             pages.append(
-                (_("Skipped ({count})").format(count=number(len(project.album.skipped))), self._skipped)
+                (_("Skipped ({count})").format(count=number(len(project.image_set.skipped))), self._skipped)
             )
         offered = [(title, self._pages.indexOf(page)) for title, page in pages]
         if offered != self._offered:
@@ -182,9 +182,9 @@ class DataPage(View):
         elif dataset or self._lab.data.problem:
             show_dataset(self._plane, project, dataset)
             self._legend.show_classes(project.source.class_names)
-        if project.album:
+        if project.image_set:
             self._skipped.show_rows(
-                [_("File"), _("Why")], [(each.path, each.reason) for each in project.album.skipped]
+                [_("File"), _("Why")], [(each.path, each.reason) for each in project.image_set.skipped]
             )
 
     def _look_at(self, index: int) -> None:

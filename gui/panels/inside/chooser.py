@@ -184,9 +184,9 @@ class Chooser(View):
         if over:
             self._plane.show_answers(*over)
         if source.is_regression:
-            self._bars.show_chances((), None)
+            self._bars.show_probabilities((), None)
             self._answer.setText(_("It says {value}").format(value=value_text(float(answer))))
         else:
-            self._bars.show_chances(source.class_names, answer)
-            name, chance = source.class_names[int(answer.argmax())], percent(float(answer.max()), 0)
-            self._answer.setText(_("It says {name} ({chance})").format(name=name, chance=chance))
+            self._bars.show_probabilities(source.class_names, answer)
+            name, probability = source.class_names[int(answer.argmax())], percent(float(answer.max()), 0)
+            self._answer.setText(_("It says {name} ({chance})").format(name=name, chance=probability))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QGridLayout, QLineEdit, QWidget
 from core.arrays import Array
 from core.data.handwriting import digits
 from core.i18n import _, number, parse_number
-from core.inside.windows import KERNELS, TEXTBOOK_EDGE, Slide, Window, convolved, window_on
+from core.inside.windows import KERNELS, TEXTBOOK_EDGE, KernelWindow, Slide, convolved, window_on
 from core.project.project import Project
 from core.samples.inputs import PICTURE_SUFFIXES
 from gui.files.dialogs import kind
@@ -20,7 +20,7 @@ from gui.style import theme
 from gui.style.icons import icon
 from gui.widgets.basics import Choice, button, column, configured, describe, icon_button, row
 from gui.widgets.inside import ink
-from gui.widgets.inside.sliding import Scene, Sliding
+from gui.widgets.inside.sliding import Sliding, SlidingScene
 from gui.widgets.pad import CANVAS, Pad
 from gui.widgets.painting import CENTRE
 
@@ -222,7 +222,7 @@ class ConvolutionPart(Part):
         pixel = self._pixel or divmod(int(np.abs(result).argmax()), result.shape[1])
         row, column = (min(place, side - 1) for place, side in zip(pixel, result.shape, strict=True))
         window = window_on(picture, self._kernel.copy(), slide, row, column)
-        scene = Scene(
+        scene = SlidingScene(
             _("Picture"), picture, slide, _("Result"), result, (row, column), window, None, self._unfinished
         )
         self._sliding.show_scene(scene)
@@ -233,7 +233,7 @@ class ConvolutionPart(Part):
         )
 
 
-def _written_out(window: Window) -> str:
+def _written_out(window: KernelWindow) -> str:
     assert window.kernel is not None
     pairs = zip(window.patch.flat, window.kernel.flat, strict=True)
     terms = " + ".join(f"{ink.shorter(pixel)}×{ink.factor(weight)}" for pixel, weight in pairs)

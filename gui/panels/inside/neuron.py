@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QWidget
 from core.i18n import _, number
 from core.inside.look import Look
 from core.inside.neuron import Softmax, sum_of
-from core.inside.windows import Slide, Window, receptive_field, window_of
+from core.inside.windows import KernelWindow, Slide, receptive_field, window_of
 from core.project.activations import ACTIVATIONS
 from gui.style import theme
 from gui.widgets.basics import Choice, column, row, scrolling
 from gui.widgets.inside import ink, units
 from gui.widgets.inside.bend import Bend, Faces
-from gui.widgets.inside.sliding import Scene, Sliding
+from gui.widgets.inside.sliding import Sliding, SlidingScene
 from gui.widgets.inside.terms import SoftmaxTable, Terms
 
 
@@ -108,7 +108,7 @@ class Pixel(QWidget):
         origin = (ink.photo(look.outputs[0]), receptive_field(look, depth, row, column))
         source = _("Input") if depth == 1 and before.shape[-1] == 1 else _("From map {number}")
         self._sliding.show_scene(
-            Scene(
+            SlidingScene(
                 source.format(number=number(window.channel + 1)),
                 before[..., window.channel],
                 Slide.of(look.layer(depth)),
@@ -122,7 +122,7 @@ class Pixel(QWidget):
         return _written_out(window, look.activation(depth), float(result[row, column]))
 
 
-def _written_out(window: Window, activation: str, output: float) -> str:
+def _written_out(window: KernelWindow, activation: str, output: float) -> str:
     if window.kernel is None:
         return _("Max pooling keeps the largest number in the window: {value}.").format(
             value=ink.short(output)

@@ -30,7 +30,7 @@ from gui.widgets.scatter import can_plot, show_dataset
 _MOST_WRITTEN = 6
 # From this width on, the arithmetic is written large.
 _ROOMY = 860
-_MOST_JUDGED = 5000
+_MOST_EVALUATED = 5000
 # After this many epochs with mistakes, it is time to say why.
 _PATIENT_EPOCHS = 20
 _SUBSCRIPTS = "₁₂₃₄₅₆"
@@ -64,7 +64,7 @@ class PerceptronPart(Part):
     def __init__(self, subject: Subject) -> None:
         super().__init__(subject, "perceptron", _("Perceptron"))
         self.turn: Turn | None = None
-        self._plane, self._verdict = LinePlane(), Message("perceptron-verdict", narrow=True)
+        self._plane, self._predictions = LinePlane(), Message("perceptron-verdict", narrow=True)
         self._heading = Line(look="door")
         self._weights, self._sum, self._rule = (label(wrap=True) for _each in range(3))
         self._outcome = label(look="strong", wrap=True)
@@ -90,7 +90,7 @@ class PerceptronPart(Part):
                 self._rule,
             ),
             None,
-            self._verdict,
+            self._predictions,
             gap=5,
         )
         for place in (5, 3, 1):
@@ -193,10 +193,12 @@ class PerceptronPart(Part):
             checkpoint, rows, training = model.checkpoint(), dataset.train, schedule.project.training
             step = 0 if schedule.earlier is None else max(0, checkpoint.step - schedule.earlier)
             factor = schedules.factors(training.schedule, np.array([step]), len(rows) * training.epochs)[0]
-            index, judged = step % len(rows), rows[:_MOST_JUDGED]
+            index, evaluated = step % len(rows), rows[:_MOST_EVALUATED]
             look = look_at(model.project, checkpoint, dataset.inputs[rows[index]])
             update = update_for(look, int(dataset.labels[rows[index]]), schedule.rate * float(factor))
-            wrong = np.count_nonzero(model.predict(dataset.inputs[judged])[:, 0] != dataset.labels[judged])
+            wrong = np.count_nonzero(
+                model.predict(dataset.inputs[evaluated])[:, 0] != dataset.labels[evaluated]
+            )
             return Turn(index, look, update, int(wrong), _sides(look, update, bounds) if plots else None)
 
         self.subject.ask(self, question, lambda turn: self._show(dataset, turn))
@@ -225,7 +227,7 @@ class PerceptronPart(Part):
             self._plane.show_mark(tuple(dataset.inputs[dataset.train[turn.index]].tolist()))
             following = line_of(look, update.new_weights, update.new_bias, bounds) if moves else None
             self._plane.show_lines(line_of(look, update.weights, update.bias, bounds), following)
-        self._judge(turn, self.lab.document.run if self.lab.document.weights else None)
+        self._evaluate(turn, self.lab.document.run if self.lab.document.weights else None)
         said = _(
             "It says 1 (class {name}) where w·x + b ≥ 0. The ringed point is next, "
             "and a dashed line shows where its update moves the solid one."
@@ -234,7 +236,7 @@ class PerceptronPart(Part):
         stuck = rewound if self.lab.document.moment else _("The project has changed. Start over to go on.")
         self.say(said.format(name=names[1]) if self._can_step else stuck)
 
-    def _judge(self, turn: Turn, run: Run | None) -> None:
+    def _evaluate(self, turn: Turn, run: Run | None) -> None:
         tone, cause = "info", ""
         headline = ngettext(
             "{count} point is on the wrong side.", "{count} points are on the wrong side.", turn.wrong
@@ -256,18 +258,18 @@ class PerceptronPart(Part):
                     "one point right puts another wrong, and it never settles."
                 ),
             )
-        self._verdict.say(tone, headline.format(count=number(turn.wrong)), cause)
+        self._predictions.say(tone, headline.format(count=number(turn.wrong)), cause)
 
 
 def _sides(look: Look, update: Update, bounds: tuple[float, float, float, float]) -> Array:
     """The plane in two colours. The sum gives a straight edge, where 0s and 1s would give stairs."""
 
-    def chances(points: Array) -> Array:
+    def probabilities(points: Array) -> Array:
         total = look.checkpoint.preparation.apply(points) @ update.weights + (update.bias or 0.0)
         second = 1 / (1 + np.exp(-40 * total / ink.reach(total)))
         return np.column_stack([1 - second, second])
 
-    return boundary(chances, bounds)
+    return boundary(probabilities, bounds)
 
 
 def _changes(update: Update) -> list[tuple[str, float, float | None, float]]:
@@ -293,8 +295,8 @@ def _sum_text(update: Update) -> str:
     ]
     if len(update.weights) > _MOST_WRITTEN:
         terms.insert(_MOST_WRITTEN, "…")
-    verdict = _("{sum} ≥ 0, so it says 1") if update.got else _("{sum} < 0, so it says 0")
-    return f"{' + '.join(terms)} = {verdict.format(sum=ink.short(update.total))}"
+    predictions = _("{sum} ≥ 0, so it says 1") if update.got else _("{sum} < 0, so it says 0")
+    return f"{' + '.join(terms)} = {predictions.format(sum=ink.short(update.total))}"
 
 
 def _rule_text(update: Update) -> str:

@@ -5,7 +5,7 @@ import numpy as np
 from core.arrays import Array
 from core.i18n import _, number, value_text
 from core.inside.look import affordable
-from core.inside.representation import Sheet, has_corners, sheets
+from core.inside.representation import Projection, has_corners, sheets
 from core.jobs.weights import Model
 from core.project.project import Project
 from core.samples.dataset import Dataset
@@ -49,7 +49,7 @@ class RepresentationPart(Part):
         labels = dataset.labels[rows]
         groups = np.digitize(labels, np.quantile(labels, (1 / 3, 2 / 3))) if dataset.is_regression else labels
 
-        def question(model: Model) -> list[Sheet]:
+        def question(model: Model) -> list[Projection]:
             return sheets(model.project, model.checkpoint(), dataset.inputs[rows], groups)
 
         self.subject.ask(
@@ -57,7 +57,7 @@ class RepresentationPart(Part):
         )
 
     def _show(
-        self, project: Project, dataset: Dataset, rows: Array, groups: Array, found: list[Sheet]
+        self, project: Project, dataset: Dataset, rows: Array, groups: Array, found: list[Projection]
     ) -> None:
         self._shown, layers = (dataset, rows), (None, *project.layers)
         titled = [

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QButtonGroup
 
 from core.i18n import _, number
-from core.inside.learning import Step, step_on
+from core.inside.learning import DescentStep, step_on
 from core.inside.look import Look, is_small
 from core.project.project import Project
 from core.project.stages import last_activation, loss_name
@@ -33,13 +33,13 @@ _LOSSES = {
 # A phase, and the depth of the layer that it has come to.
 Moment = tuple[Phase, int]
 _FIRST: Moment = ("forward", 1)
-Rows = list[list[str]]
+FigureRows = list[list[str]]
 
 
 class StepPart(Part):
     def __init__(self, subject: Subject) -> None:
         super().__init__(subject, "step", _("One step"))
-        self.step: Step | None = None
+        self.step: DescentStep | None = None
         self._moment = _FIRST
         # The neuron whose weights are listed. Until one is clicked, the one that learns most.
         self._chosen: Spot | None = None
@@ -91,7 +91,7 @@ class StepPart(Part):
             self, lambda model: step_on(model.project, model.checkpoint(), sample, label, rate), self._show
         )
 
-    def _show(self, step: Step) -> None:
+    def _show(self, step: DescentStep) -> None:
         if self.step and self.step.before.project.layers != step.before.project.layers:
             self._moment, self._chosen = _FIRST, None
         self.step = step
@@ -140,7 +140,7 @@ class StepPart(Part):
             self._figures.show_rows(rows)
             self.say(said)
 
-    def _forward(self, step: Step, depth: int) -> tuple[str, Rows, str]:
+    def _forward(self, step: DescentStep, depth: int) -> tuple[str, FigureRows, str]:
         look = step.before
         self._map.show_look(look, depth, depth)
         rows = [
@@ -152,7 +152,7 @@ class StepPart(Part):
         )
         return units.layer_title(depth, look.layer(depth)), [["", _("sum"), _("output")], *rows], said
 
-    def _loss(self, step: Step, depth: int) -> tuple[str, Rows, str]:
+    def _loss(self, step: DescentStep, depth: int) -> tuple[str, FigureRows, str]:
         look, found = step.before, step.gradients
         self._map.show_look(look, depth + 1)
         rows = [
@@ -167,12 +167,12 @@ class StepPart(Part):
             said.format(formula=_LOSSES[loss_name(look.project)]),
         )
 
-    def _unit(self, step: Step, depth: int) -> int:
+    def _unit(self, step: DescentStep, depth: int) -> int:
         if self._chosen and self._chosen[0] == depth and self._chosen[1] is not None:
             return self._chosen[1]
         return int(np.abs(step.gradients.of_sums[depth - 1]).argmax())
 
-    def _backward(self, step: Step, depth: int) -> tuple[str, Rows, str]:
+    def _backward(self, step: DescentStep, depth: int) -> tuple[str, FigureRows, str]:
         look, unit = step.before, self._unit(step, depth)
         self._map.show_look(_with_gradients(step, depth), depth, marked=(depth, unit))
         blame = step.gradients.of_sums[depth - 1][0, unit]
@@ -190,7 +190,7 @@ class StepPart(Part):
         title = f"{units.unit_title(look, depth, unit)}:  δ = {ink.short(blame)}"
         return title, [["", _("input"), _("gradient")], *rows], said
 
-    def _update(self, step: Step, depth: int) -> tuple[str, Rows, str]:
+    def _update(self, step: DescentStep, depth: int) -> tuple[str, FigureRows, str]:
         depth = self._chosen[0] if self._chosen else depth
         look, unit = step.after, self._unit(step, depth)
         self._map.show_look(look, marked=(depth, unit))
@@ -222,7 +222,7 @@ def _weights(look: Look, depth: int, unit: int) -> list[tuple[str, str, tuple[in
     )
 
 
-def _with_gradients(step: Step, depth: int) -> Look:
+def _with_gradients(step: DescentStep, depth: int) -> Look:
     """The network with gradients in place of its weights and outputs, from the end back to `depth`."""
     look, found = step.before, step.gradients
     kernels = {

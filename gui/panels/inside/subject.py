@@ -15,7 +15,9 @@ from core.jobs.weights import Model, Weights
 from core.problems import Problem
 from core.project.checks import blocking
 from core.project.project import Project
-from core.runs.run import Checkpoint, Run, Score
+from core.project.tasks.score import Score
+from core.runs.checkpoint import Checkpoint
+from core.runs.run import Run
 from core.samples.dataset import Dataset, load
 from gui.state.lab import Lab
 
@@ -40,16 +42,20 @@ class Subject(QObject):
 
     def refresh(self) -> None:
         """The page calls this, while it can be seen, after every change."""
-        project, dataset, donor = self._document.project.for_training, self.dataset, self.lab.training.donor
-        if not self._document.weights and dataset and (project, donor) != self._building:
-            self._building, self._problem = (project, donor), None
+        project, dataset, source_run = (
+            self._document.project.for_training,
+            self.dataset,
+            self.lab.training.source_run,
+        )
+        if not self._document.weights and dataset and (project, source_run) != self._building:
+            self._building, self._problem = (project, source_run), None
             if blocking(project):
                 self._untrained = None
             else:
-                self._build(project, dataset, donor)
+                self._build(project, dataset, source_run)
         self.changed.emit()
 
-    def _build(self, project: Project, dataset: Dataset, donor: Run | None) -> None:
+    def _build(self, project: Project, dataset: Dataset, source_run: Run | None) -> None:
         _kept, start = self.lab.training.beginning()
 
         def job() -> Weights:
@@ -62,7 +68,7 @@ class Subject(QObject):
             )
 
         def keep(weights: Weights) -> None:
-            if (project, donor) == self._building:
+            if (project, source_run) == self._building:
                 self._untrained = weights
                 self.changed.emit()
 
@@ -181,6 +187,6 @@ class Subject(QObject):
                 self._document.runs_changed.emit()
 
         def job() -> dict[str, Score]:
-            return scores(scored, load(scored.project), ["validation"], worker.breathe)
+            return scores(scored, load(scored.project), ["validation"], worker.yield_to_requests)
 
         worker.submit(self, "score-by-hand", job, keep, self.lab.notices.report)

@@ -137,11 +137,11 @@ class StepPage(Page):
         self.add(_box("lesson-done", "good", row(badge(done=True), (prose(_("Done"), "strong"), 1)), *rest))
         if prediction is not None:
             choice, answer = say(step.choices[prediction]), say(step.choices[step.answer])
-            verdict = [prose(_("You were right: {answer}").format(answer=answer), "strong")]
+            predictions = [prose(_("You were right: {answer}").format(answer=answer), "strong")]
             if prediction != step.answer:
-                verdict = [
+                predictions = [
                     prose(_("You predicted: {choice}").format(choice=choice)),
                     prose(_("The answer: {answer}").format(answer=answer), "strong"),
                 ]
-            self.add(prose(say(step.question), "muted"), *verdict, gap=3)
+            self.add(prose(say(step.question), "muted"), *predictions, gap=3)
         self.add(_caption(_("Why")), *paragraphs(say(step.explanation)))

@@ -122,7 +122,7 @@ class Comparison(View):
     def _job(self) -> Job:
         first, second = self._pair
 
-        def job(device: str, progress: experiments.Progress) -> str:
+        def job(device: str, progress: experiments.ShareDone) -> str:
             spreads = experiments.repeat(first.project, second.project, device, progress)
             lines = [
                 _("Run {number}, 5 seeds: {spread}").format(

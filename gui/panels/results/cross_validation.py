@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QWidget
 
 from core.i18n import _
-from core.jobs.experiments import Progress, cross_validate
-from core.runs.metrics import measure_text
+from core.jobs.experiments import ShareDone, cross_validate
+from core.runs.metrics import metric_text
 from core.runs.run import Run
 from gui.panels.results.experiment import Experiment, Job, spread_text
 from gui.state.lab import Lab
@@ -40,14 +40,14 @@ class CrossValidation(QWidget):
         if run is None:
             return None
 
-        def job(device: str, progress: Progress) -> str:
+        def job(device: str, progress: ShareDone) -> str:
             spread, is_regression = (
                 cross_validate(run.project, k, device, progress),
                 run.project.source.is_regression,
             )
             self._lab.worker.post(self, lambda: self._lab.experiment_done.emit("cross-validation"))
             text = _("Run {number}: {spread} (mean ± standard deviation)\nFolds: {values}")
-            values = " · ".join(measure_text(value, is_regression) for value in spread.values)
+            values = " · ".join(metric_text(value, is_regression) for value in spread.values)
             return text.format(number=run.number, spread=spread_text(spread, is_regression), values=values)
 
         return job

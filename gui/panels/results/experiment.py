@@ -5,18 +5,18 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from core.i18n import _
-from core.jobs.experiments import Progress, Spread
+from core.jobs.experiments import ShareDone, Spread
 from core.problems import Problem
-from core.runs.metrics import measure_text
+from core.runs.metrics import metric_text
 from gui.state.lab import Lab
 from gui.widgets.basics import button, column, configured, label, row
 
 # Runs on the worker, given the device and where to report progress. It gives a way to word its outcome.
-Job = Callable[[str, Progress], str]
+Job = Callable[[str, ShareDone], str]
 
 
 def spread_text(spread: Spread, is_regression: bool) -> str:
-    return " ± ".join(measure_text(value, is_regression) for value in (spread.mean, spread.deviation))
+    return " ± ".join(metric_text(value, is_regression) for value in (spread.mean, spread.deviation))
 
 
 class Experiment(QWidget):
@@ -46,7 +46,7 @@ class Experiment(QWidget):
 
         def progress(share: float) -> None:
             worker.post(self, lambda: self._progress.setValue(round(1000 * share)))
-            worker.breathe()
+            worker.yield_to_requests()
 
         def submit() -> None:
             self._set_busy(True)

@@ -6,11 +6,12 @@ from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QTabWidget, QWidget
 
 from core.arrays import Array
 from core.i18n import _, number, percent
-from core.jobs.training import judge
+from core.jobs.training import evaluate
 from core.problems import Problem
 from core.project.project import Project
-from core.runs.metrics import PART_NAMES, Verdict, baseline, measure_text, score_text
-from core.runs.run import Checkpoint, Score
+from core.project.tasks.score import Score
+from core.runs.checkpoint import Checkpoint
+from core.runs.metrics import SPLIT_NAMES, Predictions, baseline, metric_text, score_text
 from core.samples.dataset import Dataset, load
 from core.samples.wording import input_cells, input_names, label_text
 from gui.panels.results.cross_validation import CrossValidation
@@ -24,7 +25,7 @@ from gui.widgets.scatter import show_predictions
 from gui.widgets.sheet import Sheet
 from gui.widgets.view import View
 
-Judged = tuple[Project, Dataset, Verdict, Score]
+Evaluated = tuple[Project, Dataset, Predictions, Score]
 
 
 class ResultsPage(View):
@@ -32,7 +33,7 @@ class ResultsPage(View):
         super().__init__()
         self._lab, self._document = lab, lab.document
         self._wanted: tuple[Checkpoint, str] | None = None
-        self._judged: Judged | None = None
+        self._evaluated: Evaluated | None = None
         self._listed: Array | None = None
         self._empty, self._pages, content = Empty("check"), QStackedWidget(), QWidget()
         content.setLayout(
@@ -43,11 +44,11 @@ class ResultsPage(View):
         self._stale = Message("stale")
         self.setLayout(column(self._stale, (self._pages, 1)))
         self.follow(self._warn, lab.document.runs_changed, lab.document.changed)
-        self.follow(self._judge, lab.document.runs_changed, lab.document.weights_changed)
+        self.follow(self._evaluate, lab.document.runs_changed, lab.document.weights_changed)
 
     def _summary(self) -> QWidget:
-        self._parts = QButtonGroup(self)
-        for index, (part, help) in enumerate(
+        self._splits = QButtonGroup(self)
+        for index, (split, help) in enumerate(
             (
                 ("validation", _("Samples that it never trained on. Use these to choose between networks.")),
                 (
@@ -56,18 +57,18 @@ class ResultsPage(View):
                 ),
             )
         ):
-            choice = button(_(PART_NAMES[part]), self._judge, name=f"score-{part}")
+            choice = button(_(SPLIT_NAMES[split]), self._evaluate, name=f"score-{split}")
             choice.setCheckable(True)
-            describe(choice, _(PART_NAMES[part]), help)
-            self._parts.addButton(choice, index)
-        self._parts.button(0).setChecked(True)
+            describe(choice, _(SPLIT_NAMES[split]), help)
+            self._splits.addButton(choice, index)
+        self._splits.button(0).setChecked(True)
         self._figure, self._facts, self._guessing = label(look="hero"), Line(), Line(look="muted")
         self._figure.setObjectName("score")
         return card(
             row(
                 self._figure,
                 (column(self._facts, self._guessing, gap=0), 1),
-                row(*self._parts.buttons(), gap=4),
+                row(*self._splits.buttons(), gap=4),
                 gap=16,
             )
         )
@@ -113,11 +114,11 @@ class ResultsPage(View):
         else:
             self._stale.hide()
 
-    def _judge(self) -> None:
+    def _evaluate(self) -> None:
         weights, worker = self._document.run_weights, self._lab.worker
         if not (weights and self._wanted and self._wanted[0] is weights.checkpoint):
             # The test part is shown only when asked for, each time.
-            self._parts.button(0).setChecked(True)
+            self._splits.button(0).setChecked(True)
         if not (weights and weights.checkpoint):
             self._wanted = None
             self._show_empty(
@@ -127,20 +128,24 @@ class ResultsPage(View):
             )
             return
         checkpoint, project = weights.checkpoint, weights.project
-        wanted = checkpoint, ("validation", "test")[self._parts.checkedId()]
+        wanted = checkpoint, ("validation", "test")[self._splits.checkedId()]
         if wanted == self._wanted:
             return
         self._wanted = wanted
         if self._pages.currentIndex() == 0:
             self._show_empty(_("Scoring…"))
 
-        def job() -> Judged:
+        def job() -> Evaluated:
             dataset = load(project)
-            return project, dataset, *judge(project, checkpoint, dataset, wanted[1], worker.breathe)
+            return (
+                project,
+                dataset,
+                *evaluate(project, checkpoint, dataset, wanted[1], worker.yield_to_requests),
+            )
 
-        def show(judged: Judged) -> None:
+        def show(evaluated: Evaluated) -> None:
             if self._wanted is wanted:
-                self._show(judged, wanted[1])
+                self._show(evaluated, wanted[1])
 
         worker.submit(self, "results", job, show, self._give_up, aside=True)
 
@@ -152,13 +157,13 @@ class ResultsPage(View):
         self._empty.text.setText(text)
         self._pages.setCurrentIndex(0)
 
-    def _show(self, judged: Judged, part: str) -> None:
-        self._judged = project, dataset, verdict, score = judged
+    def _show(self, evaluated: Evaluated, split: str) -> None:
+        self._evaluated = project, dataset, predictions, score = evaluated
         source = project.source
         self._pages.setCurrentIndex(1)
-        self._figure.setText(measure_text(score.measure, source.is_regression))
+        self._figure.setText(metric_text(score.metric, source.is_regression))
         counted = _("{part}, {count} samples").format(
-            part=_(PART_NAMES[part]), count=number(len(verdict.rows))
+            part=_(SPLIT_NAMES[split]), count=number(len(predictions.rows))
         )
         self._facts.setText(f"{counted}: {score_text(score)}")
         guessing = (
@@ -167,7 +172,7 @@ class ResultsPage(View):
             else _("Always guessing the commonest class: {value}")
         )
         self._guessing.setText(
-            guessing.format(value=measure_text(baseline(dataset, verdict.rows), source.is_regression))
+            guessing.format(value=metric_text(baseline(dataset, predictions.rows), source.is_regression))
         )
         self._title.setText(_("Predicted against actual") if source.is_regression else _("Confusion matrix"))
         for widget, shown in (
@@ -178,10 +183,10 @@ class ResultsPage(View):
             widget.setVisible(bool(shown))
         self._tabs.setTabVisible(1, not source.is_regression)
         if source.is_regression:
-            show_predictions(self._plane, source, verdict.truth, verdict.answers)
+            show_predictions(self._plane, source, predictions.truth, predictions.answers)
         else:
-            self._show_classes(source.class_names, verdict)
-        worst = verdict.worst()
+            self._show_classes(source.class_names, predictions)
+        worst = predictions.worst()
         about = (
             _("The largest errors first.")
             if source.is_regression
@@ -189,30 +194,34 @@ class ResultsPage(View):
         )
         self._list(worst, about if len(worst) else _("It makes no mistakes here."))
 
-    def _show_classes(self, names: list[str], verdict: Verdict) -> None:
-        self._confusion.show_counts(names, verdict.confusion)
+    def _show_classes(self, names: list[str], predictions: Predictions) -> None:
+        self._confusion.show_counts(names, predictions.confusion)
         shares = [
             ["–" if math.isnan(s) else percent(s) for s in each.tolist()]
-            for each in verdict.precision_and_recall()
+            for each in predictions.precision_and_recall()
         ]
-        counts = [number(count) for count in verdict.confusion.sum(axis=1).tolist()]
+        counts = [number(count) for count in predictions.confusion.sum(axis=1).tolist()]
         self._classes.show_rows(
             [_("Class"), _("Precision"), _("Recall"), _("Samples")],
             list(zip(names, *shares, counts, strict=True)),
         )
 
     def _open_cell(self, truth: int, guess: int) -> None:
-        if self._judged:
-            project, _dataset, verdict, _score = self._judged
-            places, names = verdict.cell(truth, guess), project.source.class_names
+        if self._evaluated:
+            project, _dataset, predictions, _score = self._evaluated
+            places, names = predictions.cell(truth, guess), project.source.class_names
             text = _("True “{truth}”, guessed “{guess}”: {count}")
             self._list(places, text.format(truth=names[truth], guess=names[guess], count=number(len(places))))
             self._tabs.setCurrentIndex(0)
 
     def _list(self, places: Array, caption: str) -> None:
-        assert self._judged is not None
-        project, dataset, verdict, _score = self._judged
-        rows, guesses, answers = verdict.rows[places], verdict.guesses[places], verdict.answers[places]
+        assert self._evaluated is not None
+        project, dataset, predictions, _score = self._evaluated
+        rows, guesses, answers = (
+            predictions.rows[places],
+            predictions.guesses[places],
+            predictions.answers[places],
+        )
         self._listed, pictures = rows, dataset.inputs.ndim == 4
         self._caption.setText(
             " ".join([caption, _("Captions: true → guessed.")]) if pictures and len(rows) else caption
@@ -246,6 +255,6 @@ class ResultsPage(View):
             )
 
     def _look_at(self, index: int) -> None:
-        if self._judged and self._listed is not None and self._document.weights:
-            dataset, chosen = self._judged[1], self._listed[index]
+        if self._evaluated and self._listed is not None and self._document.weights:
+            dataset, chosen = self._evaluated[1], self._listed[index]
             self._lab.focus.choose(dataset.inputs[chosen], dataset.labels[chosen].item())

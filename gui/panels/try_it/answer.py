@@ -19,32 +19,32 @@ class Answer(QWidget):
         super().__init__()
         self.guess = label(look="giant") if large else Line(look="figure")
         self.guess.setObjectName(name)
-        self.verdict, self.bars = label(look="muted", wrap=True), Bars(_("Chance of each class"))
-        self.verdict.setObjectName(f"{name}-verdict")
+        self.predictions, self.bars = label(look="muted", wrap=True), Bars(_("Chance of each class"))
+        self.predictions.setObjectName(f"{name}-verdict")
         if large:
-            for text in (self.guess, self.verdict):
+            for text in (self.guess, self.predictions):
                 text.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
                 text.setFixedWidth(theme.px(96))
-            self.setLayout(row(column(self.guess, (self.verdict, 1), gap=0), (self.bars, 1), gap=4))
+            self.setLayout(row(column(self.guess, (self.predictions, 1), gap=0), (self.bars, 1), gap=4))
         else:
-            self.setLayout(column(column(self.guess, self.verdict, gap=0), (self.bars, 1), gap=4))
+            self.setLayout(column(column(self.guess, self.predictions, gap=0), (self.bars, 1), gap=4))
 
     def show_nothing(self, source: Source, hint: str) -> None:
         self.guess.clear()
-        self.verdict.setText(hint)
-        self.bars.show_chances(source.class_names, None)
+        self.predictions.setText(hint)
+        self.bars.show_probabilities(source.class_names, None)
 
     def show_answer(self, source: Source, answer: Array) -> None:
         if source.is_regression:
             self.show_nothing(source, _("predicted {name}").format(name=source.target))
             self.guess.setText(value_text(float(answer)))
             return
-        unsure, chance = bool(is_unsure(answer)), percent(float(answer.max()), 0)
+        unsure, probability = bool(is_unsure(answer)), percent(float(answer.max()), 0)
         self.guess.setText(source.class_names[int(answer.argmax())])
         restyle(self.guess, "unsure", unsure)
         text = _("Not sure. Its best guess has only {chance}.") if unsure else _("{chance} sure")
-        self.verdict.setText(text.format(chance=chance))
-        self.bars.show_chances(source.class_names, answer)
+        self.predictions.setText(text.format(chance=probability))
+        self.bars.show_probabilities(source.class_names, answer)
 
 
 class FocusAnswer(View):

@@ -130,14 +130,14 @@ class DigitPage(View):
                 self,
                 "guess",
                 weights,
-                lambda model: model.chances(prepared.picture[None])[0],
-                self._show_chances,
+                lambda model: model.probabilities(prepared.picture[None])[0],
+                self._show_probabilities,
                 urgent=True,
             )
 
-    def _show_chances(self, chances: Array) -> None:
+    def _show_probabilities(self, probabilities: Array) -> None:
         if self._prepared:
-            self._answer.show_answer(_DIGITS, chances)
+            self._answer.show_answer(_DIGITS, probabilities)
 
     def _explain(self) -> None:
         self._why.explain(self._prepared)

@@ -131,7 +131,7 @@ class PlanePage(View):
         training, earlier = self._lab.training, self._document.run
         goes_on = training.can_continue
         if goes_on:
-            training.go_on(unpaced=True)
+            training.resume(unpaced=True)
         else:
             training.start(unpaced=True)
         if goes_on and training.active and earlier and earlier is self._painted_run:

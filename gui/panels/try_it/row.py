@@ -58,7 +58,7 @@ class RowPage(View):
             clear(self._form)
             for each in used.inputs[:_MOST_FIELDS]:
                 name = label(each.name[:40], wrap=True)
-                self._form.addRow(name, self._field(each.name, each.words))
+                self._form.addRow(name, self._field(each.name, each.categories))
         self._cells = dict(
             zip((each.name for each in used.inputs), input_cells(project, current[0]), strict=True)
         )
@@ -70,13 +70,13 @@ class RowPage(View):
         )
         self._notes.hide()
 
-    def _field(self, name: str, words: tuple[str, ...]) -> QWidget:
+    def _field(self, name: str, categories: tuple[str, ...]) -> QWidget:
         field = configured(QLineEdit(), accessibleName=name, objectName="row-field")
         self._fields[name] = field
         field.textEdited.connect(self._ask)
-        if not words:
+        if not categories:
             return field
-        choice = Choice(name, [(word, word) for word in words])
+        choice = Choice(name, [(category, category) for category in categories])
         choice.setLineEdit(field)
         choice.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         choice.activated.connect(self._ask)

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QMenu
 from core.data.handwriting.strokes import Drawing, merge
 from core.i18n import _, ngettext, number, percent
 from core.jobs import digit_reader, teaching
-from core.jobs.teaching import Marks
+from core.jobs.teaching import ReadingScores
 from core.problems import Problem
-from core.runs.run import Checkpoint
+from core.runs.checkpoint import Checkpoint
 from gui.files.files import Files
 from gui.panels.try_it.readers import Readers
 from gui.state.lab import Lab
@@ -25,9 +25,9 @@ class Teach(View):
         self._lab, self._document, self._pad, self._readers = lab, lab.document, pad, readers
         # The digit that the quick mode is asking for.
         self._asked: int | None = None
-        self._before: Marks | None = None
-        self._marks: Marks | None = None
-        # The weights that `_marks` are of, and the weights and drawings last sent to be scored.
+        self._before: ReadingScores | None = None
+        self._reading_scores: ReadingScores | None = None
+        # The weights that `_reading_scores` are of, and the weights and drawings last sent to be scored.
         self._scored: Checkpoint | None = None
         self._marked: object = None
         self._prompt, keys = label(look="strong"), row(gap=3)
@@ -121,7 +121,7 @@ class Teach(View):
             return
         document = self._document
         tuned = digit_reader.fine_tuning(weights.project, document.project.drawings)
-        self._before = self._marks
+        self._before = self._reading_scores
         replaces = tuned.layers != document.project.layers
         document.edit(document.with_own_data(tuned), _("Fine-tune"))
         self._lab.training.start_from(weights.checkpoint)
@@ -140,22 +140,26 @@ class Teach(View):
         if self._marked == (weights.checkpoint, drawings):
             return
         self._marked, checkpoint = (weights.checkpoint, drawings), weights.checkpoint
-        known = self._marks.mnist if self._marks and self._scored is checkpoint else None
-        job = partial(teaching.marks, weights.project, checkpoint, drawings, worker.breathe, known)
+        known = self._reading_scores.mnist if self._reading_scores and self._scored is checkpoint else None
+        job = partial(
+            teaching.reading_scores, weights.project, checkpoint, drawings, worker.yield_to_requests, known
+        )
         worker.submit(self, "marks", job, partial(self._show, checkpoint), self._retry, aside=True)
 
     def _retry(self, problem: Problem | None) -> None:
         self._marked = None
         self._lab.notices.report(problem)
 
-    def _show(self, checkpoint: Checkpoint, marks: Marks) -> None:
-        self._marks, self._scored, before = marks, checkpoint, self._before
-        lines = [_("MNIST test set: {accuracy}").format(accuracy=percent(marks.mnist))]
-        if marks.right:
+    def _show(self, checkpoint: Checkpoint, reading_scores: ReadingScores) -> None:
+        self._reading_scores, self._scored, before = reading_scores, checkpoint, self._before
+        lines = [_("MNIST test set: {accuracy}").format(accuracy=percent(reading_scores.mnist))]
+        if reading_scores.right:
             text = _("your drawings that it never trained on: {accuracy} ({right} of {count})")
             lines.append(
                 text.format(
-                    accuracy=percent(marks.own, 0), right=sum(marks.right.values()), count=len(marks.right)
+                    accuracy=percent(reading_scores.own, 0),
+                    right=sum(reading_scores.right.values()),
+                    count=len(reading_scores.right),
                 )
             )
         elif self._document.project.drawings:
@@ -166,8 +170,15 @@ class Teach(View):
             and self._document.run.project.source.uses_drawings
             and self._readers.currentData() == "own"
         )
-        if before and is_tuned and marks.right and marks.right.keys() <= before.right.keys():
-            earlier = percent(sum(before.right[each] for each in marks.right) / len(marks.right), 0)
+        if (
+            before
+            and is_tuned
+            and reading_scores.right
+            and reading_scores.right.keys() <= before.right.keys()
+        ):
+            earlier = percent(
+                sum(before.right[each] for each in reading_scores.right) / len(reading_scores.right), 0
+            )
             text += "\n" + _("Before fine-tuning: {mnist} and {own}").format(
                 mnist=percent(before.mnist), own=earlier
             )

@@ -97,8 +97,12 @@ class Why(QWidget):
             picture = prepared.picture
 
             def question(model: Model) -> tuple[Array, Array, Array]:
-                chances = in_pieces(model.chances, self._worker.answer_urgent)
-                return picture, saliency.importance(chances, picture), saliency.position_map(chances, picture)
+                probabilities = in_pieces(model.probabilities, self._worker.answer_urgent)
+                return (
+                    picture,
+                    saliency.importance(probabilities, picture),
+                    saliency.position_map(probabilities, picture),
+                )
 
             self._worker.ask(self, "why", weights, question, self._show)
 

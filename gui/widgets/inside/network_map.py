@@ -14,7 +14,7 @@ from gui.style import theme
 from gui.widgets import painting as paint
 from gui.widgets.inside import ink, units, wiring
 from gui.widgets.inside.spots import Spot, Spots
-from gui.widgets.inside.wiring import Column, Wire
+from gui.widgets.inside.wiring import LayerColumn, Wire
 
 # A few columns are squeezed to stay in view. Many must scroll anyway, so they keep room for their names.
 _FEW_COLUMNS, _SQUEEZED_COLUMN, _ROOMY_COLUMN = 10, 46, 68
@@ -28,7 +28,7 @@ class NetworkMap(Spots):
     dragged = Signal(int, int, object, float)
 
     def __init__(self, name: str, answers: bool = True) -> None:
-        """`answers` says whether chances are written beside the outputs."""
+        """`answers` says whether probabilities are written beside the outputs."""
         super().__init__(name, _("The network. Arrow keys move, and Enter opens a layer or a neuron."))
         self.setMinimumHeight(theme.px(190))
         self.look: Look | None = None
@@ -37,7 +37,7 @@ class NetworkMap(Spots):
         # The line under the mouse, and the height and the weight at which a drag of it began.
         self.wire: Wire | None = None
         self._grabbed: tuple[float, float] | None = None
-        self._columns: list[Column] = []
+        self._columns: list[LayerColumn] = []
         self._lit: int | None = None
         self._reached = math.inf
         self._marked: Spot | None = None
@@ -158,7 +158,7 @@ class NetworkMap(Spots):
                 painter.setPen(pen)
             painter.drawLine(wire.line)
 
-    def _paint_header(self, painter: QPainter, look: Look, column: Column) -> None:
+    def _paint_header(self, painter: QPainter, look: Look, column: LayerColumn) -> None:
         depth, lit = column.depth, column.depth == self._lit
         box = QRectF(0, 0, min(column.header.width(), theme.px(128)), column.header.height())
         box.moveCenter(column.header.center())
@@ -176,7 +176,7 @@ class NetworkMap(Spots):
         half.translate(0, half.height())
         paint.write(painter, half, about, colour=theme.now.muted, size=11 if roomy else 9)
 
-    def _paint_units(self, painter: QPainter, look: Look, column: Column) -> None:
+    def _paint_units(self, painter: QPainter, look: Look, column: LayerColumn) -> None:
         depth, values = column.depth, look.outputs[column.depth]
         limit = ink.reach(values)
         if column.strip:
@@ -199,7 +199,7 @@ class NetworkMap(Spots):
             under = QRectF(column.header.left(), top + theme.px(11), column.header.width(), theme.px(17))
             paint.write(painter, under, f"+{number(hidden)}", colour=theme.now.muted, size=11)
 
-    def _paint_names(self, painter: QPainter, look: Look, column: Column) -> None:
+    def _paint_names(self, painter: QPainter, look: Look, column: LayerColumn) -> None:
         for unit, box in column.boxes.items():
             name, gap = units.own_name(look, column.depth, unit), theme.px(6)
             if name and not column.depth:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
 from core.arrays import Array
 from core.i18n import _
-from core.inside.windows import Slide, Square, Window
+from core.inside.windows import KernelWindow, Slide, Square
 from core.project.layers import shape_text
 from gui.style import theme
 from gui.widgets import painting as paint
@@ -20,7 +20,7 @@ _CAPTION, _GAP = 20, 26
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class SlidingScene:
     source_name: str
     source: Array
     slide: Slide
@@ -28,7 +28,7 @@ class Scene:
     result: Array
     # (row, column) in the result.
     pixel: tuple[int, int]
-    window: Window
+    window: KernelWindow
     # The network's input, and the part of it that the pixel sees.
     origin: tuple[QImage, Square] | None = None
     # Whether the pixels after `pixel` are still to be worked out.
@@ -42,13 +42,13 @@ class Sliding(Canvas):
     def __init__(self, name: str) -> None:
         super().__init__(name, _("A sliding window. Arrow keys move it."))
         self.setMinimumHeight(theme.px(190))
-        self.scene: Scene | None = None
+        self.scene: SlidingScene | None = None
 
-    def show_scene(self, scene: Scene) -> None:
+    def show_scene(self, scene: SlidingScene) -> None:
         self.scene = scene
         self.update()
 
-    def _halves(self, scene: Scene) -> tuple[QRectF, QRectF]:
+    def _halves(self, scene: SlidingScene) -> tuple[QRectF, QRectF]:
         wanted = theme.px(_CAPTION + 4) + scene.slide.size * theme.px(42)
         lower = min(wanted, self.height() * 0.47)
         return QRectF(0, 0, self.width(), self.height() - lower - 6), QRectF(
@@ -64,7 +64,7 @@ class Sliding(Canvas):
         band.moveCenter(area.adjusted(0, caption, 0, -3).center())
         return [paint.square_in(cell) for cell in cells(band, [1] * count)]
 
-    def boxes(self, scene: Scene) -> tuple[QRectF, QRectF]:
+    def boxes(self, scene: SlidingScene) -> tuple[QRectF, QRectF]:
         """Where the source, without its padding, and the result are drawn."""
         source, result = self._places(self._halves(scene)[0], 3 if scene.origin else 2)[-2:]
         (top, bottom), (left, right) = map(scene.slide.border, scene.source.shape)
@@ -74,7 +74,7 @@ class Sliding(Canvas):
         inner = padded.adjusted(left * cell, top * cell, -right * cell, -bottom * cell)
         return inner, ink.fitted(result, *scene.result.shape)
 
-    def _point(self, scene: Scene, row: float, column: float) -> None:
+    def _point(self, scene: SlidingScene, row: float, column: float) -> None:
         rows, columns = scene.result.shape
         pixel = int(min(max(row, 0), rows - 1)), int(min(max(column, 0), columns - 1))
         if pixel != scene.pixel:
@@ -125,7 +125,7 @@ class Sliding(Canvas):
         )
         return lit
 
-    def _paint_pictures(self, painter: QPainter, scene: Scene) -> None:
+    def _paint_pictures(self, painter: QPainter, scene: SlidingScene) -> None:
         places, (source, result) = (
             self._places(self._halves(scene)[0], 3 if scene.origin else 2),
             self.boxes(scene),
@@ -160,7 +160,7 @@ class Sliding(Canvas):
         painter.drawLine(window.topRight(), pixel.topLeft())
         painter.drawLine(window.bottomRight(), pixel.bottomLeft())
 
-    def _paint_arithmetic(self, painter: QPainter, scene: Scene) -> None:
+    def _paint_arithmetic(self, painter: QPainter, scene: SlidingScene) -> None:
         window, area = scene.window, self._halves(scene)[1]
         places = self._places(area, 2 if window.kernel is None else 3)
         ink.draw_grid(painter, places[0], window.patch, ink.reach(scene.source))

@@ -192,7 +192,7 @@ class SoftmaxTable(Spots):
         count, wide = len(self._names) + 2, self.width() > theme.px(420)
         shares = (1.6, 1.5, 2.2 * wide, 1.9, 1.6, 2.6 * wide)
         softmax, muted = self.softmax, theme.now.muted
-        powers, chances, limit = softmax.powers, softmax.shares, ink.reach(softmax.scores)
+        powers, probabilities, limit = softmax.powers, softmax.shares, ink.reach(softmax.scores)
         power = "exp(z − max)" if softmax.shift else "exp(z)"
         self.spots = {}
         with paint.painting(self) as painter:
@@ -204,12 +204,12 @@ class SoftmaxTable(Spots):
                 self.spots[self._depth, unit], cell = line, cells(line.adjusted(3, 0, -3, 0), shares)
                 if unit == self._marked:
                     paint.fill(painter, line, theme.now.accent_soft)
-                best, inset = chances[unit] == chances.max(), line.height() * 0.26
+                best, inset = probabilities[unit] == probabilities.max(), line.height() * 0.26
                 paint.write(painter, cell[0], name, paint.LEFT, bold=best)
                 texts = {
                     1: ink.short(softmax.scores[unit]),
                     3: ink.short(powers[unit]),
-                    4: percent(chances[unit]),
+                    4: percent(probabilities[unit]),
                 }
                 for index, text in texts.items():
                     paint.write(painter, cell[index].adjusted(-12, 0, 0, 0), text, paint.RIGHT, bold=best)
@@ -217,7 +217,7 @@ class SoftmaxTable(Spots):
                     ink.draw_bar(painter, cell[2].adjusted(12, inset, 0, -inset), softmax.scores[unit], limit)
                     track = cell[5].adjusted(12, inset, 0, -inset)
                     paint.fill(painter, track, theme.faded(theme.now.line, 0.45), 3)
-                    track.setWidth(track.width() * float(np.nan_to_num(chances[unit])))
+                    track.setWidth(track.width() * float(np.nan_to_num(probabilities[unit])))
                     paint.fill(painter, track, theme.class_colour(unit), 3)
             last = table_line(self, count - 1, count).adjusted(6, 0, -6, 0)
             draw_rule(painter, last)

@@ -19,7 +19,7 @@ _WIRES_FROM_STRIP = 3
 
 
 @dataclass(frozen=True)
-class Column:
+class LayerColumn:
     depth: int
     header: QRectF
     # The units that there is room for.
@@ -42,7 +42,7 @@ class Wire:
     share: float = 0.0
 
 
-def columns(look: Look, area: QRectF) -> list[Column]:
+def columns(look: Look, area: QRectF) -> list[LayerColumn]:
     pitch, found = area.width() / len(look.outputs), []
     is_flat = False
     for depth in range(len(look.outputs)):
@@ -53,9 +53,9 @@ def columns(look: Look, area: QRectF) -> list[Column]:
         if is_flat and look.units(depth) > _MOST_NEURONS:
             half = theme.px(6)
             strip = QRectF(body.center().x() - half, body.top(), 2 * half, body.height() - theme.px(FOOTER))
-            found.append(Column(depth, header, {}, strip))
+            found.append(LayerColumn(depth, header, {}, strip))
         else:
-            found.append(Column(depth, header, _boxes(look, depth, body)))
+            found.append(LayerColumn(depth, header, _boxes(look, depth, body)))
     return found
 
 
@@ -83,7 +83,7 @@ def _boxes(look: Look, depth: int, body: QRectF) -> dict[int, QRectF]:
     }
 
 
-def wires(look: Look, laid: list[Column]) -> list[Wire]:
+def wires(look: Look, laid: list[LayerColumn]) -> list[Wire]:
     weighted = sum(look.variable(column.depth, "kernel") is not None for column in laid)
     found = []
     for before, after in pairwise(laid):
@@ -95,7 +95,7 @@ def wires(look: Look, laid: list[Column]) -> list[Wire]:
     return found
 
 
-def _leaving(look: Look, column: Column, unit: int) -> QPointF:
+def _leaving(look: Look, column: LayerColumn, unit: int) -> QPointF:
     if strip := column.strip:
         return QPointF(strip.right(), strip.top() + strip.height() * (unit + 0.5) / look.units(column.depth))
     box = column.boxes[unit]
@@ -106,7 +106,7 @@ def _entering(box: QRectF) -> QPointF:
     return QPointF(box.left(), box.center().y())
 
 
-def _handed_on(look: Look, before: Column, after: Column) -> list[Wire]:
+def _handed_on(look: Look, before: LayerColumn, after: LayerColumn) -> list[Wire]:
     found = []
     for unit, box in before.boxes.items():
         start = _leaving(look, before, unit)
@@ -126,7 +126,7 @@ def _handed_on(look: Look, before: Column, after: Column) -> list[Wire]:
     return found
 
 
-def _weighted(look: Look, before: Column, after: Column) -> list[Wire]:
+def _weighted(look: Look, before: LayerColumn, after: LayerColumn) -> list[Wire]:
     kernel = look.checkpoint.variables[look.name(after.depth, "kernel")][..., list(after.boxes)]
     if kernel.ndim == 4:  # One line stands for a whole filter: the sum of its weights.
         kernel = kernel.sum(axis=(0, 1))

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from core.data.preparation import NO_CLASS, chances, fit, targets
+from core.data.preparation import NO_CLASS, fit, probabilities, targets
 
 RNG = np.random.default_rng(0)
 
@@ -50,7 +50,7 @@ def test_regression_targets_go_back_to_their_own_units():
 def test_class_targets_and_chances():
     fitted = fit(np.zeros((1, 1), np.float32), np.zeros(1, int), np.arange(1), "none")
     assert targets(np.array([1, NO_CLASS]), 2, fitted).tolist() == [[0, 1], [0.5, 0.5]]
-    assert chances(np.float32([[0.25]])).tolist() == [[0.75, 0.25]]
+    assert probabilities(np.float32([[0.25]])).tolist() == [[0.75, 0.25]]
     outputs = RNG.normal(size=(100, 3)).astype(np.float32)
-    np.testing.assert_allclose(chances(outputs).sum(axis=1), 1, rtol=1e-6)
-    np.testing.assert_array_equal(chances(outputs).argmax(axis=1), outputs.argmax(axis=1))
+    np.testing.assert_allclose(probabilities(outputs).sum(axis=1), 1, rtol=1e-6)
+    np.testing.assert_array_equal(probabilities(outputs).argmax(axis=1), outputs.argmax(axis=1))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.data.images.image_set import Album
+from core.data.images.image_set import ImageSet
 from core.engine.trainer import Trainer
 from core.project.layers import (
     Activation,
@@ -31,9 +31,11 @@ def on(source, *layers, **training):
 
 def on_pictures(*layers, channels=3, **training):
     pixels, rows = np.random.default_rng(0).integers(0, 256, (66, 11, 9, channels), np.uint8), np.arange(66)
-    album = Album(name="", classes=tuple("abc"), pixels=pixels, labels=rows % 3, original=rows, part=rows * 0)
+    image_set = ImageSet(
+        name="", classes=tuple("abc"), pixels=pixels, labels=rows % 3, original=rows, split=rows * 0
+    )
     return stacked(
-        Project(data=Data(source="imported", scaling="standard"), imported=album), *layers, **training
+        Project(data=Data(source="imported", scaling="standard"), imported=image_set), *layers, **training
     )
 
 

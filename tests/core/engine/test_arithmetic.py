@@ -21,21 +21,21 @@ def test_it_matches_train_on_batch(name):
     assert_matches_keras(AGAINST_KERAS[name])
 
 
-@pytest.mark.parametrize(("shares", "rows"), [(2, 40), (3, 33)], ids=["halves", "more cores than rows"])
-def test_a_batch_shared_among_cores_matches_train_on_batch(shares, rows, monkeypatch):
-    monkeypatch.setattr(recipe, "_shares", lambda *_: shares)
+@pytest.mark.parametrize(("shards", "rows"), [(2, 40), (3, 33)], ids=["halves", "more cores than rows"])
+def test_a_batch_shared_among_cores_matches_train_on_batch(shards, rows, monkeypatch):
+    monkeypatch.setattr(recipe, "_shards", lambda *_: shards)
     assert_matches_keras(SHARED.with_data(limit=rows))
 
 
 def test_a_batch_is_shared_unless_that_would_cost_speed_or_truth(monkeypatch):
-    def shares(project, cores):
+    def shards(project, cores):
         monkeypatch.setattr(recipe.psutil, "cpu_count", lambda logical: cores)
-        return recipe.recipe_for(project, load(project), "CPU").shares
+        return recipe.recipe_for(project, load(project), "CPU").shards
 
-    assert [shares(SHARED, cores) for cores in (None, 1, 2, 4)] == [1, 1, 2, 1]
-    assert [shares(SHARED.with_training(batch_size=32), cores) for cores in (4, 16)] == [4, 1]
+    assert [shards(SHARED, cores) for cores in (None, 1, 2, 4)] == [1, 1, 2, 1]
+    assert [shards(SHARED.with_training(batch_size=32), cores) for cores in (4, 16)] == [4, 1]
     heavy = on_pictures(Conv2D(), Flatten(), Dense(units=256), THREE)
-    assert [shares(project, 2) for project in (PICTURES, TABLE, heavy)] == [1, 1, 1]
+    assert [shards(project, 2) for project in (PICTURES, TABLE, heavy)] == [1, 1, 1]
 
 
 def assert_matches_keras(project):
@@ -61,10 +61,10 @@ def assert_matches_keras(project):
             optimizer.learning_rate = rates[3 * epoch + batch]
             model.reset_metrics()
             results.append(np.array(model.train_on_batch(x[rows], y[rows])) * len(rows) / len(order))
-        assert (point.train.loss, point.train.measure / unit) == pytest.approx(sum(results), rel=1e-4)
+        assert (point.train.loss, point.train.metric / unit) == pytest.approx(sum(results), rel=1e-4)
         model.reset_metrics()
         checked = model.test_on_batch(x[dataset.validation], y[dataset.validation])
-        assert (point.validation.loss, point.validation.measure / unit) == pytest.approx(checked, rel=1e-4)
+        assert (point.validation.loss, point.validation.metric / unit) == pytest.approx(checked, rel=1e-4)
     wanted = read_variables(model)
     assert checkpoint.variables.keys() == wanted.keys()
     for variable, value in wanted.items():

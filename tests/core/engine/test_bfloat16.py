@@ -39,8 +39,8 @@ def test_bfloat16_learns_as_float32_does_and_keeps_float32_weights():
 
 def test_dropout_in_bfloat16_keeps_its_rate_and_the_mean():
     layer, ones = keras.layers.Dropout(0.3, seed=1), tf.ones([333, 301], tf.bfloat16)
-    share = shortcuts.Share(0, 333, 333, True)
-    first, second = (shortcuts.drop(layer, ones, share).numpy().astype(float) for _step in range(2))
+    shard = shortcuts.Shard(0, 333, 333, True)
+    first, second = (shortcuts.drop(layer, ones, shard).numpy().astype(float) for _step in range(2))
     assert (np.mean(first == 0), first.mean()) == pytest.approx((0.3, 1), abs=0.01)
     assert np.mean((first == 0) & (second == 0)) == pytest.approx(0.3**2, abs=0.01)
 

@@ -28,9 +28,9 @@ from core.engine.libraries import keras
 assert keras.config.image_data_format() == "channels_last"
 assert "pandas" not in sys.modules
 import pandas
-from core.data.dataset import load
+from core.samples.dataset import load
 from core.engine.trainer import prepare
-from core.examples import example
+from core.project.examples import example
 prepare(example("iris").project, load(example("iris").project))
 """
     done = python(code, KERAS_HOME=str(tmp_path), KERAS_BACKEND="jax", PYTHONPATH=str(tmp_path))
@@ -57,9 +57,9 @@ def test_training_runs_on_the_chosen_device():
 import tensorflow as tf
 (cpu,) = tf.config.list_physical_devices("CPU")
 tf.config.set_logical_device_configuration(cpu, [tf.config.LogicalDeviceConfiguration()] * 2)
-from core.data.dataset import load
+from core.samples.dataset import load
 from core.engine.trainer import Trainer
-from core.examples import example
+from core.project.examples import example
 project = example("iris").project
 for device in ("CPU:1", "CPU"):
     trainer = Trainer(project, load(project), device)

@@ -9,8 +9,8 @@ import pytest
 from msgspec.structs import replace
 from PIL import Image
 
-from core.data.images.image_set import Album
-from core.data.preparation import chances
+from core.data.images.image_set import ImageSet
+from core.data.preparation import probabilities
 from core.data.tables.table import Column, Table, Use
 from core.engine.libraries import keras
 from core.engine.predictor import Predictor, initial_checkpoint
@@ -45,12 +45,14 @@ def exported_predict(run, folder, to="keras"):
     return runpy.run_path(str(files[1]), run_name="__main__" if run.project.table else "script")["predict"]
 
 
-def album_project(channels=3):
+def image_set_project(channels=3):
     pixels = np.random.default_rng(0).integers(10, 240, (30, 12, 12, channels), np.uint8)
     rows = np.arange(30)
     classes = ('a"b', "maçã", "c\nd")
-    album = Album(name="fruit", classes=classes, pixels=pixels, labels=rows % 3, original=rows, part=rows * 0)
-    project = Project(data=Data(source="imported", scaling="standard", split_seed=7), imported=album)
+    image_set = ImageSet(
+        name="fruit", classes=classes, pixels=pixels, labels=rows % 3, original=rows, split=rows * 0
+    )
+    project = Project(data=Data(source="imported", scaling="standard", split_seed=7), imported=image_set)
     for layer in (
         Conv2D(filters=3, padding="same", l2=0.01, trainable=False),
         BatchNormalization(),
@@ -71,10 +73,10 @@ def awkward_table(scaling):
         Column(name='when\n"', type="number", role="input", values=far),
         Column(name="same", type="number", role="input", values=rows * 0 + 3),
         Column(name="coded", type="number", role="input", values=np.where(rows % 7, rows / 40, -200)),
-        Column(name="doors", type="category", role="input", values=rows % 2, words=("2", "4", "5")),
-        Column(name="y", type="category", role="target", values=rows % 2, words=("não", "sim")),
+        Column(name="doors", type="category", role="input", values=rows % 2, categories=("2", "4", "5")),
+        Column(name="y", type="category", role="target", values=rows % 2, categories=("não", "sim")),
     )
-    data = Data(source="imported", scaling=scaling, columns=(Use(name="coded", gap=-200),))
+    data = Data(source="imported", scaling=scaling, columns=(Use(name="coded", missing_code=-200),))
     project = Project(data=data, imported=Table(name="cars.csv", columns=columns))
     return project.append(Dense(units=1, activation="sigmoid"))
 
@@ -87,7 +89,7 @@ def test_a_row_with_gaps_gets_the_apps_chances(to, tmp_path):
     for cells in (row, row | {"bill_depth_mm": None, "sex": None, "island": "Atlantis"}):
         answer = predict(cells)
         assert list(answer) == ["Adelie", "Chinstrap", "Gentoo"]
-        wanted = chances(outputs(run, encode_row(run.project, cells)[0]))[0]
+        wanted = probabilities(outputs(run, encode_row(run.project, cells)[0]))[0]
         np.testing.assert_allclose(list(answer.values()), wanted, atol=1e-5)
 
 
@@ -99,13 +101,13 @@ def test_awkward_columns_get_the_apps_chances(scaling, doors, tmp_path):
     predict = exported_predict(run, tmp_path)
     row = {column.name: column.cell(1) for column in run.project.layout.inputs}
     for cells in (row | {"doors": 4}, row | {"same": 9, "coded": -200, "doors": "5"}):
-        wanted = chances(outputs(run, encode_row(run.project, cells)[0]))[0]
+        wanted = probabilities(outputs(run, encode_row(run.project, cells)[0]))[0]
         np.testing.assert_allclose(list(predict(cells).values()), wanted, atol=1e-5)
 
 
 @pytest.mark.parametrize("channels", [1, 3])
 def test_a_non_square_photo_gets_the_apps_chances(channels, tmp_path):
-    run = finished(album_project(channels))
+    run = finished(image_set_project(channels))
     predict = exported_predict(run, tmp_path)
     pixels = np.random.default_rng(1).integers(0, 256, (5, 8, 4), np.uint8)
     picture, sideways = Image.fromarray(pixels).resize((403, 251)), Image.Exif()
@@ -156,7 +158,7 @@ def test_json_and_weights_together_are_the_model(tmp_path):
 @pytest.mark.parametrize("to", ["keras", "h5", "weights"])
 @pytest.mark.parametrize("name", ["penguins", "mpg-network", "perceptron", "album"])
 def test_our_exports_come_back_whole(name, to, tmp_path):
-    project = album_project() if name == "album" else example(name).project.with_seed(3)
+    project = image_set_project() if name == "album" else example(name).project.with_seed(3)
     run = finished(project)
     path = export(project, run, to, tmp_path / f"model{FORMATS[to].suffix}")[0]
     current = project.with_data(split_seed=99) if to == "weights" else Project(imported=project.imported)
@@ -221,7 +223,7 @@ def test_a_full_disk_leaves_the_earlier_export_whole(tmp_path, monkeypatch):
 
 def test_code_export_and_model_import_need_no_tensorflow(tmp_path):
     code = (
-        "import sys, pathlib, core.engine.model_import, core.examples as e, core.exporting as x;"
+        "import sys, pathlib, core.files.keras.model_import, core.project.examples as e, core.export.exporting as x;"
         "x.export(e.example('xor').project, None, 'notebook', pathlib.Path(sys.argv[1]));"
         "sys.exit('tensorflow' in sys.modules or 'keras' in sys.modules)"
     )

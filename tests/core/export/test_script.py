@@ -133,8 +133,8 @@ def test_a_regression_scores_as_in_the_app_in_its_own_units(tmp_path, capsys):
 
 def test_an_image_folder_scores_as_in_the_app(tmp_path, capsys):
     layers = Conv2D(filters=4), MaxPooling2D(), Flatten(), Dense(units=3, activation="softmax")
-    wobble = Augmentation(shift=0.1, rotate=15, zoom=0.1, flip=True)
-    training = Training(epochs=4, learning_rate=0.01, batch_size=8, augmentation=wobble)
+    augmentation = Augmentation(shift=0.1, rotate=15, zoom=0.1, flip=True)
+    training = Training(epochs=4, learning_rate=0.01, batch_size=8, augmentation=augmentation)
     project = replace(stacked(photos(tmp_path / "fruit"), *layers), training=training)
     variables, score = run_script(project, tmp_path, capsys)
     assert_same_inputs(variables, project)
@@ -182,8 +182,10 @@ def test_hostile_names_stay_text(tmp_path):
     places = np.arange(110, dtype=np.float32) % len(words)
     numbers = [Column(name=n, type="number", role="input", values=rng.random(110, "f")) for n in HOSTILE[2:]]
     columns = (
-        Column(name=HOSTILE[0], type="category", role="input", values=rng.permutation(places), words=words),
-        Column(name=HOSTILE[1], type="category", role="target", values=places, words=words),
+        Column(
+            name=HOSTILE[0], type="category", role="input", values=rng.permutation(places), categories=words
+        ),
+        Column(name=HOSTILE[1], type="category", role="target", values=places, categories=words),
     )
     table = Table(name='"\nexit(3)', columns=(*columns, *numbers))
     project = Project(data=Data(source="imported", scaling="none"), imported=table)

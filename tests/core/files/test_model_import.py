@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from core.data.handwriting.strokes import Drawing
-from core.data.images.image_set import Album
+from core.data.images.image_set import ImageSet
 from core.engine.libraries import keras
 from core.engine.predictor import Predictor
 from core.engine.trainer import Trainer
 from core.files import project_file
-from core.files.keras.model_import import import_donor, import_model, load_weights
+from core.files.keras.model_import import import_model, import_source_run, load_weights
 from core.jobs import transfer
 from core.problems import Problem
 from core.project.examples import example
@@ -104,9 +104,11 @@ def test_any_usual_mnist_input_answers_as_in_keras(shape, start, suffix, tmp_pat
 
 
 def test_logits_become_chances_and_leading_layers_become_settings(tmp_path):
-    wobble = keras.Sequential([L.RandomFlip("horizontal"), L.RandomRotation(0.1), L.RandomZoom(0.2)])
+    augmentation = keras.Sequential([L.RandomFlip("horizontal"), L.RandomRotation(0.1), L.RandomZoom(0.2)])
     scale = [L.Rescaling(1 / 255), L.Normalization(mean=0.13, variance=0.09)]
-    model = sequential((28, 28, 1), wobble, L.RandomTranslation(0.1, 0.1), *scale, L.Flatten(), L.Dense(10))
+    model = sequential(
+        (28, 28, 1), augmentation, L.RandomTranslation(0.1, 0.1), *scale, L.Flatten(), L.Dense(10)
+    )
     model.compile("rmsprop", keras.losses.SparseCategoricalCrossentropy(from_logits=True))
     model.trainable = False
     current = Project(drawings=(Drawing(label=1, strokes=()),)).with_source("fashion-mnist")
@@ -138,15 +140,15 @@ def test_a_model_for_other_data_says_what_to_open_and_can_still_be_a_donor(tmp_p
     path, rows = saved(model, tmp_path / "a.keras"), np.arange(12)
     assert "8×8×3" in refusal(path)
     pixels = np.random.default_rng(0).integers(0, 256, (12, 8, 8, 3), np.uint8)
-    album = Album(
-        name="a", classes=tuple("abc"), pixels=pixels, labels=rows % 3, original=rows, part=rows * 0
+    image_set = ImageSet(
+        name="a", classes=tuple("abc"), pixels=pixels, labels=rows % 3, original=rows, split=rows * 0
     )
-    current = Project(data=Data(source="imported", scaling="standard"), imported=album)
+    current = Project(data=Data(source="imported", scaling="standard"), imported=image_set)
     assert "output 5" in refusal(path, current)
-    donor = import_donor(path, current)
-    adopted = transfer.adopt(donor, current)
+    source_run = import_source_run(path, current)
+    adopted = transfer.adopt(source_run, current)
     assert adopted.layers[-1].units == 3
-    assert [stage.layer.kind for stage in transfer.kept_stages(donor, adopted)] == ["Conv2D"]
+    assert [stage.layer.kind for stage in transfer.kept_stages(source_run, adopted)] == ["Conv2D"]
 
 
 def test_weights_alone_load_or_name_the_mismatch(tmp_path):

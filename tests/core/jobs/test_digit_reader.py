@@ -24,8 +24,8 @@ def predictor():
     return Predictor(project, run.checkpoint)
 
 
-def unsure_share(chances):
-    return np.mean([digit_reader.is_unsure(row) for row in chances])
+def unsure_share(probabilities):
+    return np.mean([digit_reader.is_unsure(row) for row in probabilities])
 
 
 def test_the_shipped_reader_is_small_and_is_the_recipe_s_network():
@@ -37,18 +37,18 @@ def test_the_shipped_reader_is_small_and_is_the_recipe_s_network():
 
 def test_it_reads_the_mnist_test_set(predictor):
     mnist = dataset.load(digit_reader.shipped()[0])
-    chances = predictor.predict(mnist.inputs[mnist.test])
-    assert np.mean(chances.argmax(axis=1) == mnist.labels[mnist.test]) >= 0.994
-    assert unsure_share(chances) < 0.02
+    probabilities = predictor.predict(mnist.inputs[mnist.test])
+    assert np.mean(probabilities.argmax(axis=1) == mnist.labels[mnist.test]) >= 0.994
+    assert unsure_share(probabilities) < 0.02
 
 
 @pytest.mark.skipif(not PEN_DIGITS.exists(), reason="the pen digits are not part of the repository")
 def test_it_reads_99_percent_from_writers_that_it_never_saw(predictor):
     taught, unseen = samples.by_writer(read_strokes(PEN_DIGITS))
     assert not {drawing.writer for drawing in taught} & {drawing.writer for drawing in unseen}
-    chances = predictor.predict(pictures_of(unseen))
-    assert unsure_share(chances) < 0.02
-    assert np.mean(chances.argmax(axis=1) == [drawing.label for drawing in unseen]) >= 0.99
+    probabilities = predictor.predict(pictures_of(unseen))
+    assert unsure_share(probabilities) < 0.02
+    assert np.mean(probabilities.argmax(axis=1) == [drawing.label for drawing in unseen]) >= 0.99
 
 
 def test_it_knows_every_form(predictor):

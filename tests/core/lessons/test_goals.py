@@ -6,7 +6,8 @@ from core.lessons.goals import Evidence, read_goal
 from core.lessons.section import Section
 from core.project.examples import example
 from core.project.layers import Dropout
-from core.runs.run import Point, Run, Score
+from core.project.tasks.score import Score
+from core.runs.run import Point, Run
 
 XOR = example("xor").project
 RUN = Run(
@@ -39,7 +40,7 @@ def goal(text):
     ],
 )
 def test_conditions(holds, fails):
-    seen = Evidence(XOR, RUN, tab="try", switches={"step-centre": False}, chances=(0.3, 0.7))
+    seen = Evidence(XOR, RUN, tab="try", switches={"step-centre": False}, probabilities=(0.3, 0.7))
     assert goal(holds).is_met(seen)
     assert not goal(fails).is_met(seen)
 

@@ -50,7 +50,7 @@ def test_a_built_in_lesson_is_written_in_every_language(lesson):
 @pytest.mark.parametrize("lesson", built_in(), ids=lambda lesson: lesson.name)
 def test_a_built_in_lesson_trains_in_float32(lesson):
     for step in lesson.steps:
-        for scene in filter(None, (step.donor, step.setup, step.action.scene)):
+        for scene in filter(None, (step.source_run, step.setup, step.action.scene)):
             assert scene.project.training.precision == "float32"
 
 

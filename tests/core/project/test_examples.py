@@ -106,8 +106,11 @@ def test_a_small_network_beats_least_squares():
 
 def test_without_activations_the_spiral_gets_a_straight_boundary():
     trainer, dataset = train(example("spiral-linear").project)
-    chance = trainer.predict(dataset.inputs)[:, 0].astype(float)
-    x, logits = np.column_stack([dataset.inputs, np.ones(len(chance))]), np.log(chance / (1 - chance))
+    probability = trainer.predict(dataset.inputs)[:, 0].astype(float)
+    x, logits = (
+        np.column_stack([dataset.inputs, np.ones(len(probability))]),
+        np.log(probability / (1 - probability)),
+    )
     np.testing.assert_allclose(x @ np.linalg.lstsq(x, logits)[0], logits, atol=1e-4)
     assert trainer.score(dataset.train).accuracy < 0.75
 

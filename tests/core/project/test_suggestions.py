@@ -4,7 +4,7 @@ import msgspec
 import numpy as np
 import pytest
 
-from core.data.images.image_set import Album
+from core.data.images.image_set import ImageSet
 from core.data.images.shapes import write_shapes
 from core.data.sources import SOURCES
 from core.project.checks import mistakes
@@ -38,8 +38,10 @@ def test_every_source_gets_a_valid_project(name):
 def test_pictures_of_any_size_get_a_valid_network(size):
     rows = np.arange(6)
     pixels = np.zeros((6, size, size, 3), np.uint8)
-    album = Album(name="", classes=("a", "b"), pixels=pixels, labels=rows % 2, original=rows, part=rows * 0)
-    project = with_imported(Project(), album)
+    image_set = ImageSet(
+        name="", classes=("a", "b"), pixels=pixels, labels=rows % 2, original=rows, split=rows * 0
+    )
+    project = with_imported(Project(), image_set)
     assert not mistakes(project)
     assert msgspec.convert(msgspec.to_builtins(project.layers), tuple[Layer, ...]) == project.layers
 

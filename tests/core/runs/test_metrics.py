@@ -6,30 +6,35 @@ from msgspec.structs import replace
 from scipy import stats
 from sklearn import metrics
 
-from core.data.images.image_set import Album
+from core.data.images.image_set import ImageSet
 from core.jobs import transfer
 from core.jobs.experiments import Spread, is_more_than_luck
 from core.problems import Problem
 from core.project.examples import example
 from core.project.layers import Dropout
 from core.project.stages import stages
+from core.project.tasks.score import Score
 from core.runs.advice import advice
+from core.runs.checkpoint import Checkpoint
 from core.runs.differences import differences
-from core.runs.metrics import Verdict, baseline
-from core.runs.run import Checkpoint, Point, Run, Score
+from core.runs.metrics import Predictions, baseline
+from core.runs.run import Point, Run
 from core.samples.dataset import load
 
 
 def test_a_verdict_agrees_with_scikit_learn():
     rng = np.random.default_rng(0)
-    truth, chances = rng.integers(0, 4, 200), rng.dirichlet(np.ones(4), 200)
-    verdict = Verdict(np.arange(200), truth, chances)
-    np.testing.assert_array_equal(verdict.confusion, metrics.confusion_matrix(truth, chances.argmax(1)))
-    np.testing.assert_allclose(
-        verdict.precision_and_recall(), metrics.precision_recall_fscore_support(truth, chances.argmax(1))[:2]
+    truth, probabilities = rng.integers(0, 4, 200), rng.dirichlet(np.ones(4), 200)
+    predictions = Predictions(np.arange(200), truth, probabilities)
+    np.testing.assert_array_equal(
+        predictions.confusion, metrics.confusion_matrix(truth, probabilities.argmax(1))
     )
-    sureness = chances[verdict.worst()].max(axis=1)
-    assert len(sureness) == 200 - verdict.confusion.trace() and (np.diff(sureness) <= 0).all()
+    np.testing.assert_allclose(
+        predictions.precision_and_recall(),
+        metrics.precision_recall_fscore_support(truth, probabilities.argmax(1))[:2],
+    )
+    sureness = probabilities[predictions.worst()].max(axis=1)
+    assert len(sureness) == 200 - predictions.confusion.trace() and (np.diff(sureness) <= 0).all()
 
 
 def test_guessing_takes_the_commonest_class_of_the_training_part():
@@ -93,29 +98,29 @@ def trained(name):
 
 
 def test_transfer_keeps_all_but_the_output_for_other_classes():
-    donor = trained("mnist-convnet")
-    clothes = transfer.adopt(donor, example("fashion").project)
-    assert [stage.layer.kind for stage in transfer.kept_stages(donor, clothes)] == ["Conv2D", "Conv2D"]
+    source_run = trained("mnist-convnet")
+    clothes = transfer.adopt(source_run, example("fashion").project)
+    assert [stage.layer.kind for stage in transfer.kept_stages(source_run, clothes)] == ["Conv2D", "Conv2D"]
     with pytest.raises(Problem, match="another kind of input"):
-        transfer.adopt(donor, example("iris").project)
+        transfer.adopt(source_run, example("iris").project)
 
 
 @pytest.mark.parametrize("change", [{"split_seed": 99}, {"test": 0.4}, {"validation": 0.3}])
 def test_weights_never_carry_over_to_another_split_of_their_data(change):
-    donor = trained("iris")
-    assert donor.can_continue(donor.project.with_training(epochs=1)) and transfer.kept_stages(
-        donor, donor.project
+    source_run = trained("iris")
+    assert source_run.can_continue(source_run.project.with_training(epochs=1)) and transfer.kept_stages(
+        source_run, source_run.project
     )
-    dealt_anew = donor.project.with_data(**change)
-    assert not donor.can_continue(dealt_anew) and not transfer.kept_stages(donor, dealt_anew)
+    split_anew = source_run.project.with_data(**change)
+    assert not source_run.can_continue(split_anew) and not transfer.kept_stages(source_run, split_anew)
 
 
 def test_nor_to_a_second_reading_of_the_same_file():
-    donor = trained("iris")
-    table = donor.project.table
-    donor.project = replace(donor.project.with_data(source="imported"), imported=table)
-    again = replace(donor.project.with_data(split_seed=99), imported=replace(table, name="copy.csv"))
-    assert not transfer.kept_stages(donor, again)
+    source_run = trained("iris")
+    table = source_run.project.table
+    source_run.project = replace(source_run.project.with_data(source="imported"), imported=table)
+    again = replace(source_run.project.with_data(split_seed=99), imported=replace(table, name="copy.csv"))
+    assert not transfer.kept_stages(source_run, again)
 
 
 @pytest.mark.parametrize(
@@ -125,16 +130,18 @@ def test_nor_to_a_folder_that_may_hold_some_of_the_same_pictures(rows, side, kep
     pixels = np.random.default_rng(0).integers(0, 256, (40, 8, 8, 1), np.uint8)
 
     def project(own, classes):
-        album = Album(
+        image_set = ImageSet(
             name="a",
             classes=classes,
             pixels=own,
             labels=np.arange(20) % len(classes),
             original=np.arange(20),
-            part=np.zeros(20, int),
+            split=np.zeros(20, int),
         )
-        return replace(example("mnist-conv").project.with_source("imported"), imported=album)
+        return replace(example("mnist-conv").project.with_source("imported"), imported=image_set)
 
-    donor = trained("mnist-conv")
-    donor.project = project(pixels[:20], ("kiwi", "lemon", "orange"))
-    assert bool(transfer.kept_stages(donor, project(pixels[rows, :side, :side], ("Kiwi", "pear")))) == kept
+    source_run = trained("mnist-conv")
+    source_run.project = project(pixels[:20], ("kiwi", "lemon", "orange"))
+    assert (
+        bool(transfer.kept_stages(source_run, project(pixels[rows, :side, :side], ("Kiwi", "pear")))) == kept
+    )

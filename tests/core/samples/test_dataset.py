@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from core.data.images.image_set import Album
+from core.data.images.image_set import ImageSet
 from core.data.tables.table import Column, Table, Use
 from core.data.tables.table_reader import read_pasted
 from core.problems import Problem
@@ -16,16 +16,16 @@ def project_of(data, **settings):
     return Project(data=Data(source="imported", **settings), imported=imported)
 
 
-def album_of(shades, part=None):
+def image_set_of(shades, split=None):
     """Pictures of one shade each; odd shades are one class and even ones the other."""
     shades = np.array(shades)
-    return Album(
+    return ImageSet(
         name="",
         classes=("even", "odd"),
         pixels=np.tile(shades.astype(np.uint8)[:, None, None, None], (1, 4, 4, 1)),
         labels=shades % 2,
         original=np.array([list(shades).index(shade) for shade in shades]),
-        part=np.zeros(len(shades), int) if part is None else np.array(part),
+        split=np.zeros(len(shades), int) if split is None else np.array(split),
     )
 
 
@@ -35,7 +35,7 @@ def shades_by_part(dataset):
 
 def test_a_table_becomes_one_hot_without_its_targetless_rows():
     text = "x,colour,class\n" + "1.5,red,a\n-200,blue,b\n3,,a\n4,red,\n" * 6
-    dataset = load(project_of(text, columns=(Use(name="x", gap=-200),)))
+    dataset = load(project_of(text, columns=(Use(name="x", missing_code=-200),)))
     np.testing.assert_array_equal(dataset.inputs, [[1.5, 0, 1], [np.nan, 1, 0], [3, 0, 0]] * 6)
     assert dataset.labels.tolist() == [0, 1, 0] * 6
     assert np.isfinite(dataset.preparation.apply(dataset.inputs)).all()
@@ -57,7 +57,7 @@ def test_a_table_that_cannot_be_learned_says_why(text, said):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_identical_pictures_stay_on_one_side(seed):
-    dataset = load(project_of(album_of(list(range(40)) * 3), split_seed=seed))
+    dataset = load(project_of(image_set_of(list(range(40)) * 3), split_seed=seed))
     assert sum(map(len, shades_by_part(dataset))) == 40
     for fold in folds(dataset, "min-max", 4, seed):
         assert sum(map(len, shades_by_part(fold))) == 40 - len(shades_by_part(dataset)[2])
@@ -65,7 +65,7 @@ def test_identical_pictures_stay_on_one_side(seed):
 
 def test_a_test_folder_is_kept_and_takes_its_copies_with_it():
     train, validation, test = shades_by_part(
-        load(project_of(album_of([*range(30), 0, 31], [0] * 30 + [2, 2])))
+        load(project_of(image_set_of([*range(30), 0, 31], [0] * 30 + [2, 2])))
     )
     assert test == {0, 31}
     assert train | validation == set(range(1, 30))
@@ -73,7 +73,7 @@ def test_a_test_folder_is_kept_and_takes_its_copies_with_it():
 
 def test_a_class_that_is_only_in_the_test_folder_is_named():
     with pytest.raises(Problem, match="“odd” has nothing to train on"):
-        load(project_of(album_of(range(30), [0, 2] * 15)))
+        load(project_of(image_set_of(range(30), [0, 2] * 15)))
 
 
 def test_painted_points_keep_their_part_as_more_are_added():
@@ -109,19 +109,19 @@ def test_more_folds_than_samples():
 
 
 def test_arrays_that_do_not_fit_together_are_refused():
-    column = Column(name="a", type="category", role="input", values=np.float32([0, 1]), words=("x", "y"))
-    table, album = Table(name="", columns=(column,)), album_of([0, 1])
+    column = Column(name="a", type="category", role="input", values=np.float32([0, 1]), categories=("x", "y"))
+    table, image_set = Table(name="", columns=(column,)), image_set_of([0, 1])
     wrong = [
         *((column, {"values": np.float32(v)}) for v in ([0, 2], [-1, 0], [0.5, 0], [np.inf, 0], [[0, 1]])),
         (column, {"values": np.array([0, 1])}),
         (table, {"columns": ()}),
         (table, {"columns": (column, column)}),
         (table, {"columns": (column, replace(column, name="b", values=np.float32([0])))}),
-        (album, {"pixels": album.pixels.astype(np.float32)}),
-        (album, {"pixels": album.pixels[:1]}),
-        (album, {"labels": np.array([0, 2])}),
-        (album, {"original": np.array([1, 0])}),
-        (album, {"part": np.array([0, -1])}),
+        (image_set, {"pixels": image_set.pixels.astype(np.float32)}),
+        (image_set, {"pixels": image_set.pixels[:1]}),
+        (image_set, {"labels": np.array([0, 2])}),
+        (image_set, {"original": np.array([1, 0])}),
+        (image_set, {"split": np.array([0, -1])}),
     ]
     for value, changes in wrong:
         with pytest.raises(ValueError):

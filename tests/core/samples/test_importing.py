@@ -85,8 +85,8 @@ def test_imported_data_survives_saving_and_its_report_is_json(tmp_path):
 
 
 def test_a_folder_of_one_class_is_refused(tmp_path):
-    album = read_data(write_shapes(tmp_path / "shapes", each=3), 8)
-    for name in album.classes[1:]:
+    image_set = read_data(write_shapes(tmp_path / "shapes", each=3), 8)
+    for name in image_set.classes[1:]:
         shutil.rmtree(tmp_path / "shapes" / name)
     with pytest.raises(Problem, match="only one class"):
         with_imported(Project(), read_data(tmp_path / "shapes", 8))

@@ -72,14 +72,14 @@ def test_a_category_that_only_the_test_part_had_is_unseen_too(encode):
     row = load(PROJECT).test[0]
     lines[row] = lines[row].replace("red", "green").replace("blue", "green")
     project = with_imported(Project(), read_pasted("id,Body Mass,colour,class\n" + "\n".join(lines)))
-    assert project.layout.inputs[1].words == ("blue", "green", "red")
+    assert project.layout.inputs[1].categories == ("blue", "green", "red")
     _table, inputs, [note] = encode("body mass,colour\n1,green\n1,pink\n1,red\n", project)
     assert inputs[:, 1:].tolist() == [[0, 0, 0], [0, 0, 0], [0, 0, 1]]
     assert "“green”, “pink”" in note
 
 
 def test_gap_codes_and_numbered_categories_apply_as_in_training():
-    uses = (Use(name="Body Mass", gap=-200), Use(name="id", type="category", role="input"))
+    uses = (Use(name="Body Mass", missing_code=-200), Use(name="id", type="category", role="input"))
     row = load(PROJECT).train[0]
     inputs, notes = encode_row(
         PROJECT.with_data(columns=uses), {"id": f"{row},0", "body mass": "-200", "colour": None}

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from core.data.images import folder_reader
-from core.data.images.folder_reader import read_album
+from core.data.images.folder_reader import read_image_set
 from core.data.images.shapes import write_shapes
 from core.problems import Problem
 
@@ -24,10 +24,10 @@ def folder(tmp_path):
     return write
 
 
-def placed(album):
+def placed(image_set):
     """Each picture's class and part, in the order that they were written."""
-    order = np.argsort(album.pixels[:, 0, 0, 0])
-    return [f"{album.classes[album.labels[row]]}{album.part[row]}" for row in order]
+    order = np.argsort(image_set.pixels[:, 0, 0, 0])
+    return [f"{image_set.classes[image_set.labels[row]]}{image_set.split[row]}" for row in order]
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,11 @@ def placed(album):
 def test_layouts_as_a_folder_and_as_a_zip(folder, tmp_path, paths, wanted):
     root = folder(*paths.split())
     shutil.make_archive(tmp_path / "packed", "zip", tmp_path, "set")
-    assert placed(read_album(root, 8)) == placed(read_album(tmp_path / "packed.zip", 8)) == wanted.split()
+    assert (
+        placed(read_image_set(root, 8))
+        == placed(read_image_set(tmp_path / "packed.zip", 8))
+        == wanted.split()
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp850"])
@@ -57,7 +61,7 @@ def test_accents_in_a_zip_that_does_not_say_its_encoding(folder, tmp_path, encod
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         archive.write(folder("1.png") / "1.png", "Q" * len(raw) + "\\1.png")
     (tmp_path / "a.zip").write_bytes((tmp_path / "a.zip").read_bytes().replace(b"Q" * len(raw), raw))
-    assert read_album(tmp_path / "a.zip", 8).classes == ("limão",)
+    assert read_image_set(tmp_path / "a.zip", 8).classes == ("limão",)
 
 
 def test_damaged_files_are_listed_and_copies_are_marked(folder):
@@ -65,11 +69,11 @@ def test_damaged_files_are_listed_and_copies_are_marked(folder):
     (root / "a/2.png").write_bytes((root / "a/1.png").read_bytes()[:50])
     (root / "b/empty.jpg").touch()
     Image.open(root / "a/3.png").save(root / "b/copy.bmp")
-    album = read_album(root, 8, colour=False)
-    assert [file.path for file in album.skipped] == ["a/2.png", "b/empty.jpg", "cover.png"]
-    assert album.pixels.shape == (4, 8, 8, 1)
-    assert album.pixels[:, 0, 0, 0].tolist() == [0, 1, 2, 1]
-    assert album.original.tolist() == [0, 1, 2, 1]
+    image_set = read_image_set(root, 8, colour=False)
+    assert [file.path for file in image_set.skipped] == ["a/2.png", "b/empty.jpg", "cover.png"]
+    assert image_set.pixels.shape == (4, 8, 8, 1)
+    assert image_set.pixels[:, 0, 0, 0].tolist() == [0, 1, 2, 1]
+    assert image_set.original.tolist() == [0, 1, 2, 1]
 
 
 def test_a_link_back_up_is_followed_once(folder):
@@ -78,22 +82,24 @@ def test_a_link_back_up_is_followed_once(folder):
         (root / "a/up").symlink_to(root)
     except OSError:
         pytest.skip("this account cannot make links")
-    assert placed(read_album(root, 8)) == ["a0", "b0"]
+    assert placed(read_image_set(root, 8)) == ["a0", "b0"]
 
 
 def test_progress_counts_up_and_can_cancel(folder):
     root, calls, threads = folder("a/1.png", "a/2.png", "b/1.png"), [], threading.active_count()
-    read_album(root, 8, progress=lambda *call: calls.append(call))
+    read_image_set(root, 8, progress=lambda *call: calls.append(call))
     assert calls == [(0, 3), (1, 3), (2, 3), (3, 3)]
     with pytest.raises(ZeroDivisionError):
-        read_album(root, 8, progress=lambda done, total: 1 / (done - 1))
+        read_image_set(root, 8, progress=lambda done, total: 1 / (done - 1))
     assert threading.active_count() == threads
 
 
 def test_too_many_pictures_are_refused_before_any_is_opened(folder, monkeypatch):
     monkeypatch.setattr(folder_reader, "MOST_BYTES", 2 * 16 * 16 * 3)
     with pytest.raises(Problem, match="2 pictures would fit; all of them would fit at 13×13"):
-        read_album(folder("a/1.png", "a/2.png", "b/1.png"), 16, progress=lambda *call: pytest.fail("began"))
+        read_image_set(
+            folder("a/1.png", "a/2.png", "b/1.png"), 16, progress=lambda *call: pytest.fail("began")
+        )
 
 
 def test_other_refusals(folder):
@@ -104,14 +110,14 @@ def test_other_refusals(folder):
         (root / "1.png", 8, "not a folder"),
     ]:
         with pytest.raises(Problem, match=said):
-            read_album(path, size)
+            read_image_set(path, size)
 
 
 def test_the_example_shapes_never_touch_a_folder_in_use(tmp_path):
     first = write_shapes(tmp_path / "shapes", each=3)
     (first / "star/001.png").write_text("mine")
     second = write_shapes(first, each=3)
-    album = read_album(second, 16)
+    image_set = read_image_set(second, 16)
     assert (first / "star/001.png").read_text() == "mine"
-    assert album.classes == ("circle", "square", "star", "triangle")
-    assert album.original.tolist() == list(range(12))
+    assert image_set.classes == ("circle", "square", "star", "triangle")
+    assert image_set.original.tolist() == list(range(12))

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from core.data.sources import builtin_table
-from core.data.tables.guesses import likely_gap, with_use
+from core.data.tables.guesses import likely_missing_code, with_use
 from core.data.tables.table import layout
 from core.data.tables.table_reader import read_pasted
 
@@ -49,7 +49,7 @@ def test_the_built_in_tables(file, target):
 )
 def test_the_target(columns, target, classes):
     found = layout(table_of(**columns), ()).target
-    assert (found.name, found.words) == (target, classes)
+    assert (found.name, found.categories) == (target, classes)
 
 
 def test_ids_dates_text_and_empty_columns_are_left_out():
@@ -86,7 +86,7 @@ def test_a_copy_of_the_target_is_left_out():
 def test_a_chosen_target_gets_the_same_care():
     table = table_of(kind=KIND, animal=NAME, a=X, b=Z)
     used = layout(table, with_use(table, (), "kind", role="target"))
-    assert used.target.words == ("0", "1", "2")
+    assert used.target.categories == ("0", "1", "2")
     assert [column.name for column in used.inputs] == ["a", "b"]
 
 
@@ -101,4 +101,4 @@ def test_a_chosen_target_gets_the_same_care():
     ],
 )
 def test_a_likely_gap_code(values, gap):
-    assert likely_gap(np.array(values, np.float32)) == gap
+    assert likely_missing_code(np.array(values, np.float32)) == gap

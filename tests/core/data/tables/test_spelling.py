@@ -1,7 +1,14 @@
 import numpy as np
 import pytest
 
-from core.data.tables.spelling import is_date, is_gap, is_gap_among_numbers, name_key, read_number, word_key
+from core.data.tables.spelling import (
+    category_key,
+    is_date,
+    is_missing,
+    is_missing_among_numbers,
+    name_key,
+    read_number,
+)
 
 
 @pytest.mark.parametrize(
@@ -55,12 +62,12 @@ def test_dates(text):
 
 
 def test_none_and_a_dash_can_name_a_category():
-    assert all(map(is_gap, ["", " ", "?", "NA", "n/a", "#DIV/0!", "#N/D"]))
-    assert not any(map(is_gap, ["None", "-", "#ff0000"]))
-    assert all(map(is_gap_among_numbers, ["None", "-"]))
+    assert all(map(is_missing, ["", " ", "?", "NA", "n/a", "#DIV/0!", "#N/D"]))
+    assert not any(map(is_missing, ["None", "-", "#ff0000"]))
+    assert all(map(is_missing_among_numbers, ["None", "-"]))
 
 
 def test_keys_ignore_case_and_spaces_but_words_keep_their_accents():
-    assert word_key(" Lima\u0303o  Taiti") == word_key("LIMÃO TAITI")
-    assert word_key("maçã") != word_key("maca")
+    assert category_key(" Lima\u0303o  Taiti") == category_key("LIMÃO TAITI")
+    assert category_key("maçã") != category_key("maca")
     assert name_key("Preço_Final ") == name_key("precoFinal")

@@ -107,7 +107,7 @@ def test_gaps_and_slips_are_counted_and_named():
 
 def test_one_odd_value_among_a_few_codes_makes_them_categories():
     table = read_pasted("children,y\n" + "0,a\n1,b\n2,a\n" * 10 + "3+,b\n")
-    assert table.columns[0].words == ("0", "1", "2", "3+")
+    assert table.columns[0].categories == ("0", "1", "2", "3+")
 
 
 @pytest.mark.parametrize(
@@ -189,7 +189,7 @@ def test_a_long_table_with_ids_and_one_late_accent_in_windows_1252(read):
     table = read(("who,x,fruit\n" + "".join(lines) + "last,1,limão\n").encode("cp1252"))
     assert table.rows == 30_001
     assert table.columns[0].role == "ignored" and not np.isnan(table.columns[0].values).any()
-    assert table.columns[2].words == ("lime", "limão")
+    assert table.columns[2].categories == ("lime", "limão")
 
 
 def test_a_small_table_needs_no_heavy_library():

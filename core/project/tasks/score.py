@@ -1,0 +1,42 @@
+"""How well a network did on some samples."""
+
+import math
+
+import numpy as np
+from msgspec.structs import force_setattr
+
+from core.settings import Frozen
+
+_OVERFLOW = float(np.finfo(np.float32).max)
+
+
+class Score(Frozen, frozen=True, kw_only=True, omit_defaults=True):
+    """Classification has `accuracy`. Regression has the others, in the target's own units."""
+
+    loss: float
+    accuracy: float | None = None
+    mae: float | None = None
+    rmse: float | None = None
+    r2: float | None = None
+
+    def __post_init__(self) -> None:
+        # JSON has no infinity or NaN, and a loss that overflowed must not make a saved project unreadable.
+        if not math.isfinite(self.loss):
+            force_setattr(self, "loss", _OVERFLOW)
+
+    @property
+    def metric(self) -> float:
+        """What the second curve shows: accuracy, or the mean absolute error."""
+        return self.accuracy if self.accuracy is not None else self.mae or 0.0
+
+    @staticmethod
+    def mean(weighted: list[tuple[int, "Score"]]) -> "Score":
+        """The mean loss and measure of (weight, score) pairs."""
+        loss, metric = np.average(
+            [(score.loss, score.metric) for _weight, score in weighted],
+            axis=0,
+            weights=[weight for weight, _score in weighted],
+        ).tolist()
+        if weighted[0][1].accuracy is None:
+            return Score(loss=loss, mae=metric)
+        return Score(loss=loss, accuracy=metric)
