@@ -148,7 +148,7 @@ def boundary(app: "Driver") -> Figures:
 
 
 def full_speed(app: "Driver") -> Figures:
-    """Against `core.jobs.training.train`, which is what the command line calls, by turns and with warm traces."""
+    """Against `core.jobs.training.train`, as the command line calls it, by turns and with warm traces."""
     from core.jobs.training import train
     from core.runs.run import Run
     from core.samples.dataset import load

@@ -223,7 +223,8 @@ def test_a_full_disk_leaves_the_earlier_export_whole(tmp_path, monkeypatch):
 
 def test_code_export_and_model_import_need_no_tensorflow(tmp_path):
     code = (
-        "import sys, pathlib, core.files.keras.model_import, core.project.examples as e, core.export.exporting as x;"
+        "import sys, pathlib, core.files.keras.model_import;"
+        "import core.project.examples as e, core.export.exporting as x;"
         "x.export(e.example('xor').project, None, 'notebook', pathlib.Path(sys.argv[1]));"
         "sys.exit('tensorflow' in sys.modules or 'keras' in sys.modules)"
     )
