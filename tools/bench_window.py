@@ -60,7 +60,7 @@ def stalls(app: "Driver") -> Figures:
     app.pause(0.02)
     found = {"longest stall while TensorFlow loads, ms": longest(lambda: app.lab.worker.ready)}
     ready(app, "xor")
-    app.window.files.open_example("digits")
+    app.window.files.opening.open_example("digits")
     app.pause(0.02)
     found["longest stall while data loads, ms"] = longest(lambda: app.lab.data.dataset)
     app.click("train")

@@ -90,7 +90,7 @@ class Driver:
         self.pause(0.001)
 
     def open(self, example: str, **training: object) -> None:
-        self.window.files.open_example(example)
+        self.window.files.opening.open_example(example)
         self.wait(lambda: self.lab.data.dataset and not self.lab.training.active)
         self.document.edit(self.document.project.with_training(**training), "settings")
 

@@ -182,10 +182,10 @@ class Monkey:
         self._click(self._random.choice(["undo", "undo", "redo"]))
 
     def open_example(self) -> None:
-        self._app.window.files.open_example(self._random.choice(examples()).name)
+        self._app.window.files.opening.open_example(self._random.choice(examples()).name)
 
     def save(self) -> None:
-        self._app.window.files.save()
+        self._app.window.files.saving.save()
 
     def open(self) -> None:
         self._app.window.files.open(self._folder / "monkey.layerlab")

@@ -77,7 +77,7 @@ def grab(app: Driver) -> Image.Image:
 
 def animation(app: Driver) -> Iterator[tuple[Image.Image, int]]:
     """Build, train and draw, as frames with their milliseconds."""
-    app.window.files.new()
+    app.window.files.opening.new()
     app.settle()
     wanted = example("digits").project
     for layer in wanted.layers:

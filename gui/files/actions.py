@@ -20,7 +20,7 @@ class Actions(QObject):
         self._lab = lab
         document, training, keys = lab.document, lab.training, QKeySequence.StandardKey
         self.home = self.make(_("Examples"), partial(lab.page_wanted.emit, "start"), "Ctrl+E")
-        self.save = self.make(_("Save"), files.save, keys.Save)
+        self.save = self.make(_("Save"), files.saving.save, keys.Save)
         self.undo = self.make(_("Undo"), document.undo, keys.Undo)
         self.redo = self.make(_("Redo"), document.redo, "Ctrl+Shift+Z", "Ctrl+Y")
         self.train = self.make(_("Train"), self._train, "Ctrl+R")

@@ -141,14 +141,14 @@ class Recovery(QObject):
 
         def show(work: Work) -> None:
             if offered is self._offered:
-                self._files.show(work, _origin(copy))
+                self._files.opening.show(work, _origin(copy))
                 self._document.touch()
                 self._lab.saver.run(self, take_over, lambda _none: self._release(), self._lab.notices.report)
 
         self._lab.loader.run(
             self,
             partial(project_file.load, copy),
-            lambda work: self._files.discarding(partial(show, work)),
+            lambda work: self._files.saving.discarding(partial(show, work)),
             self._lab.notices.report,
         )
 

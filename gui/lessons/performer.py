@@ -141,7 +141,7 @@ class Performer(QObject):
         project = yield from self._loaded(scene)
         shown, lab = self._pages_shown, self._lab
         # It shows the page once the project is open: perhaps after a save, and never after Cancel.
-        self._files.open_built_in(project, None, scene.tab or "train")
+        self._files.opening.open_built_in(project, None, scene.tab or "train")
         yield lambda: self._pages_shown > shown or (lab.saver.idle and not lab.training.active)
         if self._pages_shown == shown or self._document.project.for_training != project.for_training:
             raise _Interrupted

@@ -78,14 +78,14 @@ class StartPage(QWidget):
                 "pen",
                 _("Draw a digit"),
                 _("A trained network reads your handwriting."),
-                files.draw_a_digit,
+                files.opening.draw_a_digit,
             ),
             (
                 "door-points",
                 "points",
                 _("Separate points"),
                 _("Watch a boundary bend round two classes."),
-                partial(files.open_example, "spiral"),
+                partial(files.opening.open_example, "spiral"),
             ),
             (
                 "door-data",
@@ -113,7 +113,7 @@ class StartPage(QWidget):
             f"example-{example.name}",
             title,
             _(example.about),
-            partial(self._files.open_example, example.name),
+            partial(self._files.opening.open_example, example.name),
         )
         tile.setLayout(
             column(

@@ -76,7 +76,7 @@ def run(file: Path | None, example: str | None) -> int:
     if sys.platform == "darwin":
         app.installEventFilter(_FileOpenFilter(window))
     if example:
-        window.files.open_example(example)
+        window.files.opening.open_example(example)
     window.show()
     # After the first paint, so that TensorFlow's import does not hold that up.
     QTimer.singleShot(50, window.lab.worker.start)

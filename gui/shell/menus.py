@@ -2,20 +2,19 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
-from PySide6.QtWidgets import QApplication, QFrame, QMenu, QMenuBar
+from PySide6.QtWidgets import QApplication, QFrame, QMenu, QMenuBar, QTabWidget
 
 from core.i18n import LANGUAGES, _
 from core.paths import log_file
 from gui.files.actions import Actions
+from gui.files.files import Files
 from gui.shell.about import show_about
+from gui.state.lab import Lab
+from gui.state.preferences import Preferences
 from gui.widgets.basics import configured
-
-if TYPE_CHECKING:
-    from gui.shell.window import Window
 
 
 def _fill(menu: QMenu, *entries: QAction | QMenu | None) -> QMenu:
@@ -42,11 +41,19 @@ def _one_of(
 
 
 class Menus(QMenuBar):
-    def __init__(self, window: "Window", actions: Actions) -> None:
+    quit_wanted = Signal()
+    presentation_toggled = Signal()
+    sidebar_toggled = Signal()
+    # The name of a preference, and the value that was chosen for it.
+    preferred = Signal(str, str)
+
+    def __init__(
+        self, lab: Lab, files: Files, actions: Actions, preferences: Preferences, presenting: bool
+    ) -> None:
         super().__init__()
         configured(self, accessibleName=_("Menus"))
-        self._window, self._actions = window, actions
-        for menu in (self._file(), self._edit(), self._run(), self._view(), self._help()):
+        self._lab, self._files, self._actions, self._preferences = lab, files, actions, preferences
+        for menu in (self._file(), self._edit(), self._run(), self._view(presenting), self._help()):
             self.addMenu(menu)
 
     def _refilled(self, title: str, fill: Callable[[QMenu], object]) -> QMenu:
@@ -61,31 +68,31 @@ class Menus(QMenuBar):
         return menu
 
     def _file(self) -> QMenu:
-        files, make, keys = self._window.files, self._actions.make, QKeySequence.StandardKey
-        quit = make(_("Quit"), self._window.quit, "Ctrl+Q")
+        files, make, keys = self._files, self._actions.make, QKeySequence.StandardKey
+        quit = make(_("Quit"), self.quit_wanted.emit, "Ctrl+Q")
         quit.setMenuRole(QAction.MenuRole.QuitRole)
         return _fill(
             QMenu(_("&File"), self),
             self._actions.home,
-            make(_("New empty project"), files.new, keys.New),
+            make(_("New empty project"), files.opening.new, keys.New),
             make(_("Open…"), files.choose_file, keys.Open),
             self._refilled(_("Open recent"), self._list_recent),
             None,
             self._actions.save,
-            make(_("Save as…"), files.save_as, "Ctrl+Shift+S"),
+            make(_("Save as…"), files.saving.save_as, "Ctrl+Shift+S"),
             None,
             files.importer.menu(self),
-            make(_("Import a Keras model or weights…"), files.choose_model),
-            make(_("Start from a trained network…"), files.choose_source_run),
+            make(_("Import a Keras model or weights…"), files.models.choose_model),
+            make(_("Start from a trained network…"), files.models.choose_source_run),
             self._refilled(_("Export"), self._list_exports),
             None,
             quit,
         )
 
     def _list_recent(self, menu: QMenu) -> None:
-        for path in self._window.preferences.recent:
+        for path in self._preferences.recent:
             menu.addAction(
-                f"{path.name} ({path.parent.name})".replace("&", "&&"), partial(self._window.files.open, path)
+                f"{path.name} ({path.parent.name})".replace("&", "&&"), partial(self._files.open, path)
             )
         if menu.isEmpty():
             menu.addAction(_("Nothing yet")).setEnabled(False)
@@ -93,15 +100,14 @@ class Menus(QMenuBar):
     def _list_exports(self, menu: QMenu) -> None:
         from core.export.exporting import FORMATS
 
-        exporter, workspace = self._window.files.exporter, self._window.workspace
+        exporter, tabs = self._files.exporter, self.window().findChild(QTabWidget, "tabs")
         for name, form in FORMATS.items():
             menu.addAction(f"{form.label}…", partial(exporter.export, name))
         menu.addSeparator()
         menu.addAction(_("History as CSV…"), exporter.export_history)
         menu.addAction(_("Predictions as CSV…"), exporter.export_predictions)
-        if workspace and workspace.isVisible():
+        if tabs and tabs.isVisible():
             menu.addSeparator()
-            tabs = workspace.tabs
             figures = [
                 (w, w.property("figure"))
                 for w in tabs.findChildren(QFrame)
@@ -115,7 +121,7 @@ class Menus(QMenuBar):
 
     def _edit(self) -> QMenu:
         def paste() -> None:
-            self._window.files.take(QApplication.clipboard().mimeData())
+            self._files.take(QApplication.clipboard().mimeData())
 
         pasting = self._actions.make(_("Paste a picture or a table"), paste, QKeySequence.StandardKey.Paste)
         return _fill(QMenu(_("&Edit"), self), self._actions.undo, self._actions.redo, None, pasting)
@@ -138,34 +144,36 @@ class Menus(QMenuBar):
         )
 
     def _list_devices(self, menu: QMenu) -> None:
-        lab = self._window.lab
+        lab = self._lab
         options = [("auto", _("Auto")), ("CPU", "CPU"), *((name, name) for name in lab.worker.gpus)]
         _one_of(menu, options, lab.training.device, lab.training.set_device)
         if not lab.worker.gpus:
             menu.addSeparator()
             menu.addAction(lab.worker.why_no_gpu()).setEnabled(False)
 
-    def _view(self) -> QMenu:
-        window, make = self._window, self._actions.make
-        presenting = make(_("Presentation mode"), window.toggle_presentation, "F11")
-        sidebar = make(_("Hide or show the sidebar"), window.toggle_sidebar, "F9")
-        presenting.setCheckable(True)
-        presenting.setChecked(window.presenting)
+    def _view(self, presenting: bool) -> QMenu:
+        make = self._actions.make
+        presentation = make(_("Presentation mode"), self.presentation_toggled.emit, "F11")
+        sidebar = make(_("Hide or show the sidebar"), self.sidebar_toggled.emit, "F9")
+        presentation.setCheckable(True)
+        presentation.setChecked(presenting)
         looks = [("", _("As the system")), ("light", _("Light")), ("dark", _("Dark"))]
         languages = [("", _("As the system")), *LANGUAGES.items()]
         choices = [
-            _one_of(QMenu(title, self), options, window.preferences.text(name), partial(window.prefer, name))
+            _one_of(
+                QMenu(title, self), options, self._preferences.text(name), partial(self.preferred.emit, name)
+            )
             for name, title, options in (("theme", _("Theme"), looks), ("language", _("Language"), languages))
         ]
-        return _fill(QMenu(_("&View"), self), presenting, sidebar, None, *choices)
+        return _fill(QMenu(_("&View"), self), presentation, sidebar, None, *choices)
 
     def _help(self) -> QMenu:
-        window, make = self._window, self._actions.make
-        about = make(_("About LayerLab"), lambda: show_about(window, window.lab))
+        make = self._actions.make
+        about = make(_("About LayerLab"), lambda: show_about(self.window(), self._lab))
         about.setMenuRole(QAction.MenuRole.AboutRole)
         return _fill(
             QMenu(_("&Help"), self),
-            make(_("Lessons"), partial(window.lab.page_wanted.emit, "lessons"), "F1"),
+            make(_("Lessons"), partial(self._lab.page_wanted.emit, "lessons"), "F1"),
             make(_("Open the log"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(log_file()))),
             about,
         )

@@ -67,9 +67,17 @@ class Window(QMainWindow):
         self._messages.setLayout(column(self._offer, self._notice, gap=4, margin=6))
         content.setLayout(column((self._screens, 1), self._messages, gap=0))
         self.setCentralWidget(content)
-        self.setMenuBar(Menus(self, self._actions))
+        self.setMenuBar(self._menus())
         self._show_notices()
         self._show_title()
+
+    def _menus(self) -> Menus:
+        menus = Menus(self.lab, self.files, self._actions, self.preferences, self.presenting)
+        menus.quit_wanted.connect(self.quit)
+        menus.presentation_toggled.connect(self.toggle_presentation)
+        menus.sidebar_toggled.connect(self.toggle_sidebar)
+        menus.preferred.connect(self.prefer)
+        return menus
 
     def _apply_preferences(self) -> None:
         app, language, look = (
@@ -188,7 +196,7 @@ class Window(QMainWindow):
             self._discarding = True
             self.close()
 
-        self.files.discarding(leave)
+        self.files.saving.discarding(leave)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """The user is asked about unsaved work. When the system closes us, recovery keeps it instead."""

@@ -132,7 +132,7 @@ def test_augmentation_has_a_live_preview(app):
 
 @pytest.mark.parametrize("is_modified", [False, True])
 def test_another_example_opens_with_its_cards_closed(app, is_modified):
-    app.window.files.open_example("xor")
+    app.window.files.opening.open_example("xor")
     app.settle()
     app.click("layer-card")
     if is_modified:

@@ -35,17 +35,17 @@ def test_unsaved_work_is_never_dropped_without_a_question(app, tmp_path, answer)
     app.open("xor", epochs=2)
     app.train()
     asked = answer(button="Cancel")
-    app.window.files.open_example("iris")
+    app.window.files.opening.open_example("iris")
     assert not asked and len(app.document.runs) == 1, "untitled work takes an example as one more edit"
-    for leaving in (app.window.files.new, app.window.quit):
+    for leaving in (app.window.files.opening.new, app.window.quit):
         leaving()
     assert len(asked) == 2 and app.window.isVisible() and len(app.document.runs) == 1
     answer(button="Save", file=tmp_path / "missing" / "kept.layerlab")
-    app.window.files.new()
+    app.window.files.opening.new()
     app.settle()
     assert len(app.document.runs) == 1 and "could not be saved" in app.lab.notices.current.headline
     answer(button="Save", file=tmp_path / "kept.layerlab")
-    app.window.files.new()
+    app.window.files.opening.new()
     app.settle()
     assert not app.document.runs and len(project_file.load(tmp_path / "kept.layerlab").runs) == 1
 
@@ -138,8 +138,8 @@ def test_exports_are_written_and_a_model_comes_back(app, tmp_path, answer):
     assert len((tmp_path / "history.csv").read_text().splitlines()) == 1 + 3
     assert len((tmp_path / "answers.csv").read_text().splitlines()) == 1 + len(app.lab.data.dataset.labels)
 
-    app.window.files.open_example("circles")
-    app.window.files.start_from(tmp_path / "model.keras")
+    app.window.files.opening.open_example("circles")
+    app.window.files.models.start_from(tmp_path / "model.keras")
     app.settle()
     assert app.document.project.data.source == "circles" and app.find("keep-weights").isChecked()
     app.window.files.open(tmp_path / "model.keras")
@@ -154,7 +154,7 @@ def test_work_opened_in_mid_run_is_not_marked_unsaved_by_the_run_that_it_ends(ap
     app.click("train")
     app.wait(lambda: app.document.run.history)
     answer(button="Don’t save")
-    app.window.files.new()
+    app.window.files.opening.new()
     app.settle()
     assert app.state == "idle" and not app.window.isWindowModified()
 
@@ -190,12 +190,12 @@ def test_a_transfer_survives_saving_and_recovery_and_is_named_among_the_runs(lau
     app.open("xor", epochs=2)
     app.train()
     learned = app.document.run.checkpoint.variables["1/kernel"]
-    app.window.files.save_to(tmp_path / "donor.layerlab")
+    app.window.files.saving.save_to(tmp_path / "donor.layerlab")
     app.settle()
     app.open("circles", epochs=2)
-    app.window.files.start_from(tmp_path / "donor.layerlab")
+    app.window.files.models.start_from(tmp_path / "donor.layerlab")
     app.settle()
-    app.window.files.save_to(tmp_path / "mine.layerlab")
+    app.window.files.saving.save_to(tmp_path / "mine.layerlab")
     app.settle()
     app.click("layer-card")
     app.click("layer-lock")

@@ -177,7 +177,7 @@ def test_starting_a_lesson_loses_no_work(app, tmp_path, monkeypatch):
     app.click("lesson-list")
     app.document.undo()
     assert app.document.project == mine
-    app.window.files.save_to(tmp_path / "mine.layerlab")
+    app.window.files.saving.save_to(tmp_path / "mine.layerlab")
     app.settle()
     app.document.edit(mine.with_training(epochs=8), "epochs")
     monkeypatch.setattr(app.window.files.dialogs, "ask", lambda *_question: None)

@@ -17,7 +17,7 @@ ZERO = [[(0.5 + 0.17 * np.sin(turn), 0.5 - 0.28 * np.cos(turn)) for turn in np.l
 
 
 def test_a_newcomer_builds_a_cnn_trains_it_and_it_reads_a_seven(app):
-    app.window.files.new()
+    app.window.files.opening.new()
     for kind in ("Conv2D", "MaxPooling2D", "Flatten"):
         app.click(f"add-{kind}")
     app.click("fix")

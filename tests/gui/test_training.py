@@ -58,7 +58,7 @@ def test_stop_continue_and_reset(app):
 
 
 def test_stopping_before_the_run_has_begun(app):
-    app.window.files.open_example("xor")
+    app.window.files.opening.open_example("xor")
     app.find("train").click()
     app.find("stop").click()
     assert app.state == "stopped"

@@ -46,7 +46,7 @@ class DigitPage(View):
         lower = card(below)
         lower.setContentsMargins(0, -theme.px(10), 0, -theme.px(4))
         inside = icon_button(
-            "sliders", _("Open LayerLab’s reader in the builder"), files.open_reader, "open-reader"
+            "sliders", _("Open LayerLab’s reader in the builder"), files.opening.open_reader, "open-reader"
         )
         guess = card(row((self._readers, 1), inside, gap=4), (self._answer, 1))
         self.setLayout(column((row((self._pad_card(files), 1), (guess, 1), gap=12), 5), (lower, 2), gap=12))
@@ -78,7 +78,7 @@ class DigitPage(View):
             button(_("Clear"), clear, symbol="trash", name="digit-clear"),
             icon_button("undo", _("Undo the last stroke"), pad.undo, "digit-undo"),
             eraser,
-            icon_button("picture", _("Read a picture of a digit…"), files.choose_picture),
+            icon_button("picture", _("Read a picture of a digit…"), files.inputs.choose_picture),
             None,
             (width, 3),
             gap=4,

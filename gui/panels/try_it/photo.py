@@ -30,7 +30,7 @@ class PhotoPage(View):
         self._gallery.chosen.connect(self._choose)
         heading = row(
             (Line(_("Drop or paste a photo"), "title"), 1),
-            button(_("Open…"), files.choose_picture, symbol="picture"),
+            button(_("Open…"), files.inputs.choose_picture, symbol="picture"),
         )
         others = label(_("Or choose a picture that it never trained on:"), "small", wrap=True)
         self.setLayout(

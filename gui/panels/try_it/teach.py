@@ -50,7 +50,7 @@ class Teach(View):
             _("Trains on two in three of your drawings, mixed with MNIST. The rest give the score."),
         )
         more, menu = button(_("Collection"), symbol="down", name="collection"), QMenu(self)
-        menu.addAction(_("Add a strokes file…"), files.choose_strokes)
+        menu.addAction(_("Add a strokes file…"), files.inputs.choose_strokes)
         self._needing_drawings = [
             menu.addAction(_("Save as a strokes file…"), files.exporter.export_drawings),
             menu.addAction(_("Use as the dataset"), self._use_as_dataset),

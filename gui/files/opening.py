@@ -1,0 +1,79 @@
+"""Putting other work in the window: a new project, an example or a saved project."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+
+from core.files import project_file
+from core.files.project_file import Work
+from core.i18n import _
+from core.jobs import digit_reader
+from core.project.examples import DEFAULT, example
+from core.project.project import Project
+from core.runs.run import Run
+from gui.files.saving import Saving
+from gui.state.lab import Lab
+from gui.state.preferences import Preferences
+
+
+class Opening(QObject):
+    def __init__(self, lab: Lab, saving: Saving, preferences: Preferences) -> None:
+        super().__init__(saving)
+        self._lab, self._document, self._saving, self._preferences = lab, lab.document, saving, preferences
+
+    def new(self) -> None:
+        self._saving.discarding(lambda: self.show(Work(Project().with_source("mnist")), None))
+
+    def show(self, work: Work, path: Path | None, page: str = "train") -> None:
+        self._document.load(work, path)
+        self._lab.page_wanted.emit(page)
+
+    def open_example(self, name: str, page: str = "train") -> None:
+        self.open_built_in(example(name).project, None, page)
+
+    def open_built_in(self, project: Project, run: Run | None, page: str) -> None:
+        """Untitled work takes it as one more edit, so that nothing is lost and nothing need be asked."""
+        document = self._document
+        if document.path or not document.modified:
+            self._saving.discarding(lambda: self.show(Work(project, (run,) if run else (), run), None, page))
+        else:
+            self._lab.training.stop(lambda: self.adopt(project, run, _("Open an example"), page))
+
+    def adopt(self, project: Project, run: Run | None, name: str, page: str = "train") -> None:
+        """Take `project` as one more edit of the open work. `name` says what Undo would take back."""
+        document = self._document
+        document.replaced.emit()
+        document.edit(document.with_own_data(project), name)
+        if run:
+            document.add_run(run)
+        else:
+            document.show_run(None)
+        self._lab.page_wanted.emit(page)
+
+    def draw_a_digit(self) -> None:
+        if self._document.project.source.is_digits:
+            self._lab.page_wanted.emit("try")
+        else:
+            self.open_example(DEFAULT, "try")
+
+    def open_reader(self) -> None:
+        project, run = digit_reader.shipped()
+        self.open_built_in(project, run.as_saved(), "try")
+
+    def open_project(self, path: Path) -> None:
+        self._lab.loader.run(
+            self, partial(project_file.load, path), partial(self._opened, path), self._lab.notices.report
+        )
+
+    def _opened(self, path: Path, work: Work) -> None:
+        self._preferences.add_recent(path)
+        # If the answer is to save over this very file, what was read from it is no longer what it holds.
+        revision = self._document.saved_revision
+        self._saving.discarding(
+            lambda: (
+                self.show(work, path)
+                if revision == self._document.saved_revision
+                else self.open_project(path)
+            )
+        )
