@@ -2,12 +2,29 @@
 
 import gettext
 import io
+import locale
 import math
 import os
+import sys
+from dataclasses import dataclass
 
 import resources
 
-LANGUAGES = {"en": "English", "pt_BR": "Português (Brasil)"}
+
+@dataclass(frozen=True)
+class Language:
+    name: str
+    decimal_mark: str
+    thousands_mark: str
+    # What a spreadsheet program in this language expects between the cells of a CSV file.
+    cell_separator: str
+
+
+_ENTRIES = {
+    "en": Language("English", decimal_mark=".", thousands_mark=",", cell_separator=","),
+    "pt_BR": Language("Português (Brasil)", decimal_mark=",", thousands_mark=".", cell_separator=";"),
+}
+LANGUAGES = {code: entry.name for code, entry in _ENTRIES.items()}
 
 _language = "en"
 _catalog = gettext.NullTranslations()
@@ -30,6 +47,10 @@ def language() -> str:
     return _language
 
 
+def current_language() -> Language:
+    return _ENTRIES[_language]
+
+
 def set_language(code: str) -> None:
     global _language, _catalog
     _language = code
@@ -42,16 +63,26 @@ def set_language(code: str) -> None:
 
 
 def system_language(*preferred: str) -> str:
-    """The first language we speak in gettext's environment variables, then in `preferred`."""
+    """The first language we speak in gettext's environment variables, in `preferred`, or set in Windows."""
     variables = (os.environ.get(name, "") for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
-    wanted = [*":".join(variables).split(":"), *preferred]
+    wanted = [*":".join(variables).split(":"), *preferred, _windows_language()]
     return next((code for name in wanted for code in LANGUAGES if name[:2].lower() == code[:2]), "en")
+
+
+def _windows_language() -> str:
+    """Windows sets none of gettext's variables."""
+    if sys.platform == "win32":
+        import ctypes
+
+        return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    return ""
 
 
 def number(value: float, spec: str = ",") -> str:
     """Format `value` with a `format` spec, using the language's separators."""
-    text = format(value, spec).replace("-", "−")
-    return text.translate(str.maketrans(",.", ".,")) if _language == "pt_BR" else text
+    local = current_language()
+    marks = str.maketrans({"-": "−", ".": local.decimal_mark, ",": local.thousands_mark})
+    return format(value, spec).translate(marks)
 
 
 def percent(share: float, decimals: int = 1) -> str:

@@ -22,7 +22,7 @@ from core.data.tables.spelling import (
     tidy,
 )
 from core.data.tables.table import LARGEST, Column, Layout, Table, category_of
-from core.i18n import _, language, number
+from core.i18n import _, current_language, number
 from core.problems import Problem
 from core.project.project import Project
 from core.samples.dataset import load
@@ -132,7 +132,7 @@ def _typed(column: Column, cell: str | float | None, notes: list[str]) -> Floats
     elif not isinstance(cell, str):
         value = cell
     elif found := read_number(cell):
-        value = found.with_comma if language() == "pt_BR" else found.with_point
+        value = found.with_comma if current_language().decimal_mark == "," else found.with_point
         if found.ambiguous and abs(value) >= 1000:
             notes.append(_("{text} was read as {value}.").format(text=tidy(cell), value=number(value, ".0f")))
     else:

@@ -1,4 +1,6 @@
+import ctypes
 import string
+from types import SimpleNamespace
 
 import polib
 import pytest
@@ -44,3 +46,19 @@ def test_numbers_are_written_the_local_way():
     assert (i18n.number(1234.5, ",.1f"), i18n.percent(0.989)) == ("1,234.5", "98.9%")
     i18n.set_language("pt_BR")
     assert (i18n.number(1234.5, ",.1f"), i18n.percent(0.989)) == ("1.234,5", "98,9%")
+
+
+def test_a_new_language_brings_its_own_separators(monkeypatch):
+    monkeypatch.setitem(i18n._ENTRIES, "de_CH", i18n.Language("Deutsch", ".", "’", ";"))
+    monkeypatch.setattr(i18n, "_language", "de_CH")
+    assert i18n.number(-1234567.5, ",.1f") == "−1’234’567.5"
+
+
+@pytest.mark.parametrize(("identifier", "expected"), [(0x416, "pt_BR"), (0x409, "en"), (0x1000, "en")])
+def test_windows_is_asked_for_its_language(monkeypatch, identifier, expected):
+    windll = SimpleNamespace(kernel32=SimpleNamespace(GetUserDefaultUILanguage=lambda: identifier))
+    monkeypatch.setattr(ctypes, "windll", windll, raising=False)
+    monkeypatch.setattr(i18n, "sys", SimpleNamespace(platform="win32"))
+    for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
+        monkeypatch.delenv(name, raising=False)
+    assert i18n.system_language() == expected

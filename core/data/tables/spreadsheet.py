@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from core.atomic_write import replacing
-from core.i18n import language
+from core.i18n import current_language
 
 Cell = str | float | None
 
@@ -22,7 +22,7 @@ _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)*([eE][-+]?\d+)?")
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
     """Give numbers as numbers: they get the language's decimal mark. None and NaN leave the cell empty."""
-    separator, mark = (";", ",") if language() == "pt_BR" else (",", ".")
+    separator, mark = current_language().cell_separator, current_language().decimal_mark
     with replacing(path) as file:
         # Without the byte-order mark, Excel garbles accents.
         text = io.TextIOWrapper(file, "utf-8-sig", errors="replace", newline="")
