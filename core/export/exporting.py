@@ -3,12 +3,11 @@
 import json
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from core.atomic_write import replacing
+from core.atomic_write import Contents, replace_all
 from core.export.data_file import write_data
 from core.export.prediction import prediction_script
 from core.export.script import data_suffix, notebook, script
@@ -19,7 +18,6 @@ from core.project.project import Project
 from core.runs.run import Run
 from core.samples import dataset
 
-Contents = dict[Path, Callable[[BinaryIO], object]]
 # Python looks in a script's own folder first, so a script with such a name would import itself.
 _LIBRARIES = {"keras", "tensorflow", "numpy", "pandas", "scipy", "sklearn", "matplotlib", "h5py", "PIL"}
 
@@ -54,12 +52,7 @@ def export(project: Project, run: Run | None, to: str, path: Path) -> list[Path]
     if path.is_dir():
         raise _unsaved(path, _("That is a folder. Give the name of a file."))
     contents = _code(project, to, path) if to in ("python", "notebook") else _model(project, run, to, path)
-    # No file takes its place until all of them are written.
-    with ExitStack() as drafts:
-        for target, write in contents.items():
-            file = drafts.enter_context(replacing(target))
-            write(file)
-            file.flush()
+    replace_all(contents)
     return list(contents)
 
 
