@@ -1,7 +1,5 @@
 """A lesson and its steps, read from a TOML file. docs/lessons.md describes the format."""
 
-import io
-import json
 import tomllib
 from dataclasses import dataclass, replace
 from functools import cache
@@ -12,6 +10,7 @@ from msgspec import Meta
 
 import resources
 from core.data.handwriting.strokes import Position, Stroke
+from core.data.text import decode
 from core.i18n import _
 from core.lessons import scenes
 from core.lessons.controls import CONTROLS
@@ -97,10 +96,9 @@ def _parsed(stored: bytes) -> dict[str, Any]:
     if len(stored) > MOST_BYTES:
         raise LessonError(_("A lesson file can hold up to {size} kB.").format(size=MOST_BYTES // 1000))
     try:
-        text = io.TextIOWrapper(io.BytesIO(stored), json.detect_encoding(stored)).read()
-    except UnicodeDecodeError as error:
-        cause = _("Line {line} has a letter that is not UTF-8. Save the file again with that encoding.")
-        raise LessonError(cause.format(line=1 + stored.count(b"\n", 0, error.start))) from None
+        text = decode(stored)
+    except UnicodeError:
+        raise LessonError(_("It is not text. Save it as UTF-8.")) from None
     for place, line in enumerate(text.split("\n"), 1):
         if line.count(".") > _MOST_DOTS:
             raise LessonError(_("Line {line} is too long. Split it into several.").format(line=place))

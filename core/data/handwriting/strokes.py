@@ -1,8 +1,6 @@
 """Drawings as pen strokes, and the files that hold them."""
 
 import hashlib
-import io
-import json
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
@@ -11,6 +9,7 @@ from typing import Annotated, Any
 import msgspec
 
 from core.atomic_write import replacing
+from core.data.text import decode
 from core.i18n import _, number
 from core.problems import reading, unreadable
 
@@ -67,7 +66,10 @@ def read_strokes(path: Path) -> tuple[Drawing, ...]:
     if len(stored) > MOST_BYTES:
         cause = _("A strokes file can hold up to {size} MB. Split it into smaller files.")
         raise unreadable(path, cause.format(size=number(MOST_BYTES // 2**20)))
-    lines = io.TextIOWrapper(io.BytesIO(stored), json.detect_encoding(stored), errors="replace")
+    try:
+        lines = decode(stored).split("\n")
+    except UnicodeError as error:
+        raise unreadable(path, _("It is not text. Save it as UTF-8.")) from error
     drawings = []
     for place, line in enumerate(lines, 1):
         # Files joined end to end keep their byte order marks.

@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
 from msgspec.structs import replace
@@ -18,11 +17,10 @@ from core.data.tables.delimited import split_text
 from core.data.tables.grid import Grid, cannot_read, require_bytes
 from core.data.tables.spelling import category_key, is_date, is_missing, name_words, tidy
 from core.data.tables.table import MOST_CATEGORIES, Column, Table
+from core.data.text import open_text
 from core.i18n import _, ngettext, number
 from core.problems import reading
 
-# The strictest first: almost any bytes are valid Windows-1252.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # How xlsx and ods files begin, and how xls files do.
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # An input with more categories than this is left out: each one becomes an input of its own.
@@ -49,26 +47,11 @@ def open_grid(path: Path) -> Grid:
 
             return split_workbook(path)
         try:
-            with path.open(encoding=_encoding(file)) as text:
+            with open_text(file) as text:
                 return split_text(path.name, text)
         except UnicodeError as error:
-            cause = _("It is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8.")
+            cause = _("It is not text in an encoding that LayerLab knows. Save it as CSV UTF-8.")
             raise cannot_read(path.name, cause) from error
-
-
-def _encoding(file: BinaryIO) -> str:
-    """The library gets the first piece that is not ASCII: on a whole large file it would stall the window."""
-    from charset_normalizer import from_bytes
-
-    while (piece := file.read(2**20)) and piece.isascii():
-        pass
-    while not piece[-1:].isascii() and len(piece) < 2**20 + 2**10 and (more := file.read(2)):
-        piece += more  # So that no character is cut in two.
-    # Its measure of noise suits prose, not tables: it would rank “−5” below the Windows-1252 “âˆ’5”.
-    matches = from_bytes(piece, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    if not matches:
-        raise UnicodeError
-    return min((match.encoding for match in matches), key=_ENCODINGS.index).replace("utf_8", "utf_8_sig")
 
 
 def _table(grid: Grid) -> Table:

@@ -120,9 +120,8 @@ def test_a_mistake_is_reported_with_its_place(read, right, wrong, said):
     assert all(part in raised.value.cause for part in said), raised.value.cause
 
 
-def test_another_encoding_is_named(read):
-    with pytest.raises(Problem, match=r"Line 1 .*UTF-8"):
-        read(SAMPLE.replace("Bends", "Lição"), "cp1252")
+def test_a_lesson_in_windows_1252_keeps_its_accents(read):
+    assert say(read(SAMPLE.replace("Bends", "Lição"), "cp1252").title) == "Lição"
 
 
 def test_no_wrong_value_gets_past_the_reader_as_a_crash(monkeypatch, read):

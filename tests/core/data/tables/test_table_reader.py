@@ -44,6 +44,7 @@ SAVED = {
     "BOM": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.encode("utf-16"),
     "Windows-1252": CLEAN.encode("cp1252"),
+    "MS-DOS": CLEAN.encode("cp850"),
     "CRLF": CLEAN.replace("\n", "\r\n"),
     "CR": CLEAN.replace("\n", "\r"),
     "title": "Feira de 2024,,\n,,\n" + CLEAN,
