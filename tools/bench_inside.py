@@ -68,17 +68,17 @@ def rewind(driver: Driver, part: str) -> tuple[float, float]:
     """Medians in ms: the GUI thread's work for new weights, and the whole wait until they are on screen."""
     show(driver, part)
     driver.settle()
-    snapshots, redraws, waits = driver.document.snapshots[:-1], [], []
+    snapshots, redraws, waits = driver.document.timeline.snapshots[:-1], [], []
     for turn in range(REWINDS):
         began, worked = time.perf_counter(), time.thread_time()
-        driver.document.rewind(snapshots[turn % len(snapshots)].epoch)
+        driver.document.timeline.rewind(snapshots[turn % len(snapshots)].epoch)
         while not driver.lab.worker.idle:
             driver.pause(0.001)
         for _round in range(3):  # The answers, the layout that they change, and the paint.
             QApplication.processEvents()
         redraws.append(time.thread_time() - worked)
         waits.append(time.perf_counter() - began)
-    driver.document.rewind(None)
+    driver.document.timeline.rewind(None)
     return 1000 * statistics.median(redraws), 1000 * statistics.median(waits)
 
 

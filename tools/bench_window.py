@@ -159,19 +159,19 @@ def full_speed(app: "Driver") -> Figures:
         ready(app, name, epochs=epochs)
         ratios = []
         for _turn in range(3):
-            plain = Run(project=app.document.project)
+            run, plain = Run(project=app.document.project), []
             app.lab.worker.submit(
                 app.window,
                 "plain",
-                lambda r=plain: train(r, load(r.project), "auto", lambda: None),
-                id,
+                lambda r=run: train(r, load(r.project), "auto", lambda _share: None),
+                plain.append,
                 print,
             )
             app.settle()
             ratios.append(
                 timed(app, lambda: app.click("train"), lambda: app.pause(0.02) or app.state == "finished")
                 / 1000
-                / plain.seconds
+                / plain[0].seconds
             )
             app.settle()
         found[f"window time over command-line time, {name}"] = statistics.median(ratios)

@@ -13,6 +13,7 @@ from core.files import project_file
 from core.jobs import digit_reader
 from core.project.layers import Activation, BatchNormalization, Conv2D, Dense, Dropout, Flatten, MaxPooling2D
 from core.project.project import Augmentation, Project, Training
+from core.runs.recording import Recording
 from core.runs.run import Run
 from core.samples.dataset import Dataset
 from tools.handwriting.samples import by_writer, training_set
@@ -57,25 +58,21 @@ def recipe(epochs: int) -> Project:
 
 def train(project: Project, samples: Dataset) -> Run:
     began = time.perf_counter()
-    trainer, run = Trainer(project, samples), Run(project=project)
+    trainer, recording = Trainer(project, samples), Recording(Run(project=project))
     while not trainer.done:
         done = trainer.advance()
-        run.record(done.epoch, done.ended)
+        recording.record(done.epoch, time.perf_counter() - began, done.ended)
         for point in done.ended:
             print(
                 f"epoch {point.epoch:.0f}: {point.validation.accuracy:.2%} of MNIST's validation part",
                 flush=True,
             )
-    run.state, run.seconds = "finished", time.perf_counter() - began
-    run.scores = {
-        "train": run.history[-1].train,
-        "validation": run.history[-1].validation,
-        "test": trainer.score(samples.test),
-    }
     # The optimizer's memory would triple the size of the file.
-    run.checkpoint = replace(trainer.checkpoint(), slots={})
-    run.checkpoint_epoch = run.epoch
-    return run
+    recording.set_checkpoint(replace(trainer.checkpoint(), slots={}))
+    run = recording.as_run("finished")
+    last = run.history[-1]
+    scores = {"train": last.train, "validation": last.validation, "test": trainer.score(samples.test)}
+    return replace(run, scores=scores)
 
 
 def main() -> None:

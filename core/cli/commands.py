@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from core.arrays import Array
 from core.atomic_write import require_writable
@@ -92,8 +93,7 @@ def _new_run(work: Work, project: Project, resume: bool) -> Run:
                 _("There is nothing to continue."), _("It takes a project saved with trained weights.")
             )
         run = work.run.child(run.project, work.run.epoch, work.run.checkpoint)
-    run.number = 1 + max((other.number for other in work.runs), default=0)
-    return run
+    return replace(run, number=1 + max((other.number for other in work.runs), default=0))
 
 
 def train(options: Namespace) -> None:
@@ -113,8 +113,8 @@ def train(options: Namespace) -> None:
     require_trainable(project)
     startup.load()
     with tqdm(total=100, bar_format="{l_bar}{bar}| {elapsed}<{remaining}", disable=None) as bar:
-        training.train(run, data, options.device, lambda: bar.update(int(100 * run.progress) - bar.n))
-    run.scores = training.scores(run, data, dataset.SPLITS)
+        run = training.train(run, data, options.device, lambda share: bar.update(int(100 * share) - bar.n))
+    run = replace(run, scores=training.scores(run, data, dataset.SPLITS))
     if options.out:
         project_file.save(options.out, Work(project, (*work.runs, run), run))
     summary = _("{count} parameters, trained in {seconds} s")

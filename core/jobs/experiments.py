@@ -1,13 +1,13 @@
 """Training several times over, to tell a real difference from luck. The test part is never touched."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
 from core.jobs.training import scores, train
 from core.project.project import LARGEST_SEED, Project
 from core.runs.run import Run
+from core.runs.spread import Spread
 from core.samples.dataset import Dataset, load
 from core.samples.folds import folds
 
@@ -18,32 +18,15 @@ _T_95 = 2.776
 ShareDone = Callable[[float], None]
 
 
-@dataclass(frozen=True)
-class Spread:
-    """Accuracies, or mean absolute errors for regression."""
-
-    values: tuple[float, ...]
-
-    @property
-    def mean(self) -> float:
-        return float(np.mean(self.values))
-
-    @property
-    def deviation(self) -> float:
-        return float(np.std(self.values, ddof=1))
-
-
 def _metric(
     trials: list[tuple[Project, Dataset]], split: str, device: str, progress: ShareDone
 ) -> list[float]:
     def one(done: int, project: Project, dataset: Dataset) -> float:
-        run = Run(project=project)
+        def report(share: float) -> None:
+            progress((done + share) / len(trials))
 
-        def report() -> None:
-            progress((done + run.epoch / project.training.epochs) / len(trials))
-
-        train(run, dataset, device, report)
-        return scores(run, dataset, [split], report)[split].metric
+        run = train(Run(project=project), dataset, device, report)
+        return scores(run, dataset, [split], lambda: report(1.0))[split].metric
 
     return [one(done, *trial) for done, trial in enumerate(trials)]
 

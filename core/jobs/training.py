@@ -11,6 +11,7 @@ from core.project.project import Project
 from core.project.tasks.score import Score
 from core.runs.checkpoint import Checkpoint
 from core.runs.metrics import Predictions
+from core.runs.recording import Recording
 from core.runs.run import Run
 from core.samples.dataset import Dataset
 
@@ -28,16 +29,17 @@ def begin(project: Project, dataset: Dataset, device: str, start: Checkpoint | N
     return Trainer(project, dataset, device, start)
 
 
-def train(run: Run, dataset: Dataset, device: str, after_slice: Callable[[], object]) -> None:
-    """Take `run` to its end, from its checkpoint if it has one."""
+def train(run: Run, dataset: Dataset, device: str, progress: Callable[[float], object]) -> Run:
+    """`run` at its end, from its checkpoint if it has one. `progress` is told the share that is done."""
     started = time.perf_counter()
     trainer = begin(run.project, dataset, device, run.checkpoint)
+    recording = Recording(run)
     while not trainer.done:
         piece = trainer.advance()
-        run.record(piece.epoch, piece.ended)
-        after_slice()
-    run.seconds = time.perf_counter() - started
-    run.checkpoint, run.checkpoint_epoch, run.state = trainer.checkpoint(), run.epoch, "finished"
+        recording.record(piece.epoch, time.perf_counter() - started, piece.ended)
+        progress(recording.progress)
+    recording.set_checkpoint(trainer.checkpoint())
+    return recording.as_run("finished")
 
 
 def scores(

@@ -1,5 +1,6 @@
 """The record of one training run."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 import msgspec
@@ -8,12 +9,10 @@ from msgspec.structs import replace
 from core.project.project import Project
 from core.project.tasks.score import Score
 from core.runs.checkpoint import Checkpoint
+from core.runs.spread import Spread
 from core.settings import Frozen
 
 State = Literal["running", "paused", "finished", "stopped", "failed"]
-# An epoch keeps the points from inside it while they add detail to the curve.
-_FEWEST_GLIMPSES = 4
-_MOST_DETAILED_EPOCHS = 30
 
 
 class Point(Frozen, frozen=True, kw_only=True):
@@ -24,8 +23,11 @@ class Point(Frozen, frozen=True, kw_only=True):
     validation: Score
 
 
-class Run(msgspec.Struct, kw_only=True, eq=False):
-    """It keeps the project that it started with, and ends as finished, stopped or failed."""
+class Run(msgspec.Struct, frozen=True, kw_only=True, eq=False):
+    """It keeps the project that it started with, and ends as finished, stopped or failed.
+
+    A run never changes. While it trains, a `Recording` gives newer values with the same number.
+    """
 
     project: Project
     # Counts the runs of a project, from 1.
@@ -38,15 +40,19 @@ class Run(msgspec.Struct, kw_only=True, eq=False):
     kept_layers: int = 0
     seconds: float = 0.0
     # One point at the end of each epoch, as Keras's `fit` reports it.
-    history: list[Point] = []
+    history: tuple[Point, ...] = ()
     # Points inside epochs, validated on a sample. They depend on timing, so they are only for drawing.
-    glimpses: list[Point] = []
+    glimpses: tuple[Point, ...] = ()
     # (epoch, new learning rate)
-    rate_changes: list[tuple[float, float]] = []
-    scores: dict[str, Score] = {}
+    rate_changes: tuple[tuple[float, float], ...] = ()
+    scores: Mapping[str, Score] = {}
     checkpoint: Checkpoint | None = None
     # While the run is active, its checkpoint lags a little behind `epoch`.
     checkpoint_epoch: float = 0.0
+    # The score on each fold, once the run has been cross-validated.
+    cross_validation: Spread | None = None
+    # Validation scores under several seeds in a row, by the first of those seeds.
+    repeats: Mapping[int, Spread] = {}
 
     @property
     def active(self) -> bool:
@@ -62,21 +68,23 @@ class Run(msgspec.Struct, kw_only=True, eq=False):
             seconds=0.0,
             checkpoint=checkpoint,
             checkpoint_epoch=epoch,
+            cross_validation=None,
+            repeats={},
         )
 
     def as_saved(self) -> "Run":
-        """A copy that will not change. An active run is cut back to its checkpoint, as if stopped there."""
+        """An active run is cut back to its checkpoint, as if stopped there."""
         if not self.active:
-            return replace(self, scores=dict(self.scores))
+            return self
         return replace(self._until(self.checkpoint_epoch), state="stopped")
 
     def _until(self, epoch: float) -> "Run":
         return replace(
             self,
             epoch=epoch,
-            history=[point for point in self.history if point.epoch <= epoch],
-            glimpses=[point for point in self.glimpses if point.epoch <= epoch],
-            rate_changes=[change for change in self.rate_changes if change[0] < epoch],
+            history=tuple(point for point in self.history if point.epoch <= epoch),
+            glimpses=tuple(point for point in self.glimpses if point.epoch <= epoch),
+            rate_changes=tuple(change for change in self.rate_changes if change[0] < epoch),
             scores={},
         )
 
@@ -107,20 +115,6 @@ class Run(msgspec.Struct, kw_only=True, eq=False):
     @property
     def latest(self) -> Point | None:
         return max([*self.history[-1:], *self.glimpses[-1:]], key=lambda point: point.epoch, default=None)
-
-    def record(self, epoch: float, ended: tuple[Point, ...], glimpse: Point | None = None) -> None:
-        """Take in a slice of training. Its epochs count from the start of this run."""
-        self.epoch = self.first_epoch + epoch
-        for point in ended:
-            before = self.history[-1].epoch if self.history else 0
-            earlier = [seen for seen in self.glimpses if seen.epoch <= before]
-            self.history.append(replace(point, epoch=self.first_epoch + point.epoch))
-            if len(self.history) > _MOST_DETAILED_EPOCHS:
-                self.glimpses = []
-            elif len(self.glimpses) - len(earlier) < _FEWEST_GLIMPSES:
-                self.glimpses = earlier
-        if glimpse and not ended:
-            self.glimpses.append(replace(glimpse, epoch=self.epoch))
 
     def shares_data(self, project: Project) -> bool:
         """Whether `project` has this run's data and split, with at most some more points painted."""

@@ -32,7 +32,7 @@ class Actions(QObject):
         self.reset = self.make(_("Reset"), training.reset)
         self.resume.setStatusTip(_("Train the same weights for more epochs"))
         self.reset.setStatusTip(_("Go back to an untrained network"))
-        for signal in (document.changed, document.runs_changed, document.weights_changed):
+        for signal in (document.changed, document.runs.changed, document.timeline.weights_changed):
             signal.connect(self._update)
         self._state: object = None
         self._update()
@@ -66,8 +66,8 @@ class Actions(QObject):
             paused,
             training.can_continue,
             document.run is None,
-            document.undo_name,
-            document.redo_name,
+            document.history.undo_name,
+            document.history.redo_name,
         )
         if state == self._state:
             return
@@ -79,12 +79,16 @@ class Actions(QObject):
         self.stop.setEnabled(active)
         self.resume.setEnabled(training.can_continue)
         self.reset.setEnabled(document.run is not None)
-        self.undo.setEnabled(document.undo_name is not None)
-        self.redo.setEnabled(document.redo_name is not None)
+        self.undo.setEnabled(document.history.undo_name is not None)
+        self.redo.setEnabled(document.history.redo_name is not None)
         self.undo.setText(
-            _("Undo: {edit}").format(edit=document.undo_name) if document.undo_name else _("Undo")
+            _("Undo: {edit}").format(edit=document.history.undo_name)
+            if document.history.undo_name
+            else _("Undo")
         )
         self.redo.setText(
-            _("Redo: {edit}").format(edit=document.redo_name) if document.redo_name else _("Redo")
+            _("Redo: {edit}").format(edit=document.history.redo_name)
+            if document.history.redo_name
+            else _("Redo")
         )
         self.updated.emit()

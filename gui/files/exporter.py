@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtCore import QBuffer, QObject, QPoint
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
@@ -66,7 +67,7 @@ class Exporter(QObject):
 
     def _trained(self) -> Run | None:
         """The run on screen, with the weights that the views show."""
-        weights, run = self._document.run_weights, self._document.run
+        weights, run = self._document.timeline.weights, self._document.run
         if not (run and weights and weights.checkpoint):
             self._lab.notices.tell(
                 _("There are no finished weights yet."), _("Train the network, or pause its training, first.")
@@ -77,9 +78,7 @@ class Exporter(QObject):
             detail = _("The network or data that is on screen now has not been trained.")
             if self._dialogs.ask(question, detail, _("Use run {number}").format(number=run.number)) != 0:
                 return None
-        shown = run.as_saved()
-        shown.checkpoint = weights.checkpoint
-        return shown
+        return replace(run.as_saved(), checkpoint=weights.checkpoint)
 
     def export(self, to: str) -> None:
         from core.export import exporting

@@ -156,7 +156,7 @@ class Importer(QObject):
     def _use(self, project: Project, is_ready: bool) -> None:
         document = self._lab.document
         document.edit(document.with_own_data(project), _("Use my own data"))
-        document.show_run(None)
+        document.runs.show(None)
         self._lab.page_wanted.emit("data")
         if not is_ready:
             return

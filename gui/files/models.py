@@ -62,7 +62,7 @@ class ModelImporter(QObject):
 
         def adopt(project: Project, run: Run) -> None:
             self._opening.adopt(project, run, _("Start from a trained network"))
-            self._lab.training.set_source_run(run)
+            self._lab.training.set_source_run(self._document.run)
             self._lab.notices.tell(
                 _("Train will start from those weights."),
                 _("Open a layer’s card and lock it to keep it as it is."),

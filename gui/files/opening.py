@@ -46,9 +46,9 @@ class Opening(QObject):
         document.replaced.emit()
         document.edit(document.with_own_data(project), name)
         if run:
-            document.add_run(run)
+            document.runs.add(run)
         else:
-            document.show_run(None)
+            document.runs.show(None)
         self._lab.page_wanted.emit(page)
 
     def draw_a_digit(self) -> None:
@@ -59,7 +59,7 @@ class Opening(QObject):
 
     def open_reader(self) -> None:
         project, run = digit_reader.shipped()
-        self.open_built_in(project, run.as_saved(), "try")
+        self.open_built_in(project, run, "try")
 
     def open_project(self, path: Path) -> None:
         self._lab.loader.run(

@@ -29,7 +29,8 @@ class Attempt(QObject):
         self.passed_with: Evidence | None = None
         self.shortfalls: list[str] = []
         self._ended = self._cross_validated = False
-        self._earlier_runs = list(lab.document.runs)
+        # The numbers of the runs that began during this attempt.
+        self._new_runs: set[int] = set()
         self._probabilities: tuple[float, ...] = ()
         self._soon, self._pen_rest = QTimer(self, singleShot=True), QTimer(self, singleShot=True)
         self._pen_rest.setInterval(_PEN_REST_MS)
@@ -38,9 +39,11 @@ class Attempt(QObject):
         for signal in (lab.document.changed, lab.page_shown, lab.layer_selected, lab.training.changed):
             signal.connect(self._check_soon)
         performer.changed.connect(self._check_soon)
-        lab.document.runs_changed.connect(self._follow_input)
+        lab.document.runs.changed.connect(self._follow_input)
         lab.focus.changed.connect(self._follow_input)
-        lab.experiment_done.connect(self._follow_experiment)
+        lab.document.runs.added.connect(self._note_run)
+        lab.document.runs.loaded.connect(self._forget_runs)
+        lab.experiments.finished.connect(self._follow_experiment)
         self._check_soon()
 
     @property
@@ -68,8 +71,14 @@ class Attempt(QObject):
         """Not at once: the panels that hear the same signal may still have widgets to build."""
         self._soon.start()
 
+    def _note_run(self, number: int) -> None:
+        self._new_runs.add(number)
+
+    def _forget_runs(self) -> None:
+        self._new_runs.clear()
+
     def _follow_experiment(self, name: str) -> None:
-        self._cross_validated |= name == "cross-validation"
+        self._cross_validated |= name == "cross-validate"
         self._check_soon()
 
     def _follow_input(self) -> None:
@@ -98,8 +107,10 @@ class Attempt(QObject):
     def _own_run(self) -> Run | None:
         """The run on screen, if it is finished. A step that asks for training needs a new one."""
         run = self._document.run
-        was_given = run in self._earlier_runs or run is self._performer.prepared
-        return run if run and run.state == "finished" and not (was_given and self.step.action.train) else None
+        if not (run and run.state == "finished"):
+            return None
+        is_new = run.number in self._new_runs and run.number != self._performer.prepared
+        return run if is_new or not self.step.action.train else None
 
     def evidence(self) -> Evidence:
         run, project = self._own_run(), self._document.project

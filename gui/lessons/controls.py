@@ -11,60 +11,10 @@ from core.lessons.controls import SWITCHES, TABS
 from gui.style import theme
 from gui.widgets import painting as paint
 from gui.widgets.layer_card import LayerCard
+from gui.widgets.restraints import Party, set_enabled, set_shown
 
-# Qt marks a widget with these when its panel disables or hides it. A restraint clears its own mark, so on
-# release a mark means that the panel, too, wants the widget that way.
-_DISABLED = Qt.WidgetAttribute.WA_ForceDisabled
-_HIDDEN = Qt.WidgetAttribute.WA_WState_ExplicitShowHide
 # A control's name, and the id of the layer whose card holds it, if one does.
 Pointer = tuple[str, int | None]
-
-
-class _Lock(QObject):
-    def __init__(self, widget: QWidget) -> None:
-        super().__init__(widget)
-        self._widget = widget
-        widget.installEventFilter(self)
-        self._hold()
-
-    def _hold(self) -> None:
-        if self._widget.isEnabled():
-            self._widget.setEnabled(False)
-            self._widget.setAttribute(_DISABLED, False)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.EnabledChange:
-            self._hold()
-        return False
-
-    def release(self) -> None:
-        self._widget.removeEventFilter(self)
-        self._widget.setEnabled(not self._widget.testAttribute(_DISABLED))
-        self.deleteLater()
-
-
-class _Veil(QObject):
-    def __init__(self, widget: QWidget) -> None:
-        super().__init__(widget)
-        self._widget = widget
-        widget.installEventFilter(self)
-        self._hold()
-
-    def _hold(self) -> None:
-        if not self._widget.isHidden():
-            self._widget.hide()
-            self._widget.setAttribute(_HIDDEN, False)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShowToParent:
-            self._hold()
-        return False
-
-    def release(self) -> None:
-        self._widget.removeEventFilter(self)
-        if not self._widget.testAttribute(_HIDDEN):
-            self._widget.show()
-        self.deleteLater()
 
 
 class _Ring(QWidget):
@@ -102,7 +52,8 @@ class WindowControls:
 
     def __init__(self, window: QWidget) -> None:
         self._window = window
-        self._held: dict[type, dict[QWidget, _Lock | _Veil]] = {_Lock: {}, _Veil: {}}
+        self._hidden: set[QWidget] = set()
+        self._locked: set[QWidget] = set()
         self._rings: dict[tuple[QWidget, int | None], _Ring] = {}
 
     def _named(self, name: str) -> list[QWidget]:
@@ -145,8 +96,8 @@ class WindowControls:
 
     def restrain(self, hide: frozenset[str], lock: frozenset[str]) -> None:
         """Whatever was held and is no longer named is given back."""
-        self._hold(_Veil, hide)
-        self._hold(_Lock, lock)
+        self._hidden = self._hold(set_shown, hide, self._hidden)
+        self._locked = self._hold(set_enabled, lock, self._locked)
         for tabs in self._tabs():
             for index, tab in enumerate(TABS):
                 if tabs.isTabVisible(index) == (f"page-{tab}" in hide):
@@ -154,12 +105,17 @@ class WindowControls:
                 if tabs.isTabEnabled(index) == (f"page-{tab}" in lock):
                     tabs.setTabEnabled(index, f"page-{tab}" not in lock)
 
-    def _hold(self, kind: type[_Lock | _Veil], names: frozenset[str]) -> None:
-        held, wanted = self._held[kind], {widget for name in names for widget in self._whole(name)}
-        for widget in held.keys() - wanted:
-            if isValid(restraint := held.pop(widget)):
-                restraint.release()
-        held |= {widget: kind(widget) for widget in wanted - held.keys()}
+    def _hold(
+        self, allow: Callable[[QWidget, bool, Party], None], names: frozenset[str], held: set[QWidget]
+    ) -> set[QWidget]:
+        """Gives the widgets that are held now."""
+        wanted = {widget for name in names for widget in self._whole(name)}
+        for widget in held - wanted:
+            if isValid(widget):
+                allow(widget, True, "lesson")
+        for widget in wanted - held:
+            allow(widget, False, "lesson")
+        return wanted
 
     def _whole(self, name: str) -> list[QWidget]:
         """A setting goes with its label. A page is left to its tab."""

@@ -41,12 +41,13 @@ class Performer(QObject):
         self._script: Performance[None] | None = None
         self._awaited: Callable[[], object] = bool
         self._pages_shown = 0
-        # What the last setup opened and trained, which is not the learner's own work.
+        # What the last setup opened, and the number of the run that it trained: not the learner's work.
         self.given = Project()
-        self.prepared: Run | None = None
+        self.prepared: int | None = None
         self._watch = QTimer(self, interval=_WATCH_MS)
         self._watch.timeout.connect(self._resume)
         lab.page_wanted.connect(self._count_page)
+        lab.document.runs.loaded.connect(self._forget_prepared)
 
     @property
     def busy(self) -> bool:
@@ -72,6 +73,9 @@ class Performer(QObject):
     def _count_page(self) -> None:
         self._pages_shown += 1
 
+    def _forget_prepared(self) -> None:
+        self.prepared = None
+
     def _resume(self) -> None:
         while (script := self._script) and self._awaited():
             # A dialog inside the script runs an event loop, which would come back here.
@@ -83,18 +87,19 @@ class Performer(QObject):
 
     def _set_up(self, step: Step, begun: Callable[[], object]) -> Performance[None]:
         yield from self._open(step.source_run or step.setup)
-        self._document.overlay([])
+        self._document.runs.overlay([])
         if step.action.draw or step.action.ask:
             self._draw(())
             self._lab.focus.choose(None)
         begun()
         if step.source_run or step.trained:
-            run = self.prepared = yield from self._trained()
+            run = yield from self._trained()
+            self.prepared = run.number
             if step.source_run:
                 yield from self._open(step.setup)
-                self._document.show_run(run)
+                self._document.runs.show(run)
             elif step.action.train:
-                self._document.overlay([run])
+                self._document.runs.overlay([run])
         self.controls.switch(USUAL_SWITCHES | step.setup.switches)
 
     def _act(self, step: Step) -> Performance[None]:
@@ -150,19 +155,20 @@ class Performer(QObject):
     def _trained(self) -> Performance[Run]:
         """Put a finished run of the open project on screen. It is trained only if there is none yet."""
         document, project = self._document, self._document.project.for_training
-        for run in reversed(document.runs):
+        for run in reversed(list(document.runs)):
             if run.project == project and run.state == "finished" and run.checkpoint and not run.first_epoch:
-                document.show_run(run)
+                document.runs.show(run)
                 return run
         return (yield from self._train(unpaced=True))
 
     def _train(self, unpaced: bool) -> Performance[Run]:
         training, opened = self._lab.training, self._document.opened
         training.start(unpaced=unpaced)
-        run = training.active
-        if run is None:
+        if training.active is None:
             raise _Interrupted
-        yield lambda: not run.active
-        if run.state != "finished" or self._document.opened != opened:
+        number = training.active.number
+        yield lambda: not (training.active and training.active.number == number)
+        run = self._document.runs.numbered(number)
+        if run is None or run.state != "finished" or self._document.opened != opened:
             raise _Interrupted
         return run

@@ -20,6 +20,7 @@ from gui.style import theme
 from gui.widgets.basics import Line, button, column, configured, describe, row, scrolling, step_heading
 from gui.widgets.layer_card import LAYER_MIME, Draggable, Heading, LayerCard
 from gui.widgets.message import Message
+from gui.widgets.restraints import set_shown
 from gui.widgets.view import View
 
 _PALETTE_LETTERS = 46
@@ -93,7 +94,7 @@ class Builder(View):
         self.setLayout(column(top, (self._scroll, 1), bottom, gap=4))
         self.follow(self._redraw, lab.document.changed)
         self.follow(
-            self._offer_weights, lab.document.changed, lab.document.runs_changed, lab.training.changed
+            self._offer_weights, lab.document.changed, lab.document.runs.changed, lab.training.changed
         )
         lab.document.replaced.connect(self._deselect)
 
@@ -183,7 +184,7 @@ class Builder(View):
         )
         self._keep.setText(text.format(count=kept))
         self._keep.setChecked(self._lab.training.source_run is not None)
-        self._keep.setVisible(kept > 0)
+        set_shown(self._keep, kept > 0)
 
     def _select(self, id: int | None, focus: int | None = None) -> None:
         self._selected, self._touched = id, focus or id

@@ -23,12 +23,12 @@ class Rewind(QWidget):
             _("Continue from here"), lab.training.resume, "link", "continue", "continue-from-here"
         )
         self.setLayout(row(label(_("Rewind"), "small"), (self._slider, 1), self._when, self._resume))
-        lab.document.weights_changed.connect(self._redraw)
+        lab.document.timeline.weights_changed.connect(self._redraw)
         lab.document.changed.connect(self._redraw)
         self._redraw()
 
     def _redraw(self) -> None:
-        snapshots, moment = self._document.snapshots, self._document.moment
+        snapshots, moment = self._document.timeline.snapshots, self._document.timeline.moment
         self.setEnabled(len(snapshots) > 1)
         with QSignalBlocker(self._slider):
             self._slider.setMaximum(max(1, len(snapshots) - 1))
@@ -39,5 +39,5 @@ class Rewind(QWidget):
         self._resume.setEnabled(moment is not None and self._lab.training.can_continue)
 
     def _slide(self, index: int) -> None:
-        snapshots = self._document.snapshots
-        self._document.rewind(snapshots[index].epoch if index < len(snapshots) else None)
+        snapshots = self._document.timeline.snapshots
+        self._document.timeline.rewind(snapshots[index].epoch if index < len(snapshots) else None)

@@ -14,6 +14,7 @@ from gui.state.training import PACES
 from gui.style import theme
 from gui.style.icons import icon
 from gui.widgets.basics import Line, button, column, configured, describe, icon_button, label, row
+from gui.widgets.restraints import set_enabled
 
 
 def _duration(seconds: float) -> str:
@@ -75,8 +76,8 @@ class RunBar(QFrame):
         self.setLayout(layout)
         actions.updated.connect(self._follow_actions)
         for signal in (
-            lab.document.runs_changed,
-            lab.document.progressed,
+            lab.document.runs.changed,
+            lab.document.runs.progressed,
             lab.document.changed,
             lab.training.changed,
             lab.worker.loaded,
@@ -100,7 +101,7 @@ class RunBar(QFrame):
     def _follow_actions(self) -> None:
         for made, action in self._buttons:
             keys = action.shortcut().toString(action.shortcut().SequenceFormat.NativeText)
-            made.setEnabled(action.isEnabled())
+            set_enabled(made, action.isEnabled())
             describe(
                 made, action.text(), f"{action.statusTip() or action.text()}{f' ({keys})' if keys else ''}"
             )

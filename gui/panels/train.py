@@ -42,7 +42,7 @@ class _LivePicture(View):
         self._gallery.chosen.connect(self._look_at)
         self._shown: tuple[Dataset, Source] | None = None
         self.follow(self._show_data, lab.data.changed)
-        self.follow(self._ask, lab.data.changed, lab.document.weights_changed)
+        self.follow(self._ask, lab.data.changed, lab.document.timeline.weights_changed)
 
     def _show_data(self) -> None:
         project, dataset, problem = self._lab.document.project, self._lab.data.dataset, self._lab.data.problem
@@ -142,22 +142,24 @@ class TrainPage(View):
         super().__init__()
         self._lab, self._document = lab, lab.document
         self._curves, self._advice = Curves(), Message("coach")
-        self._curves.scrubbed.connect(lab.document.rewind)
+        self._curves.scrubbed.connect(lab.document.timeline.rewind)
         picture = figure(card(_LivePicture(lab)), _("Live picture"))
         self.setLayout(
             column((row((picture, 1), (figure(card(self._curves), _("Curves")), 1), gap=12), 1), self._advice)
         )
         document = lab.document
-        self.follow(self._show_curves, document.progressed, document.overlay_changed, document.changed)
-        self.follow(self._show_moment, document.weights_changed)
-        self.follow(self._advise, document.progressed, document.changed, lab.data.changed)
+        self.follow(
+            self._show_curves, document.runs.progressed, document.runs.overlay_changed, document.changed
+        )
+        self.follow(self._show_moment, document.timeline.weights_changed)
+        self.follow(self._advise, document.runs.progressed, document.changed, lab.data.changed)
 
     def _show_curves(self) -> None:
         run, project = self._document.run, self._document.project
         is_regression = (run.project if run else project).source.is_regression
         others = [
             o
-            for o in self._document.overlaid
+            for o in self._document.runs.overlaid
             if o is not run and o.project.source.is_regression == is_regression
         ]
         reach = (
@@ -166,7 +168,9 @@ class TrainPage(View):
         self._curves.show_run(run, others, reach, is_regression)
 
     def _show_moment(self) -> None:
-        self._curves.show_moment(self._document.moment.epoch if self._document.moment else None)
+        self._curves.show_moment(
+            self._document.timeline.moment.epoch if self._document.timeline.moment else None
+        )
 
     def _advise(self) -> None:
         """One sentence, always there so that the pictures keep their size."""

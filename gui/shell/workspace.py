@@ -93,7 +93,7 @@ class Workspace(QWidget):
         )
         self.tabs.setCurrentIndex(PAGES.index("train"))
         self.tabs.currentChanged.connect(self._turned)
-        lab.document.runs_changed.connect(self._offer_rewind)
+        lab.document.runs.changed.connect(self._offer_rewind)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
     @property
@@ -116,11 +116,11 @@ class Workspace(QWidget):
         self._build(self.page)
         self._lab.page_shown.emit(self.page)
         self._offer_rewind()
-        self._lab.training.prepare_soon(self.page in ("data", "train"))
+        self._lab.warm_up.set_wanted(self.page in ("data", "train"))
 
     def _offer_rewind(self) -> None:
         """The Train tab always has room for it; the others make room once there is a run to rewind."""
-        rewinds = self.page in (*_LIVE_PAGES, "results") and bool(self._lab.document.snapshots)
+        rewinds = self.page in (*_LIVE_PAGES, "results") and bool(self._lab.document.timeline.snapshots)
         self._rewind.setVisible(rewinds or self.page == "train")
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

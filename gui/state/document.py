@@ -1,7 +1,8 @@
-"""The open work: a project with its undo history, and its runs. GUI thread only."""
+"""The open work: a project and its runs, and whether they are saved. Every edit comes through here.
 
-import time
-from dataclasses import dataclass
+GUI thread only.
+"""
+
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -13,29 +14,15 @@ from core.jobs.weights import Weights
 from core.project.examples import DEFAULT, Example, example, examples
 from core.project.project import Data, Project
 from core.runs.run import Run
-from core.runs.snapshots import Snapshot
-
-# Edits of one setting that follow each other this quickly are undone together.
-_MERGE_SECONDS = 1.5
-
-
-@dataclass(frozen=True)
-class _UndoStep:
-    name: str
-    project: Project
+from gui.state.runs import RunList
+from gui.state.timeline import Timeline
+from gui.state.undo import UndoHistory
 
 
 class Document(QObject):
     changed = Signal()
     # Other work was opened, so views should forget what they had selected.
     replaced = Signal()
-    # A run began, ended, paused, or was chosen, scored or deleted.
-    runs_changed = Signal()
-    overlay_changed = Signal()
-    # The curves grew.
-    progressed = Signal()
-    # Views that show the network's answers should ask again.
-    weights_changed = Signal()
     # The path or the unsaved mark changed.
     saved_changed = Signal()
 
@@ -43,55 +30,31 @@ class Document(QObject):
         super().__init__(parent)
         self.project = example(DEFAULT).project
         self.path: Path | None = None
-        self.runs: list[Run] = []
-        self.run: Run | None = None
-        self.overlaid: list[Run] = []
-        # Snapshots of the run on screen, and the one that the views are rewound to.
-        self.snapshots: list[Snapshot] = []
-        self.moment: Snapshot | None = None
-        # Stands for the weights inside the worker while a run is active.
-        self.live: Weights | None = None
+        self.history = UndoHistory()
+        self.runs = RunList(self)
+        self.timeline = Timeline(self.runs)
         self.revision = self.saved_revision = 0
         # Counts how often other work took the place of the open one.
         self.opened = 0
         self._left: dict[tuple[str, object], Data] = {}
-        self._undo: list[_UndoStep] = []
-        self._redo: list[_UndoStep] = []
-        self._merging: tuple[object, float] = (None, 0.0)
+        self.runs.added.connect(self.touch)
+        self.runs.deleted.connect(self.touch)
 
     # The project
 
     def edit(self, project: Project, name: str, merge: object = None) -> None:
         """The one door for every change. `name` says what Undo would take back."""
-        if project == self.project:
-            return
-        key, when = self._merging
-        if merge is None or merge != key or time.monotonic() - when > _MERGE_SECONDS:
-            self._undo.append(_UndoStep(name, self.project))
-        self._merging = merge, time.monotonic()
-        self._redo.clear()
-        self._set(project)
-
-    @property
-    def undo_name(self) -> str | None:
-        return self._undo[-1].name if self._undo else None
-
-    @property
-    def redo_name(self) -> str | None:
-        return self._redo[-1].name if self._redo else None
+        if project != self.project:
+            self.history.remember(self.project, name, merge)
+            self._set(project)
 
     def undo(self) -> None:
-        self._travel(self._undo, self._redo)
+        if earlier := self.history.undo(self.project):
+            self._set(earlier)
 
     def redo(self) -> None:
-        self._travel(self._redo, self._undo)
-
-    def _travel(self, source: list[_UndoStep], back: list[_UndoStep]) -> None:
-        if source:
-            step = source.pop()
-            back.append(_UndoStep(step.name, self.project))
-            self._merging = None, 0.0
-            self._set(step.project)
+        if later := self.history.redo(self.project):
+            self._set(later)
 
     def _set(self, project: Project) -> None:
         self.project = project
@@ -111,23 +74,10 @@ class Document(QObject):
         """The example that the project is, while it is unchanged."""
         return next((each for each in examples() if each.project == self.project.for_training), None)
 
-    # Runs
-
-    def add_run(self, run: Run) -> None:
-        run.number = 1 + max((other.number for other in self.runs), default=0)
-        self.runs.append(run)
-        self.touch()
-        self.show_run(run)
-
-    def show_run(self, run: Run | None) -> None:
-        if run is not self.run:
-            self.run, self.snapshots, self.moment = run, [], None
-        self.announce_run()
-
     def restore(self, run: Run) -> None:
         """Bring back a run with the project that it trained. The user's drawings and data stay."""
         self.edit(self.with_own_data(run.project), _("Restore a run"))
-        self.show_run(run)
+        self.runs.show(run)
 
     def with_own_data(self, project: Project) -> Project:
         """`project`, holding the drawings and imported data of the open one where it has none."""
@@ -137,50 +87,15 @@ class Document(QObject):
             imported=project.imported or self.project.imported,
         )
 
-    def delete_run(self, run: Run) -> None:
-        self.runs.remove(run)
-        self.overlaid = [other for other in self.overlaid if other is not run]
-        self.touch()
-        self.show_run(None if run is self.run else self.run)
-
-    def overlay(self, runs: list[Run]) -> None:
-        self.overlaid = runs
-        self.overlay_changed.emit()
-
-    def rewind(self, epoch: float | None) -> None:
-        """Show the snapshot nearest to `epoch` in every view, or the present for None."""
-        nearest = None
-        if epoch is not None and self.run and self.snapshots and epoch < self.snapshots[-1].epoch:
-            nearest = min(self.snapshots, key=lambda snapshot: abs(snapshot.epoch - epoch))
-        moment = None if nearest and self.run and nearest.epoch >= self.run.epoch else nearest
-        if moment is not self.moment:
-            self.moment = moment
-            self.weights_changed.emit()
-
-    def announce_run(self) -> None:
-        self.runs_changed.emit()
-        self.announce_progress()
-
-    def announce_progress(self) -> None:
-        self.progressed.emit()
-        self.weights_changed.emit()
-
     @property
-    def run_weights(self) -> Weights | None:
-        """The weights of the run on screen: as rewound, as they are in training, or as it left them."""
-        run = self.run
-        if run is None:
-            return None
-        if self.moment:
-            return Weights(run.project, self.moment.checkpoint)
-        if run.state == "running" or (run.active and not run.checkpoint):
-            return self.live
-        return Weights(run.project, run.checkpoint) if run.checkpoint else None
+    def run(self) -> Run | None:
+        """The run on screen."""
+        return self.runs.shown
 
     @property
     def weights(self) -> Weights | None:
-        """`run_weights`, if they can answer about the data that is chosen now."""
-        weights, source = self.run_weights, self.project.source
+        """The weights on screen, if they can answer about the data that is chosen now."""
+        weights, source = self.timeline.weights, self.project.source
         if weights is None or not weights.project.source.is_like(source):
             return None
         return (
@@ -207,15 +122,16 @@ class Document(QObject):
 
     def work(self) -> Work:
         """A copy that another thread can save. An active run is kept as stopped at its last checkpoint."""
-        copies = tuple(run.as_saved() for run in self.runs)
-        return Work(self.project, copies, copies[self.runs.index(self.run)] if self.run else None)
+        saved = {run: run.as_saved() for run in self.runs}
+        return Work(self.project, tuple(saved.values()), saved[self.run] if self.run else None)
 
     def load(self, work: Work, path: Path | None) -> None:
-        self.project, self.runs, self.run = work.project, list(work.runs), work.run
-        self.overlaid, self.snapshots, self.moment = [], [], None
-        self._undo, self._redo, self._merging, self._left = [], [], (None, 0.0), {}
+        self.project = work.project
+        self.history = UndoHistory()
+        self._left = {}
+        self.runs.load(work.runs, work.run)
         self.revision, self.opened = self.revision + 1, self.opened + 1
         self.mark_saved(path, self.revision)
         self.replaced.emit()
         self.changed.emit()
-        self.announce_run()
+        self.runs.announce()

@@ -1,11 +1,16 @@
 """The input that the user is looking at: a drawing, a sample or a point. “Try it” and “Inside” share it."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QObject, Signal
 
 from core.arrays import Array
 from core.data.handwriting.strokes import Stroke
 from gui.state.data_loader import DataLoader
 from gui.state.document import Document
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 
 class Focus(QObject):
@@ -17,8 +22,9 @@ class Focus(QObject):
         self._chosen: Array | None = None
         self._label: float | None = None
         self._source = document.project.source
-        # What is on the pad. It lives here so that it outlasts a change of theme or language.
+        # What is on the pad: strokes, or a photo of a digit.
         self.strokes: tuple[Stroke, ...] = ()
+        self.photo: Image | None = None
         data.changed.connect(self.changed)
 
     def choose(self, sample: Array | None, label: float | None = None) -> None:

@@ -2,14 +2,21 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from core.runs.checkpoint import Checkpoint
-from core.runs.checkpoint_cache import CheckpointCache
-from core.runs.run import Run
 from gui.state.data_loader import DataLoader
 from gui.state.document import Document
+from gui.state.experiments import Experiments
 from gui.state.focus import Focus
+from gui.state.hand_edits import HandEdits
 from gui.state.notices import Notices
+from gui.state.reader_choice import ReaderChoice
+from gui.state.recorder import Recorder
+from gui.state.remedies import Remedies
+from gui.state.retraining import Retraining
+from gui.state.run_storage import RunStorage
+from gui.state.scoring import Scoring
+from gui.state.teaching import Teaching
 from gui.state.training import TrainingController
+from gui.state.warm_up import WarmUp
 from gui.threads.background import Background
 from gui.threads.worker import Worker
 
@@ -23,8 +30,6 @@ class Lab(QObject):
     picture_given = Signal(object)
     # The builder's selection: a layer's id, or None.
     layer_selected = Signal(object)
-    # The name of an experiment that came to its end, such as "cross-validation".
-    experiment_done = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
@@ -34,15 +39,22 @@ class Lab(QObject):
         # Two threads, so that a long import never holds up a save.
         self.loader, self.saver = Background(self), Background(self)
         self.data = DataLoader(self.document, self.loader)
-        self.training = TrainingController(self.document, self.data, self.worker, self.notices)
+        self._storage = RunStorage(self.document.runs, self.saver)
+        scoring = Scoring(self.document.runs, self.worker, self.notices)
+        recorder = Recorder(self.document, self.worker, scoring)
+        self.training = TrainingController(self.document, self.data, recorder, self.worker, self.notices)
+        recorder.failed.connect(Remedies(self.document, self.training, self.notices).offer)
+        self.warm_up = WarmUp(self.document, self.data, self.training, self.worker)
+        self.retraining = Retraining(self.document, self.data, self.training)
+        self.hand_edits = HandEdits(self.document, scoring)
+        self.experiments = Experiments(self.document, self.training, self.worker, self.notices)
+        self.reader = ReaderChoice(self.document, self.loader, self.notices)
+        self.teaching = Teaching(self.document, self.reader, self.training, self.worker, self.notices)
         self.focus = Focus(self.document, self.data)
         self.closing = False
-        self._checkpoint_cache = CheckpointCache()
-        self._on_disk: list[Run] = []
         self.document.changed.connect(self.notices.clear)
         self.worker.loaded.connect(self.notices.report)
         self.worker.troubled.connect(self.notices.report)
-        self.document.runs_changed.connect(self._move_older_runs_to_disk)
 
     @property
     def idle(self) -> bool:
@@ -53,19 +65,4 @@ class Lab(QObject):
         self.worker.close()
         self.loader.close()
         self.saver.close()
-        self._checkpoint_cache.close()
-
-    def _move_older_runs_to_disk(self) -> None:
-        runs = self.document.runs
-        self._on_disk = [run for run in self._on_disk if run in runs]
-        for run in runs:
-            if run.checkpoint and not (run.active or run is self.document.run or run in self._on_disk):
-                self._move_to_disk(run, run.checkpoint)
-
-    def _move_to_disk(self, run: Run, checkpoint: Checkpoint) -> None:
-        def keep(on_disk: Checkpoint) -> None:
-            run.checkpoint = on_disk
-
-        self._on_disk.append(run)
-        # With a full disk the checkpoint just stays in memory.
-        self.saver.run(self, lambda: self._checkpoint_cache.put(checkpoint), keep, lambda _problem: None)
+        self._storage.close()

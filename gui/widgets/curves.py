@@ -22,7 +22,7 @@ from gui.widgets.legend import Legend
 _MOST_POINTS = 300
 
 
-def _thinned(points: list[Point]) -> list[Point]:
+def _thinned(points: Sequence[Point]) -> Sequence[Point]:
     stride = 1 + len(points) // _MOST_POINTS
     return points if stride == 1 else [*points[:-1:stride], points[-1]]
 

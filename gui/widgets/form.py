@@ -14,6 +14,7 @@ from core.runs.differences import setting_text
 from core.settings import Setting, settings_of
 from gui.style import theme
 from gui.widgets.basics import Choice, Line, column, configured, describe
+from gui.widgets.restraints import set_shown
 
 _LADDER = [digit * 10.0**power for power in range(-6, 7) for digit in (1, 2, 5)]
 
@@ -140,4 +141,4 @@ class Form(QWidget):
                 self._grid.removeWidget(cell)
                 if name in shown:
                     self._grid.addWidget(cell, *divmod(shown.index(name), self._columns))
-                cell.setVisible(name in shown)
+                set_shown(cell, name in shown)

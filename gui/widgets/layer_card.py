@@ -19,6 +19,7 @@ from gui.widgets.form import Form
 from gui.widgets.glyphs import ActivationPlot, TensorGlyph
 from gui.widgets.legend import Legend
 from gui.widgets.message import Message
+from gui.widgets.restraints import set_shown
 
 # Its data is a kind's name, from the palette, or a layer's id, from a card.
 LAYER_MIME = "application/x-layerlab-layer"
@@ -142,9 +143,9 @@ class _Details(QWidget):
             form.edited.connect(lambda name, value: card.edited.emit(layer.id, name, value))
         self._forms[0].setVisible(bool(self._forms[0].editors))
         self._forms[1].hide()
-        more.setVisible(bool(self._forms[1].editors))
+        set_shown(more, bool(self._forms[1].editors))
         activation.setVisible(hasattr(layer, "activation"))
-        self._lock.setVisible(bool(layer.weight_shapes((1, 1, 1))))
+        set_shown(self._lock, bool(layer.weight_shapes((1, 1, 1))))
 
     def show_layer(self, layer: Layer) -> None:
         for form in self._forms:

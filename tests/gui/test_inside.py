@@ -82,7 +82,7 @@ def test_from_the_whole_network_to_one_neuron_and_back(app):
     assert app.find("inside-here").text() == "Neuron 1"
     QTest.keyClick(app.find("inside-sum"), Key.Key_Backspace)
     assert app.find("inside-here").text() == "Layer 1: Dense"
-    app.document.rewind(0)
+    app.document.timeline.rewind(0)
     app.settle()
     assert app.find("inside-part-network").look.checkpoint.step == 0
 
@@ -106,7 +106,8 @@ def test_a_changed_weight_moves_the_boundary_and_keeps_the_trained_run(app):
     changed = app.document.weights.checkpoint.variables
     assert changed[kernel] - before[kernel] == pytest.approx(np.array([[0], [1]]), abs=1e-5)
     assert changed[bias] - before[bias] == pytest.approx([-0.2], abs=1e-5)
-    assert app.document.runs == [trained, app.document.run]
+    trained, by_hand = app.document.runs
+    assert by_hand is app.document.run
     assert all((trained.checkpoint.variables[name] == value).all() for name, value in before.items())
     assert app.find("inside-plane").field != field
     assert "by hand" in app.find("inside-status").text()
@@ -254,7 +255,7 @@ def test_every_part_shows_something_for_untrained_and_exploded_weights(app, name
     checkpoint = page.look.checkpoint
     values = np.array([np.nan, np.inf, -1e38, 3], np.float32)
     broken = {key: np.resize(values, each.shape) for key, each in checkpoint.variables.items()}
-    app.document.add_run(
+    app.document.runs.add(
         Run(project=page.look.project, state="stopped", checkpoint=replace(checkpoint, variables=broken))
     )
     app.window.resize(960, 700)

@@ -193,11 +193,11 @@ def test_two_runs_are_compared_repeated_and_restored(app):
     assert "more than luck" in app.find("repeat-outcome").text()
     runs = app.find("run-list")
     runs.topLevelItem(1).setCheckState(0, Qt.CheckState.Checked)
-    assert app.document.overlaid == [first]
+    assert [run.number for run in app.document.runs.overlaid] == [first.number]
     runs.setCurrentItem(runs.topLevelItem(1))
     app.click("restore-run")
-    assert app.document.run is first and app.document.project.layers[0].activation == "relu"
-    on_disk = first.checkpoint.variables["1/kernel"]
+    assert app.document.run.number == first.number and app.document.project.layers[0].activation == "relu"
+    on_disk = app.document.run.checkpoint.variables["1/kernel"]
     assert isinstance(on_disk.base, np.memmap) and np.array_equal(on_disk, weights)
 
 
@@ -212,4 +212,4 @@ def test_painted_points_and_their_run_outlast_painting_on_other_data(app):
         app.draw([[(0.5, 0.4), (0.6, 0.5)]], "plane")
         app.wait(lambda count=count: len(app.document.runs) > count and app.state == "finished")
     app.set("dataset", "xor")
-    assert app.document.project.data.painted == app.document.runs[0].project.data.painted != ()
+    assert app.document.project.data.painted == app.document.runs.numbered(1).project.data.painted != ()

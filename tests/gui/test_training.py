@@ -36,8 +36,8 @@ def test_pacing_pausing_and_stepping_never_change_the_result(app):
     app.find("speed").setValue(app.find("speed").maximum())
     app.train("pause")
 
-    plain = Run(project=app.document.project)
-    train(plain, load(plain.project), "auto", lambda: None)
+    project = app.document.project
+    plain = train(Run(project=project), load(project), "auto", lambda _share: None)
     assert app.state == "finished" and app.document.run.history == plain.history
     assert same_weights(app.document.run.checkpoint, plain.checkpoint)
 
@@ -73,7 +73,7 @@ def test_the_rate_changes_mid_run_and_other_edits_wait_for_the_next(app):
     app.set("setting-batch_size", 7)
     app.train()
     run = app.document.run
-    assert run.rate_changes == [(1.0, 0.5)] and run.checkpoint.step == 4 * 16
+    assert run.rate_changes == ((1.0, 0.5),) and run.checkpoint.step == 4 * 16
     assert run.validation.accuracy > 0.95
     assert "Out of date" in app.find("coach").cause.text()
 
@@ -120,12 +120,12 @@ def test_rewinding_shows_the_past_and_continues_from_it(app):
     chart = app.find("curves").loss.viewport()
     QTest.mouseClick(chart, LEFT, pos=QPoint(chart.width() // 4, 40))
     app.settle()
-    moment = app.document.moment
+    moment = app.document.timeline.moment
     assert 0 < moment.epoch < 15 and app.find("boundary").field != final_picture
     app.set("setting-epochs", 2)
     app.train("continue-from-here")
     child = app.document.run
-    assert child is not first and child.epoch == pytest.approx(moment.epoch + 2)
+    assert child.number != first.number and child.epoch == pytest.approx(moment.epoch + 2)
     assert child.checkpoint.step == moment.checkpoint.step + 32 and len(first.history) == 40
 
 
@@ -133,11 +133,11 @@ def test_snapshots_stay_within_their_budget_and_crowd_the_start(app, monkeypatch
     monkeypatch.setattr(snapshots, "BUDGET", 20_000)
     app.open("xor", epochs=40)
     app.train()
-    gaps = np.diff([snapshot.epoch for snapshot in app.document.snapshots])
+    gaps = np.diff([snapshot.epoch for snapshot in app.document.timeline.snapshots])
     assert len(gaps) > 5 and gaps[0] < gaps[-1] / 5
     for _more in range(3):
         app.train("continue")
-        assert sum(snapshot.checkpoint.size for snapshot in app.document.snapshots) <= 20_000
+        assert sum(snapshot.checkpoint.size for snapshot in app.document.timeline.snapshots) <= 20_000
 
 
 def test_trained_layers_are_kept_and_locked_when_asked(app):

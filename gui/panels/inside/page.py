@@ -75,7 +75,7 @@ class InsidePage(View):
         self._source = document.project.data.source
         self.follow(
             subject.refresh,
-            document.weights_changed,
+            document.timeline.weights_changed,
             document.changed,
             lab.data.changed,
             lab.training.changed,
@@ -112,10 +112,10 @@ class InsidePage(View):
             status = _("Not trained yet")
             if run and run.state == "failed":
                 status = _("The run failed: starting weights")
-        elif self._subject.is_by_hand:
+        elif self._subject.lab.hand_edits.are_shown:
             status = _("Run {number}, changed by hand").format(number=run.number)
         else:
-            epoch = number(round(document.moment.epoch if document.moment else run.epoch, 1), ",g")
+            epoch = number(round(document.timeline.epoch, 1), ",g")
             status = _("Run {number}, epoch {epoch}").format(number=run.number, epoch=epoch)
         self._status.setText(status if self._subject.weights else "")
         if not (run and document.weights and not run.can_continue(document.project)):

@@ -133,8 +133,8 @@ class PerceptronPart(Part):
         run, active = document.run if document.weights else None, training.active
         if active:
             same_points = active.project.data_only == document.project.data_only
-            return active is run and same_points and not document.moment
-        return not (document.moment or (run and not run.can_continue(document.project)))
+            return active is run and same_points and not document.timeline.moment
+        return not (document.timeline.moment or (run and not run.can_continue(document.project)))
 
     def _step(self) -> None:
         self._set_playing(False)
@@ -167,7 +167,7 @@ class PerceptronPart(Part):
 
     def _schedule(self, points: int) -> _Schedule:
         document, run = self.lab.document, self.lab.document.run
-        project, moment = document.project, document.moment
+        project, moment = document.project, document.timeline.moment
         if not (run and document.weights and run.checkpoint and (run.active or moment)):
             return _Schedule(project, project.training.learning_rate, None)
         earlier = run.checkpoint.step - round((run.checkpoint_epoch - run.first_epoch) * points)
@@ -233,7 +233,11 @@ class PerceptronPart(Part):
             "and a dashed line shows where its update moves the solid one."
         )
         rewound = _("Rewound. Drag the slider back to “now” to go on, one point at a time.")
-        stuck = rewound if self.lab.document.moment else _("The project has changed. Start over to go on.")
+        stuck = (
+            rewound
+            if self.lab.document.timeline.moment
+            else _("The project has changed. Start over to go on.")
+        )
         self.say(said.format(name=names[1]) if self._can_step else stuck)
 
     def _evaluate(self, turn: Turn, run: Run | None) -> None:
@@ -248,7 +252,7 @@ class PerceptronPart(Part):
             )
         elif (
             run
-            and not self.lab.document.moment
+            and not self.lab.document.timeline.moment
             and run.epoch >= min(_PATIENT_EPOCHS, run.project.training.epochs)
         ):
             tone, cause = (

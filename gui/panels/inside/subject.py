@@ -5,24 +5,20 @@ from typing import TypeVar
 
 import numpy as np
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from core.arrays import Array
 from core.i18n import _
 from core.inside.look import Look, is_small
-from core.jobs.training import scores
 from core.jobs.weights import Model, Weights
 from core.problems import Problem
 from core.project.checks import blocking
 from core.project.project import Project
-from core.project.tasks.score import Score
-from core.runs.checkpoint import Checkpoint
 from core.runs.run import Run
-from core.samples.dataset import Dataset, load
+from core.samples.dataset import Dataset
 from gui.state.lab import Lab
 
 T = TypeVar("T")
-_SCORING_PAUSE_MS = 400
 
 
 class Subject(QObject):
@@ -35,10 +31,6 @@ class Subject(QObject):
         self._untrained: Weights | None = None
         self._building: tuple[Project, Run | None] | None = None
         self._problem: Problem | None = None
-        # The run that holds the weights changed by hand.
-        self._by_hand: Run | None = None
-        self._scoring = QTimer(self, singleShot=True, interval=_SCORING_PAUSE_MS)
-        self._scoring.timeout.connect(self._score)
 
     def refresh(self) -> None:
         """The page calls this, while it can be seen, after every change."""
@@ -147,46 +139,11 @@ class Subject(QObject):
 
     def adopt(self, variables: dict[str, Array]) -> None:
         """Keep changed weights as a run of their own, so that the trained ones are never lost."""
-        document, weights = self._document, self.weights
+        weights = self.weights
         if not (self.editable and weights and weights.checkpoint):
             return
         if self.lab.training.active:
             self.lab.training.stop(lambda: self.adopt(variables))
             return
         checkpoint = replace(weights.checkpoint, variables=weights.checkpoint.variables | variables)
-        if self.is_by_hand and self._by_hand:
-            self._by_hand.checkpoint, self._by_hand.scores = checkpoint, {}
-            document.touch()
-            document.announce_progress()
-        else:
-            self._by_hand = self._new_run(weights.project, checkpoint)
-            document.add_run(self._by_hand)
-        self._scoring.start()
-
-    @property
-    def is_by_hand(self) -> bool:
-        return self._document.weights is not None and self._document.run is self._by_hand
-
-    def _new_run(self, project: Project, checkpoint: Checkpoint) -> Run:
-        run, moment = self._document.run, self._document.moment
-        if run and self._document.weights:
-            return replace(
-                run.child(project, moment.epoch if moment else run.epoch, checkpoint), state="finished"
-            )
-        return Run(project=project, state="finished", checkpoint=checkpoint)
-
-    def _score(self) -> None:
-        run, worker = self._by_hand, self.lab.worker
-        if run is None:
-            return
-        scored = run.as_saved()
-
-        def keep(found: dict[str, Score]) -> None:
-            if run.checkpoint is scored.checkpoint:
-                run.scores |= found
-                self._document.runs_changed.emit()
-
-        def job() -> dict[str, Score]:
-            return scores(scored, load(scored.project), ["validation"], worker.yield_to_requests)
-
-        worker.submit(self, "score-by-hand", job, keep, self.lab.notices.report)
+        self.lab.hand_edits.keep(weights.project, checkpoint)

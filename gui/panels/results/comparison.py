@@ -12,7 +12,8 @@ from core.runs.differences import differences, origin
 from core.runs.metrics import validation_text
 from core.runs.run import Run
 from core.samples.dataset import Dataset, load
-from gui.panels.results.experiment import Experiment, Job, spread_text
+from gui.panels.results.experiment import ExperimentControls, spread_text
+from gui.state.experiments import repeats_of
 from gui.state.lab import Lab
 from gui.style import theme
 from gui.widgets.basics import Line, card, column, figure, label, row, scrolling
@@ -32,7 +33,9 @@ class Comparison(View):
         self._drawn: list[object] = []
         self._title, self._differences = Line(look="title"), label(wrap=True)
         self._differences.setObjectName("differences")
-        self._experiment = Experiment(lab, "repeat", _("Repeat both over 5 seeds"), self._job)
+        self._experiment = ExperimentControls(
+            lab.experiments, "repeat", _("Repeat both over 5 seeds"), self._repeat
+        )
         self._captions = [Line(look="strong") for _side in range(2)]
         self._planes = [Plane(_("Decision boundary")) for _side in range(2)]
         for caption in self._captions:
@@ -50,14 +53,12 @@ class Comparison(View):
                 )
             )
         )
-        self.follow(self._redraw, lab.document.runs_changed, lab.document.overlay_changed)
+        self.follow(self._redraw, lab.document.runs.changed, lab.document.runs.overlay_changed)
 
     def _redraw(self) -> None:
         document = self._document
-        ended = [run for run in document.runs if not run.active and run not in document.overlaid]
-        pair = sorted([*ended, *document.overlaid][-2:], key=lambda run: run.number)
-        if pair != self._pair:
-            self._experiment.outcome.clear()
+        ended = [run for run in document.runs if not run.active and run not in document.runs.overlaid]
+        pair = sorted([*ended, *document.runs.overlaid][-2:], key=lambda run: run.number)
         self._pair = pair
         plotted = len(pair) == 2 and all(can_plot(run.project.source) for run in pair)
         self._boundaries.setVisible(plotted)
@@ -74,6 +75,7 @@ class Comparison(View):
         )
         changes = differences(first.project, second.project) or [_("They have the same settings.")]
         self._differences.setText("\n".join([*map(self._score, pair), "", *changes]))
+        self._experiment.outcome.setText(self._repeats_text(first, second))
         if plotted:
             self._show_boundaries()
         else:
@@ -94,7 +96,7 @@ class Comparison(View):
         return ", ".join([text.format(number=run.number, value=validation_text(run)), *origin(run)])
 
     def _show_boundaries(self) -> None:
-        drawn: list[object] = [(run, run.state) for run in self._pair]
+        drawn: list[object] = [(self._document.opened, run.number, run.state) for run in self._pair]
         if drawn == self._drawn:
             return
         self._drawn = drawn
@@ -119,20 +121,20 @@ class Comparison(View):
             lambda found: plane.show_answers(*found),
         )
 
-    def _job(self) -> Job:
-        first, second = self._pair
+    def _repeat(self) -> None:
+        self._lab.experiments.repeat(*self._pair)
 
-        def job(device: str, progress: experiments.ShareDone) -> str:
-            spreads = experiments.repeat(first.project, second.project, device, progress)
-            lines = [
-                _("Run {number}, 5 seeds: {spread}").format(
-                    number=run.number, spread=spread_text(spread, run.project.source.is_regression)
-                )
-                for run, spread in zip((first, second), spreads, strict=True)
-            ]
-            real = experiments.is_more_than_luck(*spreads)
-            return "\n".join(
-                [*lines, _("The gap is more than luck.") if real else _("The gap could be luck.")]
+    def _repeats_text(self, first: Run, second: Run) -> str:
+        spreads = repeats_of(first, second)
+        if spreads is None:
+            return ""
+        lines = [
+            _("Run {number}, 5 seeds: {spread}").format(
+                number=run.number, spread=spread_text(spread, run.project.source.is_regression)
             )
-
-        return job
+            for run, spread in zip((first, second), spreads, strict=True)
+        ]
+        is_real = experiments.is_more_than_luck(*spreads)
+        return "\n".join(
+            [*lines, _("The gap is more than luck.") if is_real else _("The gap could be luck.")]
+        )

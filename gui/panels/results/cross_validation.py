@@ -3,10 +3,8 @@
 from PySide6.QtWidgets import QWidget
 
 from core.i18n import _
-from core.jobs.experiments import ShareDone, cross_validate
 from core.runs.metrics import metric_text
-from core.runs.run import Run
-from gui.panels.results.experiment import Experiment, Job, spread_text
+from gui.panels.results.experiment import ExperimentControls, spread_text
 from gui.state.lab import Lab
 from gui.widgets.basics import Choice, column, label, row
 
@@ -15,12 +13,14 @@ class CrossValidation(QWidget):
     def __init__(self, lab: Lab) -> None:
         super().__init__()
         self._lab = lab
-        self._run: Run | None = None
         self._folds = Choice(
             _("Folds"), [(k, _("{count} folds").format(count=k)) for k in (3, 5, 10)]
         ).fitted()
-        self._folds.choose(5)
-        self._experiment = Experiment(lab, "cross-validate", _("Cross-validate"), self._job)
+        self._folds.choose(lab.experiments.folds)
+        self._folds.activated.connect(self._choose_folds)
+        self._experiment = ExperimentControls(
+            lab.experiments, "cross-validate", _("Cross-validate"), self._start
+        )
         about = _(
             "One split can be lucky. This cuts the training and validation samples into folds, and trains "
             "a fresh network for each fold, scored on that fold alone. The test part stays untouched."
@@ -28,26 +28,24 @@ class CrossValidation(QWidget):
         self.setLayout(
             column(label(about, "muted", wrap=True), row(self._folds, None), self._experiment, None, gap=10)
         )
-        lab.document.runs_changed.connect(self._forget)
+        lab.document.runs.changed.connect(self._redraw)
+        self._redraw()
 
-    def _forget(self) -> None:
-        if self._run is not self._lab.document.run:
+    def _choose_folds(self) -> None:
+        self._lab.experiments.folds = self._folds.currentData()
+
+    def _start(self) -> None:
+        if run := self._lab.document.run:
+            self._lab.experiments.cross_validate(run)
+
+    def _redraw(self) -> None:
+        run = self._lab.document.run
+        if not (run and run.cross_validation):
             self._experiment.outcome.clear()
-
-    def _job(self) -> Job | None:
-        run = self._run = self._lab.document.run
-        k = self._folds.currentData()
-        if run is None:
-            return None
-
-        def job(device: str, progress: ShareDone) -> str:
-            spread, is_regression = (
-                cross_validate(run.project, k, device, progress),
-                run.project.source.is_regression,
-            )
-            self._lab.worker.post(self, lambda: self._lab.experiment_done.emit("cross-validation"))
-            text = _("Run {number}: {spread} (mean ± standard deviation)\nFolds: {values}")
-            values = " · ".join(metric_text(value, is_regression) for value in spread.values)
-            return text.format(number=run.number, spread=spread_text(spread, is_regression), values=values)
-
-        return job
+            return
+        spread, is_regression = run.cross_validation, run.project.source.is_regression
+        text = _("Run {number}: {spread} (mean ± standard deviation)\nFolds: {values}")
+        values = " · ".join(metric_text(value, is_regression) for value in spread.values)
+        self._experiment.outcome.setText(
+            text.format(number=run.number, spread=spread_text(spread, is_regression), values=values)
+        )

@@ -27,7 +27,8 @@ class RunsPage(View):
         super().__init__()
         self._dialogs = dialogs
         self._lab, self._document = lab, lab.document
-        self._listed: list[Run] = []
+        # The number of the run in each row.
+        self._listed: list[int] = []
         self._list = configured(
             QTreeWidget(),
             objectName="run-list",
@@ -59,23 +60,29 @@ class RunsPage(View):
         )
         self._pages.addWidget(content)
         self.setLayout(column(self._pages))
-        self.follow(self._redraw, lab.document.runs_changed)
+        self.follow(self._redraw, lab.document.runs.changed)
+        lab.document.runs.loaded.connect(self._forget_choice)
+
+    def _forget_choice(self) -> None:
+        self._listed = []
 
     def _chosen(self) -> Run | None:
-        index = self._list.currentIndex().row()
-        return self._listed[index] if 0 <= index < len(self._listed) else None
+        return self._run_in(self._list.currentIndex().row())
+
+    def _run_in(self, index: int) -> Run | None:
+        return self._document.runs.numbered(self._listed[index]) if 0 <= index < len(self._listed) else None
 
     def _redraw(self) -> None:
-        runs, chosen = self._document.runs, self._chosen()
+        runs, chosen = list(self._document.runs), self._chosen()
         self._pages.setCurrentIndex(bool(runs))
         with QSignalBlocker(self._list):
             self._list.clear()
-            self._listed = runs[::-1]
+            self._listed = [run.number for run in reversed(runs)]
             self._list.addTopLevelItems(
                 [self._item(run, before) for run, before in zip(runs, [None, *runs], strict=False)][::-1]
             )
-            current = chosen if chosen in runs else self._document.run
-            if current and (item := self._list.topLevelItem(self._listed.index(current))):
+            current = chosen or self._document.run
+            if current and (item := self._list.topLevelItem(self._listed.index(current.number))):
                 self._list.setCurrentItem(item)
         self._enable()
 
@@ -96,7 +103,7 @@ class RunsPage(View):
             item.setToolTip(0, tooltip(_("This run is on screen.")))
         item.setToolTip(4, tooltip(changed))
         item.setCheckState(
-            0, Qt.CheckState.Checked if run in self._document.overlaid else Qt.CheckState.Unchecked
+            0, Qt.CheckState.Checked if run in self._document.runs.overlaid else Qt.CheckState.Unchecked
         )
         return item
 
@@ -106,9 +113,11 @@ class RunsPage(View):
         self._deleter.setEnabled(chosen is not None and not chosen.active)
 
     def _overlay(self, item: QTreeWidgetItem) -> None:
-        run = self._listed[self._list.indexOfTopLevelItem(item)]
-        others = [other for other in self._document.overlaid if other is not run]
-        self._document.overlay([*others, run] if item.checkState(0) == Qt.CheckState.Checked else others)
+        run = self._run_in(self._list.indexOfTopLevelItem(item))
+        if run is None:
+            return
+        others = [other for other in self._document.runs.overlaid if other is not run]
+        self._document.runs.overlay([*others, run] if item.checkState(0) == Qt.CheckState.Checked else others)
 
     def _restore(self) -> None:
         if (chosen := self._chosen()) and not self._lab.training.active:
@@ -121,4 +130,4 @@ class RunsPage(View):
                 self._dialogs.ask(question, _("Its curves and weights cannot be brought back."), _("Delete"))
                 == 0
             ):
-                self._document.delete_run(chosen)
+                self._document.runs.delete(chosen)

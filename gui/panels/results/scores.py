@@ -43,8 +43,8 @@ class ResultsPage(View):
         self._pages.addWidget(content)
         self._stale = Message("stale")
         self.setLayout(column(self._stale, (self._pages, 1)))
-        self.follow(self._warn, lab.document.runs_changed, lab.document.changed)
-        self.follow(self._evaluate, lab.document.runs_changed, lab.document.weights_changed)
+        self.follow(self._warn, lab.document.runs.changed, lab.document.changed)
+        self.follow(self._evaluate, lab.document.runs.changed, lab.document.timeline.weights_changed)
 
     def _summary(self) -> QWidget:
         self._splits = QButtonGroup(self)
@@ -115,7 +115,7 @@ class ResultsPage(View):
             self._stale.hide()
 
     def _evaluate(self) -> None:
-        weights, worker = self._document.run_weights, self._lab.worker
+        weights, worker = self._document.timeline.weights, self._lab.worker
         if not (weights and self._wanted and self._wanted[0] is weights.checkpoint):
             # The test part is shown only when asked for, each time.
             self._splits.button(0).setChecked(True)

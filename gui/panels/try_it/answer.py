@@ -54,7 +54,7 @@ class FocusAnswer(View):
         super().__init__()
         self._lab, self.answer = lab, Answer()
         self.setLayout(column(label(_("The network says"), "title"), (self.answer, 1)))
-        self.follow(self._ask, lab.focus.changed, lab.document.weights_changed)
+        self.follow(self._ask, lab.focus.changed, lab.document.timeline.weights_changed)
 
     def _ask(self) -> None:
         source, weights, current = (

@@ -37,9 +37,8 @@ class DigitPage(View):
             Readers(lab),
             Answer("digit-guess", large=True),
         )
-        self._photo: Image | None = None
         self._prepared: digits.Prepared | None = None
-        self._why, self._teach = Why(lab.worker, self._readers), Teach(lab, files, self._pad, self._readers)
+        self._why, self._teach = Why(lab.worker, lab.reader), Teach(lab, files, self._pad)
         below = configured(QTabWidget(), objectName="digit-tabs", accessibleName=_("More about the drawing"))
         below.addTab(self._why, _("Why did it say that?"))
         below.addTab(self._teach, _("Teach it"))
@@ -56,8 +55,8 @@ class DigitPage(View):
         self._why.steps_changed.connect(self._prepare)
         self._why.steps_changed.connect(self._explain)
         self.follow(self._take_strokes, lab.focus.changed)
-        self.follow(self._ask, self._readers.changed, lab.worker.loaded)
-        self.follow(self._explain, self._readers.changed)
+        self.follow(self._ask, lab.reader.changed, lab.worker.loaded)
+        self.follow(self._explain, lab.reader.changed)
 
     def _pad_card(self, files: Files) -> QFrame:
         pad = self._pad
@@ -86,18 +85,22 @@ class DigitPage(View):
         return card((pad, 1), tools)
 
     def read(self, image: "Image") -> None:
-        self._photo = image
+        self._lab.focus.photo = image
         self._pad.show_drawing(picture=image_of(np.asarray(image)))
 
     def _take_strokes(self) -> None:
         """Show what was drawn elsewhere: in the Inside tab, or before the window was rebuilt."""
-        if self._pad.strokes != self._lab.focus.strokes:
-            self._pad.show_drawing(self._lab.focus.strokes)
+        focus = self._lab.focus
+        if self._pad.strokes != focus.strokes:
+            self._pad.show_drawing(focus.strokes)
+        elif focus.photo is not None and self._pad.picture is None:
+            self.read(focus.photo)
 
     def _prepare(self) -> None:
-        pad, steps, photo = self._pad, self._why.steps, self._photo
+        pad, steps, photo = self._pad, self._why.steps, self._lab.focus.photo
         self._lab.focus.strokes = pad.strokes
         if pad.picture is None or photo is None:
+            self._lab.focus.photo = None
             self._show(digits.from_strokes(pad.strokes, steps, CANVAS, pad.pen_width))
             return
         shown = pad.picture
@@ -117,7 +120,7 @@ class DigitPage(View):
             self._lab.focus.choose(prepared.picture if prepared else None)
 
     def _ask(self) -> None:
-        prepared, weights = self._prepared, self._readers.weights
+        prepared, weights = self._prepared, self._lab.reader.weights
         if prepared is None:
             blank = self._pad.picture is not None
             self._answer.show_nothing(

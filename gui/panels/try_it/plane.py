@@ -3,13 +3,11 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QButtonGroup, QWidget
 
 from core.data.sources import POINT_CLASSES
 from core.i18n import _
 from core.project.checks import blocking
-from core.runs.run import Run
 from gui.panels.try_it.answer import FocusAnswer
 from gui.state.lab import Lab
 from gui.widgets.basics import button, card, describe, figure, icon_button, label, row
@@ -22,7 +20,6 @@ _ASKING = len(POINT_CLASSES)
 _MOST_PAINTED = 5000
 # The brush drops a point after moving this share of the plane's width.
 _SPACING = 1 / 45
-_RETRAIN_MS = 400
 
 
 class PlanePage(View):
@@ -36,10 +33,6 @@ class PlanePage(View):
         self._plane.released.connect(self._lift)
         self._last: tuple[float, float] | None = None
         self._stroke = 0
-        # The run that the last painting started. One that continues it takes its place in the list.
-        self._painted_run: Run | None = None
-        self._retrain = QTimer(self, singleShot=True, interval=_RETRAIN_MS)
-        self._retrain.timeout.connect(self._train)
         self._tools, self._brushes = QButtonGroup(self), QWidget()
         ask, brushes = button(_("Ask"), look="flat", name="ask"), row(label(_("Paint:"), "small"), gap=2)
         describe(ask, _("Ask"), _("Click anywhere to see the network’s answer there."))
@@ -58,7 +51,7 @@ class PlanePage(View):
         plane = figure(card(row(ask, None, self._brushes), (self._plane, 1)), _("The plane"))
         self.setLayout(row((plane, 2), (card(FocusAnswer(lab)), 1), gap=12))
         self.follow(self._show_data, lab.data.changed)
-        self.follow(self._ask, lab.data.changed, lab.document.weights_changed)
+        self.follow(self._ask, lab.data.changed, lab.document.timeline.weights_changed)
         self.follow(self._show_mark, lab.focus.changed)
 
     def _show_data(self) -> None:
@@ -108,32 +101,10 @@ class PlanePage(View):
         if (mistake := blocking(painted)) and mistake.name == "wrong-outputs":
             painted = mistake.fixed
         self._document.edit(painted, _("Paint points"), merge=("paint", self._stroke))
-        if not self._retrain.isActive():
-            self._retrain.start()
+        self._lab.retraining.train_soon()
 
     def _lift(self) -> None:
         self._last, self._stroke = None, self._stroke + 1
 
     def _clear(self) -> None:
         self._document.edit(self._document.project.with_data(painted=()), _("Remove the painted points"))
-
-    def _train(self) -> None:
-        """Go on from the present weights where they still fit, so the boundary bends and does not jump."""
-        training, document, data = self._lab.training, self._document, self._lab.data
-        if data.problem or blocking(document.project):
-            return
-        if not data.dataset or (training.active and not training.placed):
-            self._retrain.start()
-            return
-        training.stop(self._train_on)
-
-    def _train_on(self) -> None:
-        training, earlier = self._lab.training, self._document.run
-        goes_on = training.can_continue
-        if goes_on:
-            training.resume(unpaced=True)
-        else:
-            training.start(unpaced=True)
-        if goes_on and training.active and earlier and earlier is self._painted_run:
-            self._document.delete_run(earlier)
-        self._painted_run = training.active

@@ -10,7 +10,7 @@ from core.data.handwriting.digits import Prepared, Steps
 from core.i18n import _, percent
 from core.jobs import saliency
 from core.jobs.weights import Model, in_pieces
-from gui.panels.try_it.readers import Readers
+from gui.state.reader_choice import ReaderChoice
 from gui.style import theme
 from gui.threads.worker import Worker
 from gui.widgets.basics import Line, column, configured, describe, row
@@ -31,9 +31,9 @@ def _reach_text(share: float) -> str:
 class Why(QWidget):
     steps_changed = Signal()
 
-    def __init__(self, worker: Worker, readers: Readers) -> None:
+    def __init__(self, worker: Worker, reader: ReaderChoice) -> None:
         super().__init__()
-        self._worker, self._readers = worker, readers
+        self._worker, self._reader = worker, reader
         self._prepared: Prepared | None = None
         self._switches: dict[str, QCheckBox] = {}
         self._tiles = row(gap=10)
@@ -88,7 +88,7 @@ class Why(QWidget):
             self.explain(None)
 
     def explain(self, prepared: Prepared | None) -> None:
-        self._prepared, weights = prepared, self._readers.weights
+        self._prepared, weights = prepared, self._reader.weights
         if prepared is None:
             self._mattered.show_picture()
             self._places.show_picture()

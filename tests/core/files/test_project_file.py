@@ -14,6 +14,7 @@ from core.files.project_file import Work
 from core.jobs.training import scores, train
 from core.problems import Problem
 from core.project.examples import examples
+from core.runs.spread import Spread
 from core.samples.dataset import load
 
 FROZEN = Path(__file__).parent / "frozen" / "version-1.layerlab"
@@ -42,7 +43,7 @@ def test_the_frozen_version_1_opens_whole_and_trains_on():
             run.scores["validation"].loss, rel=1e-4
         )
     child = work.run.child(work.run.project, work.run.epoch, work.run.checkpoint)
-    train(child, dataset, "CPU", lambda: None)
+    child = train(child, dataset, "CPU", lambda _share: None)
     assert child.checkpoint.step == 2 * work.run.checkpoint.step and work.run.checkpoint.slots
 
 
@@ -54,11 +55,14 @@ def test_every_example_comes_back_as_it_was(tmp_path):
 
 def test_a_score_that_is_not_a_number_does_not_make_the_file_unreadable(tmp_path):
     work = project_file.load(FROZEN)
-    work.run.scores["test"] = replace(work.run.scores["validation"], loss=float("nan"))
-    work.run.history[0] = replace(
-        work.run.history[0], validation=replace(work.run.history[0].train, loss=float("inf"))
+    run, last = work.run, work.run.history[-1]
+    run = replace(
+        run,
+        scores={"test": replace(run.scores["validation"], loss=float("nan"))},
+        history=(replace(last, validation=replace(last.train, loss=float("inf"))),),
+        cross_validation=Spread((float("nan"), 1.0, float("inf"))),
     )
-    project_file.save(tmp_path / "a.layerlab", work)
+    project_file.save(tmp_path / "a.layerlab", Work(work.project, (run,), run))
     assert project_file.load(tmp_path / "a.layerlab").run.scores["test"].loss > 1e38
 
 

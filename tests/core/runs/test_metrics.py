@@ -8,7 +8,7 @@ from sklearn import metrics
 
 from core.data.images.image_set import ImageSet
 from core.jobs import transfer
-from core.jobs.experiments import Spread, is_more_than_luck
+from core.jobs.experiments import is_more_than_luck
 from core.problems import Problem
 from core.project.examples import example
 from core.project.layers import Dropout
@@ -19,6 +19,7 @@ from core.runs.checkpoint import Checkpoint
 from core.runs.differences import differences
 from core.runs.metrics import Predictions, baseline
 from core.runs.run import Point, Run
+from core.runs.spread import Spread
 from core.samples.dataset import load
 
 
@@ -118,7 +119,8 @@ def test_weights_never_carry_over_to_another_split_of_their_data(change):
 def test_nor_to_a_second_reading_of_the_same_file():
     source_run = trained("iris")
     table = source_run.project.table
-    source_run.project = replace(source_run.project.with_data(source="imported"), imported=table)
+    imported = replace(source_run.project.with_data(source="imported"), imported=table)
+    source_run = replace(source_run, project=imported)
     again = replace(source_run.project.with_data(split_seed=99), imported=replace(table, name="copy.csv"))
     assert not transfer.kept_stages(source_run, again)
 
@@ -140,8 +142,7 @@ def test_nor_to_a_folder_that_may_hold_some_of_the_same_pictures(rows, side, kep
         )
         return replace(example("mnist-conv").project.with_source("imported"), imported=image_set)
 
-    source_run = trained("mnist-conv")
-    source_run.project = project(pixels[:20], ("kiwi", "lemon", "orange"))
+    source_run = replace(trained("mnist-conv"), project=project(pixels[:20], ("kiwi", "lemon", "orange")))
     assert (
         bool(transfer.kept_stages(source_run, project(pixels[rows, :side, :side], ("Kiwi", "pear")))) == kept
     )

@@ -1,0 +1,60 @@
+"""A run's curves while they grow."""
+
+from msgspec.structs import replace
+
+from core.runs.checkpoint import Checkpoint
+from core.runs.run import Point, Run, State
+
+# An epoch keeps the points from inside it while they add detail to the curve.
+_FEWEST_GLIMPSES = 4
+_MOST_DETAILED_EPOCHS = 30
+
+
+class Recording:
+    """It belongs to whoever trains the run. A slice costs the same however long the run has grown."""
+
+    def __init__(self, run: Run) -> None:
+        self._history = list(run.history)
+        self._glimpses = list(run.glimpses)
+        self._without_curves = replace(run, history=(), glimpses=())
+
+    def as_run(self, state: State) -> Run:
+        """The run so far. This copies the curves, so ask when they are needed and not after every slice."""
+        return replace(
+            self._without_curves, state=state, history=tuple(self._history), glimpses=tuple(self._glimpses)
+        )
+
+    @property
+    def progress(self) -> float:
+        return self._without_curves.progress
+
+    def record(
+        self, epoch: float, seconds: float, ended: tuple[Point, ...], glimpse: Point | None = None
+    ) -> None:
+        """Take in a slice of training. Its epochs and seconds count from the start of this run."""
+        first_epoch = self._without_curves.first_epoch
+        self._without_curves = replace(self._without_curves, epoch=first_epoch + epoch, seconds=seconds)
+        for point in ended:
+            self._end_epoch(replace(point, epoch=first_epoch + point.epoch))
+        if glimpse and not ended:
+            self._glimpses.append(replace(glimpse, epoch=first_epoch + epoch))
+
+    def _end_epoch(self, point: Point) -> None:
+        began = self._history[-1].epoch if self._history else 0
+        earlier = [seen for seen in self._glimpses if seen.epoch <= began]
+        self._history.append(point)
+        if len(self._history) > _MOST_DETAILED_EPOCHS:
+            self._glimpses = []
+        elif len(self._glimpses) - len(earlier) < _FEWEST_GLIMPSES:
+            self._glimpses = earlier
+
+    def set_rate(self, rate: float) -> None:
+        """The learning rate of the slices that follow."""
+        run = self._without_curves
+        if rate != run.rate:
+            self._without_curves = replace(run, rate_changes=(*run.rate_changes, (run.epoch, rate)))
+
+    def set_checkpoint(self, checkpoint: Checkpoint) -> None:
+        """The weights after the last slice."""
+        run = self._without_curves
+        self._without_curves = replace(run, checkpoint=checkpoint, checkpoint_epoch=run.epoch)

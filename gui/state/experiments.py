@@ -1,0 +1,102 @@
+"""Cross-validation, and repeats over several seeds. Their results are kept with the runs that they are of."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Literal, TypeVar
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, Signal
+
+from core.jobs.experiments import ShareDone, cross_validate, repeat
+from core.problems import Problem
+from core.runs.run import Run
+from core.runs.spread import Spread
+from gui.state.document import Document
+from gui.state.notices import Notices
+from gui.state.training import TrainingController
+from gui.threads.worker import Worker
+
+T = TypeVar("T")
+ExperimentName = Literal["cross-validate", "repeat"]
+
+
+def repeats_of(first: Run, second: Run) -> tuple[Spread, Spread] | None:
+    """What `Experiments.repeat` found for this pair, if it has been asked."""
+    seed = first.project.training.seed
+    if seed in first.repeats and seed in second.repeats:
+        return first.repeats[seed], second.repeats[seed]
+    return None
+
+
+class Experiments(QObject):
+    # One began, advanced or ended.
+    changed = Signal()
+    # The name of one that came to its end.
+    finished = Signal(str)
+
+    def __init__(
+        self, document: Document, training: TrainingController, worker: Worker, notices: Notices
+    ) -> None:
+        super().__init__(document)
+        self._document, self._runs, self._training = document, document.runs, training
+        self._worker, self._notices = worker, notices
+        # The share that is done of each one under way.
+        self.progress: dict[ExperimentName, float] = {}
+        self.folds = 5
+
+    def cross_validate(self, run: Run) -> None:
+        def keep(spread: Spread) -> None:
+            if now := self._runs.numbered(run.number):
+                self._runs.add_findings(replace(now, cross_validation=spread))
+
+        self._start("cross-validate", partial(cross_validate, run.project, self.folds), keep)
+
+    def repeat(self, first: Run, second: Run) -> None:
+        seed = first.project.training.seed
+
+        def keep(spreads: tuple[Spread, Spread]) -> None:
+            for run, spread in zip((first, second), spreads, strict=True):
+                if now := self._runs.numbered(run.number):
+                    self._runs.add_findings(replace(now, repeats={**now.repeats, seed: spread}))
+
+        self._start("repeat", partial(repeat, first.project, second.project), keep)
+
+    def cancel(self) -> None:
+        self._worker.cancel_tasks()
+
+    def _start(
+        self, name: ExperimentName, job: Callable[[str, ShareDone], T], keep: Callable[[T], None]
+    ) -> None:
+        """`job` runs on the worker, given the device and where to report its progress."""
+        worker, device, opened = self._worker, self._training.device, self._document.opened
+
+        def report(share: float) -> None:
+            worker.post(self, lambda: self._advance(name, share))
+            worker.yield_to_requests()
+
+        def finish(result: T) -> None:
+            self._end(name)
+            if self._document.opened == opened:
+                keep(result)
+                self._document.touch()
+                self.finished.emit(name)
+
+        def submit() -> None:
+            self._advance(name, 0.0)
+            worker.submit(self, name, lambda: job(device, report), finish, partial(self._fail, name))
+
+        if name not in self.progress:
+            # A paused run holds the worker, so it has to end first.
+            self._training.stop(submit)
+
+    def _advance(self, name: ExperimentName, share: float) -> None:
+        self.progress[name] = share
+        self.changed.emit()
+
+    def _end(self, name: ExperimentName) -> None:
+        self.progress.pop(name, None)
+        self.changed.emit()
+
+    def _fail(self, name: ExperimentName, problem: Problem | None) -> None:
+        self._end(name)
+        self._notices.report(problem)

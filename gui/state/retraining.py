@@ -1,0 +1,55 @@
+"""Trains on while the user paints points, so that the boundary follows the brush."""
+
+from PySide6.QtCore import QObject, QTimer
+
+from core.project.checks import blocking
+from core.runs.run import Run
+from gui.state.data_loader import DataLoader
+from gui.state.document import Document
+from gui.state.training import TrainingController
+
+_RETRAIN_MS = 400
+
+
+class Retraining(QObject):
+    def __init__(self, document: Document, data: DataLoader, training: TrainingController) -> None:
+        super().__init__(document)
+        self._document, self._data, self._training = document, data, training
+        # The run that the last painting started. One that continues it takes its place in the list.
+        self._number: int | None = None
+        self._timer = QTimer(self, singleShot=True, interval=_RETRAIN_MS)
+        self._timer.timeout.connect(self._stop_and_train)
+        document.replaced.connect(self._forget)
+
+    def train_soon(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _stop_and_train(self) -> None:
+        training, data = self._training, self._data
+        if data.problem or blocking(self._document.project):
+            return
+        if not data.dataset or (training.active and not training.placed):
+            self._timer.start()
+        else:
+            training.stop(self._train)
+
+    def _train(self) -> None:
+        """Go on from the present weights where they still fit, so the boundary bends and does not jump."""
+        training, earlier = self._training, self._document.run
+        goes_on = training.can_continue
+        if goes_on:
+            training.resume(unpaced=True)
+        else:
+            training.start(unpaced=True)
+        if goes_on and training.active and earlier and self._is_only_a_step(earlier):
+            self._document.runs.delete(earlier)
+        self._number = training.active.number if training.active else None
+
+    def _is_only_a_step(self, run: Run) -> bool:
+        """A run that holds the results of an experiment is worth keeping."""
+        return run.number == self._number and not (run.cross_validation or run.repeats)
+
+    def _forget(self) -> None:
+        self._timer.stop()
+        self._number = None
