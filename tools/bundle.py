@@ -18,8 +18,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 DIST = ROOT / "dist"
 PACKAGING = ROOT / "tools" / "packaging"
-# The last two are for the smoke test, and stay out of the app.
-TOOLS = ("pyinstaller>=6.16,<7", "jeepney>=0.9,<1", "xlsxwriter>=3.2,<4")
+SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+TOOLS = SETTINGS["dependency-groups"]["bundle"]
+TOOL_VERSIONS = SETTINGS["tool"]["uv"]["constraint-dependencies"]
 # PyInstaller would take each of these Qt plugins, with every library that it needs: all of GTK, for one.
 UNUSED_PLUGINS = (
     "egldeviceintegrations/*",
@@ -39,13 +40,13 @@ STRIPPED = ("tensorflow/libtensorflow_*.so.2", "ml_dtypes/*.so", "_polars_runtim
 
 
 def requirements(nvidia: bool, system: str, machine: str) -> list[str]:
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    project = SETTINGS["project"]
     needed: list[str] = project["dependencies"]
     if nvidia:
         return [*needed, *project["optional-dependencies"]["gpu"], *TOOLS]
     # Everywhere else, plain tensorflow has no CUDA code in it.
     if (system, machine) == ("Linux", "x86_64"):
-        needed = [each.replace("tensorflow", "tensorflow-cpu") for each in needed]
+        needed = [each.replace("tensorflow==", "tensorflow-cpu==") for each in needed]
     return [*needed, *TOOLS]
 
 
@@ -56,18 +57,26 @@ def run(*command: str | Path) -> None:
 def environment(folder: Path, needed: list[str]) -> Path:
     """The Python of an environment that holds `needed`. It is made anew only when that list changes."""
     python = folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
-    stamp, wanted = folder / "made-from.txt", "\n".join([sys.version, *needed, *UNUSED_PLUGINS, *STRIPPED])
+    stamp = folder / "made-from.txt"
+    wanted = "\n".join([sys.version, *needed, *TOOL_VERSIONS, *UNUSED_PLUGINS, *STRIPPED])
     if python.exists() and stamp.exists() and stamp.read_text(encoding="utf-8") == wanted:
         return python
     uv = shutil.which("uv")
     venv.create(folder, clear=True, symlinks=os.name != "nt", with_pip=not uv)
     if uv:
-        run(uv, "pip", "install", "--no-config", "--python", python, *needed)
+        run(uv, "pip", "install", "--no-config", "--python", python, *constraints(folder), *needed)
     else:
-        run(python, "-m", "pip", "install", "--no-compile", *needed)
+        run(python, "-m", "pip", "install", "--no-compile", *constraints(folder), *needed)
     prune(next(folder.glob("[Ll]ib/**/site-packages")))
     stamp.write_text(wanted, encoding="utf-8")
     return python
+
+
+def constraints(folder: Path) -> list[str]:
+    """The options that hold pip or uv to the tested versions of the tools."""
+    file = folder / "constraints.txt"
+    file.write_text("\n".join(TOOL_VERSIONS), encoding="utf-8")
+    return ["-c", file.as_uri()]
 
 
 def prune(packages: Path) -> None:

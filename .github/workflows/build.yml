@@ -15,7 +15,6 @@ concurrency:
 
 env:
   UV_PYTHON: "3.11"
-  PYTHONUTF8: "1"
   # What Qt needs. The Linux app takes its copies of the libxcb and libxkbcommon libraries from these.
   QT_PACKAGES: >-
     fonts-dejavu-core libdbus-1-3 libegl1 libfontconfig1 libgl1 libglib2.0-0 libwayland-client0
@@ -25,7 +24,7 @@ env:
 jobs:
   test:
     runs-on: ubuntu-latest
-    timeout-minutes: 20
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
       - uses: astral-sh/setup-uv@v7
@@ -33,7 +32,18 @@ jobs:
         run: |
           sudo apt-get update
           xargs sudo apt-get install -y desktop-file-utils <<< "$QT_PACKAGES"
-      - run: uv run pytest -n 2
+      - name: Lint
+        run: |
+          uv run ruff check .
+          uv run ruff format --check .
+          uv run mypy
+          uv run lint-imports
+      - name: Check the pins and their wheels
+        run: uv run tools/pin.py --check
+      - name: Test
+        run: uv run pytest -n 2
+      - name: Train and draw on the newest Python
+        run: uv run --python 3.14 pytest -m slow tests/gui/test_first_run.py
 
   app:
     needs: test

@@ -38,8 +38,8 @@ def test_the_app_gets_the_projects_versions_and_one_tensorflow(system, machine, 
 
 def test_the_nvidia_variant_asks_for_cuda():
     needed = [Requirement(each) for each in bundle.requirements(True, "Linux", "x86_64")]
-    assert any(each.name == "tensorflow" and "and-cuda" in each.extras for each in needed)
-    assert "tensorflow-cpu" not in {each.name for each in needed}
+    names = {each.name for each in needed}
+    assert {"tensorflow", "nvidia-cudnn-cu12"} <= names and "tensorflow-cpu" not in names
 
 
 @on_linux
