@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Array, Floats
 from core.data.tables import table_reader
 from core.data.tables.cells import Body, Cells
 from core.data.tables.spelling import (
@@ -27,20 +27,20 @@ from core.problems import Problem
 from core.project.project import Project
 from core.samples.dataset import load
 
-# float32 holds this many digits of any number.
+# A longer number that is no input may be a code, such as a phone number.
 _DIGITS = 7
 
 
 def encode_row(project: Project, cells: Mapping[str, str | float | None]) -> tuple[Floats, list[str]]:
     """One row of raw inputs, and what the user should know about it. None or empty text is a gap."""
     used, names = _layout(project), list(cells)
-    values: list[Floats] = []
+    values: list[Array] = []
     notes: list[str] = []
     for column, place in zip(used.inputs, _by_name(project, used, names), strict=True):
         cell = cells[names[place]]
         if column.categories:
             text = "" if cell is None else cell if isinstance(cell, str) else category_of(cell)
-            values.append(np.array(_categories(project, column, [text], notes), np.float32))
+            values.append(np.array(_categories(project, column, [text], notes)))
         else:
             values.append(_without_missing_code(project, column, _typed(column, cell, notes), notes))
     return used.encode(values), notes
@@ -55,7 +55,7 @@ def encode_table(project: Project, path: Path) -> tuple[Table, Floats, list[str]
     numeric = {p: sample[p] for column, p in zip(used.inputs, places, strict=True) if not column.categories}
     found = body.columns(table_reader.bulk_marks(grid, numeric), math.inf)
     marks = table_reader.decimal_marks(grid, [cells for cells in found if cells.is_numeric])
-    values: list[Floats] = []
+    values: list[Array] = []
     notes = table_reader.footer_notes(body)
     for column, place in zip(used.inputs, places, strict=True):
         cells = found[place]
@@ -77,7 +77,7 @@ def _layout(project: Project) -> Layout:
     """Points and curves are tables too, of x₁ and x₂ or of x."""
     if project.layout:
         return project.layout
-    source, none = project.source, np.zeros(0, np.float32)
+    source, none = project.source, np.zeros(0)
     if source.kind == "pictures":
         raise Problem(_("This network takes pictures, not a table."), _("Give it a picture file."))
     inputs = [Column(name=name, type="number", role="input", values=none) for name in source.features]
@@ -125,7 +125,7 @@ def _not_a_number(column: Column, text: str) -> Problem:
     return Problem(headline, _("The column “{name}” takes numbers.").format(name=column.name))
 
 
-def _typed(column: Column, cell: str | float | None, notes: list[str]) -> Floats:
+def _typed(column: Column, cell: str | float | None, notes: list[str]) -> Array:
     """A lone 1.234 has no other cells to settle it, so the user's language does."""
     if cell is None or (isinstance(cell, str) and is_missing_among_numbers(cell)):
         value = math.nan
@@ -139,16 +139,16 @@ def _typed(column: Column, cell: str | float | None, notes: list[str]) -> Floats
         raise _not_a_number(column, cell)
     if abs(value) > LARGEST:
         raise _not_a_number(column, str(cell))
-    return np.array([value], np.float32)
+    return np.array([value], float)
 
 
 def _missing_code(project: Project, column: Column) -> float | None:
     return next((use.missing_code for use in project.data.columns if use.name == column.name), None)
 
 
-def _without_missing_code(project: Project, column: Column, values: Floats, notes: list[str]) -> Floats:
+def _without_missing_code(project: Project, column: Column, values: Array, notes: list[str]) -> Array:
     if (code := _missing_code(project, column)) is not None:
-        values = np.where(values == np.float32(code), np.float32("nan"), values)
+        values = np.where(values == code, np.nan, values)
     if np.isnan(values).any():
         note = _("Where “{name}” is missing, its middle value in the training part is used.")
         notes.append(note.format(name=column.name))
@@ -195,7 +195,7 @@ def _categories(project: Project, column: Column, texts: Sequence[str], notes: l
 
 
 def _as_written(cells: Cells, mark: str | None, is_input: bool) -> Column:
-    """Ids and long numbers stay text, since float32 would round them and drop their leading zeros."""
+    """Ids and long numbers stay text, so that they keep their punctuation and their leading zeros."""
     texts = [text.strip() for text in cells.texts]
     is_exact = all(sum(map(str.isdigit, text)) <= _DIGITS for text in texts)
     is_padded = any(len(text) > 1 and text.isdigit() and text.startswith("0") for text in texts)

@@ -1,7 +1,7 @@
 """Gathering a grid into named columns. Each different text is kept once, so it is also read only once."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from core.arrays import Floats
+from core.arrays import Array
 from core.data.tables.grid import Block, Grid, Lines, cannot_read, require_room
 from core.data.tables.header import column_names, find_footer, find_header
 from core.data.tables.spelling import Number, is_missing_among_numbers, read_number, tidy
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 # Stands for all the texts of a long column that there was no room to keep.
 OTHER = "\0…"
-Piece = tuple[Floats, NDArray[np.bool_]]
+Piece = tuple[Array, NDArray[np.bool_]]
 
 
 @dataclass(eq=False)
@@ -33,8 +33,10 @@ class Cells:
 
     name: str
     texts: list[str]
-    values: Floats
+    values: Array
     spelled: NDArray[np.bool_]
+    # What the cells that count as OTHER say: for each block, its texts and each cell's place among them.
+    unlisted: list[tuple[Array, Array]]
 
     @cached_property
     def counts(self) -> list[int]:
@@ -77,14 +79,21 @@ class Cells:
         is_varied = len(good) > 10 or not self.spelled.all()
         return strays <= max(filled * (0.1 if is_varied else 0.01), filled > 3 and len(good) > 3)
 
-    def through(self, meanings: Sequence[float]) -> Floats:
+    def through(self, meanings: Sequence[float]) -> Array:
         """The column's values, given what each text stands for."""
         values = self.values.copy()
-        with np.errstate(over="ignore"):
-            known = np.array(meanings, np.float32)
+        known = np.array(meanings, np.float64)
         values[self.spelled] = known[self.values[self.spelled].astype(np.int64)]
         values[np.abs(values) > LARGEST] = np.nan
         return values
+
+    def read_each(self, read: Callable[[Sequence[str]], Array]) -> Array:
+        """What `read` makes of each row's text, listed or not. Every cell must be spelled."""
+        found = read(self.texts)[self.values.astype(np.int64)]
+        if self.unlisted:
+            pieces = [read(texts.tolist())[places] for texts, places in self.unlisted]
+            found[self.values == self.texts.index(OTHER)] = np.concatenate(pieces)
+        return found
 
 
 @dataclass
@@ -94,17 +103,18 @@ class _Gatherer:
     most_texts: float
     places: dict[str, int] = field(default_factory=dict)
     pieces: list[Piece] = field(default_factory=list)
+    unlisted: list[tuple[Array, Array]] = field(default_factory=list)
 
     def add_texts(self, texts: Sequence[str]) -> None:
         places = self.places
-        values = np.array([places.setdefault(text, len(places)) for text in texts], np.float32)
+        values = np.array([places.setdefault(text, len(places)) for text in texts], np.float64)
         self.pieces.append((values, np.ones(len(values), bool)))
 
     def add_series(self, series: "polars.Series", numbers: "polars.Series | None") -> None:
         import polars as pl
 
         if numbers is None:
-            values, spelled = np.empty(len(series), np.float32), np.ones(len(series), bool)
+            values, spelled = np.empty(len(series), np.float64), np.ones(len(series), bool)
         else:
             values = numbers.to_numpy(writable=True)
             spelled = ~np.isfinite(values)
@@ -119,14 +129,18 @@ class _Gatherer:
                 distinct = distinct.filter(known)
             codes = [self.places.setdefault(text, len(self.places)) for text in distinct]
             other = self.places.setdefault(OTHER, len(self.places))
-            coded = left.replace_strict(distinct, codes, default=other, return_dtype=pl.Float32)
+            coded = left.replace_strict(distinct, codes, default=other, return_dtype=pl.Float64)
             values[spelled] = coded.to_numpy()
+            if len(rest := left.filter(coded == other)):
+                self.unlisted.append(
+                    (np.array(rest.to_list(), np.dtypes.StringDType()), np.arange(len(rest)))
+                )
         self.pieces.append((values, spelled))
 
     def finish(self, name: str) -> Cells:
         values, spelled = (np.concatenate(arrays) for arrays in zip(*self.pieces, strict=True))
         self.pieces.clear()
-        return Cells(name, list(self.places), values, spelled)
+        return Cells(name, list(self.places), values, spelled, self.unlisted)
 
 
 def _in_bulk(frame: "polars.DataFrame", marks: list[str | None]) -> dict[str, "polars.Series"]:
@@ -136,7 +150,7 @@ def _in_bulk(frame: "polars.DataFrame", marks: list[str | None]) -> dict[str, "p
     def convert(name: str, mark: str, grouped: bool) -> pl.Expr:
         cell = pl.col(name)
         if not mark:
-            return cell.str.strip_chars().cast(pl.Int64, strict=False).cast(pl.Float32)
+            return cell.str.strip_chars().cast(pl.Int64, strict=False).cast(pl.Float64)
         other = "," if mark == "." else "."
         if grouped:
             cell = cell.str.strip_chars()
@@ -146,7 +160,7 @@ def _in_bulk(frame: "polars.DataFrame", marks: list[str | None]) -> dict[str, "p
             cell = pl.when(~cell.str.contains(".", literal=True)).then(
                 cell.str.replace(",", ".", literal=True)
             )
-        return cell.cast(pl.Float32, strict=False).alias(name)
+        return cell.cast(pl.Float64, strict=False).alias(name)
 
     wanted = {name: mark for name, mark in zip(frame.columns, marks, strict=True) if mark is not None}
     found = frame.select(convert(name, mark, False) for name, mark in wanted.items()).to_dict()

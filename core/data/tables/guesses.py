@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from core.arrays import Floats
+from core.arrays import Array
 from core.data.tables.spelling import name_words
-from core.data.tables.table import Column, Table, Use, layout, used_as
+from core.data.tables.subjects import named_subjects, subject_column
+from core.data.tables.table import Column, Layout, Table, Use, layout, spread_rows, used_as
 from core.data.tables.usable import FEWEST_IN_CLASS
 
 # Names in English and Portuguese, as `name_words` gives them, with the most telling first.
@@ -21,26 +22,24 @@ _ID = re.compile(
 )
 _DATE = re.compile(r"(.* )?(date|datetime|timestamp)( .*)?|data( d[aeo] .*| hora)?")
 _MISSING_CODE = re.compile(r"-?9{2,}|-[1-9]0*")
-# Enough rows to judge a column by.
-_SAMPLE = 20_000
 
 
 def _name(column: Column) -> str:
     return " ".join(name_words(column.name))
 
 
-def _known(values: Floats) -> Floats:
+def _known(values: Array) -> Array:
     """The values that are not gaps, from rows spread over the whole table."""
-    spread = values[:: 1 + len(values) // _SAMPLE | 1]
+    spread = values[spread_rows(len(values))]
     known = spread[~np.isnan(spread)]
-    return known if len(known) else values[~np.isnan(values)][:_SAMPLE]
+    return known if len(known) else values[~np.isnan(values)]
 
 
-def _is_whole(values: Floats) -> bool:
+def _is_whole(values: Array) -> bool:
     return bool((values == np.round(values)).all())
 
 
-def likely_missing_code(values: Floats) -> float | None:
+def likely_missing_code(values: Array) -> float | None:
     """A round number at one end of the column, far from all the others, such as −200 or 999."""
     for end in (np.fmin.reduce(values), np.fmax.reduce(values)):
         if not _MISSING_CODE.fullmatch(f"{end:.10g}"):
@@ -55,7 +54,7 @@ def likely_missing_code(values: Floats) -> float | None:
     return None
 
 
-def _is_counter(values: Floats) -> bool:
+def _is_counter(values: Array) -> bool:
     """Row numbers, in order or shuffled."""
     rows = len(values)
     if rows < 5 or values.max() - values.min() != rows - 1 or not _is_whole(values):
@@ -115,8 +114,8 @@ def is_class_code(column: Column) -> bool:
 
 
 def _is_copy(column: Column, target: Column) -> bool:
-    step = 1 + len(target.values) // _SAMPLE | 1
-    pairs = np.stack([column.values[::step], target.values[::step]])
+    rows = spread_rows(len(target.values))
+    pairs = np.stack([column.values[rows], target.values[rows]])
     own, wanted = pairs[:, ~np.isnan(pairs).any(axis=0)]
     if len(own) < 5 or own.min() == own.max() or wanted.min() == wanted.max():
         return False
@@ -169,6 +168,10 @@ def _target(columns: list[Column], has_header: bool) -> Column | None:
 def with_roles(columns: Sequence[Column], named: Sequence[bool]) -> tuple[Column, ...]:
     """Leave out ids, choose the target, and leave out what would give it away."""
     found = _without_ids(list(columns), named)
+    # A last column called “name” can be the class, as in a list of fruit and their sizes.
+    subjects = [column for column in found[:-1] if column.role == "input" and named_subjects(column)]
+    if len(subjects) + 2 <= sum(column.role == "input" for column in found):
+        found = [replace(c, role="ignored", left_out="id") if c in subjects else c for c in found]
     target = _target(found, any(named))
     if target is None:
         return tuple(found)
@@ -176,7 +179,12 @@ def with_roles(columns: Sequence[Column], named: Sequence[bool]) -> tuple[Column
     target = used_as(target, use)
     copies = copies_of(target, found)
     found = [replace(c, role="ignored", left_out="copy") if c.name in copies else c for c in found]
-    return tuple(target if column.name == target.name else column for column in found)
+    used = Layout(tuple(target if column.name == target.name else column for column in found))
+    subject = subject_column(used) if len(used.inputs) > 1 else None
+    return tuple(
+        replace(c, role="ignored", left_out="id") if c is subject and c.role == "input" else c
+        for c in used.columns
+    )
 
 
 def with_use(table: Table, uses: tuple[Use, ...], name: str, **changes: object) -> tuple[Use, ...]:

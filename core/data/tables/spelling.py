@@ -22,7 +22,22 @@ _WITH_MARK = {
 }
 _UNGROUP = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
 
-_MONTH = r"(?:jan|fe[bv]|mar|a[pb]r|ma[yi]|ju[nl]|aug|ago|se[pt]|o[cu]t|nov|de[cz])[a-zç]*\.?"
+# How each month's name starts, in English and Portuguese.
+MONTHS = (
+    "jan",
+    "fe[bv]",
+    "mar",
+    "a[pb]r",
+    "ma[yi]",
+    "jun",
+    "jul",
+    "aug|ago",
+    "se[pt]",
+    "o[cu]t",
+    "nov",
+    "de[cz]",
+)
+_MONTH = rf"(?:{'|'.join(MONTHS)})[a-zç]*\.?"
 _DAY = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d{4}-[01]\d|\d\d?/\d{4}"
     rf"|\d\d?(?: de |[-/ ]){_MONTH}(?:(?: de |[-/ ])\d{{2,4}})?|{_MONTH}[-/ ]\d\d?,? ?\d{{0,4}}"
@@ -54,7 +69,9 @@ def tidy(text: str) -> str:
 
 def category_key(text: str) -> str:
     """Equal for spellings that differ only in case, spaces or a closing full stop."""
-    key = unicodedata.normalize("NFKC", tidy(text)).casefold().replace(" ", "").replace("’", "'")
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFKC", tidy(text)).replace("’", "'")
+    key = text.casefold().replace(" ", "")
     return key.removesuffix(".") or key
 
 

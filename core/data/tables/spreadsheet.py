@@ -47,5 +47,6 @@ def _number(value: float | None, mark: str) -> str:
     if value == int(value) and abs(value) < 1e15:
         return str(int(value))
     # A float32 5.1 is written as 5.1, and not as 5.099999904632568.
-    is_single = abs(value) < 1e38 and float(np.float32(value)) == value
+    is_long = float(f"{value:.15g}") != float(value)
+    is_single = is_long and abs(value) < 1e38 and float(np.float32(value)) == value
     return str(np.float32(value) if is_single else value).replace(".", mark)

@@ -19,6 +19,7 @@ MOST_CATEGORIES = 1000
 # Sums of larger numbers overflow float32. Programs write them for “no data”, so they count as gaps.
 LARGEST = 1e30
 _ROWS_AT_ONCE = 4096
+_SAMPLE = 20_000
 
 
 _STORED_NAMES = {"categories": "words", "likely_missing_code": "likely_gap", "missing_code": "gap"}
@@ -29,19 +30,33 @@ class Column(msgspec.Struct, frozen=True, kw_only=True, eq=False, rename=_STORED
     # The reader's guesses, which a `Use` can overrule.
     type: Type
     role: Role
-    # float32, with NaN for a gap. In a column with `categories` it counts into them; the reader lists at most
-    # MOST_WORDS, and gives every further word the value len(words).
+    # float64, with NaN for a gap. In a column with `categories` it counts into them; the reader lists at most
+    # MOST_CATEGORIES, and gives every further one the value len(categories).
     values: np.ndarray
     categories: tuple[str, ...] = ()
     # Why the reader leaves it out, if it does. A copy repeats the target.
     left_out: Literal["", "id", "date", "text", "empty", "copy"] = ""
     # A value such as −200 that probably stands for a gap.
     likely_missing_code: float | None = None
+    # Where there are too many categories to list: each cell's hash, as uint64, with 0 for a gap.
+    keys: np.ndarray | None = None
+    # For dates: seconds since 1970, or since midnight for times of day. float64, with NaN for a gap.
+    moments: np.ndarray | None = None
 
     def __post_init__(self) -> None:
+        if self.values.dtype == np.float32:
+            msgspec.structs.force_setattr(self, "values", widened(self.values))
         values = self.values
-        if values.ndim != 1 or values.dtype != np.float32 or np.isinf(values).any():
+        if values.ndim != 1 or values.dtype != np.float64 or np.isinf(values).any():
             raise ValueError("columns[].values")
+        if self.keys is not None and (self.keys.shape != values.shape or self.keys.dtype != np.uint64):
+            raise ValueError("columns[].keys")
+        if self.moments is not None and (
+            self.moments.shape != values.shape
+            or self.moments.dtype != np.float64
+            or not np.isfinite(np.fmax.reduce(np.abs(self.moments)))
+        ):
+            raise ValueError("columns[].moments")
         if (
             self.categories
             and ((values < 0) | (values > len(self.categories)) | (values > np.floor(values))).any()
@@ -123,16 +138,39 @@ class Layout:
                 else cells[None, rows]
                 for column, cells in zip(inputs, values, strict=True)
             ]
-            encoded[rows] = np.concatenate(features).T
+            encoded[rows] = np.concatenate(features, dtype=np.float32).T
         return encoded
 
 
 def category_of(value: float) -> str:
     """How a number is named when its column is used as categories."""
-    return np.format_float_positional(np.float32(value), trim="-")
+    return np.format_float_positional(value + 0, trim="-")
 
 
-def _as_number(category: str) -> float:
+def widened(values: Floats) -> Array:
+    """As float64, each the shortest decimal that rounds to it: 5.1, and not 5.099999904632568."""
+    wide = values.astype(np.float64).ravel()
+    todo = np.flatnonzero(np.isfinite(wide) & ((wide != np.round(wide)) | (np.abs(wide) > 2**24)))
+    for digits in range(6, 10):
+        exact = wide[todo]
+        decimals = digits - 1 - np.floor(np.log10(np.abs(exact)))
+        up, down = 10 ** np.maximum(decimals, 0), 10 ** np.maximum(-decimals, 0)
+        short = np.round(exact * up / down) * down / up
+        # Powers of ten are exact up to the 22nd.
+        fits = (short.astype(np.float32) == exact) & (np.abs(decimals) <= 22)
+        wide[todo[fits]] = short[fits]
+        todo = todo[~fits]
+    wide[todo] = wide[todo].astype(np.float32).astype(str).astype(np.float64)
+    return wide.reshape(values.shape)
+
+
+def spread_rows(rows: int) -> slice:
+    """Enough rows to judge a column by, from all over the table."""
+    # An odd step does not fall in with rows that alternate.
+    return slice(None, None, 1 + rows // _SAMPLE | 1)
+
+
+def as_number(category: str) -> float:
     found = read_number(category)
     if not found:
         return math.nan
@@ -143,18 +181,19 @@ def _as_number(category: str) -> float:
 
 def used_as(column: Column, use: Use) -> Column:
     values, categories, type = column.values, column.categories, use.type or column.type
-    known = ~np.isnan(values)
+    known, keys = ~np.isnan(values), column.keys
     if type == "number" and categories:
-        numbers = np.array([*map(_as_number, categories), math.nan], np.float32)
+        numbers = np.array([*map(as_number, categories), math.nan])
         values, categories = numbers[np.where(known, values, len(categories)).astype(int)], ()
+        keys = None
     if use.missing_code is not None and not categories:
-        values = np.where(values == np.float32(use.missing_code), np.float32("nan"), values)
+        values = np.where(values == use.missing_code, np.nan, values)
     if type != "number" and not categories:
         distinct = np.unique(values[~np.isnan(values)])[:MOST_CATEGORIES]
         categories = tuple(map(category_of, distinct))
-        values = np.where(np.isnan(values), np.nan, np.searchsorted(distinct, values)).astype(np.float32)
+        values = np.where(np.isnan(values), np.nan, np.searchsorted(distinct, values))
     return msgspec.structs.replace(
-        column, type=type, role=use.role or column.role, values=values, categories=categories
+        column, type=type, role=use.role or column.role, values=values, categories=categories, keys=keys
     )
 
 

@@ -10,11 +10,13 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
-from core.arrays import Floats
+from core.arrays import Array
 from core.data.tables import guesses
 from core.data.tables.cells import OTHER, Body, Cells
+from core.data.tables.dates import date_fields, moments_of
 from core.data.tables.delimited import split_text
 from core.data.tables.grid import Grid, cannot_read, require_bytes
+from core.data.tables.hashing import text_hashes
 from core.data.tables.spelling import category_key, is_date, is_missing, name_words, tidy
 from core.data.tables.table import MOST_CATEGORIES, Column, Table
 from core.data.text import open_text
@@ -72,8 +74,10 @@ def _table(grid: Grid) -> Table:
     if not columns:
         raise cannot_read(grid.name, _("It is empty."))
     notes += footer_notes(body)
+    # A file's name need not be valid text, but what is saved must be.
+    name = grid.name.encode(errors="replace").decode()
     return Table(
-        name=grid.name, columns=guesses.with_roles(columns, named), has_header=any(named), notes=tuple(notes)
+        name=name, columns=guesses.with_roles(columns, named), has_header=any(named), notes=tuple(notes)
     )
 
 
@@ -127,7 +131,7 @@ def _unproven_mark(grid: Grid, cells: Cells) -> str:
     raise cannot_read(grid.name, cause.format(column=cells.name, text=tidy(text), **fields))
 
 
-def numbers_in(cells: Cells, mark: str) -> Floats:
+def numbers_in(cells: Cells, mark: str) -> Array:
     return cells.through(
         [
             math.nan
@@ -187,8 +191,12 @@ def _category_column(cells: Cells) -> Column:
     values = cells.through([places.get(key, len(listed)) for key in keys])
     categories = tuple(tidy(spellings[key]) for key in listed)
     column = Column(name=cells.name, type="category", role="input", values=values, categories=categories)
+    if len(spellings) > MOST_CATEGORIES or cells.unlisted:
+        column = replace(column, keys=cells.read_each(text_hashes))
     filled = counts.total()
     if sum(map(is_date, categories[:100])) > 0.8 * len(categories[:100]):
+        moments = moments_of(cells.read_each(date_fields))
+        column = column if np.isnan(moments).all() else replace(column, moments=moments)
         return replace(column, type="date", role="ignored", left_out="date")
     is_prose = filled < len(values) / 2 and sum(category.count(" ") for category in categories) >= 3 * len(
         categories

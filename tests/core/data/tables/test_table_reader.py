@@ -122,7 +122,7 @@ def test_one_odd_value_among_a_few_codes_makes_them_categories():
     ],
 )
 def test_the_rest_of_the_file_settles_an_ambiguous_number(text, first):
-    assert read_pasted(text).columns[0].values[0] == np.float32(first)
+    assert read_pasted(text).columns[0].values[0] == first
 
 
 @pytest.mark.parametrize(
@@ -262,7 +262,7 @@ def test_workbooks_are_known_by_their_contents(read):
 def test_a_workbook_keeps_tiny_numbers_and_three_decimals(read):
     rows = [[n * 1e-12, 1.234, "2,5"] for n in range(300)]
     table = read(xlsx([HEADER, *rows]), "table.xlsx")
-    wanted = np.array([[row[0], 1.234, 2.5] for row in rows], np.float32)
+    wanted = np.array([[row[0], 1.234, 2.5] for row in rows])
     np.testing.assert_array_equal(np.column_stack([column.values for column in table.columns]), wanted)
 
 
