@@ -7,18 +7,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from core.data.images.file_names import Names, member_names, readable
 from core.data.images.image_set import Skipped
 from core.data.tables.spelling import name_words
 from core.i18n import _, number
 from core.problems import unreadable
 
 MOST_FILES = 200_000
-Names = tuple[str, ...]
 
-_CLUTTER = re.compile(r"\..*|__MACOSX|thumbs\.db|desktop\.ini|icon\r", re.I)
+_CLUTTER = re.compile(r"\..*|__MACOSX|thumbs\.db|desktop\.ini|icon[\r\n]", re.I)
 # In the order of `ImageSet.split`.
 _SPLITS = ("train(ing)?|treino|treinamento", "val(id)?|validation|validacao", "test(s|ing|es?)?")
-_UTF8_NAME = 0x800
 
 
 @dataclass(frozen=True)
@@ -32,11 +31,12 @@ def folder_files(folder: Path, skipped: list[Skipped]) -> dict[Names, str]:
     """Each file's names from the folder down, and its path. Folders that refuse are added to `skipped`."""
     found: dict[Names, str] = {}
     seen = set()
+    refusals: dict[Names, str] = {}
 
     def refused(error: OSError) -> None:
         if Path(error.filename) == folder:
             raise error
-        skipped.append(Skipped(_shown(os.path.relpath(error.filename, folder)), error.strerror or str(error)))
+        refusals[Path(error.filename).relative_to(folder).parts] = error.strerror or str(error)
 
     for parent, folders, files in os.walk(folder, onerror=refused, followlinks=True):
         if (real := os.path.realpath(parent)) in seen:  # A link that leads back up.
@@ -44,27 +44,21 @@ def folder_files(folder: Path, skipped: list[Skipped]) -> dict[Names, str]:
             continue
         seen.add(real)
         folders[:] = sorted(name for name in folders if not _CLUTTER.fullmatch(name))
-        above = tuple(map(_shown, Path(parent).relative_to(folder).parts))
-        found.update({(*above, _shown(f)): parent + os.sep + f for f in files if not _CLUTTER.fullmatch(f)})
+        above = Path(parent).relative_to(folder).parts
+        found.update({(*above, f): parent + os.sep + f for f in files if not _CLUTTER.fullmatch(f)})
         _require_few(folder, len(found) + len(seen))
-    return found
-
-
-def _shown(name: str) -> str:
-    """A file's name need not be valid text, but what is shown and saved must be."""
-    return name.encode(errors="replace").decode()
+    shown = readable(name for names in (*found, *refusals) for name in names)
+    skipped.extend(Skipped("/".join(shown[name] for name in names), why) for names, why in refusals.items())
+    return {tuple(shown[name] for name in names): path for names, path in found.items()}
 
 
 def zip_files(path: Path, archive: zipfile.ZipFile) -> dict[Names, zipfile.ZipInfo]:
-    from charset_normalizer import from_bytes
-
     _require_few(path, len(archive.filelist))
-    members = [member for member in archive.filelist if not member.filename.endswith(("/", "\\"))]
-    # zipfile reads unmarked names as cp437, but macOS writes them in UTF-8 and Windows, in Brazil, in cp850.
-    raw = {m: m.filename.encode("cp437", "replace") for m in members if not m.flag_bits & _UTF8_NAME}
-    match = from_bytes(b"\n".join(raw.values()), cp_isolation=["utf_8", "cp850"], threshold=10).best()
-    decoded = dict(zip(raw, str(match).split("\n"), strict=False))
-    paths = {member: re.split(r"[/\\]+", decoded.get(member, member.filename)) for member in members}
+    paths = {
+        member: re.split(r"[/\\]+", name)
+        for member, name in zip(archive.filelist, member_names(archive.filelist), strict=True)
+        if not name.endswith(("/", "\\"))
+    }
     named = {tuple(name for name in names if name not in ("", ".")): m for m, names in paths.items()}
     return {names: m for names, m in named.items() if names and not any(map(_CLUTTER.fullmatch, names))}
 

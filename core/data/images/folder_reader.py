@@ -17,7 +17,8 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 
-from core.data.images.class_folders import Names, Placed, folder_files, place, zip_files
+from core.data.images.class_folders import Placed, folder_files, place, zip_files
+from core.data.images.file_names import Names, readable
 from core.data.images.image_set import DEFAULT_SIZE, LARGEST_SIZE, SMALLEST_SIZE, ImageSet, Skipped
 from core.data.images.pictures import NotAPicture, decode_picture, fit_picture
 from core.data.tables.spelling import category_key, tidy
@@ -61,8 +62,9 @@ def read_image_set(
     spellings = {key: tidy(label) for label, key in reversed(keys.items())}
     classes = {key: place for place, key in enumerate(sorted(spellings))}
     first: dict[bytes, int] = {}
+    name = path.resolve().name
     return ImageSet(
-        name=path.resolve().name,
+        name=readable([name])[name],
         classes=tuple(spellings[key] for key in classes),
         pixels=pixels,
         labels=np.array([classes[keys[file.label]] for file in kept]),

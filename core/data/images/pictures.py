@@ -6,8 +6,9 @@ from typing import IO
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
+from core.data.images.bit_depth import load_eight_bit
 from core.i18n import _, number
 from core.problems import reading, unreadable
 
@@ -15,6 +16,16 @@ from core.problems import reading, unreadable
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "GIF", "TIFF", "PPM", "AVIF", "HEIF")
 # As decoded. A larger JPEG still opens, because it can be decoded at an eighth of its size.
 MOST_PIXELS = 80_000_000
+# For each EXIF orientation, what makes the picture upright.
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 
 class NotAPicture(Exception):
@@ -43,12 +54,11 @@ def open_picture(path: Path, at_least: int) -> Image.Image:
 def decode_picture(file: IO[bytes], at_least: int) -> Image.Image:
     _register_formats()
     try:
-        picture: Image.Image = Image.open(file, formats=FORMATS)
-        picture.draft(None, (at_least, at_least))
-        if picture.width * picture.height > MOST_PIXELS:
+        opened = Image.open(file, formats=FORMATS)
+        opened.draft(None, (at_least, at_least))
+        if opened.width * opened.height > MOST_PIXELS:
             raise Image.DecompressionBombError
-        ImageOps.exif_transpose(picture, in_place=True)
-        picture = _eight_bit(picture)
+        picture = load_eight_bit(opened, file)
     except UnidentifiedImageError as error:
         raise NotAPicture(_("It is not a picture, or not of a kind that LayerLab reads.")) from error
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
@@ -56,19 +66,18 @@ def decode_picture(file: IO[bytes], at_least: int) -> Image.Image:
         raise NotAPicture(cause.format(count=number(MOST_PIXELS // 10**6))) from error
     except Exception as error:  # Each decoder has its own ways to fail on a damaged file.
         raise NotAPicture(_("The picture is damaged or cut short.")) from error
+    if (turn := _upright_turn(opened)) is not None:
+        picture = picture.transpose(turn)
     factor = min(picture.size) // at_least
     return picture.reduce(factor) if factor > 1 else picture
 
 
-def _eight_bit(picture: Image.Image) -> Image.Image:
-    if picture.mode[0] in "IF":
-        # Pillow's own conversion clips deep greys at 255, which leaves the picture white.
-        values = np.nan_to_num(np.asarray(picture, np.float32))
-        usual = 1 if picture.mode == "F" else 65535
-        shades = values.clip(0) * (255 / max(usual, float(values.max())))
-        picture = Image.fromarray(shades.round().astype(np.uint8))
-    mode = "RGBA" if picture.has_transparency_data else "RGB"
-    return picture if picture.mode == mode else picture.convert(mode)
+def _upright_turn(picture: Image.Image) -> Image.Transpose | None:
+    """Reads the one tag. Pillow's `exif_transpose` writes all the others back, and fails on an odd one."""
+    try:
+        return _TURNS.get(picture.getexif().get(ExifTags.Base.Orientation, 1))
+    except Exception:  # The picture itself is whole, whatever is wrong with the notes about it.
+        return None
 
 
 def fit_picture(image: Image.Image, shape: tuple[int, ...]) -> NDArray[np.uint8]:

@@ -1,12 +1,17 @@
+import os
 import shutil
+import struct
 import threading
 import zipfile
+import zlib
 
+import msgspec
 import numpy as np
 import pytest
 from PIL import Image
 
 from core.data.images import folder_reader
+from core.data.images.file_names import readable
 from core.data.images.folder_reader import read_image_set
 from core.data.images.shapes import write_shapes
 from core.problems import Problem
@@ -62,6 +67,74 @@ def test_accents_in_a_zip_that_does_not_say_its_encoding(folder, tmp_path, encod
         archive.write(folder("1.png") / "1.png", "Q" * len(raw) + "\\1.png")
     (tmp_path / "a.zip").write_bytes((tmp_path / "a.zip").read_bytes().replace(b"Q" * len(raw), raw))
     assert read_image_set(tmp_path / "a.zip", 8).classes == ("limão",)
+
+
+def write_zip(path, picture, names):
+    """`names` has each member's stored bytes, the bytes that its Unicode Path field is for, and the field."""
+    with zipfile.ZipFile(path, "w") as archive:
+        for letter, (stored, checked, typed) in zip("QRSTU", names, strict=False):
+            member = zipfile.ZipInfo(letter * len(stored))
+            if typed:
+                field = struct.pack("<BL", 1, zlib.crc32(checked)) + typed.encode()
+                member.extra = (
+                    struct.pack("<HHB", 0x5455, 1, 0) + struct.pack("<HH", 0x7075, len(field)) + field
+                )
+            archive.writestr(member, picture.read_bytes())
+    packed = path.read_bytes()
+    for letter, (stored, _checked, _typed) in zip(b"QRSTU", names, strict=False):
+        packed = packed.replace(bytes([letter]) * len(stored), stored)
+    path.write_bytes(packed)
+
+
+@pytest.mark.parametrize("encoding", ["cp850", "cp866", "ascii", "utf-8"])
+def test_a_zip_from_winrar_keeps_every_alphabet(folder, tmp_path, encoding):
+    classes = ["limão", "кошка", "мышка", "猫"]
+    stored = {f"{name}/1.png": f"{name}/1.png".encode(encoding, "replace") for name in classes}
+    write_zip(
+        tmp_path / "a.zip", folder("1.png") / "1.png", [(raw, raw, name) for name, raw in stored.items()]
+    )
+    assert sorted(read_image_set(tmp_path / "a.zip", 8).classes) == classes
+
+
+def test_an_outdated_unicode_path_and_a_mac_icon_change_nothing(folder, tmp_path):
+    names = [
+        ("maçã/1.png".encode("cp850"), b"old/1.png", "old/1.png"),
+        ("maçã/Icon\r".encode("cp850"), b"", ""),
+    ]
+    write_zip(tmp_path / "a.zip", folder("1.png") / "1.png", names)
+    image_set = read_image_set(tmp_path / "a.zip", 8)
+    assert (image_set.classes, len(image_set.pixels)) == (("maçã",), 1)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp850"])
+def test_folders_whose_names_are_not_utf8_are_read_and_can_be_saved(folder, tmp_path, encoding):
+    def named(text):
+        return os.fsdecode(text.encode(encoding))
+
+    try:
+        root = folder(named("limão/1.png"), named("maçã/1.png"), "pêra/1.png", named("descrição.png"))
+        root = root.rename(tmp_path / named("feira de São João"))
+    except (OSError, UnicodeError):
+        pytest.skip("this file system takes only Unicode names")
+    image_set = read_image_set(root, 8)
+    texts = [image_set.name, *image_set.classes, image_set.skipped[0].path]
+    assert msgspec.json.decode(msgspec.json.encode(texts)) == [
+        "feira de São João",
+        "limão",
+        "maçã",
+        "pêra",
+        "descrição.png",
+    ]
+
+
+def test_any_bytes_in_names_give_different_texts_that_can_be_saved(folder, tmp_path):
+    rng, picture = np.random.default_rng(0), folder("1.png") / "1.png"
+    for _ in range(20):
+        names = [rng.integers(128, 256, rng.integers(1, 9), np.uint8).tobytes() + b"/1.png" for _ in range(3)]
+        write_zip(tmp_path / "a.zip", picture, [(name, b"", "") for name in names])
+        assert len(read_image_set(tmp_path / "a.zip", 8).pixels) == 3
+        shown = readable(name.decode(errors="surrogateescape") for name in names)
+        assert len({text.encode() for text in shown.values()}) == 3
 
 
 def test_damaged_files_are_listed_and_copies_are_marked(folder):

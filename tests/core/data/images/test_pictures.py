@@ -1,7 +1,10 @@
+import struct
+import zlib
+
 import numpy as np
 import pillow_heif
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 from core.data.images import pictures
 from core.data.images.pictures import fit_picture, open_picture
@@ -43,6 +46,99 @@ def test_a_photo_taken_sideways_is_turned_upright(tmp_path, kind):
 def test_sixteen_bits_are_scaled_and_not_clipped(tmp_path, kind):
     Image.fromarray(np.full((16, 16), 100 * 257, np.uint16)).save(tmp_path / "deep", kind)
     assert (ends(tmp_path / "deep") == 100).all()
+
+
+@pytest.mark.parametrize("orientation", range(10))
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "AVIF"])
+def test_every_orientation_is_turned_as_pillow_turns_it(tmp_path, kind, orientation):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    noise = np.random.default_rng(0).integers(0, 256, (16, 24, 3), np.uint8)
+    Image.fromarray(noise).save(tmp_path / "photo", kind, exif=exif.tobytes())
+    with (tmp_path / "photo").open("rb") as file:
+        wanted = ImageOps.exif_transpose(Image.open(file))
+    np.testing.assert_array_equal(open_picture(tmp_path / "photo", 16), wanted)
+
+
+def sideways_exif(tag, kind, count, value):
+    entries = struct.pack("<HHLL", 0x0112, 3, 1, 6) + struct.pack("<HHLL", tag, kind, count, value)
+    return b"Exif\0\0II*\0" + struct.pack("<LH", 8, 2) + entries + bytes(20)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+def test_a_tag_of_the_wrong_type_leaves_the_photo_whole_and_upright(tmp_path, kind):
+    # Make, resolution and its unit, date, and the pointers to camera and GPS tags.
+    for tag in 0x010F, 0x011A, 0x0128, 0x0132, 0x8769, 0x8825:
+        for tag_type in range(14):
+            exif = sideways_exif(tag, tag_type, 1 + tag_type % 2, 38)
+            flag().rotate(90, expand=True).save(tmp_path / "photo", kind, exif=exif)
+            np.testing.assert_allclose(ends(tmp_path / "photo"), [RED, BLUE], atol=8)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+def test_no_damage_to_the_tags_refuses_a_photo(tmp_path, kind):
+    rng = np.random.default_rng(0)
+    for _ in range(60):
+        exif = np.frombuffer(sideways_exif(0x011A, 5, 1, 38), np.uint8).copy()
+        exif[rng.integers(6, len(exif), 3)] = rng.integers(0, 256, 3)
+        Image.new("RGB", (16, 16), RED).save(
+            tmp_path / "photo", kind, exif=exif[: rng.integers(7, 99)].tobytes()
+        )
+        np.testing.assert_allclose(ends(tmp_path / "photo"), [RED, RED], atol=8)
+
+
+def deep_colour_png(values):
+    """Pillow cannot write 16-bit colour."""
+    height, width, channels = values.shape
+    header = struct.pack(">LLBBBBB", width, height, 16, 2 if channels == 3 else 6, 0, 0, 0)
+    rows = zlib.compress(b"".join(b"\0" + row.astype(">u2").tobytes() for row in values))
+    chunks = b"IHDR" + header, b"IDAT" + rows, b"IEND"
+    framed = (struct.pack(">L", len(c) - 4) + c + struct.pack(">L", zlib.crc32(c)) for c in chunks)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
+
+
+def deep_colour_tiff(values, order, packed):
+    height, width, _channels = values.shape
+    strip = values.astype(f"{order}u2").tobytes()
+    strip = zlib.compress(strip) if packed else strip
+    tags = {
+        256: width,
+        257: height,
+        258: 16,
+        259: 8 if packed else 1,
+        262: 2,
+        273: 110,
+        277: 3,
+        279: len(strip),
+    }
+    entries = b"".join(struct.pack(f"{order}HHLHH", tag, 3, 1, value, 0) for tag, value in tags.items())
+    start = b"II" if order == "<" else b"MM"
+    return start + struct.pack(f"{order}HLH", 42, 8, len(tags)) + entries + bytes(4) + strip
+
+
+@pytest.mark.parametrize("depth", [8, 10, 12, 14, 16])
+@pytest.mark.parametrize(
+    "kind", ["PNG", "TIFF", "colour PNG", "clear PNG", "< raw", "> raw", "< zip", "> zip"]
+)
+def test_sixteen_bit_files_look_the_same_whatever_part_of_the_range_they_use(tmp_path, kind, depth):
+    wanted = np.random.default_rng(0).integers(0, 200, (40, 50, 3))
+    if kind in ("PNG", "TIFF"):
+        wanted[:] = wanted[..., :1]
+    wanted[0, 0] = 255
+    values = (wanted / 255 * (2**depth - 1)).round().astype(np.uint16)
+    values[0, 0] = 65535  # A stuck pixel.
+    path = tmp_path / "deep"
+    if kind in ("PNG", "TIFF"):
+        Image.fromarray(values[..., 0]).save(path, kind)
+    elif kind == "colour PNG":
+        path.write_bytes(deep_colour_png(values))
+    elif kind == "clear PNG":
+        path.write_bytes(deep_colour_png(np.dstack([values, np.full((40, 50), 65535)])))
+    else:
+        path.write_bytes(deep_colour_tiff(values, kind[0], "zip" in kind))
+    np.testing.assert_allclose(fit_picture(open_picture(path, 40), (40, 50, 3)), wanted, atol=1)
 
 
 @pytest.mark.parametrize(("mode", "options"), [("RGBA", {}), ("LA", {}), ("P", {"transparency": 0})])

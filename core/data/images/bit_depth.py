@@ -1,0 +1,60 @@
+"""Bringing pictures with more than 8 bits a channel down to 8."""
+
+import re
+from typing import IO
+
+import numpy as np
+from PIL import Image, ImageFile
+
+from core.arrays import Array
+
+# Cameras, scanners and microscopes store these depths in 16-bit files without scaling them.
+_DEPTHS = (8, 10, 12, 14, 16)
+_DEEP_COLOUR = re.compile(r"(RGB[AX]?;16)([BLN])")
+
+
+def load_eight_bit(picture: ImageFile.ImageFile, file: IO[bytes]) -> Image.Image:
+    """Decode `picture`, just opened from `file`, as RGB or RGBA."""
+    low_byte_tiles = _low_byte_tiles(picture)
+    picture.load()
+    loaded: Image.Image = picture
+    if picture.mode[0] in "IF":
+        # Pillow's own conversion clips deep greys at 255, which leaves the picture white.
+        values = np.nan_to_num(np.asarray(picture, np.float32), posinf=0).clip(0)
+        white = max(1, values.max()) if picture.mode == "F" else _white(values)
+        loaded = Image.fromarray(_shades(values, white))
+    elif low_byte_tiles:
+        channels = np.array(picture)
+        high = channels[..., :3] * np.uint16(256)
+        if _white(high + 255) < 2**16 - 1:
+            again = Image.open(file, formats=[str(picture.format)])
+            again.tile = low_byte_tiles
+            values = high + np.asarray(again)[..., :3]
+            channels[..., :3] = _shades(values, _white(values))
+            loaded = Image.fromarray(channels)
+    mode = "RGBA" if loaded.has_transparency_data else "RGB"
+    return loaded if loaded.mode == mode else loaded.convert(mode)
+
+
+def _low_byte_tiles(picture: ImageFile.ImageFile) -> list[ImageFile._Tile]:
+    """Pillow keeps the high byte of 16-bit colour. Told the opposite byte order, it keeps the low one."""
+    tiles = []
+    for tile in picture.tile:
+        layout, *rest = tile.args if isinstance(tile.args, tuple) and tile.args else (tile.args,)
+        if not (match := _DEEP_COLOUR.fullmatch(str(layout))):
+            return []
+        swapped = match[1] + ("L" if match[2] == "B" else "B")
+        tiles.append(tile._replace(args=(swapped, *rest) if rest else swapped))
+    return tiles
+
+
+def _white(values: Array) -> float:
+    """The top of the smallest depth that holds the picture, apart from a few stuck pixels."""
+    lit = values[values > 0]
+    brightest = float(np.quantile(lit, 0.999, method="lower")) if lit.size else 0
+    return next((2**depth - 1 for depth in _DEPTHS if brightest < 2**depth), brightest)
+
+
+def _shades(values: Array, white: float) -> Array:
+    shades: Array = (values * np.float32(255 / white)).clip(max=255).round().astype(np.uint8)
+    return shades
