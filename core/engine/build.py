@@ -1,16 +1,18 @@
-"""From a project to a Keras model, and from a checkpoint's arrays into that model and back."""
+"""From a project to Keras layers, and from a checkpoint's arrays into those layers and back."""
 
-from collections.abc import Mapping
+import random
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
-from msgspec.structs import asdict
 
 from core.arrays import Array
 from core.engine.libraries import keras, tf
-from core.project.layers import Conv2D, Dense, Dropout, Layer, Pooling
+from core.project.layers import Layer, Shape
+from core.project.layers.base import KerasObject
 from core.project.project import Project
-from core.project.stages import stages
+from core.project.stages import Stage, stages
 
 SEED_STATE = "seed_generator_state"
 
@@ -25,70 +27,92 @@ def layer_seed(seed: int, position: int) -> int:
     return int(np.random.SeedSequence([seed, position]).generate_state(1)[0] >> 2)
 
 
-def keras_layer(layer: Layer, seed: int, dtype: str = "float32") -> Any:
-    fields = asdict(layer)
-    name = str(fields.pop("id"))
-    if isinstance(layer, Dense | Conv2D):
-        l1, l2 = fields.pop("l1"), fields.pop("l2")
-        fields["kernel_regularizer"] = keras.regularizers.L1L2(l1, l2) if l1 or l2 else None
-        fields |= {f"{name}_initializer": value for name, value in _initializers(layer, seed).items()}
-    if isinstance(layer, Pooling):
-        fields["strides"] = layer.strides or None
-    if isinstance(layer, Dropout):
-        fields["seed"] = seed
-    if fields.get("activation") == "threshold":
-        fields["activation"] = threshold
-    return getattr(keras.layers, layer.kind)(name=name, dtype=dtype, **fields)
+def keras_layer(layer: Layer, seed: int, dtype: str = "float32", name: str = "") -> Any:
+    """Not built yet, so it has no weights."""
+    declared = layer.keras_options() | layer.seeded_options(seed)
+    options = {option: _made(value) for option, value in declared.items()}
+    if options.get("activation") == "threshold":
+        options["activation"] = threshold
+    kind = getattr(keras.layers, layer.kind)
+    return kind(name=name or str(layer.id), dtype=dtype, trainable=layer.trainable, **options)
 
 
-def _initializers(layer: Layer, seed: int) -> dict[str, Any]:
-    if getattr(layer, "activation", "") == "threshold":
-        return {"kernel": keras.initializers.Zeros(), "bias": keras.initializers.Constant(-1.0)}
-    return {"kernel": keras.initializers.GlorotUniform(seed), "bias": keras.initializers.Zeros()}
+def _made(value: object) -> object:
+    if isinstance(value, KerasObject):
+        return getattr(getattr(keras, value.module), value.name)(**value.options)
+    return value
 
 
-def build(project: Project) -> Any:
-    """A plain float32 `keras.Sequential` that takes prepared inputs. Layers are named after their ids."""
-    seed = project.training.seed
-    layers = [keras_layer(layer, layer_seed(seed, i)) for i, layer in enumerate(project.layers)]
-    return keras.Sequential([keras.Input(project.source.shape), *layers], name="network")
+def built_layer(layer: Layer, shape: Shape, seed: int, dtype: str = "float32", name: str = "") -> Any:
+    """With its starting weights, for inputs of `shape`. It can be called as layer(x), whatever its kind."""
+    with _seeded(seed):
+        built = keras_layer(layer, seed, dtype, name)
+        if layer.takes_input_twice:
+            x = keras.Input(shape)
+            built = keras.Model(x, built(x, x), name=built.name)
+        elif layer.arithmetic:
+            built.build((None, *shape))
+        else:
+            # Slower than `build`, but it also reaches inner layers that wait for their first input.
+            built(keras.KerasTensor((None, *shape)))
+    # Inner layers are made during the build, and only now hear that they are locked.
+    built.trainable = layer.trainable
+    return built
+
+
+@contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    """Keras draws every seed that it was not given from Python's `random`."""
+    before = random.getstate()
+    random.seed(seed)
+    try:
+        yield
+    finally:
+        random.setstate(before)
+
+
+def built_layers(project: Project) -> list[Any]:
+    """Named after their ids."""
+    return [
+        built_layer(stage.layer, stage.input, layer_seed(project.training.seed, position))
+        for position, stage in enumerate(stages(project))
+    ]
+
+
+def variables_of(layer: Any) -> dict[str, Any]:
+    """Each by its path inside the layer, such as "kernel" or "query/bias"."""
+    named = {weight.path.partition(f"{layer.name}/")[2]: weight for weight in layer.weights}
+    # The paths of random generators hold a count of all that Keras has ever made, so we number them.
+    generators = [variable for variable in layer.variables if variable.name == SEED_STATE]
+    for number, generator in enumerate(generators):
+        named[f"{SEED_STATE}_{number}" if number else SEED_STATE] = generator
+    return named
+
+
+def check_declaration(stage: Stage, built: Any) -> None:
+    """Counts, files and Inside trust the declaration, so a wrong one must not train."""
+    declared = stage.layer.weight_shapes(stage.input) | stage.layer.statistic_shapes(stage.input)
+    found = {path: tuple(each.shape) for path, each in variables_of(built).items() if each.name != SEED_STATE}
+    if list(declared.items()) != list(found.items()):
+        raise TypeError(f"{stage.layer.kind} declares the weights {declared}, and Keras makes {found}")
+
+
+def named_variables(layers: list[Any]) -> dict[str, Any]:
+    """By their names in a checkpoint."""
+    return {f"{layer.name}/{path}": each for layer in layers for path, each in variables_of(layer).items()}
 
 
 def initial_variables(project: Project, kept: Mapping[str, Array] | None = None) -> dict[str, Array]:
-    """What `build` starts from, without building anything. Arrays in `kept` are used where they fit."""
+    """What Keras starts the layers from. Arrays in `kept` are used where they fit."""
     variables = {}
-    for position, stage in enumerate(stages(project)):
-        layer, seed = stage.layer, layer_seed(project.training.seed, position)
-        shapes = stage.variable_shapes
-        if isinstance(layer, Dropout) and layer.rate:
-            shapes = {f"{layer.id}/{SEED_STATE}": (2,)}
-        for name, shape in shapes.items():
-            dtype = np.int64 if name.endswith(SEED_STATE) else np.float32
-            fits = kept and name in kept and kept[name].shape == shape
-            value = kept[name] if kept and fits else _initial(layer, name.partition("/")[2], shape, seed)
-            variables[name] = np.asarray(value, dtype)
+    for name, variable in named_variables(built_layers(project)).items():
+        fits = kept and name in kept and kept[name].shape == variable.shape
+        variables[name] = np.asarray(kept[name] if kept and fits else variable.numpy(), variable.dtype)
     return variables
 
 
-def _initial(layer: Layer, name: str, shape: tuple[int, ...], seed: int) -> Any:
-    if name == SEED_STATE:
-        return [seed, 0]
-    if name in ("kernel", "bias"):
-        with tf.device("/CPU:0"):
-            return _initializers(layer, seed)[name](shape)
-    return np.ones(shape) if name in ("gamma", "moving_variance") else np.zeros(shape)
-
-
-def _named(model: Any) -> dict[str, Any]:
-    return {f"{layer.name}/{each.name}": each for layer in model.layers for each in layer.variables}
-
-
-def read_variables(model: Any) -> dict[str, Array]:
-    return {name: variable.numpy() for name, variable in _named(model).items()}
-
-
-def load_variables(model: Any, variables: Mapping[str, Array]) -> None:
+def load_variables(layers: list[Any], variables: Mapping[str, Array]) -> None:
     """A variable that is not among `variables` keeps its value."""
-    for name, variable in _named(model).items():
+    for name, variable in named_variables(layers).items():
         if name in variables:
             variable.assign(variables[name])

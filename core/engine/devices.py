@@ -46,11 +46,6 @@ def choose(project: Project, wanted: str = "auto") -> str:
     return wanted
 
 
-def scope_name(device: str) -> str:
-    """What `tf.device` calls it."""
-    return "/CPU:0" if device == "CPU" else f"/{device}"
-
-
 @contextmanager
 def explaining_memory(device: str) -> Iterator[None]:
     """Turn running out of memory on `device` into a Problem."""

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from core.arrays import Array, Floats
 from core.data.preparation import targets
-from core.engine.build import keras_layer, load_variables
+from core.engine.build import built_layer, keras_layer, load_variables, named_variables
 from core.engine.gradients import Gradients
 from core.engine.libraries import keras, tf
 from core.project.layers import Activation
@@ -18,7 +18,6 @@ from core.project.project import Project
 from core.project.stages import Stage, loss_name, stages
 from core.runs.checkpoint import Checkpoint
 
-_CPU = "/CPU:0"
 # Rows go through in chunks whose widest layer holds about this many numbers.
 _CHUNK = 2**20
 
@@ -28,20 +27,23 @@ class _Opened:
 
     def __init__(self, stages: tuple[Stage, ...]) -> None:
         self.layers: list[Any] = []
+        self._calls: list[Any] = []
         self._activations: list[Any] = []
         self.loaded: Checkpoint | None = None
         for stage in stages:
-            name = getattr(stage.layer, "activation", "")
-            plain = replace(stage.layer, activation="linear") if name else stage.layer
-            self.layers.append(keras_layer(replace(plain, trainable=True), 0))
-            self.layers[-1].build((None, *stage.input))
-            self._activations.append(keras_layer(Activation(activation=name or "linear"), 0).activation)
+            name = stage.layer.closing_activation
+            plain = stage.layer if name == "linear" else replace(stage.layer, activation="linear")
+            built = built_layer(replace(plain, trainable=True), stage.input, 0)
+            self.layers.append(built)
+            # Keras's checks around `call` take longer than a small layer, and the plain kinds need none.
+            self._calls.append(built.call if stage.layer.arithmetic else built)
+            self._activations.append(keras_layer(Activation(activation=name), 0).activation)
 
     def through(self, x: Any) -> Iterator[tuple[Any, Any]]:
         """The input, then each layer's values before and after its activation."""
         yield x, x
-        for layer, activation in zip(self.layers, self._activations, strict=True):
-            total = layer.call(x)
+        for call, activation in zip(self._calls, self._activations, strict=True):
+            total = call(x)
             x = activation(total)
             yield total, x
 
@@ -56,16 +58,15 @@ _built = lru_cache(maxsize=1)(_Opened)
 def _opened(project: Project, checkpoint: Checkpoint) -> _Opened:
     network = _built(tuple(stages(project)))
     if network.loaded is not checkpoint:
-        load_variables(network, checkpoint.variables)
+        load_variables(network.layers, checkpoint.variables)
         network.loaded = checkpoint
     return network
 
 
 def flow(project: Project, checkpoint: Checkpoint, inputs: Array) -> tuple[list[Floats], list[Floats]]:
     """For a few raw samples: every layer's sums, and its outputs. The prepared input comes first in both."""
-    with tf.device(_CPU):
-        x = tf.constant(checkpoint.preparation.apply(inputs))
-        pairs = list(_opened(project, checkpoint).through(x))
+    x = tf.constant(checkpoint.preparation.apply(inputs))
+    pairs = list(_opened(project, checkpoint).through(x))
     return [np.asarray(total) for total, _output in pairs], [np.asarray(output) for _total, output in pairs]
 
 
@@ -84,21 +85,17 @@ def survey(
 def gradients(project: Project, checkpoint: Checkpoint, inputs: Array, labels: Array) -> Gradients:
     """Of the mean loss on raw samples. Dropout is off, and BatchNormalization uses what it remembers."""
     wanted = targets(labels, stages(project)[-1].output[0], checkpoint.preparation)
-    with tf.device(_CPU):
-        network = _opened(project, checkpoint)
-        weights = {
-            f"{layer.name}/{each.name}": each
-            for layer in network.layers
-            for each in layer.trainable_variables
-        }
-        x = tf.constant(checkpoint.preparation.apply(inputs))
-        with tf.GradientTape() as tape:
-            sums, outputs = zip(*network.through(x), strict=True)
-            losses = keras.losses.get(loss_name(project))(wanted, outputs[-1])
-            penalty = network.penalty()
-            loss = tf.reduce_mean(losses) + penalty
-        found = tape.gradient(loss, [*sums[1:], *(each.value for each in weights.values())], None, "zero")
-    arrays = [np.asarray(gradient) for gradient in found]
+    network = _opened(project, checkpoint)
+    weights = {name: each for name, each in named_variables(network.layers).items() if each.trainable}
+    x = tf.constant(checkpoint.preparation.apply(inputs))
+    with tf.GradientTape() as tape:
+        sums, outputs = zip(*network.through(x), strict=True)
+        losses = keras.losses.get(loss_name(project))(wanted, outputs[-1])
+        penalty = network.penalty()
+        loss = tf.reduce_mean(losses) + penalty
+    found = tape.gradient(loss, [*sums[1:], *(each.value for each in weights.values())], None, "zero")
+    # An Embedding's gradient comes as the rows that were used.
+    arrays = [np.asarray(tf.convert_to_tensor(gradient)) for gradient in found]
     of_sums, of_weights = arrays[: len(sums) - 1], arrays[len(sums) - 1 :]
     return Gradients(
         float(loss), float(penalty), wanted, dict(zip(weights, of_weights, strict=True)), of_sums

@@ -6,6 +6,5 @@ load()
 
 import keras  # noqa: E402
 import tensorflow as tf  # noqa: E402
-from tensorflow.compiler.tf2xla.python import xla  # noqa: E402
 
-__all__ = ["keras", "tf", "xla"]
+__all__ = ["keras", "tf"]

@@ -8,39 +8,43 @@ import numpy as np
 
 from core.arrays import Array
 from core.engine.batches import Feed
-from core.engine.devices import scope_name
-from core.engine.fast import shortcuts
-from core.engine.fast.shortcuts import Shard
+from core.engine.fast import optimizers
 from core.engine.libraries import keras, tf
 from core.engine.network import Network, PackedWeights, count_parameters, logits, plain_network
+from core.engine.program import Placement, Program, Tensor
+from core.engine.recent import Recent
 from core.engine.recipe import Recipe
-from core.engine.tracing import Recent, Tensor, trace, trace_for_cores
+from core.engine.shard import Shard
 from core.project.project import Project
 
 
 class LoopState(NamedTuple):
     weights: PackedWeights
     # The optimizer's count of steps, then its memories of all the weights.
-    slots: tuple[Tensor, ...]
+    slots: tuple[Array, ...]
 
 
 class Loop:
     def __init__(self, recipe: Recipe) -> None:
         self.recipe = recipe
-        self._device = scope_name(recipe.device)
-        with tf.device(self._device):
-            self.network = Network(recipe.stages, True) if recipe.bfloat16 else plain_network(recipe.stages)
-            self._vector = keras.Variable("zeros", self.network.signature.trained.shape, name="all")
-            self._optimizer = shortcuts.optimizer_class(recipe.optimizer)(**dict(recipe.options))
-            self._optimizer.build([self._vector])
+        if recipe.bfloat16:
+            self.network = Network(recipe.stages, recipe.shortcuts, bfloat16=True)
+        else:
+            self.network = plain_network((recipe.stages, recipe.shortcuts))
+        self._vector = keras.Variable("zeros", self.network.signature.trained.shape, name="all")
+        is_fused = recipe.shortcuts and recipe.optimizer in optimizers.FUSED
+        kind = optimizers.FUSED[recipe.optimizer] if is_fused else getattr(keras.optimizers, recipe.optimizer)
+        self._optimizer = kind(**dict(recipe.options))
+        self._optimizer.build([self._vector])
         self._slots = [slot for slot in self._optimizer.variables if slot.name != "learning_rate"]
         self._memories = [slot.name.removeprefix("all_") for slot in self._slots[1:]]
         if recipe.shards > 1:
-            self._traced = trace_for_cores(self._steps, self._signature(), recipe.shards)
+            placement = Placement(recipe.device, side_by_side=recipe.shards, threads_each=1)
         else:
-            self._traced = trace(self._steps, self._signature(), recipe.xla)
+            placement = Placement(recipe.device, recipe.xla, side_by_side=0)
+        self._program = Program(self._steps, self._signature(), placement, [self._vector, *self._slots])
 
-    def _signature(self) -> tuple[LoopState, Any, Feed]:
+    def _signature(self) -> tuple[Any, Any, Feed]:
         recipe, shape = self.recipe, self.recipe.stages[0].input
         # XLA compiles for one shape, so its batches are always padded to the full capacity.
         batches = [recipe.capacity if recipe.xla else None, recipe.batch_size]
@@ -55,26 +59,23 @@ class Loop:
             if recipe.inline_validation_rows
             else None,
         )
-        slots = tuple(tf.TensorSpec(slot.shape, slot.dtype) for slot in self._slots)
-        return LoopState(self.network.signature, slots), tf.TensorSpec([3], tf.float64), feed
+        return self.network.signature.others, tf.TensorSpec([3], tf.float64), feed
 
-    def run(self, state: LoopState, sums: Array, feed: Feed) -> tuple[LoopState, Array, Sequence[Tensor]]:
-        """Train on `feed`. `sums` carries on the total loss, the total measure and the highest loss.
+    def run(self, state: LoopState, sums: Array, feed: Feed) -> tuple[LoopState, Array, Sequence[Array]]:
+        """Train on `feed`. `sums` carries on the total loss, the total metric and the highest loss.
 
-        The third result is `Network.read` of the validation part, if that rides along.
+        The third result is `Network.read` of the validation part, if that is inline.
         """
-        given = (tf.constant(array) for array in (sums, *feed) if array is not None)
-        with tf.device(self._device):
-            results = self._traced(state.weights.trained, *state.weights.others, *state.slots, *given)
-        others = 1 + len(state.weights.others)
-        end = others + len(state.slots)
-        state = LoopState(PackedWeights(results[0], tuple(results[1:others])), tuple(results[others:end]))
-        return state, results[end].numpy(), results[end + 1 :]
+        given = (array for array in feed if array is not None)
+        sums, *results = self._program(
+            *state.weights.others, sums, *given, state.weights.trained, *state.slots
+        )
+        others, end = len(state.weights.others), len(results) - len(state.slots) - 1
+        weights = PackedWeights(results[end], tuple(results[:others]))
+        return LoopState(weights, tuple(results[end + 1 :])), sums, results[others:end]
 
-    def _steps(self, state: LoopState, sums: Tensor, feed: Feed) -> list[Tensor]:
-        size, variables = self.recipe.batch_size, [self._vector, *self._slots]
-        for variable, value in zip(variables, [state.weights.trained, *state.slots], strict=True):
-            variable.assign(value)
+    def _steps(self, others: tuple[Tensor, ...], sums: Tensor, feed: Feed) -> list[Tensor]:
+        size = self.recipe.batch_size
 
         def step(i: Tensor, others: tuple[Tensor, ...], sums: Tensor) -> tuple[Any, ...]:
             count = tf.minimum(feed.rows - i * size, size)
@@ -87,20 +88,17 @@ class Loop:
         _count, others, sums = tf.while_loop(
             lambda i, *_rest: i * size < feed.rows,
             step,
-            (0, state.weights.others, sums),
+            (0, others, sums),
             parallel_iterations=1,
         )
-        trained, *slots = (tf.identity(variable.value) for variable in variables)
-        read = (
-            []
-            if feed.validation is None
-            else self.network.read(PackedWeights(trained, others), feed.validation)
-        )
-        return [trained, *others, *slots, sums, *read]
+        if feed.validation is None:
+            return [sums, *others]
+        return [sums, *others, *self.network.read(PackedWeights(self._vector.value, others), feed.validation)]
 
     def _samples(self, feed: Feed, step: Tensor, shard: Shard) -> tuple[Tensor, Tensor]:
         def rows(batches: Tensor) -> Tensor:
-            return shard.of(tf.gather(batches, step))
+            # A GPU can slice bytes, but it cannot gather them.
+            return shard.of(tf.gather(batches, step) if self.recipe.device == "CPU" else batches[step])
 
         x = rows(feed.inputs)
         if feed.scaling is not None:
@@ -118,7 +116,11 @@ class Loop:
             losses.append(tf.reduce_sum(keras.losses.get(self.recipe.loss)(y, outputs) * real))
             metrics.append(tf.reduce_sum(self._metric(y, outputs) * real))
         loss = tf.add_n(losses) / tf.cast(count, tf.float32) + penalty
-        gradient = shortcuts.end_to_end(tf.gradients(loss, trained), self.recipe.xla)
+        pieces = tf.gradients(loss, trained, unconnected_gradients="zero")
+        if self.recipe.shortcuts and self.recipe.xla:
+            gradient = optimizers.end_to_end(pieces)
+        else:
+            gradient = tf.concat([tf.reshape(piece, [-1]) for piece in pieces], 0)
         return gradient, changed, loss, tf.add_n(metrics)
 
     def _shards(self, count: Tensor) -> Iterator[Shard]:
@@ -128,7 +130,7 @@ class Loop:
             yield Shard(0, size, size, tf.range(size) < count, under_xla=True)
             return
         for first, last in pairwise([count * number // shards for number in range(shards + 1)]):
-            # Not every operation takes an empty tensor, so a share with no rows gets one that does not count.
+            # Not every operation takes an empty tensor, so a shard with no rows gets one that does not count.
             yield Shard(first, tf.maximum(last, first + 1), count, last > first)
 
     def _metric(self, y: Tensor, outputs: Tensor) -> Tensor:
@@ -139,7 +141,7 @@ class Loop:
             return tf.squeeze(tf.cast(tf.equal(outputs > 0.5, y > 0.5), tf.float32), 1)
         return tf.floor(tf.reduce_sum(y * tf.one_hot(tf.argmax(logits(outputs), 1), y.shape[1]), 1))
 
-    def pack_slots(self, project: Project, kept: Mapping[str, Array]) -> tuple[Tensor, ...]:
+    def pack_slots(self, project: Project, kept: Mapping[str, Array]) -> tuple[Array, ...]:
         """Unless `kept` has every slot in its right shape, the optimizer starts afresh."""
         network = self.network
         shapes = {
@@ -148,11 +150,11 @@ class Loop:
             for place in network.trained
         } | {"iteration": ()}
         if not all(name in kept and kept[name].shape == shape for name, shape in shapes.items()):
-            return tuple(tf.constant(np.zeros(slot.shape, slot.dtype)) for slot in self._slots)
+            return tuple(np.zeros(slot.shape, slot.dtype) for slot in self._slots)
         memories = (network.join(project, kept, f"/{memory}") for memory in self._memories)
-        return (tf.constant(kept["iteration"].astype(self._slots[0].dtype)), *memories)
+        return (kept["iteration"].astype(self._slots[0].dtype), *memories)
 
-    def unpack_slots(self, project: Project, slots: tuple[Tensor, ...]) -> dict[str, Array]:
+    def unpack_slots(self, project: Project, slots: tuple[Array, ...]) -> dict[str, Array]:
         return {"iteration": np.asarray(slots[0])} | {
             f"{name}/{memory}": array
             for memory, vector in zip(self._memories, slots[1:], strict=True)

@@ -13,7 +13,7 @@ import msgspec
 from msgspec.structs import replace
 
 from core.data.preparation import Preparation
-from core.engine.build import keras_layer, layer_seed
+from core.engine.build import built_layer, layer_seed
 from core.engine.libraries import keras
 from core.files.keras.model_file import WEIGHTS_MEMBER
 from core.files.keras.model_note import NOTE, STEEP, note_of
@@ -25,11 +25,11 @@ from core.runs.checkpoint import Checkpoint
 def plain_model(project: Project, checkpoint: Checkpoint | None) -> Any:
     """It takes raw numbers with no gaps. Without a checkpoint there is no measured scaling to put in."""
     stack, own = _scaling(checkpoint.preparation) if checkpoint else [], []
-    for position, layer in enumerate(project.layers):
-        is_step = getattr(layer, "activation", "") == "threshold"
+    for position, stage in enumerate(stages(project)):
+        layer, seed = stage.layer, layer_seed(project.training.seed, position)
+        is_step = layer.closing_activation == "threshold"
         plain = replace(layer, activation="linear") if is_step else layer
-        own.append(keras_layer(plain, layer_seed(project.training.seed, position)))
-        own[-1].name = f"{layer.kind.lower()}_{position + 1}"
+        own.append(built_layer(plain, stage.input, seed, name=f"{layer.kind.lower()}_{position + 1}"))
         stack.append(own[-1])
         if is_step:
             stack += [keras.layers.Rescaling(STEEP, 1.0), keras.layers.ReLU(max_value=1.0)]

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
@@ -11,10 +10,12 @@ import numpy as np
 from msgspec.structs import replace
 
 from core.arrays import Array
-from core.engine.build import keras_layer
-from core.engine.fast import shortcuts
+from core.engine.build import SEED_STATE, built_layer, check_declaration, variables_of
+from core.engine.fast.layers import through_layers
 from core.engine.libraries import keras, tf
-from core.engine.tracing import Recent, Tensor, trace
+from core.engine.program import Placement, Program, Tensor
+from core.engine.recent import Recent
+from core.engine.shard import Shard
 from core.project.layers import Shape
 from core.project.project import Project
 from core.project.stages import Stage, stages
@@ -30,15 +31,16 @@ def architecture(project: Project) -> Architecture:
 class PackedWeights(NamedTuple):
     # All the trainable weights end to end, so that the optimizer updates them in one go.
     trained: Tensor
-    # Frozen weights, BatchNormalization's statistics and Dropout's seeds.
+    # Locked weights, statistics such as BatchNormalization's, and the state of random layers.
     others: tuple[Tensor, ...]
 
 
 @dataclass(frozen=True)
 class Place:
-    """A Keras variable, and the position of its layer."""
+    """A Keras variable, with the position of its layer and its path inside it."""
 
     position: int
+    path: str
     variable: Any
 
     @property
@@ -46,21 +48,25 @@ class Place:
         return tuple(self.variable.shape)
 
     def name(self, project: Project) -> str:
-        return f"{project.layers[self.position].id}/{self.variable.name}"
+        return f"{project.layers[self.position].id}/{self.path}"
 
 
 class Network:
-    def __init__(self, stages: Architecture, bfloat16: bool = False) -> None:
-        self.stages = stages
+    def __init__(self, stages: Architecture, shortcuts: bool, bfloat16: bool = False) -> None:
+        self.stages, self._shortcuts = stages, shortcuts
         # From the last layer with weights onwards all is float32, so that the loss keeps its precision.
         coarse = max(i for i, stage in enumerate(stages) if stage.parameters) if bfloat16 else 0
-        self.layers = [
-            keras_layer(stage.layer, 0, "mixed_bfloat16" if i < coarse else "float32")
-            for i, stage in enumerate(stages)
-        ]
-        for layer, stage in zip(self.layers, stages, strict=True):
-            layer.build((None, *stage.input))
-        places = [Place(i, variable) for i, layer in enumerate(self.layers) for variable in layer.variables]
+        self._layers, places = [], []
+        for position, stage in enumerate(stages):
+            layer = built_layer(
+                stage.layer, stage.input, 0, "mixed_bfloat16" if position < coarse else "float32"
+            )
+            check_declaration(stage, layer)
+            self._layers.append(layer)
+            places += [Place(position, path, variable) for path, variable in variables_of(layer).items()]
+        if not shortcuts:
+            self._model = keras.Sequential([keras.Input(stages[0].input), *self._layers])
+        self._readers: dict[str, Program] = {}
         self.trained = [place for place in places if place.variable.trainable]
         self.others = [place for place in places if not place.variable.trainable]
         self.sizes = [math.prod(place.shape) for place in self.trained]
@@ -70,19 +76,24 @@ class Network:
         )
 
     def pack(self, project: Project, variables: Mapping[str, Array]) -> PackedWeights:
-        others = (tf.constant(variables[place.name(project)], place.variable.dtype) for place in self.others)
+        """An imported model has no random state. Only training uses that, so zeros can stand in."""
+        others = []
+        for place in self.others:
+            is_absent = place.variable.name == SEED_STATE and place.name(project) not in variables
+            value = np.zeros(place.shape) if is_absent else variables[place.name(project)]
+            others.append(np.asarray(value, place.variable.dtype))
         return PackedWeights(self.join(project, variables), tuple(others))
 
     def unpack(self, project: Project, weights: PackedWeights) -> dict[str, Array]:
         others = zip(self.others, weights.others, strict=True)
-        return self.split(project, weights.trained) | {place.name(project): t.numpy() for place, t in others}
+        return self.split(project, weights.trained) | {place.name(project): array for place, array in others}
 
-    def join(self, project: Project, arrays: Mapping[str, Array], suffix: str = "") -> Tensor:
+    def join(self, project: Project, arrays: Mapping[str, Array], suffix: str = "") -> Array:
         pieces = [arrays[place.name(project) + suffix].ravel() for place in self.trained]
-        return tf.constant(np.concatenate([np.zeros(0), *pieces], dtype=np.float32))
+        return np.concatenate([np.zeros(0), *pieces], dtype=np.float32)
 
-    def split(self, project: Project, vector: Tensor) -> dict[str, Array]:
-        pieces = np.split(vector.numpy(), np.cumsum(self.sizes))
+    def split(self, project: Project, vector: Array) -> dict[str, Array]:
+        pieces = np.split(vector, np.cumsum(self.sizes))
         return {
             p.name(project): piece.reshape(p.shape) for p, piece in zip(self.trained, pieces, strict=False)
         }
@@ -95,51 +106,43 @@ class Network:
         ]
 
     def forward(
-        self,
-        trained: list[Tensor],
-        others: tuple[Tensor, ...],
-        x: Tensor,
-        shard: shortcuts.Shard | None = None,
+        self, trained: list[Tensor], others: tuple[Tensor, ...], x: Tensor, shard: Shard | None = None
     ) -> tuple[Tensor, Tensor, tuple[Tensor, ...]]:
-        """The outputs, the weight penalty, and `others` as the layers left them. `shard` means training."""
+        """The outputs, the penalty, and `others` as the layers left them. `shard` means training."""
         variables = [place.variable for place in self.trained + self.others]
-        with keras.StatelessScope(list(zip(variables, [*trained, *others], strict=True))) as scope:
-            x = self._through_layers(x, shard)
-        penalties = [
-            place.variable.regularizer(weight)
-            for place, weight in zip(self.trained, trained, strict=True)
-            if place.variable.regularizer
-        ]
-        return x, sum(penalties), tuple(scope.get_current_value(place.variable) for place in self.others)
+        pairs = list(zip(variables, [*trained, *others], strict=True))
+        if self._shortcuts:
+            return self._by_shortcuts(pairs, x, shard)
+        model, values = self._model, {id(variable): value for variable, value in pairs}
+        outputs, changed, penalties = model.stateless_call(
+            [values[id(variable)] for variable in model.trainable_variables],
+            [values[id(variable)] for variable in model.non_trainable_variables],
+            x,
+            training=shard is not None,
+            return_losses=True,
+        )
+        values.update(zip(map(id, model.non_trainable_variables), changed, strict=True))
+        return outputs, sum(penalties), tuple(values[id(place.variable)] for place in self.others)
 
-    def _through_layers(self, x: Tensor, shard: shortcuts.Shard | None) -> Tensor:
-        waiting, training = list(self.layers), shard is not None
-        while waiting:
-            layer = waiting.pop(0)
-            x = tf.cast(x, layer.compute_dtype) if x.dtype != layer.compute_dtype else x
-            pool = waiting.pop(0) if waiting and shortcuts.pools_first(layer, waiting[0]) else None
-            if isinstance(layer, keras.layers.Conv2D):
-                x = shortcuts.convolve(layer, x, pool)
-            elif shard and isinstance(layer, keras.layers.Dropout) and layer.rate > 0:
-                x = shortcuts.drop(layer, x, shard)
-            elif not isinstance(layer, keras.layers.BatchNormalization):
-                x = layer(pool(x) if pool else x, training=training)
-            elif x.shape.rank == 4:
-                x = shortcuts.normalize_pictures(layer, x, training)
-            else:
-                x = layer(x, training=training, mask=shard.real if shard and shard.under_xla else None)
-        return x
+    def _by_shortcuts(
+        self, pairs: list[tuple[Any, Tensor]], x: Tensor, shard: Shard | None
+    ) -> tuple[Tensor, Tensor, tuple[Tensor, ...]]:
+        with keras.StatelessScope(pairs) as scope:
+            x = through_layers(self._layers, x, shard)
+        penalties = [each.regularizer(value) for each, value in pairs if each.trainable and each.regularizer]
+        return x, sum(penalties), tuple(scope.get_current_value(place.variable) for place in self.others)
 
     def read(self, weights: PackedWeights, x: Tensor) -> list[Tensor]:
         """Outside training: the outputs, what entered a closing softmax or sigmoid, and the penalty."""
         outputs, penalty, _others = self.forward(self.shaped(weights.trained), weights.others, x)
         return [outputs, logits(outputs), tf.cast(penalty, tf.float32)]
 
-    @cached_property
-    def infer(self) -> Any:
-        """`read`, traced for any number of rows. It takes (prepared inputs, trained, *others)."""
-        signature = [tf.TensorSpec([None, *self.stages[0].input]), *tf.nest.flatten(self.signature)]
-        return trace(lambda x, trained, *others: self.read(PackedWeights(trained, others), x), signature)
+    def infer(self, weights: PackedWeights, x: Array, device: str) -> list[Array]:
+        """`read`, for any number of prepared inputs."""
+        if device not in self._readers:
+            signature = [self.signature, tf.TensorSpec([None, *self.stages[0].input])]
+            self._readers[device] = Program(self.read, signature, Placement(device))
+        return self._readers[device](weights.trained, *weights.others, x)
 
 
 def logits(outputs: Tensor) -> Tensor:
@@ -151,4 +154,7 @@ def count_parameters(stages: Architecture) -> int:
     return sum(stage.parameters for stage in stages)
 
 
-plain_network = Recent(Network, count_parameters)
+# In float32, by its architecture and whether it takes the shortcuts.
+plain_network: Recent[tuple[Architecture, bool], Network] = Recent(
+    lambda key: Network(*key), lambda key: count_parameters(key[0])
+)

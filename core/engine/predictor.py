@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -9,11 +10,10 @@ from core.arrays import Array, Floats
 from core.data.preparation import Preparation
 from core.engine import scoring
 from core.engine.build import initial_variables
-from core.engine.devices import scope_name
-from core.engine.libraries import tf
+from core.engine.fast import shortcuts
 from core.engine.network import PackedWeights, architecture, plain_network
 from core.project.project import Project
-from core.project.stages import loss_name
+from core.project.stages import loss_name, stages
 from core.project.tasks.score import Score
 from core.runs.checkpoint import Checkpoint
 from core.samples.dataset import Dataset
@@ -27,8 +27,8 @@ class Evaluator:
     """Runs samples through a project's layers, with whichever weights it is handed."""
 
     def __init__(self, project: Project, preparation: Preparation, device: str) -> None:
-        self._device = scope_name(device)
-        self.network = plain_network(architecture(project))
+        self._device, layers = device, architecture(project)
+        self.network = plain_network((layers, shortcuts.serve(layers, device)))
         self._preparation, self._loss = preparation, loss_name(project)
         widest = max(
             math.prod(shape) for stage in self.network.stages for shape in (stage.input, stage.output)
@@ -53,24 +53,24 @@ class Evaluator:
         self, weights: PackedWeights, inputs: Array, rows: Array, between: Between
     ) -> tuple[Floats, Floats, float]:
         outputs, logits = np.empty((2, len(rows), *self.network.stages[-1].output), np.float32)
-        penalty = 0.0
+        penalty: Any = 0.0
         for first in range(0, len(rows), self._chunk):
             if first and between:
                 between()
             chunk = slice(first, first + self._chunk)
-            prepared = tf.constant(self._preparation.apply(inputs[rows[chunk]]))
-            with tf.device(self._device):
-                results = self.network.infer(prepared, weights.trained, *weights.others)
-            outputs[chunk], logits[chunk], penalty = (result.numpy() for result in results)
+            prepared = self._preparation.apply(inputs[rows[chunk]])
+            outputs[chunk], logits[chunk], penalty = self.network.infer(weights, prepared, self._device)
         return outputs, logits, float(penalty)
 
 
 class Predictor:
     def __init__(self, project: Project, checkpoint: Checkpoint, device: str = "CPU") -> None:
         self._evaluator = Evaluator(project, checkpoint.preparation, device)
-        self._weights = self._evaluator.network.pack(
-            project, initial_variables(project, checkpoint.variables)
-        )
+        variables = checkpoint.variables
+        needed = (pair for stage in stages(project) for pair in stage.variable_shapes.items())
+        if not all(name in variables and variables[name].shape == shape for name, shape in needed):
+            variables = initial_variables(project, variables)
+        self._weights = self._evaluator.network.pack(project, variables)
 
     def predict(self, inputs: Array) -> Floats:
         """The last layer's outputs for raw samples."""

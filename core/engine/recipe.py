@@ -4,11 +4,9 @@ import math
 import os
 from dataclasses import dataclass
 
-import psutil
-
+from core.engine.fast import shortcuts
 from core.engine.network import Architecture, architecture, count_parameters
-from core.engine.startup import processor_has
-from core.project.layers import BatchNormalization, Conv2D
+from core.engine.startup import cores, processor_has
 from core.project.project import Project
 from core.project.stages import loss_name
 from core.samples.dataset import Dataset
@@ -20,7 +18,7 @@ _MOST_VALUES = 2**21
 _FEWEST_INLINE_ROWS, _MOST_INLINE_ROWS = 128, 512
 # Below this many multiplications in a batch, converting to bfloat16 costs more than it saves.
 _WORTH_BFLOAT16 = 20_000_000
-# Each share is traced on its own, and pays the fixed cost of every operation again.
+# Each shard is traced on its own, and pays the fixed cost of every operation again.
 _MOST_SHARDS, _FEWEST_IN_A_SHARD = 8, 8
 
 
@@ -38,9 +36,11 @@ class Recipe:
     # The most steps in one call.
     capacity: int
     device: str
+    # Whether engine/fast stands in for some of Keras's layers and optimizers.
+    shortcuts: bool
     xla: bool
     bfloat16: bool
-    # Above 1, a batch is cut into this many shares, and each goes through the layers on a core of its own.
+    # Above 1, a batch is cut into this many shards, and each goes through the layers on a core of its own.
     shards: int
     # The room for a small validation part, which then rides along in each call; otherwise 0.
     inline_validation_rows: int
@@ -57,7 +57,10 @@ def recipe_for(project: Project, dataset: Dataset, device: str) -> Recipe:
     batch_size = 1 if by_rule else min(training.batch_size, _room_for(len(dataset.train)))
     steps = _room_for(max(_FEWEST_STEPS, math.ceil(len(dataset.train) / batch_size)))
     augmented = training.augmentation.active and len(stages[0].input) == 3
-    xla = device == "CPU" and not augmented and _suits_xla(stages)
+    fast = shortcuts.serve(stages, device)
+    # XLA pads the last batch, and shards cut each one. The shortcuts know how their own kinds bear that.
+    is_divisible = fast or all(stage.layer.per_sample for stage in stages)
+    xla = device == "CPU" and is_divisible and not augmented and _suits_xla(stages)
     inline_validation_rows = _room_for(max(_FEWEST_INLINE_ROWS, len(dataset.validation)))
     is_inline = xla and len(stages[0].input) == 1 and inline_validation_rows <= _MOST_INLINE_ROWS
     may_round = training.precision == "auto" and device == "CPU" and has_native_bfloat16()
@@ -71,10 +74,11 @@ def recipe_for(project: Project, dataset: Dataset, device: str) -> Recipe:
         batch_size=batch_size,
         capacity=max(1, min(steps, _MOST_STEPS, _MOST_VALUES // (batch_size * math.prod(stages[0].input)))),
         device=device,
+        shortcuts=fast,
         xla=xla,
         inline_validation_rows=inline_validation_rows if is_inline else 0,
         bfloat16=may_round and batch_size * _deep_multiplications(stages) >= _WORTH_BFLOAT16,
-        shards=_shards(stages, batch_size) if device == "CPU" and not xla else 1,
+        shards=_shards(stages, batch_size) if device == "CPU" and is_divisible and not xla else 1,
     )
 
 
@@ -96,17 +100,16 @@ def _suits_xla(stages: Architecture) -> bool:
 def _shards(stages: Architecture, batch_size: int) -> int:
     """Cores that split every small operation spend their time waiting for each other.
 
-    But each share makes a whole gradient, and BatchNormalization needs the batch in one piece.
+    But each shard makes a whole gradient, and a layer that measures the batch needs it in one piece.
     """
-    cores = psutil.cpu_count(logical=False) or 1
+    shards = max(1, min(cores(), _MOST_SHARDS, batch_size // _FEWEST_IN_A_SHARD))
     values = batch_size * sum(math.prod(stage.output) for stage in stages)
-    is_light = cores * count_parameters(stages) <= values
-    needs_whole = any(isinstance(stage.layer, BatchNormalization) for stage in stages)
-    has_room = cores <= min(_MOST_SHARDS, batch_size // _FEWEST_IN_A_SHARD)
-    return cores if is_light and has_room and not needs_whole else 1
+    is_light = shards * count_parameters(stages) <= values
+    needs_whole = any(stage.layer.statistic_shapes(stage.input) for stage in stages)
+    return shards if is_light and not needs_whole else 1
 
 
 def _deep_multiplications(stages: Architecture) -> int:
     """Those of one sample, in convolutions over many channels. The others wait for memory, not arithmetic."""
-    deep = (stage for stage in stages if isinstance(stage.layer, Conv2D) and stage.input[-1] >= 8)
+    deep = (stage for stage in stages if stage.layer.needs_picture and stage.input[-1] >= 8)
     return sum(math.prod(stage.output[:-1]) * stage.parameters for stage in deep)

@@ -13,6 +13,7 @@ from functools import cache
 from pathlib import Path
 
 import platformdirs
+import psutil
 
 from core.i18n import _
 from core.problems import Problem
@@ -73,6 +74,14 @@ def processor_has(feature: str) -> bool:
     from numpy._core._multiarray_umath import __cpu_features__  # type: ignore[import-not-found]
 
     return bool(__cpu_features__.get(feature))
+
+
+def cores() -> int:
+    """The physical cores, but no more than this process is allowed to use."""
+    physical = psutil.cpu_count(logical=False) or 1
+    process = psutil.Process()
+    # macOS has no affinity.
+    return min(physical, len(process.cpu_affinity())) if hasattr(process, "cpu_affinity") else physical
 
 
 def _set_environment() -> None:

@@ -16,7 +16,6 @@ from core.engine.loop import LoopState, loop_for
 from core.engine.predictor import Between, Evaluator
 from core.engine.recipe import recipe_for
 from core.engine.startup import return_freed_memory
-from core.engine.tracing import Tensor
 from core.i18n import _
 from core.problems import Problem
 from core.project.checks import require_trainable
@@ -93,7 +92,7 @@ class Trainer:
                     break
         return Slice(self.step / self.steps_per_epoch, self._mean(*seen), tuple(ended))
 
-    def _train(self, steps: int) -> tuple[Array, Sequence[Tensor]]:
+    def _train(self, steps: int) -> tuple[Array, Sequence[Array]]:
         began, dataset = time.perf_counter(), self._dataset
         rows = self._batches.rows(self.step, steps)
         feed = self._batches.feed(self.step, rows, self.rate)
@@ -117,12 +116,12 @@ class Trainer:
             return Score(loss=loss, mae=metric * self._dataset.preparation.target_spread)
         return Score(loss=loss, accuracy=metric)
 
-    def _validate(self, read: Sequence[Tensor], between: Between) -> Score:
+    def _validate(self, read: Sequence[Array], between: Between) -> Score:
         rows = self._dataset.validation
         if not read:
             return self.score(rows, between)
-        outputs, logits, penalty = (tensor.numpy() for tensor in read)
-        return self._evaluator.score_of(outputs, logits, penalty, self._dataset.labels[rows])
+        outputs, logits, penalty = read
+        return self._evaluator.score_of(outputs, logits, float(penalty), self._dataset.labels[rows])
 
     def _end_epoch(self, validation: Score) -> Point:
         if not math.isfinite(validation.loss):

@@ -1,43 +1,53 @@
 """The middle of a training script: the layers, as they are declared in core.project.layers."""
 
-from msgspec.structs import asdict
-
-from core.export.syntax import INDENT, Lines, call, comment
+from core.export.syntax import INDENT, Lines, call, comment, literal
 from core.i18n import _
 from core.project.checks import blocking
-from core.project.layers import Layer
+from core.project.layers import Layer, Shape
+from core.project.layers.base import KerasObject
 from core.project.project import Augmentation, Project
-from core.settings import settings_of
+from core.project.stages import stages
 
 # What follows the last layer.
 CLOSING = ("])", "model.summary()")
-_PENALTIES = ("l1", "l2")
+# Wherever Keras has one of these, it comes first and is usually written without its name.
+_UNNAMED = ("units", "filters", "pool_size", "rate")
 
 
 def layer_code(layer: Layer) -> str:
-    values, usual = asdict(layer), asdict(type(layer)())
-    sizes: list[str] = []
-    named: dict[str, object] = {}
-    for name, setting in settings_of(type(layer)).items():
-        value = values[name]
-        if name in _PENALTIES:
+    arguments: Lines = []
+    for name, value in layer.keras_options().items():
+        if name in layer.keras_defaults and value == layer.keras_defaults[name]:
             continue
-        if not (setting.advanced or setting.choices or sizes or named):
-            sizes.append(repr(value))
-        # An advanced setting starts at Keras's default, unless it is a fraction that we chose ourselves.
-        elif not setting.advanced or value != usual[name] or isinstance(value, float):
-            named[name] = value
-    if named.get("activation") == "threshold":
-        del named["activation"]
-        sizes += ["activation=threshold", *(["**start"] if layer.kind == "Dense" else [])]
-    elif named.get("activation") == "linear" and sizes:
-        del named["activation"]
-    code = call(f"layers.{layer.kind}", *sizes, **named, **({} if layer.trainable else {"trainable": False}))
-    penalties = {name: values[name] for name in _PENALTIES if values.get(name)}
-    if penalties:
-        penalty = call(f"keras.regularizers.{''.join(penalties).upper()}", **penalties)
-        return f"{code.removesuffix(')')}, kernel_regularizer={penalty})"
-    return code
+        if name in _UNNAMED and not arguments:
+            arguments.append(literal(value))
+        elif (name, value) == ("activation", "threshold"):
+            arguments += ["activation=threshold", *(["**start"] if layer.arithmetic == "weighted" else [])]
+        elif isinstance(value, KerasObject):
+            arguments.append(f"{name}={call(f'keras.{value.module}.{value.name}', **value.options)}")
+        else:
+            arguments.append(f"{name}={literal(value)}")
+    if not layer.trainable:
+        arguments.append("trainable=False")
+    return call(f"layers.{layer.kind}", *arguments)
+
+
+def _in_stack(layer: Layer, shape: Shape | None) -> str:
+    if layer.takes_input_twice:
+        return call("on_itself", layer_code(layer), shape=shape)
+    return layer_code(layer)
+
+
+def _on_itself() -> Lines:
+    why = _("This layer compares its input with itself, and Sequential hands each layer only one input.")
+    return [
+        "def on_itself(layer, shape):",
+        *comment(why, INDENT),
+        f"{INDENT}x = keras.Input(shape)",
+        f"{INDENT}return keras.Model(x, layer(x, x))",
+        "",
+        "",
+    ]
 
 
 def _augmenting(augmentation: Augmentation) -> Lines:
@@ -71,13 +81,16 @@ def build(project: Project) -> Lines:
     lines = []
     if mistake := blocking(project):
         lines += comment(_("This network is not finished: {problem}").format(problem=mistake.headline))
-    if any(getattr(layer, "activation", "") == "threshold" for layer in project.layers):
+    if any(layer.takes_input_twice for layer in project.layers):
+        lines += _on_itself()
+    if any(layer.closing_activation == "threshold" for layer in project.layers):
         lines += _threshold()
     stack = [call("keras.Input", shape=project.source.shape)]
     if project.source.kind == "pictures":
         stack += _augmenting(project.training.augmentation)
         stack += ["scale"] if project.data.scaling != "none" else []
-    stack += map(layer_code, project.layers)
+    shapes = {stage.layer.id: stage.input for stage in stages(project)}
+    stack += [_in_stack(layer, shapes.get(layer.id)) for layer in project.layers]
     return [
         *lines,
         f"keras.utils.set_random_seed({project.training.seed})",

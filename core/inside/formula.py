@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Array
 from core.inside.look import affordable
-from core.project.layers import Conv2D, Dense, Layer, Shape
+from core.project.layers import Layer, Shape
 from core.project.project import Project
 from core.project.stages import stages
 from core.runs.checkpoint import Checkpoint
@@ -15,13 +15,6 @@ from core.runs.checkpoint import Checkpoint
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 # A matrix is pictured by at most this many of its rows and columns.
 _MOST_PICTURED = 96
-_FUNCTIONS = {
-    "Flatten": "flat",
-    "BatchNormalization": "norm",
-    "MaxPooling2D": "pool",
-    "AveragePooling2D": "pool",
-    "GlobalAveragePooling2D": "mean",
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +53,7 @@ def _symbol(letter: str, count: int) -> str:
 
 def _wrapped(layer: Layer, text: str) -> str:
     """What a layer without a matrix makes of `text`. X is understood to be flat where it must be."""
-    name = _FUNCTIONS.get(layer.kind)
+    name = layer.symbol or ("" if layer.arithmetic == "copy" else layer.kind)
     return f"{name}({text})" if name and (name, text) != ("flat", "X") else text
 
 
@@ -68,22 +61,23 @@ def formula(project: Project) -> str:
     """Such as φ(XW₁ + b₁)W₂ + b₂. Every hidden activation is φ, and the last has its own name."""
     text, count, is_sum = "X", 0, False
     for depth, layer in enumerate(project.layers, 1):
-        if isinstance(layer, Dense | Conv2D):
+        if layer.arithmetic == "weighted":
             count += 1
+            has_bias = getattr(layer, "use_bias", True)
             text = f"({text})" if is_sum else text
-            text += _symbol("W" if isinstance(layer, Dense) else " ∗ K", count)
-            text += _symbol(" + b", count) * layer.use_bias
-            is_sum = layer.use_bias or isinstance(layer, Conv2D)
+            text += _symbol(" ∗ K" if layer.needs_picture else "W", count)
+            text += _symbol(" + b", count) if has_bias else ""
+            is_sum = has_bias or layer.needs_picture
         elif (wrapped := _wrapped(layer, text)) != text:
             text, is_sum = wrapped, False
-        if (activation := getattr(layer, "activation", "linear")) != "linear":
+        if (activation := layer.closing_activation) != "linear":
             text, is_sum = f"{activation if depth == len(project.layers) else 'φ'}({text})", False
     return text
 
 
 def hidden_activations(project: Project) -> list[str]:
     """What φ stands for."""
-    names = (getattr(layer, "activation", "linear") for layer in project.layers[:-1])
+    names = (layer.closing_activation for layer in project.layers[:-1])
     return [name for name in dict.fromkeys(names) if name != "linear"]
 
 
@@ -99,12 +93,12 @@ def products(project: Project, checkpoint: Checkpoint, batch: Array) -> list[Pro
     given = "X"
     for depth, stage in enumerate(stages(project), 1):
         layer, count = stage.layer, len(found) + 1
-        if not isinstance(layer, Dense | Conv2D):
-            given = f"φ({given})" if hasattr(layer, "activation") else _wrapped(layer, given)
+        if layer.arithmetic != "weighted":
+            given = _wrapped(layer, given) if layer.closing_activation == "linear" else f"φ({given})"
             continue
         kernel, bias = (checkpoint.variables.get(f"{layer.id}/{name}") for name in ("kernel", "bias"))
         assert kernel is not None
-        letter, sign = ("W", "·") if isinstance(layer, Dense) else ("K", "∗")
+        letter, sign = ("K", "∗") if layer.needs_picture else ("W", "·")
 
         made = "Y" if depth == len(project.layers) else _symbol("H", count)
         found.append(
@@ -113,7 +107,7 @@ def products(project: Project, checkpoint: Checkpoint, batch: Array) -> list[Pro
                 sign,
                 Matrix.of(_symbol(letter, count), kernel.shape, kernel.reshape(-1, kernel.shape[-1])),
                 None if bias is None else Matrix.of(_symbol("b", count), bias.shape, bias[None]),
-                layer.activation,
+                layer.closing_activation,
                 Matrix.of(made, (len(batch), *stage.output), values[depth]),
             )
         )
@@ -123,8 +117,10 @@ def products(project: Project, checkpoint: Checkpoint, batch: Array) -> list[Pro
 
 def collapsed(project: Project, checkpoint: Checkpoint) -> tuple[Array, Array] | None:
     """The one kernel and bias that do the work of several Dense layers with no bend between them."""
-    dense = [stage for stage in stages(project) if isinstance(stage.layer, Dense)]
-    plain = all(not layer.needs_picture and layer.kind != "BatchNormalization" for layer in project.layers)
+    dense = [stage for stage in stages(project) if stage.layer.arithmetic == "weighted"]
+    plain = all(
+        not layer.needs_picture and layer.arithmetic in ("weighted", "copy") for layer in project.layers
+    )
     if len(dense) < 2 or not plain or hidden_activations(project) or len(dense[0].input) > 1:
         return None
     # From the output backwards, where the matrices are narrowest.

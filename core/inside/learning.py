@@ -75,11 +75,11 @@ def checkup(project: Project, checkpoint: Checkpoint, inputs: Array, labels: Arr
     highest = survey(project, checkpoint, inputs[:samples], lambda _depth, _sums, outputs: _peaks(outputs))
     layers = []
     for depth, stage in enumerate(stages(project), 1):
-        first = next(iter(stage.variable_shapes), None)
+        first = next((name for name in stage.variable_shapes if name in found), None)
         size = None if first is None else float(np.sqrt(np.square(found[first]).mean()))
-        is_relu = getattr(stage.layer, "activation", "") == "relu"
+        is_relu = stage.layer.closing_activation == "relu"
         silent = highest[depth].max(axis=0) <= 0 if is_relu else None
-        pictured = None if first is None else excerpt(found[first].reshape(-1, stage.output[-1]))
+        pictured = None if first is None else excerpt(found[first].reshape(-1, found[first].shape[-1]))
         if first or is_relu:
             layers.append(Health(depth, stage, size, pictured, silent))
     return Checkup(layers, batch, samples)

@@ -6,7 +6,6 @@ import numpy as np
 
 from core.arrays import Array
 from core.inside.look import Look
-from core.project.layers import BatchNormalization, GlobalAveragePooling2D
 
 # What Keras's BatchNormalization adds to the variance.
 _EPSILON = 1e-3
@@ -34,8 +33,8 @@ class Sum:
 
 
 def own_scaling(look: Look, depth: int, unit: int) -> tuple[float, float | None]:
-    """The factor and shift of a layer that treats each number alone. Most pass it on as it is."""
-    if not isinstance(look.layer(depth), BatchNormalization):
+    """The factor and shift of a layer that treats each number alone."""
+    if look.arithmetic(depth) == "copy":
         return 1.0, None
     gamma, beta, mean, variance = (
         float(look.checkpoint.variables[look.name(depth, name)][unit])
@@ -51,11 +50,11 @@ def bias_of(look: Look, depth: int, unit: int) -> float | None:
 
 
 def sum_of(look: Look, depth: int, unit: int) -> Sum:
-    """For a layer whose output is a row of numbers."""
-    before, kernel = look.outputs[depth - 1], look.variable(depth, "kernel")
+    """For a layer whose arithmetic is known, and whose output is a row of numbers."""
+    before, kernel = look.outputs[depth - 1], look.kernel(depth)
     if kernel is not None:
         return Sum(np.arange(len(before)), before, kernel[:, unit], bias_of(look, depth, unit))
-    if isinstance(look.layer(depth), GlobalAveragePooling2D):
+    if look.arithmetic(depth) == "mean":
         pixels = before[..., unit].ravel()
         return Sum(np.arange(len(pixels)), pixels, np.full(len(pixels), 1 / len(pixels)), None)
     factor, shift = own_scaling(look, depth, unit)

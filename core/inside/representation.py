@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from core.arrays import Array, Floats
-from core.project.layers import Dropout, Flatten
+from core.inside.look import changes_nothing
 from core.project.project import Project
 from core.runs.checkpoint import Checkpoint
 
@@ -33,7 +33,7 @@ def sheets(project: Project, checkpoint: Checkpoint, inputs: Array, groups: Arra
     from core.engine.inside import survey
 
     last = len(project.layers)
-    changing = [d for d, layer in enumerate(project.layers, 1) if not isinstance(layer, Flatten | Dropout)]
+    changing = [d for d, layer in enumerate(project.layers, 1) if not changes_nothing(layer)]
     depths = np.array([0, *changing])
     depths = depths[np.unique(np.linspace(0, len(depths) - 1, _MOST_LAYERS).round().astype(int))]
     widths = {}

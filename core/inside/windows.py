@@ -1,16 +1,14 @@
 """The arithmetic behind one pixel of a map: a window on the picture before, under a kernel or pooled."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from core.arrays import Array
 from core.i18n import N_
 from core.inside.look import Look
 from core.inside.neuron import bias_of, own_scaling
-from core.project.layers import Conv2D, Layer, MaxPooling2D, Pooling
+from core.project.layers.slide import Slide, Square
 
 TEXTBOOK_EDGE = np.repeat([[10.0, 10, 10, 0, 0, 0]], 6, axis=0)
 KERNELS = {
@@ -22,44 +20,6 @@ KERNELS = {
     N_("Blur"): np.array([[0.05, 0.1, 0.05], [0.1, 0.4, 0.1], [0.05, 0.1, 0.05]]),
     N_("No change"): np.array([[0, 0, 0], [0, 1, 0], [0, 0, 0]], float),
 }
-# (top, left, size) in pixels. It may reach past the picture, into the padding.
-Square = tuple[int, int, int]
-
-
-@dataclass(frozen=True)
-class Slide:
-    """How a window moves over a picture, by Keras's rules."""
-
-    size: int = 1
-    stride: int = 1
-    padding: str = "valid"
-
-    @staticmethod
-    def of(layer: Layer | None) -> "Slide":
-        if isinstance(layer, Conv2D):
-            return Slide(layer.kernel_size, layer.strides, layer.padding)
-        if isinstance(layer, Pooling):
-            return Slide(layer.pool_size, layer.strides or layer.pool_size, layer.padding)
-        return Slide()
-
-    def border(self, side: int) -> tuple[int, int]:
-        """The padding before and after. An odd pixel goes after."""
-        needed = (math.ceil(side / self.stride) - 1) * self.stride + self.size - side
-        total = max(0, needed) if self.padding == "same" else 0
-        return total // 2, total - total // 2
-
-    def square(self, shape: tuple[int, ...], row: int, column: int) -> Square:
-        top, left = (
-            row * self.stride - self.border(shape[0])[0],
-            column * self.stride - self.border(shape[1])[0],
-        )
-        return top, left, self.size
-
-    def patches(self, picture: Array, outside: float = 0.0) -> Array:
-        """Every window: rows × columns × channels × size × size."""
-        borders = (*map(self.border, picture.shape[:2]), (0, 0))
-        padded = np.pad(picture, borders, constant_values=outside)
-        return sliding_window_view(padded, (self.size, self.size), (0, 1))[:: self.stride, :: self.stride]
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,9 +58,9 @@ def window_on(picture: Array, kernel: Array, slide: Slide, row: int, column: int
 def window_of(
     look: Look, depth: int, unit: int, row: int, column: int, channel: int | None = None
 ) -> KernelWindow:
-    """For a layer that gives pictures. Without `channel`, the one that adds most is written out."""
-    layer, before, kernel = look.layer(depth), look.outputs[depth - 1], look.variable(depth, "kernel")
-    slide = Slide.of(layer)
+    """For pictures whose arithmetic is known. Without `channel`, the one that adds most is written out."""
+    before, kernel = look.outputs[depth - 1], look.kernel(depth)
+    slide = look.project.layers[depth - 1].slide
     square = slide.square(before.shape, row, column)
     if kernel is not None:
         patches = slide.patches(before)[row, column].astype(float)
@@ -111,19 +71,21 @@ def window_of(
         others = float(np.delete(added, shown).sum()) if len(added) > 1 else None
         return KernelWindow(square, shown, patches[shown], kernels[shown], others, bias_of(look, depth, unit))
     patch = slide.patches(before[..., [unit]], np.nan)[row, column, 0].astype(float)
-    if isinstance(layer, MaxPooling2D):
+    if look.arithmetic(depth) == "largest":
         return KernelWindow(square, unit, patch, None)
-    if isinstance(layer, Pooling):
+    if look.arithmetic(depth) == "mean":
         return KernelWindow(square, unit, patch, np.isfinite(patch) / max(1, np.isfinite(patch).sum()))
     factor, shift = own_scaling(look, depth, unit)
     return KernelWindow(square, unit, patch, np.array([[factor]]), bias=shift)
 
 
-def receptive_field(look: Look, depth: int, row: int, column: int) -> Square:
-    """The part of the input that can change one pixel of a map."""
+def receptive_field(look: Look, depth: int, row: int, column: int) -> Square | None:
+    """The part of the input that can change one pixel of a map, if each layer on the way tells."""
+    if not all(look.arithmetic(each) for each in range(1, depth + 1)):
+        return None
     size = 1
     for each in range(depth, 0, -1):
-        slide = Slide.of(look.layer(each))
+        slide = look.project.layers[each - 1].slide
         row, column, _size = slide.square(look.outputs[each - 1].shape, row, column)
         size = (size - 1) * slide.stride + slide.size
     return row, column, size

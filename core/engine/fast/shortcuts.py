@@ -1,166 +1,59 @@
-"""Faster routes to what some of Keras's layers and optimizers compute."""
+"""Which networks the shortcuts serve. Every other one takes the general path, through Keras alone."""
 
-from typing import Any, NamedTuple
+import logging
+from collections.abc import Sequence
+from importlib import import_module
+from operator import attrgetter
 
-from core.engine.libraries import keras, tf, xla
-from core.engine.tracing import Tensor
+from core.engine.fast.optimizers import FUSED
+from core.engine.libraries import keras, tf
+from core.project.stages import Stage
 
-
-class Shard(NamedTuple):
-    """The rows of a training batch that go through the layers together."""
-
-    first: Tensor
-    last: Tensor
-    # The rows in the whole batch.
-    whole: Tensor
-    # False for padding: a flag for each row under XLA, and otherwise one for them all.
-    real: Tensor
-    under_xla: bool = False
-
-    def of(self, batch: Tensor) -> Tensor:
-        return batch if self.under_xla else batch[self.first : self.last]
-
-
-def pools_first(layer: Any, following: Any) -> bool:
-    """Whether `following` can go before `layer`'s bias and activation, which then have less to do.
-
-    The largest value of a patch stays the largest under a bias and any activation that only ever rises.
-    """
-    rises = isinstance(layer, keras.layers.Conv2D | keras.layers.Activation)
-    rises = rises and layer.activation is not keras.activations.softmax
-    return rises and isinstance(following, keras.layers.MaxPooling2D)
+# The kinds, and the options of each, that the shortcuts were written for and are tested on.
+_KERNEL = {"activation", "use_bias", "kernel_regularizer", "kernel_initializer"}
+_POOL = {"pool_size", "strides", "padding"}
+_KINDS: dict[str, set[str]] = {
+    "Dense": {"units", *_KERNEL},
+    "Conv2D": {"filters", "kernel_size", "strides", "padding", *_KERNEL},
+    "MaxPooling2D": _POOL,
+    "AveragePooling2D": _POOL,
+    "GlobalAveragePooling2D": set(),
+    "Flatten": set(),
+    "Dropout": {"rate"},
+    "BatchNormalization": {"momentum"},
+    "Activation": {"activation"},
+}
+_ACTIVATIONS = {"linear", "relu", "leaky_relu", "sigmoid", "tanh", "softmax", "threshold"}
 
 
-def convolve(layer: Any, x: Tensor, pool: Any = None) -> Tensor:
-    """Keras adds the bias by broadcasting, which TensorFlow cannot fuse with the steps around it."""
-    is_thin = x.shape[-1] == 1 and layer.kernel_size[0] <= 3 and layer.strides == (1, 1)
-    if is_thin and layer.use_bias and not pool:
-        return layer.activation(_as_product(layer, x))
-    x = tf.nn.conv2d(x, tf.cast(layer.kernel.value, x.dtype), layer.strides, layer.padding.upper())
-    if pool:
-        x = pool(x)
-    if layer.use_bias:
-        x = tf.nn.bias_add(x, tf.cast(layer.bias.value, x.dtype))
-    return layer.activation(x)
+def serve(stages: Sequence[Stage], device: str) -> bool:
+    return device == "CPU" and all(map(_is_listed, stages)) and AVAILABLE
 
 
-def _as_product(layer: Any, x: Tensor) -> Tensor:
-    """A convolution over one channel, bias included, as one matrix product with shifted copies of `x`."""
-    size = layer.kernel_size[0]
-    _batch, height, width, filters = layer.compute_output_shape(x.shape)
-    x = tf.squeeze(x, 3)
-    if layer.padding == "same":
-        x = tf.pad(x, [(0, 0), *[((size - 1) // 2, size // 2)] * 2])
-    # Sideways first and then downwards, because slices of a matrix are copied fastest.
-    lines = tf.reshape(x, [-1, x.shape[2]])
-    sideways = tf.stack([tf.slice(lines, [0, right], [-1, width]) for right in range(size)])
-    pictures = tf.reshape(sideways, [-1, x.shape[1] * width])
-    shifted = [tf.slice(pictures, [0, down * width], [-1, height * width]) for down in range(size)]
-    ones = tf.ones([tf.shape(x)[0], height * width], x.dtype)
-    patches = tf.reshape(tf.concat([*shifted, ones], 0), [size**2 + 1, -1])
-    weights = tf.concat([tf.reshape(layer.kernel.value, [-1, filters]), layer.bias.value[None]], 0)
-    product = tf.matmul(patches, tf.cast(weights, x.dtype), transpose_a=True)
-    return tf.reshape(product, [-1, height, width, filters])
-
-
-def drop(layer: Any, x: Tensor, shard: Shard) -> Tensor:
-    """Dropout that draws for the whole batch, so that cutting it into shares changes nothing."""
-    seed, shape = tf.cast(layer.seed_generator.next(), tf.int32), [shard.whole, *x.shape[1:]]
-    if x.dtype == tf.bfloat16:
-        # Its fractions have under a byte anyway, so one random word serves four values.
-        size = shard.whole * x.shape[1:].num_elements()
-        words = tf.random.stateless_uniform([(size + 3) // 4], seed, None, None, tf.int32)
-        draws, top = tf.reshape(tf.reshape(tf.bitcast(words, tf.uint8), [-1])[:size], shape), 256
-        lowest = min(255, round(top * layer.rate))
-    elif shard.under_xla:
-        # XLA would make its fractions from other bits than Keras's, which are the lowest 23.
-        bits = tf.random.stateless_uniform(shape, seed, None, None, tf.uint32)
-        draws, lowest, top = tf.cast(bits % 2**23, tf.float32) / 2**23, layer.rate, 1
-    else:
-        draws, lowest, top = tf.random.stateless_uniform(shape, seed), layer.rate, 1
-    return x * (tf.cast(shard.of(draws) >= lowest, x.dtype) * (top / (top - lowest)))
-
-
-def normalize_pictures(layer: Any, x: Tensor, training: bool) -> Tensor:
-    """BatchNormalization as one fused operation, in place of a dozen passes over the pictures."""
-    learning = training and layer.trainable
-    channels, given = x.shape[-1], [layer.gamma, layer.beta, layer.moving_mean, layer.moving_variance]
-    # oneDNN is ten times slower unless the channels fill its blocks: of 16 in bfloat16, and 8 in float32.
-    spare = -channels % 8 if channels > 4 else 0
-
-    def padded(tensor: Tensor) -> Tensor:
-        return tf.pad(tensor, [*[(0, 0)] * (tensor.shape.rank - 1), (0, spare)]) if spare else tensor
-
-    y, mean, variance = tf.compat.v1.nn.fused_batch_norm(
-        padded(tf.cast(x, tf.float32) if channels % 16 else x),
-        *(padded(tf.convert_to_tensor(variable.value)) for variable in given[: 2 if learning else 4]),
-        epsilon=layer.epsilon,
-        is_training=learning,
+def _is_listed(stage: Stage) -> bool:
+    options = stage.layer.keras_options()
+    return (
+        stage.layer.kind in _KINDS
+        and options.keys() <= _KINDS[stage.layer.kind]
+        and options.get("activation", "linear") in _ACTIVATIONS
+        and len(stage.input) in (1, 3)
     )
-    if learning:
-        # The fused operation reports a variance over n − 1 values, and Keras remembers one over n.
-        count = tf.cast(tf.size(x) // channels, tf.float32)
-        for moving, now in zip(given[2:], (mean, variance * (1 - 1 / count)), strict=True):
-            moving.assign(moving.value * layer.momentum + now[:channels] * (1 - layer.momentum))
-    return tf.cast(y[..., :channels] if spare else y, x.dtype)
 
 
-def end_to_end(pieces: list[Tensor], under_xla: bool) -> Tensor:
-    """One vector. XLA would fuse the joining with the arithmetic before it, a number at a time."""
-
-    def finished(tensors: list[Tensor]) -> list[Tensor]:
-        return xla.optimization_barrier(*tensors) if under_xla else tensors
-
-    return tf.concat(finished([tf.reshape(piece, [-1]) for piece in finished(pieces)]), 0)
-
-
-class _FusedAdamStep:
-    """Adam's arithmetic as one operation, in place of a dozen passes over the weights."""
-
-    def update_step(self: Any, gradient: Tensor, variable: Any, learning_rate: Tensor) -> None:
-        step, index = tf.cast(self.iterations + 1, tf.float32), self._get_variable_index(variable)
-        tf.raw_ops.ResourceApplyAdam(
-            var=variable.handle,
-            m=self._momentums[index].value.handle,
-            v=self._velocities[index].value.handle,
-            beta1_power=self.beta_1**step,
-            beta2_power=self.beta_2**step,
-            lr=learning_rate,
-            beta1=self.beta_1,
-            beta2=self.beta_2,
-            epsilon=self.epsilon,
-            grad=gradient,
-        )
+def _has_private_calls() -> bool:
+    """Whether TensorFlow and Keras still have all that the shortcuts take from outside their stable API."""
+    try:
+        attrgetter("optimization_barrier")(import_module("tensorflow.compiler.tf2xla.python.xla"))
+        attrgetter("raw_ops.ResourceApplyAdam", "raw_ops.ResourceApplyRMSProp")(tf)
+        attrgetter("compat.v1.nn.fused_batch_norm")(tf)
+        for name, private in (("Adam", "_momentums"), ("RMSprop", "_velocities")):
+            optimizer = FUSED[name]()
+            optimizer.build([keras.Variable("zeros", (1,))])
+            attrgetter(private, "_velocities", "_get_variable_index")(optimizer)
+    except (ImportError, AttributeError) as error:
+        logging.getLogger(__name__).warning("Training without the CPU shortcuts: %s", error)
+        return False
+    return True
 
 
-class Adam(_FusedAdamStep, keras.optimizers.Adam):  # type: ignore[misc]
-    pass
-
-
-class AdamW(_FusedAdamStep, keras.optimizers.AdamW):  # type: ignore[misc]
-    pass
-
-
-class RMSprop(keras.optimizers.RMSprop):  # type: ignore[misc]
-    def build(self, variables: Any) -> None:
-        super().build(variables)
-        # The fused operation wants room for a momentum, even when there is none.
-        self._scratch = [tf.Variable(tf.zeros(variable.shape)) for variable in variables]
-
-    def update_step(self, gradient: Tensor, variable: Any, learning_rate: Tensor) -> None:
-        index = self._get_variable_index(variable)
-        self._scratch[index].assign(tf.zeros_like(gradient))
-        tf.raw_ops.ResourceApplyRMSProp(
-            var=variable.handle,
-            ms=self._velocities[index].value.handle,
-            mom=self._scratch[index].handle,
-            lr=learning_rate,
-            rho=self.rho,
-            momentum=0.0,
-            epsilon=self.epsilon,
-            grad=gradient,
-        )
-
-
-def optimizer_class(name: str) -> Any:
-    return {"Adam": Adam, "AdamW": AdamW, "RMSprop": RMSprop}.get(name) or getattr(keras.optimizers, name)
+AVAILABLE = _has_private_calls()

@@ -1,5 +1,6 @@
 """A Sequential model's config and weights, taken apart into our layers, scaling and settings."""
 
+import dataclasses
 import math
 from collections import deque
 from dataclasses import dataclass, field
@@ -14,7 +15,7 @@ from core.files.keras.model_layers import Entry, entry_of, our_layer, refuse_cod
 from core.files.keras.model_note import STEEP, Note
 from core.files.keras.model_training import AUGMENTING, augmented, training_of
 from core.i18n import _, number
-from core.project.layers import Activation, Conv2D, Dense, Flatten, Layer, Shape
+from core.project.layers import Flatten, Layer, Shape
 from core.project.project import MOST_LAYERS, Training
 
 _SCALING = ("Rescaling", "Normalization")
@@ -83,7 +84,7 @@ def _entries(model: Entry, nested: bool = False) -> list[Entry]:
         elif model.options.get("trainable", True):
             entries.append(entry)
         else:
-            entries.append(Entry(entry.kind, entry.options | {"trainable": False}))
+            entries.append(dataclasses.replace(entry, options=entry.options | {"trainable": False}))
     return entries
 
 
@@ -175,10 +176,10 @@ def _close(network: StoredNetwork, entry: Entry, rest: deque[Entry]) -> None:
     """A Rescaling after the layers: our exports' threshold, or a target's own units."""
     scale, offset = _numbers(entry.options["scale"]), _numbers(entry.options.get("offset", 0))
     last = network.layers[-1]
-    if network.output != (1,) or not isinstance(last, Dense | Conv2D | Activation):
+    if network.output != (1,) or not (last.arithmetic and hasattr(last, "activation")):
         raise unsupported(entry)
     after = [(each.kind, each.options.get("max_value")) for each in rest]
-    if (scale.item(), offset.item(), last.activation, after) == (STEEP, 1, "linear", [("ReLU", 1)]):
+    if (scale.item(), offset.item(), last.closing_activation, after) == (STEEP, 1, "linear", [("ReLU", 1)]):
         network.layers[-1] = replace(last, activation="threshold")
         network.training = replace(network.training, optimizer="Perceptron")
         rest.clear()

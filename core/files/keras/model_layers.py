@@ -15,15 +15,6 @@ from core.settings import settings_of
 _CODE = {"Lambda", "__lambda__", "TFOpLambda", "SlicingOpLambda", "TFSMLayer", "TorchModuleWrapper"}
 # These change neither what the trained layer computes nor how it goes on learning.
 _HARMLESS = {"name", "dtype", "trainable", "seed", "batch_input_shape", "renorm_momentum", "synchronized"}
-# The one value that we have for each option that we do not offer. Any other option must be off.
-_FIXED: dict[str, tuple[object, ...]] = {
-    "data_format": ("channels_last", None),
-    "dilation_rate": (1, [1, 1]),
-    "groups": (1,),
-    "epsilon": (0.001,),
-    "center": (True,),
-    "scale": (True,),
-}
 _SHOWN = 60
 
 
@@ -33,6 +24,8 @@ class Entry:
 
     kind: str
     options: dict[str, Any]
+    # Whether the file calls it as layer(x, x).
+    takes_input_twice: bool = False
 
     def refuse(self, option: str) -> NoReturn:
         value = self.options.get(option)
@@ -61,8 +54,26 @@ def entry_of(stored: dict[str, Any]) -> Entry:
         cause = _("Its {kind} layer was programmed by its author, and LayerLab never runs code from a file.")
         raise Refused(cause.format(kind=kind[:_SHOWN]))
     options = stored["config"]
+    if kind == "Functional" and (inner := _on_itself(options)):
+        return inner
     # Before Keras 2.2.3, a Sequential model's config was just its list of layers.
     return Entry(kind[:_SHOWN], {"layers": options} if isinstance(options, list) else dict(options))
+
+
+def _on_itself(model: dict[str, Any]) -> Entry | None:
+    """The layer inside `keras.Model(x, layer(x, x))`, which is how self-attention fits in a Sequential."""
+    if [layer["class_name"] == "InputLayer" for layer in model["layers"]] != [True, False]:
+        return None
+    inner = model["layers"][1]
+    # Keras 3 records a call as a dict. Any option in it, such as a causal mask, changes the result.
+    calls = [
+        (len(node["args"]), any(node["kwargs"].values())) for node in inner["inbound_nodes"] if "args" in node
+    ]
+    if calls != [(2, False)]:
+        return None
+    entry = entry_of(inner)
+    trainable = model.get("trainable", True) and entry.options.get("trainable", True)
+    return Entry(entry.kind, entry.options | {"trainable": trainable}, takes_input_twice=True)
 
 
 def unsupported(entry: Entry) -> Refused:
@@ -76,34 +87,48 @@ def our_layer(entry: Entry, rank: int) -> Layer:
         entry.refuse("axis")
     if activation := _standalone_activation(entry):
         return Activation(activation=activation)
-    if entry.kind not in KINDS:
+    kind = KINDS.get(entry.kind)
+    if kind is None or kind.takes_input_twice != entry.takes_input_twice:
         raise unsupported(entry)
-    kind, fields = KINDS[entry.kind], {"trainable": entry.options.get("trainable", True)}
+    # A config that leaves an option out means Keras's default, which need not be ours.
+    entry = Entry(entry.kind, kind.keras_defaults | entry.options)
+    settings, fields = settings_of(kind), {"trainable": entry.options.get("trainable", True)}
+    others = []
     for option, value in entry.options.items():
         if option == "kernel_regularizer" and value:
             own = _penalties(entry)
-        elif option in settings_of(kind):
+        elif option in settings:
             own = {option: _value(entry, option)}
-        elif _needs_no_setting(option, value):
-            continue
         else:
-            entry.refuse(option)
+            others.append(option)
+            continue
         try:
             msgspec.convert(own, kind)
         except msgspec.ValidationError:
             entry.refuse(option)
         fields |= own
-    if "pool_size" in fields and fields.get("strides") == fields["pool_size"]:
-        fields["strides"] = 0
-    # A config that leaves the activation out means Keras's default, which is not ours.
-    return msgspec.convert(
-        {"activation": "linear"} | fields if hasattr(kind(), "activation") else fields, kind
-    )
+    layer = msgspec.convert(fields, kind).simplified()
+    for option in others:
+        if not _needs_no_setting(layer, option, entry.options[option]):
+            entry.refuse(option)
+    return layer
 
 
-def _needs_no_setting(option: str, value: object) -> bool:
-    is_harmless = option in _HARMLESS or option.endswith("_initializer")
-    return is_harmless or option == "axis" or value in _FIXED.get(option, (None, False))
+def _needs_no_setting(layer: Layer, option: str, value: object) -> bool:
+    """An option that we do not offer must have the value that our layer would give it, or else be off."""
+    if option in _HARMLESS or option == "axis" or option.endswith("_initializer"):
+        return True
+    if option == "data_format" and value is None:
+        return True
+    ours = layer.keras_defaults | layer.keras_options()
+    return _single(value) == _single(ours[option]) if option in ours else value in (None, False)
+
+
+def _single(value: object) -> object:
+    """Keras stores a square's side twice."""
+    if isinstance(value, list | tuple) and value and all(each == value[0] for each in value):
+        return value[0]
+    return value
 
 
 def _standalone_activation(entry: Entry) -> str:
@@ -134,9 +159,7 @@ def _value(entry: Entry, option: str) -> object:
     if option == "activation":
         # Keras's own `threshold` is another function than ours.
         return {"softmax_v2": "softmax", "threshold": "", None: "linear"}.get(value, value)
-    if isinstance(value, list) and value and value == [value[0]] * len(value):
-        return value[0]
-    return 0 if value is None else value
+    return 0 if value is None else _single(value)
 
 
 def _penalties(entry: Entry) -> dict[str, object]:

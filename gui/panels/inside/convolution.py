@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QFileDialog, QGridLayout, QLineEdit, QWidget
 from core.arrays import Array
 from core.data.handwriting import digits
 from core.i18n import _, number, parse_number
-from core.inside.windows import KERNELS, TEXTBOOK_EDGE, KernelWindow, Slide, convolved, window_on
+from core.inside.windows import KERNELS, TEXTBOOK_EDGE, KernelWindow, convolved, window_on
+from core.project.layers.slide import Slide
 from core.project.project import Project
 from core.samples.inputs import PICTURE_SUFFIXES
 from gui.files.dialogs import kind

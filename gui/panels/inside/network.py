@@ -79,7 +79,9 @@ class NetworkPart(Part):
 
     def open(self, place: Spot) -> None:
         had_focus = self._pages.isAncestorOf(self.window().focusWidget() or self)
-        self.place = place
+        depth = place[0]
+        # Only a layer whose arithmetic is known has a sum to open.
+        self.place = place if self.look is None or self.look.arithmetic(depth) else (depth, None)
         self._pixel.forget()
         self._redraw()
         if had_focus:
@@ -207,6 +209,12 @@ class NetworkPart(Part):
 
 def _about_unit(look: Look, depth: int, unit: int) -> str:
     name, values = units.unit_title(look, depth, unit), look.outputs[depth]
+    if not look.arithmetic(depth):
+        if values.ndim == 3:
+            said, value = _("{name}: its largest value is {value}."), values[..., unit].max()
+        else:
+            said, value = _("{name} gives {value} for this input."), values[unit]
+        return said.format(name=name, value=ink.short(value))
     if values.ndim == 3:
         return _("{name}: its strongest pixel is {value}. Click to see how each pixel is worked out.").format(
             name=name, value=ink.short(values[..., unit].max())
@@ -226,12 +234,16 @@ def _about_unit(look: Look, depth: int, unit: int) -> str:
 
 def _about_layer(look: Look, depth: int) -> str:
     layer, values = look.project.layers[depth - 1], look.outputs[depth]
+    if not look.arithmetic(depth):
+        return (
+            _(layer.help) + " " + _("These are its outputs outside training. Its sums are not written out.")
+        )
     if values.ndim == 1 and look.activation(depth) == "softmax":
         return _(
             "Softmax makes every score positive with exp, then divides each by their sum, so the shares "
             "add up to 100%."
         )
-    if layer.kind == "Conv2D":
+    if look.kernel(depth) is not None and layer.needs_picture:
         return _(
             "Each small square is a filter, and beside it is the map of where its pattern appears. "
             "Click one to see it slide."

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from core.i18n import _, number
 from core.inside.look import Look
 from core.inside.neuron import Softmax, sum_of
-from core.inside.windows import KernelWindow, Slide, receptive_field, window_of
+from core.inside.windows import KernelWindow, receptive_field, window_of
 from core.project.activations import ACTIVATIONS
 from gui.style import theme
 from gui.widgets.basics import Choice, column, row, scrolling
@@ -100,23 +100,23 @@ class Pixel(QWidget):
         """Returns its arithmetic. Until one is pointed at, the brightest pixel is shown."""
         result, before = look.outputs[depth][..., unit], look.outputs[depth - 1]
         row, column = self._pixel or divmod(int(np.nan_to_num(result).argmax()), result.shape[1])
-        mixes = look.variable(depth, "kernel") is not None and before.shape[-1] > 1
+        mixes = look.kernel(depth) is not None and before.shape[-1] > 1
         if mixes and not self.channels.count():
             maps = [(i, _("From map {number}").format(number=i + 1)) for i in range(before.shape[-1])]
             self.channels.offer([(None, _("From the strongest map")), *maps])
         window = window_of(look, depth, unit, row, column, self.channels.currentData())
-        origin = (ink.photo(look.outputs[0]), receptive_field(look, depth, row, column))
+        field = receptive_field(look, depth, row, column)
         source = _("Input") if depth == 1 and before.shape[-1] == 1 else _("From map {number}")
         self._sliding.show_scene(
             SlidingScene(
                 source.format(number=number(window.channel + 1)),
                 before[..., window.channel],
-                Slide.of(look.layer(depth)),
+                look.project.layers[depth - 1].slide,
                 units.unit_title(look, depth, unit),
                 result,
                 (row, column),
                 window,
-                origin if depth > 1 else None,
+                (ink.photo(look.outputs[0]), field) if field and depth > 1 else None,
             )
         )
         return _written_out(window, look.activation(depth), float(result[row, column]))

@@ -166,8 +166,12 @@ class NetworkMap(Spots):
             self.spots[depth, None] = box
             paint.fill(painter, box, theme.now.accent_soft if lit else theme.now.raised, 6)
             paint.outline(painter, box, theme.now.accent if lit else theme.now.line, 1, 6)
-        about, roomy = shape_text(look.outputs[depth].shape), box.width() > theme.px(66)
-        if box.width() > theme.px(100) and hasattr(look.layer(depth), "activation"):
+        about, roomy = shape_text(look.shape(depth)), box.width() > theme.px(66)
+        if (
+            box.width() > theme.px(100)
+            and look.arithmetic(depth)
+            and hasattr(look.layer(depth), "activation")
+        ):
             about += f" · {_(ACTIVATIONS[look.activation(depth)].label)}"
         if not depth and roomy and len(look.source.shape) == 1 and look.project.data.scaling != "none":
             about += " · " + _("scaled")

@@ -8,8 +8,9 @@ from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
 from core.arrays import Array
 from core.i18n import _
-from core.inside.windows import KernelWindow, Slide, Square
+from core.inside.windows import KernelWindow
 from core.project.layers import shape_text
+from core.project.layers.slide import Slide, Square
 from gui.style import theme
 from gui.widgets import painting as paint
 from gui.widgets.inside import ink

@@ -38,7 +38,7 @@ class UnitGrid(Spots):
         self._lay_out()
 
     def _has_filters(self, look: Look) -> bool:
-        kernel = look.variable(self._depth, "kernel")
+        kernel = look.kernel(self._depth)
         return kernel is not None and kernel.ndim == 4
 
     def _lay_out(self) -> None:

@@ -11,16 +11,9 @@ from gui.style import theme
 from gui.widgets import painting as paint
 from gui.widgets.inside import ink
 
-_SHORT_KINDS = {
-    "MaxPooling2D": "MaxPool",
-    "AveragePooling2D": "AvgPool",
-    "GlobalAveragePooling2D": "GlobalAvg",
-    "BatchNormalization": "BatchNorm",
-}
-
 
 def short_kind(layer: Layer | None) -> str:
-    return _SHORT_KINDS.get(layer.kind, layer.kind) if layer else _("Input")
+    return (layer.short_name or layer.kind) if layer else _("Input")
 
 
 def layer_title(depth: int, layer: Layer | None) -> str:

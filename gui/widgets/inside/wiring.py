@@ -7,7 +7,6 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from core.inside.look import Look
-from core.project.layers import Dense, Flatten
 from gui.style import theme
 from gui.widgets.inside import ink
 
@@ -46,10 +45,12 @@ def columns(look: Look, area: QRectF) -> list[LayerColumn]:
     pitch, found = area.width() / len(look.outputs), []
     is_flat = False
     for depth in range(len(look.outputs)):
-        layer, lane = look.layer(depth), QRectF(area.left() + depth * pitch, area.top(), pitch, area.height())
+        lane = QRectF(area.left() + depth * pitch, area.top(), pitch, area.height())
         header = QRectF(lane.left() + 3, lane.top() + 3, pitch - 6, theme.px(HEADER) - 6)
         body = lane.adjusted(0, theme.px(HEADER + 4), 0, -4)
-        is_flat = isinstance(layer, Flatten) or (is_flat and not isinstance(layer, Dense))
+        is_row = look.outputs[depth].ndim == 1
+        flattens = is_row and look.arithmetic(depth) == "copy" and look.outputs[depth - 1].ndim > 1
+        is_flat = flattens or (is_flat and is_row and look.kernel(depth) is None)
         if is_flat and look.units(depth) > _MOST_NEURONS:
             half = theme.px(6)
             strip = QRectF(body.center().x() - half, body.top(), 2 * half, body.height() - theme.px(FOOTER))
@@ -84,10 +85,12 @@ def _boxes(look: Look, depth: int, body: QRectF) -> dict[int, QRectF]:
 
 
 def wires(look: Look, laid: list[LayerColumn]) -> list[Wire]:
-    weighted = sum(look.variable(column.depth, "kernel") is not None for column in laid)
+    weighted = sum(look.kernel(column.depth) is not None for column in laid)
     found = []
     for before, after in pairwise(laid):
-        if look.variable(after.depth, "kernel") is None:
+        if not look.arithmetic(after.depth):
+            continue  # Nothing says which inputs reach which units, so any line would be a guess.
+        if look.kernel(after.depth) is None:
             found += _handed_on(look, before, after)
         else:
             gap = sorted(_weighted(look, before, after), key=lambda wire: wire.share)

@@ -3,6 +3,8 @@
 import numpy as np
 
 from core.data.images.image_set import ImageSet
+from core.engine.build import built_layers, named_variables
+from core.engine.libraries import keras
 from core.engine.trainer import Trainer
 from core.project.layers import (
     Activation,
@@ -37,6 +39,15 @@ def on_pictures(*layers, channels=3, **training):
     return stacked(
         Project(data=Data(source="imported", scaling="standard"), imported=image_set), *layers, **training
     )
+
+
+def build(project):
+    """An ordinary Keras model with the project's starting weights."""
+    return keras.Sequential([keras.Input(project.source.shape), *built_layers(project)])
+
+
+def read_variables(model):
+    return {name: variable.numpy() for name, variable in named_variables(model.layers).items()}
 
 
 def finish(trainer, most=None):

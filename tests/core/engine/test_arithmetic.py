@@ -1,23 +1,30 @@
 """In float32, the loop computes what Keras and the perceptron rule do."""
 
+import pkgutil
+
 import numpy as np
 import pytest
 
 from core.data.points import FOURTEEN
-from core.data.preparation import targets
-from core.engine import recipe
-from core.engine.build import build, read_variables
-from core.engine.libraries import keras
-from core.project import schedules
+from core.engine import recipe, trainer
+from core.engine.fast import shortcuts
+from core.engine.loop import Loop
 from core.project.examples import example
 from core.project.layers import Conv2D, Dense, Flatten
-from core.project.stages import loss_name
 from core.samples.dataset import load
 from tests.core.engine.projects import AGAINST_KERAS, PICTURES, SHARED, TABLE, THREE, on_pictures, trained
+from tests.core.engine.reference import assert_matches_keras
 
 
+def recipe_of(project, device="CPU"):
+    return recipe.recipe_for(project, load(project), device)
+
+
+@pytest.mark.parametrize("fast", [True, False], ids=["shortcuts", "general"])
 @pytest.mark.parametrize("name", AGAINST_KERAS)
-def test_it_matches_train_on_batch(name):
+def test_it_matches_train_on_batch(name, fast, monkeypatch):
+    monkeypatch.setattr(shortcuts, "AVAILABLE", fast)
+    assert recipe_of(AGAINST_KERAS[name]).shortcuts == fast
     assert_matches_keras(AGAINST_KERAS[name])
 
 
@@ -29,46 +36,60 @@ def test_a_batch_shared_among_cores_matches_train_on_batch(shards, rows, monkeyp
 
 def test_a_batch_is_shared_unless_that_would_cost_speed_or_truth(monkeypatch):
     def shards(project, cores):
-        monkeypatch.setattr(recipe.psutil, "cpu_count", lambda logical: cores)
-        return recipe.recipe_for(project, load(project), "CPU").shards
+        monkeypatch.setattr(recipe, "cores", lambda: cores)
+        return recipe_of(project).shards
 
-    assert [shards(SHARED, cores) for cores in (None, 1, 2, 4)] == [1, 1, 2, 1]
-    assert [shards(SHARED.with_training(batch_size=32), cores) for cores in (4, 16)] == [4, 1]
+    assert [shards(SHARED, cores) for cores in (1, 2, 4)] == [1, 2, 2]
+    assert [shards(SHARED.with_training(batch_size=32), cores) for cores in (4, 16)] == [4, 4]
+    assert shards(example("digits").project.with_training(batch_size=128), 24) == 8
     heavy = on_pictures(Conv2D(), Flatten(), Dense(units=256), THREE)
     assert [shards(project, 2) for project in (PICTURES, TABLE, heavy)] == [1, 1, 1]
 
 
-def assert_matches_keras(project):
-    dataset, training, model = load(project), project.training, build(project)
-    options = {"SGD": {"momentum": training.momentum}, "AdamW": {"weight_decay": training.weight_decay}}
-    optimizer = getattr(keras.optimizers, training.optimizer)(**options.get(training.optimizer, {}))
-    model.compile(
-        optimizer,
-        loss_name(project),
-        metrics=["mae" if dataset.is_regression else "accuracy"],
-        run_eagerly=True,
+def test_the_general_path_cuts_and_pads_only_batches_of_independent_samples(monkeypatch):
+    monkeypatch.setattr(shortcuts, "AVAILABLE", False)
+    monkeypatch.setattr(recipe, "cores", lambda: 2)
+    steady = SHARED.remove(4).remove(2)
+    assert [recipe_of(project).shards for project in (SHARED, PICTURES, steady)] == [1, 1, 2]
+    assert [recipe_of(project).xla for project in (TABLE, AGAINST_KERAS["SGD"], TABLE.remove(1))] == [
+        False,
+        False,
+        True,
+    ]
+    assert_matches_keras(steady)
+
+
+def test_an_activation_that_dips_is_not_pooled_first():
+    project = SHARED.with_layer(0, activation="gelu")
+    assert not recipe_of(project).shortcuts
+    assert_matches_keras(project)
+
+
+def test_a_gpu_takes_no_shortcuts():
+    assert not recipe_of(SHARED, "GPU:0").shortcuts
+
+
+@pytest.mark.parametrize(
+    ("owner", "name"),
+    [
+        ("tensorflow.compiler.tf2xla.python.xla:", "optimization_barrier"),
+        ("tensorflow:raw_ops", "ResourceApplyAdam"),
+        ("keras.src.optimizers.base_optimizer:BaseOptimizer", "_get_variable_index"),
+    ],
+)
+def test_the_shortcuts_give_way_when_a_private_call_is_missing(owner, name, monkeypatch):
+    assert shortcuts._has_private_calls()
+    monkeypatch.delattr(pkgutil.resolve_name(owner), name)
+    assert not shortcuts._has_private_calls()
+
+
+def test_a_session_without_its_private_call_gives_the_same_result(monkeypatch):
+    before = trained(TABLE)[1]
+    monkeypatch.delattr(
+        pkgutil.resolve_name("tensorflow.python.client.session:BaseSession"), "_make_callable_from_options"
     )
-    x = dataset.preparation.apply(dataset.inputs)
-    y = targets(dataset.labels, model.output_shape[1], dataset.preparation)
-    unit = dataset.preparation.target_spread
-    checkpoint, points = trained(project)
-    assert 32 < len(dataset.train) < 48, "two whole batches and a partial one"
-    rates = training.learning_rate * schedules.factors(training.schedule, np.arange(6), 6)
-    for epoch, point in enumerate(points):
-        order = np.random.default_rng([training.seed, 3 * epoch]).permutation(dataset.train)
-        results = []
-        for batch, rows in enumerate(np.split(order, [16, 32])):
-            optimizer.learning_rate = rates[3 * epoch + batch]
-            model.reset_metrics()
-            results.append(np.array(model.train_on_batch(x[rows], y[rows])) * len(rows) / len(order))
-        assert (point.train.loss, point.train.metric / unit) == pytest.approx(sum(results), rel=1e-4)
-        model.reset_metrics()
-        checked = model.test_on_batch(x[dataset.validation], y[dataset.validation])
-        assert (point.validation.loss, point.validation.metric / unit) == pytest.approx(checked, rel=1e-4)
-    wanted = read_variables(model)
-    assert checkpoint.variables.keys() == wanted.keys()
-    for variable, value in wanted.items():
-        np.testing.assert_allclose(checkpoint.variables[variable], value, atol=2e-5, err_msg=variable)
+    monkeypatch.setattr(trainer, "loop_for", Loop)
+    assert trained(TABLE)[1] == before
 
 
 def test_the_perceptron_follows_the_rule_by_hand():

@@ -7,8 +7,9 @@ import pytest
 from msgspec.structs import replace
 
 from core.engine import recipe
-from core.engine.fast import shortcuts
+from core.engine.fast.layers import drop
 from core.engine.libraries import keras, tf
+from core.engine.shard import Shard
 from core.project.examples import example
 from core.project.layers import BatchNormalization
 from core.samples.dataset import load
@@ -39,8 +40,8 @@ def test_bfloat16_learns_as_float32_does_and_keeps_float32_weights():
 
 def test_dropout_in_bfloat16_keeps_its_rate_and_the_mean():
     layer, ones = keras.layers.Dropout(0.3, seed=1), tf.ones([333, 301], tf.bfloat16)
-    shard = shortcuts.Shard(0, 333, 333, True)
-    first, second = (shortcuts.drop(layer, ones, shard).numpy().astype(float) for _step in range(2))
+    shard = Shard(0, 333, 333, True)
+    first, second = (drop(layer, ones, shard).numpy().astype(float) for _step in range(2))
     assert (np.mean(first == 0), first.mean()) == pytest.approx((0.3, 1), abs=0.01)
     assert np.mean((first == 0) & (second == 0)) == pytest.approx(0.3**2, abs=0.01)
 

@@ -52,24 +52,6 @@ def test_a_processor_without_avx_is_explained(monkeypatch):
         startup._load_once.__wrapped__()
 
 
-def test_training_runs_on_the_chosen_device():
-    code = """
-import tensorflow as tf
-(cpu,) = tf.config.list_physical_devices("CPU")
-tf.config.set_logical_device_configuration(cpu, [tf.config.LogicalDeviceConfiguration()] * 2)
-from core.samples.dataset import load
-from core.engine.trainer import Trainer
-from core.project.examples import example
-project = example("iris").project
-for device in ("CPU:1", "CPU"):
-    trainer = Trainer(project, load(project), device)
-    trainer.advance(1)
-    print(trainer._state.weights.trained.device[-5:], round(trainer.score(load(project).test).loss, 4))
-"""
-    second, second_loss, first, first_loss = python(code).stdout.split()
-    assert (second, first, second_loss) == ("CPU:1", "CPU:0", first_loss)
-
-
 def test_auto_keeps_tiny_networks_off_the_gpu(monkeypatch):
     monkeypatch.setattr(devices, "gpus", lambda: ["GPU:0"])
     assert [devices.choose(example(name).project) for name in ("spiral", "digits")] == ["CPU", "GPU:0"]

@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from core.data.preparation import targets
-from core.engine.build import build, load_variables, read_variables
+from core.engine.build import load_variables
 from core.engine.libraries import keras, tf
 from core.engine.predictor import initial_checkpoint
 from core.engine.trainer import Trainer
@@ -18,7 +18,6 @@ from core.inside.representation import among_corners, flattened, sheets
 from core.inside.windows import (
     KERNELS,
     TEXTBOOK_EDGE,
-    Slide,
     convolved,
     receptive_field,
     window_of,
@@ -37,9 +36,11 @@ from core.project.layers import (
     GlobalAveragePooling2D,
     MaxPooling2D,
 )
+from core.project.layers.slide import Slide
 from core.project.project import Project
 from core.project.stages import loss_name
 from core.samples.dataset import load
+from tests.core.engine.projects import build, read_variables
 
 OUT = Dense(units=10, activation="softmax")
 PICTURE_NETWORKS = {
@@ -83,7 +84,7 @@ def scrambled(project):
         for name, value in first.variables.items()
     }
     model = build(project)
-    load_variables(model, variables)
+    load_variables(model.layers, variables)
     return dataset, replace(first, variables=variables), model
 
 
@@ -187,7 +188,7 @@ def test_dead_relus_are_counted_and_gradients_measured():
     dataset, checkpoint, model = scrambled(project)
     name = f"{project.layers[0].id}/bias"
     variables = checkpoint.variables | {name: np.array([-99] * 3 + [5] * 7, np.float32)}
-    load_variables(model, variables)
+    load_variables(model.layers, variables)
     found = checkup(
         project, replace(checkpoint, variables=variables), dataset.inputs[:200], dataset.labels[:200]
     )

@@ -1,0 +1,38 @@
+"""The kinds of layer. Each has one file, under its Keras name and with Keras's names for its settings."""
+
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING
+
+from core.i18n import number
+from core.project.layers import base
+from core.project.layers.base import Shape as Shape
+
+# One line for each kind, in the order of the palette.
+# isort: off
+from core.project.layers.dense import Dense as Dense
+from core.project.layers.conv2d import Conv2D as Conv2D
+from core.project.layers.max_pooling2d import MaxPooling2D as MaxPooling2D
+from core.project.layers.average_pooling2d import AveragePooling2D as AveragePooling2D
+from core.project.layers.global_average_pooling2d import GlobalAveragePooling2D as GlobalAveragePooling2D
+from core.project.layers.flatten import Flatten as Flatten
+from core.project.layers.dropout import Dropout as Dropout
+from core.project.layers.batch_normalization import BatchNormalization as BatchNormalization
+from core.project.layers.activation import Activation as Activation
+# isort: on
+
+KINDS: dict[str, type[base.BaseLayer]] = {
+    name: kind
+    for name, kind in globals().items()
+    if isinstance(kind, type) and issubclass(kind, base.BaseLayer)
+}
+
+if TYPE_CHECKING:
+    Layer = base.BaseLayer
+else:
+    # msgspec needs the union, to tell the kinds apart in a file.
+    Layer = reduce(or_, KINDS.values())
+
+
+def shape_text(shape: Shape) -> str:
+    return "×".join(number(side) for side in shape)

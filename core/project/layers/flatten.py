@@ -1,0 +1,21 @@
+"""From a picture to a row."""
+
+import math
+from typing import ClassVar
+
+from core.i18n import N_
+from core.project.layers.base import BaseLayer, Options, Shape
+
+
+class Flatten(BaseLayer, frozen=True, kw_only=True):
+    help = N_(
+        "Lays a picture out as one long row of numbers. "
+        "Put it before the first Dense layer, so that each unit sees the whole picture."
+    )
+    symbol = "flat"
+    arithmetic = "copy"
+    per_sample = True
+    keras_defaults: ClassVar[Options] = {"data_format": "channels_last"}
+
+    def output_shape(self, shape: Shape) -> Shape:
+        return (math.prod(shape),)
