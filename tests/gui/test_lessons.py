@@ -146,6 +146,32 @@ def test_a_control_that_its_panel_disabled_meanwhile_stays_disabled(app, tmp_pat
     assert not app.find("continue").isEnabled()
 
 
+@pytest.mark.parametrize("restraint", ["hide", "lock"])
+def test_no_panel_gives_back_a_control_that_a_lesson_holds(app, tmp_path, restraint):
+    names = [name for name in CONTROLS if not name.startswith("page-") and not name.endswith("-step")]
+    open_own(app, tmp_path, f'title = "All"\n{restraint} = {names}\n' + OWN[OWN.index("[[steps]]") :])
+    training, document = app.lab.training, app.document
+    for change in (
+        lambda: app.window.findChild(QWidget, "layer-card").commanded.emit(
+            document.project.layers[0].id, "toggle"
+        ),
+        lambda: app.tab("data"),
+        training.start,
+        lambda: app.tab("results"),
+        lambda: app.lab.experiments.cross_validate(document.run),
+        lambda: document.edit(document.project.with_training(optimizer="AdamW"), "optimizer"),
+        lambda: document.switch_data("xor"),
+        lambda: document.switch_data("mnist"),
+        app.window.toggle_presentation,
+    ):
+        change()
+        app.settle()
+        for name in names:
+            for control in app.window.findChildren(QWidget, name):
+                held = control.parentWidget() if name.startswith("setting-") else control
+                assert held.isHidden() if restraint == "hide" else not held.isEnabled(), name
+
+
 def test_every_name_that_a_lesson_may_use_is_in_the_window(app):
     assert TABS == PAGES
     app.open("blobs")

@@ -1,7 +1,7 @@
 """Language, theme, presentation mode and access."""
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAccessible, QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QComboBox,
     QLabel,
+    QScrollArea,
     QScrollBar,
     QSlider,
     QTabBar,
@@ -66,19 +67,45 @@ def test_every_control_has_a_name_and_can_be_reached_by_tab(app, example):
                 assert name and (grouped or control.focusPolicy() & Qt.FocusPolicy.TabFocus), (page, control)
 
 
+def cut_off(window):
+    """What cannot be seen whole without scrolling sideways, and buttons too narrow for their words."""
+    found = []
+    for widget in window.findChildren(QWidget):
+        if isinstance(widget, QScrollArea) and widget.isVisible() and widget.horizontalScrollBar().maximum():
+            found.append(f"{widget.objectName()} is {widget.horizontalScrollBar().maximum()} px too wide")
+        if isinstance(widget, QAbstractButton) and widget.isVisible():
+            room = widget.width() - (0 if widget.icon().isNull() else widget.iconSize().width())
+            if room < widget.fontMetrics().horizontalAdvance(widget.text()):
+                found.append(f"“{widget.text()}” is cut")
+    return found
+
+
 @pytest.mark.parametrize("language", ["en", "pt_BR"])
-def test_presentation_mode_fits_the_smallest_projectors(app, language):
-    app.open("digits")
+@pytest.mark.parametrize("example", ["mnist-flat", "spiral", "penguins"])
+def test_presentation_mode_fits_the_smallest_projectors(app, language, example):
+    # Results and Runs are empty until there are runs.
+    app.open(example, epochs=1)
+    app.train()
+    app.train()
     before = app.find("train").height()
     app.window.preferences.set("language", language)
     app.window.toggle_presentation()
     assert app.window.isFullScreen()
     app.pause(0.05)
     assert app.find("train").height() > 1.2 * before
-    for page in PAGES:
-        app.tab(page)
-        least = app.window.minimumSizeHint()
-        assert least.width() <= 1024 and least.height() <= 720, page
+    app.window.showNormal()
+    found = []
+    for size in (QSize(1024, 768), QSize(1280, 720)):
+        app.window.resize(size)
+        for page in PAGES:
+            app.tab(page)
+            app.settle()
+            assert app.window.size() == size, page
+            # Pages scroll, so the window's own least size says nothing about them.
+            found += [f"{size.width()} {page}: {each}" for each in cut_off(app.window)]
+            app.window.grab().save(f"/tmp/state_new/{example}-{language}-{size.width()}-{page}.png")  # TEMP
+            print(size.width(), page, app.find(f"page-{page}").verticalScrollBar().maximum())  # TEMP
+    assert not found, "\n".join(found)
 
 
 def contrast(first, second):
