@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.atomic_write import replacing
 from core.data.handwriting.strokes import write_strokes
-from core.export import reports
+from core.export import exporting, reports
 from core.i18n import _
 from core.runs.run import Run
 from gui.files.dialogs import Dialogs, kind
@@ -81,8 +81,6 @@ class Exporter(QObject):
         return replace(run.as_saved(), checkpoint=weights.checkpoint)
 
     def export(self, to: str) -> None:
-        from core.export import exporting
-
         form, project = exporting.FORMATS[to], self._document.project
         run = self._trained() if form.needs_weights else None
         if form.needs_weights and not run:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QMenu, QProgressDialog, QWi
 
 from core.data.images.image_set import DEFAULT_SIZE, ImageSet
 from core.data.tables.table import Table
+from core.data.tables.table_reader import read_pasted
 from core.i18n import _, ngettext, number
 from core.problems import Problem
 from core.project.project import Project
@@ -94,8 +95,6 @@ class Importer(QObject):
         self._load(lambda progress: importing.read_data(path, size, colour, progress))
 
     def read_pasted(self, text: str) -> None:
-        from core.data.tables.table_reader import read_pasted
-
         self._load(lambda _progress: read_pasted(text))
 
     def _load(self, read: Callable[[ReportProgress], Table | ImageSet]) -> None:

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtGui import QColor, QFontDatabase, QSyntaxHighlighter, QTextCharFormat, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTextEdit
 
+from core.export.script import script
 from core.i18n import _
 from gui.files.files import Files
 from gui.state.lab import Lab
@@ -53,8 +54,6 @@ class CodePage(View):
         lab.layer_selected.connect(self._select)
 
     def _redraw(self) -> None:
-        from core.export.script import script
-
         written, scrolled = script(self._document.project), self._text.verticalScrollBar().value()
         self._lines = written.layer_lines
         self._text.setPlainText(written.text)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QApplication, QFrame, QMenu, QMenuBar, QTabWidget
 
+from core.export.exporting import FORMATS
 from core.i18n import LANGUAGES, _
 from core.paths import log_file
 from gui.files.actions import Actions
@@ -98,8 +99,6 @@ class Menus(QMenuBar):
             menu.addAction(_("Nothing yet")).setEnabled(False)
 
     def _list_exports(self, menu: QMenu) -> None:
-        from core.export.exporting import FORMATS
-
         exporter, tabs = self._files.exporter, self.window().findChild(QTabWidget, "tabs")
         for name, form in FORMATS.items():
             menu.addAction(f"{form.label}…", partial(exporter.export, name))

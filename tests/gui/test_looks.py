@@ -39,15 +39,26 @@ def test_switching_language_and_theme_keeps_the_work_and_is_remembered(launch):
     assert app.find("setting-learning_rate").text() == "0,001" and "25.450" in app.find("totals").text()
     assert "Flatten" in [label.text() for label in app.window.findChildren(QLabel)]
     assert app.window.grab().toImage().pixelColor(4, 400).lightness() < 60
-    app.window.resize(700, 580)
-    size = app.window.size()
     app.window.close()
     again = launch()
     assert theme.now.dark and again.find("lessons").text() != "Lessons"
-    assert (
-        again.window.restoreGeometry(again.window.preferences.blob("geometry"))
-        and again.window.height() == size.height()
-    )
+
+
+@pytest.mark.parametrize("presenting", [False, True])
+def test_the_next_window_has_the_size_that_the_last_was_left_with(app, presenting):
+    app.window.resize(700, 580)
+    app.pause(0.01)
+    if presenting:
+        app.window.toggle_presentation()
+        app.pause(0.05)
+    app.window.close()
+    # Not from `launch`, which sets a size of its own.
+    window = Window()
+    window.show()
+    size, is_full_screen = window.size(), window.isFullScreen()
+    window.end()
+    delete(window)
+    assert size == QSize(700, 580) and not is_full_screen
 
 
 @pytest.mark.parametrize("example", ["digits", "spiral", "penguins"])
@@ -68,15 +79,21 @@ def test_every_control_has_a_name_and_can_be_reached_by_tab(app, example):
 
 
 def cut_off(window):
-    """What cannot be seen whole without scrolling sideways, and buttons too narrow for their words."""
+    """The pages that scroll, and the tabs and buttons that are too narrow for their words."""
     found = []
-    for widget in window.findChildren(QWidget):
-        if isinstance(widget, QScrollArea) and widget.isVisible() and widget.horizontalScrollBar().maximum():
-            found.append(f"{widget.objectName()} is {widget.horizontalScrollBar().maximum()} px too wide")
-        if isinstance(widget, QAbstractButton) and widget.isVisible():
-            room = widget.width() - (0 if widget.icon().isNull() else widget.iconSize().width())
-            if room < widget.fontMetrics().horizontalAdvance(widget.text()):
-                found.append(f"“{widget.text()}” is cut")
+    for widget in filter(QWidget.isVisible, window.findChildren(QWidget)):
+        if isinstance(widget, QScrollArea):
+            is_page = widget.objectName().startswith("page-")
+            if widget.horizontalScrollBar().maximum() or (is_page and widget.verticalScrollBar().maximum()):
+                found.append(f"“{widget.objectName()}” scrolls")
+        elif isinstance(widget, QTabBar) and widget.width() < widget.sizeHint().width():
+            found.append(f"the tabs of “{widget.parent().objectName()}” are cut")
+        elif (
+            isinstance(widget, QAbstractButton)
+            and widget.text()
+            and widget.width() < widget.sizeHint().width()
+        ):
+            found.append(f"“{widget.text()}” is cut")
     return found
 
 
@@ -103,8 +120,6 @@ def test_presentation_mode_fits_the_smallest_projectors(app, language, example):
             assert app.window.size() == size, page
             # Pages scroll, so the window's own least size says nothing about them.
             found += [f"{size.width()} {page}: {each}" for each in cut_off(app.window)]
-            app.window.grab().save(f"/tmp/state_new/{example}-{language}-{size.width()}-{page}.png")  # TEMP
-            print(size.width(), page, app.find(f"page-{page}").verticalScrollBar().maximum())  # TEMP
     assert not found, "\n".join(found)
 
 

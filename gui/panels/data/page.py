@@ -53,7 +53,9 @@ class DataPage(View):
         self._sample, self._legend = SampleView(lab), Legend()
         self._pages, self._tabs = (
             QStackedWidget(),
-            configured(QTabBar(), accessibleName=_("Views of the data"), expanding=False),
+            configured(
+                QTabBar(), accessibleName=_("Views of the data"), expanding=False, usesScrollButtons=False
+            ),
         )
         for page in (self._gallery, self._plane, self._columns, self._rows, self._skipped, self._sample):
             self._pages.addWidget(page)
@@ -62,7 +64,7 @@ class DataPage(View):
         self._gallery.chosen.connect(self._look_at)
         self._message = Message("data-message")
         preview = card(self._tabs, self._message, (self._pages, 1), self._legend, gap=4)
-        self.setLayout(row((figure(preview, _("Data")), 1), self._side(), gap=12))
+        self.setLayout(row((figure(preview, _("Data")), 1), (self._side(), 1), gap=12))
         self.follow(self._redraw, lab.data.changed)
 
     def _side(self) -> QFrame:
@@ -92,7 +94,8 @@ class DataPage(View):
             ),
             "card",
         )
-        side.setFixedWidth(theme.px(290))
+        side.setMinimumWidth(theme.px(240))
+        side.setMaximumWidth(theme.px(290))
         return side
 
     def _redraw(self) -> None:

@@ -2,6 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QStackedWidget, QWidget
 
 from core.arrays import Array
@@ -11,6 +12,7 @@ from core.jobs.weights import Model
 from core.samples.wording import label_text
 from gui.panels.inside.subject import Subject
 from gui.style import theme
+from gui.style.icons import icon
 from gui.widgets.bars import Bars
 from gui.widgets.basics import Line, button, column, frame, label, row
 from gui.widgets.boundary import Bounds
@@ -86,6 +88,7 @@ class Chooser(View):
         # Two buttons with words need more room than a narrow column has.
         crowded = beside and side < theme.px(190) and not self._clear.isHidden()
         self._another.setText("" if crowded else _("Another"))
+        self._clear.setIcon(QIcon() if crowded else icon("pen"))
 
     def _turn_to_data(self) -> QWidget:
         """The page that suits the project's data. A new input can be announced before its data is."""

@@ -101,6 +101,8 @@ class ResultsPage(View):
         )
         by_class.setLayout(column(label(about, "small", wrap=True), self._classes))
         self._tabs = configured(QTabWidget(), objectName="result-tabs", accessibleName=_("Details"))
+        # The card then takes the room that its tabs need.
+        self._tabs.setUsesScrollButtons(False)
         self._tabs.addTab(mistakes, _("Mistakes"))
         self._tabs.addTab(by_class, _("By class"))
         self._tabs.addTab(CrossValidation(self._lab), _("Cross-validation"))

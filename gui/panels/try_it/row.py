@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from core.i18n import _
 from core.problems import Problem
+from core.samples.new_rows import encode_row
 from core.samples.wording import input_cells, label_text
 from gui.files.files import Files
 from gui.panels.try_it.answer import FocusAnswer
@@ -83,8 +84,6 @@ class RowPage(View):
         return choice
 
     def _ask(self) -> None:
-        from core.samples.new_rows import encode_row
-
         if not self._lab.data.dataset:
             return
         typed = {name: field.text() for name, field in self._fields.items()}
