@@ -6,6 +6,8 @@ import locale
 import math
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import resources
@@ -27,6 +29,7 @@ _ENTRIES = {
 LANGUAGES = {code: entry.name for code, entry in _ENTRIES.items()}
 
 _language = "en"
+_minus = "−"
 _catalog = gettext.NullTranslations()
 
 
@@ -78,10 +81,21 @@ def _windows_language() -> str:
     return ""
 
 
+@contextmanager
+def plain_minus() -> Iterator[None]:
+    """Write a hyphen for the minus sign, which many terminals lack and no other program reads as one."""
+    global _minus
+    earlier, _minus = _minus, "-"
+    try:
+        yield
+    finally:
+        _minus = earlier
+
+
 def number(value: float, spec: str = ",") -> str:
     """Format `value` with a `format` spec, using the language's separators."""
     local = current_language()
-    marks = str.maketrans({"-": "−", ".": local.decimal_mark, ",": local.thousands_mark})
+    marks = str.maketrans({"-": _minus, ".": local.decimal_mark, ",": local.thousands_mark})
     return format(value, spec).translate(marks)
 
 

@@ -79,10 +79,14 @@ def constraints(folder: Path) -> list[str]:
     return ["-c", file.as_uri()]
 
 
-def prune(packages: Path) -> None:
+def prune_plugins(packages: Path) -> None:
     for pattern in UNUSED_PLUGINS:
         for plugin in list(packages.glob(f"PySide6/**/plugins/{pattern}")):
             plugin.unlink()
+
+
+def prune(packages: Path) -> None:
+    prune_plugins(packages)
     if sys.platform == "linux":
         for library in [found for pattern in STRIPPED for found in packages.glob(pattern)]:
             # Not in place: uv's files are hard links into its cache, which other environments share.
@@ -112,6 +116,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--nvidia", action="store_true", help="include NVIDIA's CUDA libraries (Linux only)")
     parser.add_argument("--smoke-test", action="store_true", help="test the archive that was built last")
+    parser.add_argument("--this-python", action="store_true", help="take this Python's libraries as they are")
     options = parser.parse_args()
     system, machine = platform.system(), platform.machine()
     if options.nvidia and system != "Linux":
@@ -119,10 +124,11 @@ def main() -> None:
     if system == "Linux" and not (shutil.which("strip") and shutil.which("objdump")):
         parser.error("The build needs binutils. On Debian or Ubuntu: sudo apt install binutils")
     variant = "nvidia" if options.nvidia else "cpu"
-    work, archive = ROOT / "build" / variant, archive_path(system, machine, variant)
+    work, archive = ROOT / "build" / f"{system}-{variant}", archive_path(system, machine, variant)
     if options.smoke_test and not archive.exists():
         parser.error(f"There is no {archive.name} to test. Build it first.")
-    python = environment(work / "environment", requirements(options.nvidia, system, machine))
+    needed = requirements(options.nvidia, system, machine)
+    python = Path(sys.executable) if options.this_python else environment(work / "environment", needed)
     if options.smoke_test:
         run(python, PACKAGING / "smoke.py", archive)
         return

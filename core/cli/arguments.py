@@ -1,6 +1,7 @@
 """The command line: its arguments, and how a failure is reported. The commands are in `commands`."""
 
 import argparse
+import glob
 import logging
 import os
 import sys
@@ -10,7 +11,7 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from core import VERSION
-from core.i18n import _, set_language, system_language
+from core.i18n import _, plain_minus, set_language, system_language
 from core.paths import log_file
 from core.problems import explained
 
@@ -27,7 +28,9 @@ def run(arguments: Sequence[str], open_window: Callable[[Path | None, str | None
             from core.cli import commands
 
             options = _command_parser().parse_args(arguments)
-            getattr(commands, options.command)(options)
+            _expand_wildcards(options)
+            with plain_minus():
+                getattr(commands, options.command)(options)
             return 0
         options = _window_parser().parse_args(arguments)
         return open_window(options.file, options.example)
@@ -40,13 +43,30 @@ def run(arguments: Sequence[str], open_window: Callable[[Path | None, str | None
         return BAD_INPUT
 
 
+def _expand_wildcards(options: argparse.Namespace) -> None:
+    """In each list of files. Windows leaves this to the program."""
+    for name, value in vars(options).items():
+        if isinstance(value, list) and all(isinstance(each, Path) for each in value):
+            setattr(options, name, [found for pattern in value for found in _matching(pattern)])
+
+
+def _matching(pattern: Path) -> list[Path]:
+    if os.path.lexists(pattern):
+        return [pattern]
+    # Only * and ? are wildcards there.
+    found = glob.glob(str(pattern).replace("[", "[[]"))  # noqa: PTH207
+    return [Path(name) for name in sorted(found)] or [pattern]
+
+
 def _prepare_output() -> None:
     for name in ("stdout", "stderr"):
         # A windowed Windows build has neither.
         if getattr(sys, name) is None:
             setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
+        # Into a file or a pipe, Windows would write a code page that lacks most of the world's letters.
+        wants_utf8 = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
         with suppress(AttributeError):
-            getattr(sys, name).reconfigure(errors="replace")
+            getattr(sys, name).reconfigure(encoding="utf-8" if wants_utf8 else None, errors="replace")
     handler: logging.Handler = logging.NullHandler()
     with suppress(OSError):
         log_file().parent.mkdir(parents=True, exist_ok=True)

@@ -15,19 +15,14 @@ import platformdirs
 
 import resources
 from core.atomic_write import replacing
+from core.cli.windows_link import write_link
 from core.files.project_file import SUFFIX
 from core.i18n import _
+from core.paths import is_bundle, own_command
 from core.problems import Problem
 
 MIME_TYPE = "application/x-layerlab"
 _WINDOWS_TYPE = "LayerLab.Project"
-# The paths come through the environment, where no character needs quoting.
-_MAKE_LINK = (
-    "$ErrorActionPreference = 'Stop';"
-    "$link = (New-Object -ComObject WScript.Shell).CreateShortcut($env:LINK_FILE);"
-    "$link.TargetPath = $env:LINK_TARGET; $link.Arguments = [string]$env:LINK_ARGUMENTS;"
-    "$link.IconLocation = $env:LINK_ICON; $link.Save()"
-)
 
 
 def install() -> list[Path | str]:
@@ -40,17 +35,12 @@ def install() -> list[Path | str]:
         raise Problem(_("The shortcut could not be added."), cause) from error
 
 
-def _is_bundle() -> bool:
-    return bool(getattr(sys, "frozen", False))
-
-
 def _launch_command() -> list[str]:
-    # Not resolved: an environment's Python is a link to one that lacks our libraries.
-    program = Path(sys.executable)
+    program, *arguments = own_command()
     if sys.platform == "win32":
         # The twin that opens no console.
-        program = program.with_name("LayerLab.exe" if _is_bundle() else "pythonw.exe")
-    return [str(program)] if _is_bundle() else [str(program), str(Path(__file__).parents[2] / "main.py")]
+        program = str(Path(program).with_name("LayerLab.exe" if is_bundle() else "pythonw.exe"))
+    return [program, *arguments]
 
 
 def _write(path: Path, content: bytes) -> Path:
@@ -108,23 +98,17 @@ def _mime_package() -> str:
 
 
 def _on_windows(command: list[str]) -> list[Path | str]:
-    icon = f"{resources.path('icons', 'app.ico')},0"
-    link = Path(os.environ["APPDATA"], "Microsoft/Windows/Start Menu/Programs/LayerLab.lnk")
-    link.parent.mkdir(parents=True, exist_ok=True)
-    _run(
-        *("powershell", "-NoProfile", "-NonInteractive", "-Command", _MAKE_LINK),
-        LINK_FILE=str(link),
-        LINK_TARGET=command[0],
-        LINK_ARGUMENTS=subprocess.list2cmdline(command[1:]),
-        LINK_ICON=icon,
-    )
+    icon = resources.path("icons", "app.ico")
     classes = {
         SUFFIX: _WINDOWS_TYPE,
         _WINDOWS_TYPE: _("LayerLab project"),
-        rf"{_WINDOWS_TYPE}\DefaultIcon": icon,
+        rf"{_WINDOWS_TYPE}\DefaultIcon": f"{icon},0",
         rf"{_WINDOWS_TYPE}\shell\open\command": " ".join(f'"{part}"' for part in (*command, "%1")),
     }
     _register({rf"Software\Classes\{key}": value for key, value in classes.items()})
+    link = Path(os.environ["APPDATA"], "Microsoft/Windows/Start Menu/Programs/LayerLab.lnk")
+    link.parent.mkdir(parents=True, exist_ok=True)
+    write_link(link, command, icon)
     return [link, *(rf"HKEY_CURRENT_USER\Software\Classes\{key}" for key in classes)]
 
 
@@ -143,7 +127,7 @@ def _on_macos(command: list[str]) -> list[Path | str]:
     """Only a launcher. Finder hands a file to an app as an event, which a script cannot receive."""
     from PIL import Image
 
-    if _is_bundle():
+    if is_bundle():
         cause = _("Drag it into Applications. It then opens .layerlab files too.")
         raise Problem(_("On macOS, the LayerLab app needs no shortcut."), cause)
     app = Path.home() / "Applications" / "LayerLab.app"
@@ -167,6 +151,5 @@ def _on_macos(command: list[str]) -> list[Path | str]:
     return [app]
 
 
-def _run(*command: str, **variables: str) -> None:
-    environment = {**os.environ, **variables}
-    subprocess.run(command, env=environment, check=True, capture_output=True, text=True, errors="replace")
+def _run(*command: str) -> None:
+    subprocess.run(command, check=True, capture_output=True, text=True, errors="replace")

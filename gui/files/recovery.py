@@ -8,10 +8,11 @@ import secrets
 import time
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from PySide6.QtCore import QDateTime, QLocale, QLockFile, QObject, QTimer, Signal
 
+from core.atomic_write import replacing
 from core.files import project_file
 from core.files.project_file import SUFFIX, Work
 from core.i18n import _
@@ -31,7 +32,11 @@ def _lock(path: Path) -> QLockFile | None:
     lock = QLockFile(str(path.with_suffix(".lock")))
     # Only the death of its process frees a lock, never its age.
     lock.setStaleLockTime(0)
-    return lock if lock.tryLock(0) else None
+    if lock.tryLock(0):
+        return lock
+    # Qt cannot tell whether a process on another computer lives. The file system can: it refuses this
+    # removal while the lock is held.
+    return lock if lock.removeStaleLockFile() and lock.tryLock(0) else None
 
 
 def _note(copy: Path) -> Path:
@@ -42,6 +47,11 @@ def _note(copy: Path) -> Path:
 def _origin(copy: Path) -> Path | None:
     noted = _note(copy).read_bytes() if _note(copy).exists() else b""
     return Path(os.fsdecode(noted)) if noted else None
+
+
+def _reachable(origin: Path | None) -> Path | None:
+    """A path that was noted on another computer may mean nothing on this one."""
+    return origin if origin and origin.is_absolute() and os.path.isdir(origin.parent) else None  # noqa: PTH112
 
 
 def _remove(copy: Path) -> None:
@@ -61,6 +71,7 @@ class Recovery(QObject):
         self._copy = self._folder / f"{secrets.token_hex(8)}{SUFFIX}"
         self._lock = _lock(self._copy)
         self._offered: tuple[Path, QLockFile] | None = None
+        self._warned = False
         self._timer = QTimer(self, singleShot=True, interval=_SOONEST_MS)
         self._timer.timeout.connect(self._write)
         lab.document.saved_changed.connect(self._follow)
@@ -76,6 +87,10 @@ class Recovery(QObject):
             self._timer.start()
 
     def _write(self) -> None:
+        if not self._lab.saver.idle:
+            # Copies must not queue up ahead of the user's own Save.
+            self._timer.start()
+            return
         work, path = self._document.work(), self._document.path
 
         def write() -> float:
@@ -84,13 +99,21 @@ class Recovery(QObject):
             return time.thread_time() - started
 
         def pace(seconds: float) -> None:
+            self._warned = False
             self._timer.setInterval(min(_LATEST_MS, max(_SOONEST_MS, round(1000 * _PATIENCE * seconds))))
 
-        # A disk that refuses the copy will refuse a save too, and that is when the user is told.
-        self._lab.saver.run(self, write, pace, lambda _problem: None)
+        self._lab.saver.run(self, write, pace, self._warn)
+
+    def _warn(self, _problem: Problem) -> None:
+        if not self._warned:
+            self._warned = True
+            headline = _("No recovery copy of your work can be kept.")
+            cause = _("The folder {path} is full or cannot be written to. Save your work often.")
+            self._lab.notices.report(Problem(headline, cause.format(path=self._folder)))
 
     def _save(self, work: Work, path: Path | None) -> None:
-        _note(self._copy).write_bytes(os.fsencode(path.resolve()) if path else b"")
+        with replacing(_note(self._copy)) as note:
+            note.write(os.fsencode(path.resolve()) if path else b"")
         project_file.save(self._copy, work)
 
     def close(self, discard: bool) -> None:
@@ -123,7 +146,8 @@ class Recovery(QObject):
         moment = QDateTime.fromSecsSinceEpoch(int(self._offered[0].stat().st_mtime))
         origin, when = _origin(self._offered[0]), QLocale().toString(moment, QLocale.FormatType.ShortFormat)
         headline = _("Unsaved work on “{name}” from {time} was kept.")
-        headline = headline.format(name=origin.stem if origin else _("Untitled"), time=when)
+        # A Windows path splits at either kind of slash, whichever system noted it.
+        headline = headline.format(name=PureWindowsPath(origin).stem if origin else _("Untitled"), time=when)
         return Notice(
             "warning", headline, "", ((_("Bring it back"), self._restore), (_("Discard it"), self._confirm))
         )
@@ -141,7 +165,7 @@ class Recovery(QObject):
 
         def show(work: Work) -> None:
             if offered is self._offered:
-                self._files.opening.show(work, _origin(copy))
+                self._files.opening.show(work, _reachable(_origin(copy)))
                 self._document.touch()
                 self._lab.saver.run(self, take_over, lambda _none: self._release(), self._lab.notices.report)
 

@@ -15,7 +15,8 @@ from core.problems import explained
 from gui.shell.window import Window
 
 # Each of the window's many small Python calls waits this long for a busy worker. Python's default is 5 ms.
-_SWITCH_SECONDS = 0.0002
+# Windows waits in whole milliseconds, so there anything shorter is a spin.
+_SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0002
 _COLLECT_MS = 250
 # Every this many collections is a full one, if the worker is idle.
 _FULL_EVERY = 120
@@ -59,7 +60,8 @@ class _FileOpenFilter(QObject):
 def run(file: Path | None, example: str | None) -> int:
     sys.setswitchinterval(_SWITCH_SECONDS)
     qInstallMessageHandler(lambda _kind, _context, text: logging.getLogger("qt").warning(text))
-    app = QApplication.instance() or QApplication(sys.argv[:1])
+    # macOS repeats a file among the arguments as an event. Qt drops that only if it knows the arguments.
+    app = QApplication.instance() or QApplication(sys.argv)
     QApplication.setApplicationName("LayerLab")
     QApplication.setDesktopFileName("layerlab")
     QApplication.setStyle("Fusion")

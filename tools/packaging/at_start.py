@@ -9,3 +9,5 @@ if sys.platform == "linux":
     os.environ.pop("LD_LIBRARY_PATH", None)
     if "LD_LIBRARY_PATH_ORIG" in os.environ:
         os.environ["LD_LIBRARY_PATH"] = os.environ["LD_LIBRARY_PATH_ORIG"]
+# So the copy of the app that reads a model file must find those libraries afresh.
+os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"

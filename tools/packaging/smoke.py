@@ -30,6 +30,16 @@ EXPORTS = {
     "notebook": "rede.ipynb",
 }
 _NOBODY = 65534
+# Every Windows program gets the variables that begin so. Python asks them which processor it runs on.
+_WINDOWS_OWN = (
+    "SYSTEM",
+    "WINDIR",
+    "COMSPEC",
+    "PROCESSOR_",
+    "NUMBER_OF_PROCESSORS",
+    "LOCALAPPDATA",
+    "APPDATA",
+)
 
 
 class App:
@@ -44,7 +54,7 @@ class App:
             }[sys.platform]
         )
         self._variables = {
-            **{name: os.environ[name] for name in ("SYSTEMROOT", "LOCALAPPDATA") if name in os.environ},
+            **{name: value for name, value in os.environ.items() if name.startswith(_WINDOWS_OWN)},
             **dict.fromkeys(("HOME", "USERPROFILE", "TEMP", "PATH"), str(home)),
             "LAYERLAB_HOME": str(self.log.parent),
             "LANG": "C.UTF-8",
@@ -58,8 +68,10 @@ class App:
     def _options(self, variables: dict[str, str]) -> dict[str, Any]:
         return {"cwd": self.home, "env": {**self._variables, **variables}, **self.user}
 
-    def run(self, *arguments: str, **variables: str) -> subprocess.CompletedProcess[bytes]:
-        command = [str(self.program), *arguments]
+    def run(
+        self, *arguments: str, program: Path | None = None, **variables: str
+    ) -> subprocess.CompletedProcess[bytes]:
+        command = [str(program or self.program), *arguments]
         return subprocess.run(command, capture_output=True, timeout=600, **self._options(variables))
 
     def ask(self, *arguments: str) -> Any:
@@ -104,13 +116,35 @@ def trains_and_exports(app: App) -> str:
 def reads_digits(app: App) -> str:
     picture = Image.new("RGB", (200, 200), "white")
     ImageDraw.Draw(picture).line([(200 * x, 200 * y) for x, y in SEVEN], "black", 12)
-    names = ["sete.png", "sete.jpg", "sete.heic"]
-    for name in names:
+    for name in ("sete.png", "sete.jpg", "sete.heic"):
         picture.save(app.home / name)
     (app.home / "sete.jsonl").write_text(json.dumps({"strokes": [SEVEN]}))
-    labels = [answer["label"] for answer in app.ask("predict", *names, "sete.jsonl")]
+    labels = [answer["label"] for answer in app.ask("predict", "sete.*")]
     assert labels == ["7"] * 4, labels
     return "7 in PNG, JPEG, HEIC and strokes"
+
+
+def trains_digits(app: App) -> str:
+    app.ask("train", "--example", "digits", "--epochs", "2", "--out", "dígitos.layerlab")
+    app.ask("export", "dígitos.layerlab", "--to", "h5", "--out", "dígitos.h5")
+    for model in ("dígitos.layerlab", "dígitos.h5"):
+        assert app.ask("predict", "--model", model, "sete.png")[0]["label"] == "7", model
+    return "and reads the 7 with the project and with its HDF5 export"
+
+
+def refuses_a_model_that_hangs_hdf5(app: App) -> str:
+    stored = bytearray((app.home / "dígitos.h5").read_bytes())
+    first_item = stored.index(b"GCOL") + 16
+    stored[first_item : first_item + 16] = bytes(16)
+    (app.home / "estragado.h5").write_bytes(stored)
+    # With the window's program, which on Windows has no console, and must start itself all the same.
+    good, bad = (
+        app.run("predict", "--model", model, "sete.png", program=app.window_program)
+        for model in ("dígitos.h5", "estragado.h5")
+    )
+    assert good.stdout.startswith(b"7"), good
+    assert bad.returncode == 2 and "“estragado.h5”" in bad.stderr.decode() and b"damaged" in bad.stderr, bad
+    return "and says so in UTF-8"
 
 
 def reads_tables(app: App) -> str:
@@ -160,6 +194,14 @@ def works_in_its_window(app: App) -> str:
     return smoke_window.train_and_draw(app, SEVEN)
 
 
+def trains_in_its_window(app: App) -> str:
+    import smoke_keyboard
+
+    smoke_keyboard.train_and_save(app, app.home / "dígitos.layerlab")
+    assert app.ask("predict", "--model", "dígitos.layerlab", "sete.jsonl")[0]["label"] == "7"
+    return "and the weights that it saves read a drawn 7"
+
+
 def says_there_is_no_display(app: App) -> str:
     done = app.run()
     assert (done.returncode, done.stderr.count(b"\n")) == (2, 1) and b"no display" in done.stderr, done
@@ -167,13 +209,20 @@ def says_there_is_no_display(app: App) -> str:
 
 
 def main(archive: Path) -> None:
+    sys.stdout.reconfigure(encoding="utf-8")
     pillow_heif.register_heif_opener()
-    window = (says_there_is_no_display, works_in_its_window) if sys.platform == "linux" else (stays_open,)
+    window = {
+        "linux": (says_there_is_no_display, works_in_its_window),
+        "win32": (trains_in_its_window,),
+        "darwin": (stays_open,),
+    }[sys.platform]
     with installed(archive) as app:
         try:
             for check in (
                 trains_and_exports,
                 reads_digits,
+                trains_digits,
+                refuses_a_model_that_hangs_hdf5,
                 reads_tables,
                 reads_photos,
                 speaks_portuguese,

@@ -4,25 +4,23 @@ import os
 import pickle
 import subprocess
 import sys
-from pathlib import Path
 from typing import BinaryIO
 
 from core import i18n
 from core.files.keras.model_file import HDF5, ZIP, ModelFile, Refused, read_model_file
+from core.paths import own_command
 
 # Many times what a whole file takes on a slow computer.
 SECONDS = 20
 _BYTES_A_SECOND = 5_000_000
-_START = f"import sys; sys.path.insert(0, sys.argv[1]); from {__name__} import serve; serve()"
 
 
 def read_apart(file: BinaryIO) -> ModelFile:
     """`file` must be unread. It raises what `read_model_file` raises."""
-    # A bundle has no Python of its own to start, and JSON never reaches HDF5.
-    if getattr(sys, "frozen", False) or not _holds_hdf5(file):
+    # JSON never reaches HDF5.
+    if not _holds_hdf5(file):
         return read_model_file(file)
-    # -P keeps any Python files in the working folder from being imported.
-    command = [sys.executable, "-P", "-c", _START, str(Path(__file__).parents[3]), i18n.language()]
+    command = [*own_command(), "--read-model", i18n.language()]
     seconds = SECONDS + os.fstat(file.fileno()).st_size / _BYTES_A_SECOND
     try:
         done = subprocess.run(command, stdin=file, capture_output=True, timeout=seconds, check=True)
@@ -41,11 +39,16 @@ def _holds_hdf5(file: BinaryIO) -> bool:
     return start.startswith((HDF5, ZIP))
 
 
-def serve() -> None:
-    """Read the file on standard input, and put the answer on standard output."""
-    i18n.set_language(sys.argv[2])
+def serve(language: str) -> int:
+    """Read the file on standard input, and put the answer on standard output. main.py calls this."""
+    i18n.set_language(language)
     try:
         answer: ModelFile | Exception = read_model_file(sys.stdin.buffer)
     except Refused as refusal:
         answer = refusal
+    except Exception:
+        # Left uncaught, it would open an error box in the Windows app.
+        return 1
     pickle.dump(answer, sys.stdout.buffer)
+    sys.stdout.flush()
+    return 0

@@ -85,7 +85,7 @@ def test_a_refusal_is_explained(user):
 
 @pytest.mark.parametrize("frozen", [False, True])
 def test_windows_is_asked_for_the_twin_with_no_console(user, monkeypatch, frozen):
-    registry, link = {}, {}
+    registry, links = {}, {}
     winreg = SimpleNamespace(
         HKEY_CURRENT_USER="HKEY_CURRENT_USER",
         REG_SZ=1,
@@ -95,7 +95,7 @@ def test_windows_is_asked_for_the_twin_with_no_console(user, monkeypatch, frozen
     with monkeypatch.context() as patch:
         patch.setitem(sys.modules, "winreg", winreg)
         patch.setattr(ctypes, "windll", shell, raising=False)
-        patch.setattr(subprocess, "run", lambda command, env, **options: link.update(env))
+        patch.setattr(shortcut, "write_link", lambda path, command, icon: links.update({path: command}))
         patch.setattr(sys, "platform", "win32")
         patch.setattr(sys, "frozen", frozen, raising=False)
         patch.setattr(sys, "executable", str(user / ("LayerLab-console.exe" if frozen else "python.exe")))
@@ -104,8 +104,18 @@ def test_windows_is_asked_for_the_twin_with_no_console(user, monkeypatch, frozen
     classes = "HKEY_CURRENT_USER\\Software\\Classes\\"
     opener = registry[classes + registry[classes + ".layerlab"] + "\\shell\\open\\command"]
     assert opener == (f'"{target}" "%1"' if frozen else f'"{target}" "{MAIN}" "%1"')
-    assert link["LINK_TARGET"] == str(target)
-    assert written == [Path(link["LINK_FILE"]), *registry]
+    assert links[written[0]][0] == str(target) and written[1:] == list(registry)
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="asks the Windows shell")
+def test_a_windows_link_is_made_with_no_powershell(user, monkeypatch):
+    from PySide6.QtCore import QFileInfo
+
+    monkeypatch.setenv("PATH", "")
+    link = user / "LayerLab.lnk"
+    shortcut.write_link(link, [sys.executable, "lição 1.py"], user / "app.ico")
+    assert Path(QFileInfo(str(link)).symLinkTarget()).samefile(sys.executable)
+    assert '"lição 1.py"'.encode("utf-16-le") in link.read_bytes()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="runs a shell script")

@@ -12,6 +12,7 @@ from core.engine.libraries import keras
 from core.engine.predictor import Predictor
 from core.engine.trainer import Trainer
 from core.files import project_file
+from core.files.keras import model_process
 from core.files.keras.model_import import import_model, import_source_run, load_weights
 from core.jobs import transfer
 from core.problems import Problem
@@ -21,13 +22,14 @@ from core.samples import dataset
 
 L = keras.layers
 KERAS_2 = Path(__file__).with_name("keras2")
+HOLDS_HDF5 = model_process._holds_hdf5
 PICTURES = np.random.default_rng(0).integers(0, 256, (3, 28, 28, 1), np.uint8)
 
 
 @pytest.fixture(autouse=True)
-def as_in_a_bundle(monkeypatch):
+def in_this_process(monkeypatch):
     """Saves starting a process for each file. The round trips in test_exporting.py do start one."""
-    monkeypatch.setattr("sys.frozen", True, raising=False)
+    monkeypatch.setattr(model_process, "_holds_hdf5", lambda file: False)
 
 
 def sequential(shape, *layers):
@@ -259,7 +261,7 @@ def test_a_file_that_is_cut_short_is_refused(name, tmp_path):
 
 
 def test_a_file_that_makes_hdf5_hang_is_refused(tmp_path, monkeypatch):
-    monkeypatch.delattr("sys.frozen")
+    monkeypatch.setattr(model_process, "_holds_hdf5", HOLDS_HDF5)
     monkeypatch.setattr("core.files.keras.model_process.SECONDS", 2)
     stored = bytearray((KERAS_2 / "iris.h5").read_bytes())
     first_item = stored.index(b"GCOL") + 16
@@ -269,7 +271,7 @@ def test_a_file_that_makes_hdf5_hang_is_refused(tmp_path, monkeypatch):
 
 
 def test_the_reading_process_passes_on_a_refusal_and_imports_nothing_from_here(tmp_path, monkeypatch):
-    monkeypatch.delattr("sys.frozen")
+    monkeypatch.setattr(model_process, "_holds_hdf5", HOLDS_HDF5)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "h5py.py").write_text("raise SystemExit(1)")
     with h5py.File(tmp_path / "a.h5", "w") as file:
