@@ -22,11 +22,10 @@ class Language:
     cell_separator: str
 
 
-_ENTRIES = {
+LANGUAGES = {
     "en": Language("English", decimal_mark=".", thousands_mark=",", cell_separator=","),
     "pt_BR": Language("Português (Brasil)", decimal_mark=",", thousands_mark=".", cell_separator=";"),
 }
-LANGUAGES = {code: entry.name for code, entry in _ENTRIES.items()}
 
 _language = "en"
 _minus = "−"
@@ -51,7 +50,7 @@ def language() -> str:
 
 
 def current_language() -> Language:
-    return _ENTRIES[_language]
+    return LANGUAGES[_language]
 
 
 def set_language(code: str) -> None:

@@ -50,7 +50,8 @@ def resolve(wanted: list[str], *options: str, preferred: list[str] | None = None
         return output.read_text(encoding="utf-8").splitlines()
 
 
-def refresh(upgrade: bool) -> None:
+def refreshed(upgrade: bool) -> str:
+    """The text of pyproject.toml, with its pins brought up to date."""
     settings = read()
     groups = settings["dependency-groups"]
     earlier = [] if upgrade else [pin for pins in pinned(settings).values() for pin in pins]
@@ -74,39 +75,29 @@ def refresh(upgrade: bool) -> None:
     for key, pins in lists.items():
         lines = "".join(f'    "{pin}",\n' for pin in pins)
         text = re.sub(rf"(?ms)^{key} = \[$.*?^\]$", f"{key} = [\n{lines}]", text)
-    PYPROJECT.write_text(text, encoding="utf-8", newline="\n")
+    return text
 
 
-def unpinned(wanted: list[str], pins: list[str], system: str, python: str) -> set[str]:
-    """What an install of `wanted` and `pins` would take there, beyond `pins`."""
-    taken = resolve(wanted + pins, "--python-platform", system, "--python-version", python)
-    return set(taken) - {pin.partition(";")[0].strip() for pin in pins}
+def fault(system: str, python: str) -> str | None:
+    """A library's wheels may differ in what they ask for, so each system and Python is tried by itself."""
+    pins = [pin for pins in pinned(read()).values() for pin in pins]
+    try:
+        taken = resolve(pins, "--python-platform", system, "--python-version", python)
+    except subprocess.CalledProcessError:
+        return f"No wheels fit {system} on Python {python}."
+    loose = set(taken) - {pin.partition(";")[0].strip() for pin in pins}
+    return f"Not pinned for {system} on Python {python}: {', '.join(sorted(loose))}." if loose else None
 
 
 def check() -> None:
-    settings = read()
-    groups, pins = settings["dependency-groups"], pinned(settings)
-    app = pins["dependencies"]
-    installs = {
-        "the app": (groups["app"], app),
-        "the gpu extra": (groups["cuda"], app + pins["gpu"]),
-        "the tools": (groups["dev"] + groups["bundle"], app + pins["constraint-dependencies"]),
-        "the wheel's builder": (groups["wheel"], pins["requires"]),
-    }
+    if refreshed(upgrade=False) != PYPROJECT.read_text(encoding="utf-8"):
+        sys.exit("The pins do not match [dependency-groups]. Run tools/pin.py.")
     # Side by side, because each one mostly waits for the registry.
-    with ThreadPoolExecutor(8) as pool:
-        answers = {
-            f"{name} on {system}, Python {python}": pool.submit(unpinned, *installs[name], system, python)
-            for name, system, python in product(installs, (LINUX, WINDOWS, MACOS), PYTHONS)
-        }
-    for place, answer in answers.items():
-        if answer.exception():
-            sys.exit(f"Stopped: there are no wheels that fit for {place}.")
-        if answer.result():
-            sys.exit(f"Not pinned for {place}: {', '.join(sorted(answer.result()))}. Run tools/pin.py.")
-    print(
-        f"Every library is pinned, with wheels for Linux, Windows and macOS on Python {', '.join(PYTHONS)}."
-    )
+    with ThreadPoolExecutor(6) as pool:
+        tries = [pool.submit(fault, *computer) for computer in product((LINUX, WINDOWS, MACOS), PYTHONS)]
+    if faults := [found for each in tries if (found := each.result())]:
+        sys.exit("\n".join(faults))
+    print(f"Every library is pinned, with wheels for Linux, Windows and macOS on {', '.join(PYTHONS)}.")
 
 
 def main() -> None:
@@ -118,7 +109,7 @@ def main() -> None:
     if options.check:
         check()
     else:
-        refresh(options.upgrade)
+        PYPROJECT.write_text(refreshed(options.upgrade), encoding="utf-8", newline="\n")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The menu bar."""
 
+import sys
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -152,12 +153,14 @@ class Menus(QMenuBar):
 
     def _view(self, presenting: bool) -> QMenu:
         make = self._actions.make
-        presentation = make(_("Presentation mode"), self.presentation_toggled.emit, "F11")
-        sidebar = make(_("Hide or show the sidebar"), self.sidebar_toggled.emit, "F9")
+        # macOS keeps F11 for itself, and has standard keys for both. Qt's Meta is its Control key.
+        full_screen, hide = ("Ctrl+Meta+F", "Ctrl+Meta+S") if sys.platform == "darwin" else ("F11", "F9")
+        presentation = make(_("Presentation mode"), self.presentation_toggled.emit, full_screen)
+        sidebar = make(_("Hide or show the sidebar"), self.sidebar_toggled.emit, hide)
         presentation.setCheckable(True)
         presentation.setChecked(presenting)
         looks = [("", _("As the system")), ("light", _("Light")), ("dark", _("Dark"))]
-        languages = [("", _("As the system")), *LANGUAGES.items()]
+        languages = [("", _("As the system")), *((code, each.name) for code, each in LANGUAGES.items())]
         choices = [
             _one_of(
                 QMenu(title, self), options, self._preferences.text(name), partial(self.preferred.emit, name)

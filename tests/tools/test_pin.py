@@ -42,9 +42,5 @@ def test_every_promised_python_is_checked():
 
 
 def test_the_check_names_a_library_that_came_in_unpinned(monkeypatch):
-    def resolve(wanted, *options):
-        return ["six==1.0"] if pin.WINDOWS in options else []
-
-    monkeypatch.setattr(pin, "resolve", resolve)
-    with pytest.raises(SystemExit, match=r"Not pinned for the app on .*windows.*six==1\.0"):
-        pin.check()
+    monkeypatch.setattr(pin, "resolve", lambda pins, *options: [pins[0], "newcomer==1.0"])
+    assert pin.fault(pin.WINDOWS, "3.14").endswith("Python 3.14: newcomer==1.0.")
