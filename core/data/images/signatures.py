@@ -2,7 +2,7 @@
 
 Signatures are stored in files, so how they are made must never change. Each bit says on which side of a fixed
 random plane the picture's coarse layout lies (Charikar's SimHash), so the number of bits that differ measures
-the angle between two layouts. The 32 bytes hold no colour, and nothing finer than a twelfth of the side.
+the angle between two layouts. They hold only the mean colour, and nothing finer than a twelfth of the side.
 """
 
 import hashlib
@@ -17,7 +17,7 @@ from core.data.images.thumbnails import SIDE, batches, photo_like, resizing, thu
 Signatures = NDArray[np.uint64]
 
 # A signature is 256 bits of hash and then these bytes, as five little-endian words.
-_BRIGHTNESS, _CONTRAST, _IS_PHOTO, _READ_AT = range(32, 36)
+_BRIGHTNESS, _CONTRAST, _IS_PHOTO, _READ_AT, _CHANNELS, _RED, _BLUE = range(32, 39)
 _WORDS = 5
 _TERMS = 12
 _NEIGHBOURS = 8
@@ -47,6 +47,9 @@ def signatures(pixels: Array) -> Signatures:
         packed[batch, :32] = np.packbits(terms.reshape(len(grey), -1) @ planes > 0, axis=1)
         packed[batch, _BRIGHTNESS] = brightness
         packed[batch, _CONTRAST] = (abs(terms[:, :4, :4]).sum(axis=(1, 2)) // 2**20).clip(max=255)
+        totals = pixels[batch].sum(axis=1, dtype=np.uint32).sum(axis=1)
+        packed[batch, [_RED, _BLUE]] = totals[:, [0, -1]] // (pixels.shape[1] * pixels.shape[2])
+    packed[:, _CHANNELS] = pixels.shape[3]
     packed[:, _IS_PHOTO] = photo_like(small)
     packed[:, _READ_AT] = min(*pixels.shape[1:3], 255)
     return packed.view("<u8").astype(np.uint64)
@@ -78,7 +81,9 @@ def resembles(signatures: Signatures, seen: Signatures) -> NDArray[np.bool_]:
     if not len(signatures) or not len(seen):
         return np.zeros(len(signatures), bool)
     new, old = _unpacked(signatures), _unpacked(np.unique(seen, axis=0))
-    rows, bits_apart = nearest(_bits(new), _bits(old), _NEIGHBOURS)
+    rows, distances = nearest(_searched(new), _searched(old), _NEIGHBOURS)
+    differing = np.bitwise_count(new[:, None, :32] ^ old[rows, :32]).sum(axis=2)
+    bits_apart = np.where(np.isfinite(distances), differing, np.inf)
 
     def both(byte: int) -> Array:
         return np.array(np.broadcast_arrays(new[:, byte, None], old[rows, byte]), np.int16)
@@ -89,6 +94,8 @@ def resembles(signatures: Signatures, seen: Signatures) -> NDArray[np.bool_]:
     tolerance[sides[0] == sides[1]] = _SAME_PICTURE
     same = (bits_apart <= tolerance) & (brighter <= 1 + tolerance / 16)
     same &= np.ptp(contrast, axis=0) <= 1 + contrast.max(axis=0) * tolerance / 100
+    recoloured = np.maximum(np.ptp(both(_RED), axis=0), np.ptp(both(_BLUE), axis=0)) > 1 + tolerance / 16
+    same &= ~(recoloured & (both(_CHANNELS) == 3).all(axis=0))
 
     # A looser match counts only if it stands out from the pictures that merely look alike.
     rival = bits_apart[:, -1:]
@@ -105,5 +112,8 @@ def _unpacked(signatures: Signatures) -> Array:
     return np.ascontiguousarray(signatures, "<u8").view(np.uint8)
 
 
-def _bits(packed: Array) -> Array:
-    return np.unpackbits(packed[:, :32], axis=1)
+def _searched(packed: Array) -> Array:
+    """The bits, and a little of the brightness, which is all that tells one flat grey from another."""
+    return np.hstack(
+        [np.unpackbits(packed[:, :32], axis=1), packed[:, _BRIGHTNESS, None] / 16], dtype=np.float16
+    )
