@@ -10,7 +10,6 @@ import subprocess
 import sys
 import tempfile
 import tomllib
-from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -92,11 +91,9 @@ def fault(system: str, python: str) -> str | None:
 def check() -> None:
     if refreshed(upgrade=False) != PYPROJECT.read_text(encoding="utf-8"):
         sys.exit("The pins do not match [dependency-groups]. Run tools/pin.py.")
-    # Side by side, because each one mostly waits for the registry.
-    with ThreadPoolExecutor(6) as pool:
-        tries = [pool.submit(fault, *computer) for computer in product((LINUX, WINDOWS, MACOS), PYTHONS)]
-    if faults := [found for each in tries if (found := each.result())]:
-        sys.exit("\n".join(faults))
+    for system, python in product((LINUX, WINDOWS, MACOS), PYTHONS):
+        if found := fault(system, python):
+            sys.exit(found)
     print(f"Every library is pinned, with wheels for Linux, Windows and macOS on {', '.join(PYTHONS)}.")
 
 

@@ -18,7 +18,6 @@ sys.path.insert(0, str(ROOT))
 from tools import bundle
 
 HOME = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "layerlab-wine"
-PREFIX = HOME / "prefix"
 PYTHON_VERSION = "3.11"
 UV = os.environ.get("UV", "uv")
 PROGRAMS = ("wine", "Xvfb", "x86_64-w64-mingw32-ld", "micromamba", UV)
@@ -55,7 +54,8 @@ def windows_python(name: str, needed: list[str]) -> Path:
 
 @contextmanager
 def wine_running(python: Path) -> Iterator[None]:
-    """Wine, on a screen of its own."""
+    """Wine, with a screen and a C: drive of its own, so that a build and the tests can run side by side."""
+    prefix = python.with_name(f"{python.name}-prefix")
     screen = ("Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24", "-noreset")
     with subprocess.Popen(screen, stdout=subprocess.PIPE, text=True) as xvfb:
         try:
@@ -63,34 +63,34 @@ def wine_running(python: Path) -> Iterator[None]:
             os.environ.update(
                 DISPLAY=f":{xvfb.stdout.readline().strip()}",
                 LC_ALL="C.UTF-8",
-                WINEPREFIX=str(PREFIX),
+                WINEPREFIX=str(prefix),
                 WINEDEBUG="-all",
                 # No offers to download .NET or a browser, no entries in Linux's menu, no crash dialog.
                 WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe,winedbg.exe=d",
                 WINEPATH=f"Z:{python};Z:{python}/Library/bin".replace("/", "\\"),
             )
-            if not (PREFIX / "ready").exists():
-                make_prefix(python)
+            if not (prefix / "ready").exists():
+                make_prefix(prefix, python)
             os.environ["WINEDLLOVERRIDES"] += f";{NOT_FROM_WINE}=n,b"
             yield
         finally:
-            subprocess.run(["wineserver", "--kill"], env={**os.environ, "WINEPREFIX": str(PREFIX)})
+            subprocess.run(["wineserver", "--kill"], env={**os.environ, "WINEPREFIX": str(prefix)})
             xvfb.terminate()
 
 
-def make_prefix(python: Path) -> None:
+def make_prefix(prefix: Path, python: Path) -> None:
     wine("wineboot", "--init")
     wine("winecfg", "-v", "win10")
-    system, code = PREFIX / "drive_c" / "windows" / "system32", HOME / "stand-in.o"
+    system, code = prefix / "drive_c" / "windows" / "system32", prefix / "stand-in.o"
     subprocess.run(["x86_64-w64-mingw32-as", "-o", code], input=STAND_IN_CODE, text=True, check=True)
     for name, exports in STAND_INS.items():
-        definition, library = HOME / f"{name}.def", system / f"{name}.dll"
+        definition, library = prefix / f"{name}.def", system / f"{name}.dll"
         definition.write_text("\n".join([f"LIBRARY {name}.dll", "EXPORTS", *exports, ""]), encoding="utf-8")
         library.unlink(missing_ok=True)
         bundle.run("x86_64-w64-mingw32-ld", "--shared", "-e", "DllMain", "-o", library, code, definition)
     (system / "ucrtbase.dll").unlink()
     shutil.copyfile(python / "ucrtbase.dll", system / "ucrtbase.dll")
-    (PREFIX / "ready").touch()
+    (prefix / "ready").touch()
 
 
 def wine(*command: str | Path) -> None:

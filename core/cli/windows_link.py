@@ -21,7 +21,9 @@ def write_link(path: Path, command: list[str], icon: Path) -> None:
 
     def call(interface: ctypes.c_void_p, place: int, *arguments: object) -> None:
         methods = ctypes.cast(interface, ctypes.POINTER(ctypes.POINTER(ctypes.c_void_p))).contents
-        ctypes.WINFUNCTYPE(ctypes.HRESULT)(methods[place])(interface, *arguments)
+        # Each argument is a pointer or a small number, and void* takes both.
+        prototype = ctypes.WINFUNCTYPE(ctypes.HRESULT, *[ctypes.c_void_p] * (1 + len(arguments)))
+        prototype(methods[place])(interface, *arguments)
 
     link, file = ctypes.c_void_p(), ctypes.c_void_p()
     ole = ctypes.OleDLL("ole32")
@@ -31,6 +33,6 @@ def write_link(path: Path, command: list[str], icon: Path) -> None:
     call(link, _SET_ARGUMENTS, subprocess.list2cmdline(command[1:]))
     call(link, _SET_ICON, str(icon), 0)
     call(link, _QUERY_INTERFACE, _I_PERSIST_FILE, ctypes.byref(file))
-    call(file, _SAVE, str(path), True)
+    call(file, _SAVE, str(path), 1)
     call(file, _RELEASE)
     call(link, _RELEASE)
