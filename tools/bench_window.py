@@ -100,9 +100,9 @@ def pen(app: "Driver") -> Figures:
         QTest.mousePress(pad, LEFT, pos=QPoint(100, 60))
         delays = []
         for step in range(60):
-            before, place = bars.shards, QPoint(160 + 2 * step, 100 + 3 * step)
+            before, place = bars.shares, QPoint(160 + 2 * step, 100 + 3 * step)
             delays.append(
-                timed(app, lambda p=place: QTest.mouseMove(pad, p), lambda b=before: bars.shards is not b)
+                timed(app, lambda p=place: QTest.mouseMove(pad, p), lambda b=before: bars.shares is not b)
             )
             app.pause(0.011)
         QTest.mouseRelease(pad, LEFT, pos=place)
