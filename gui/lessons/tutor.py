@@ -1,17 +1,22 @@
 """Where the learner is in a lesson. The window owns it, so it outlasts a change of theme or language."""
 
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
 from core.i18n import _
-from core.lessons.lesson import Lesson, built_in, read_lesson
 from gui.files.dialogs import kind
 from gui.files.files import Files
-from gui.lessons.attempt import Attempt
-from gui.lessons.performer import Performer
 from gui.state.lab import Lab
 from gui.state.preferences import Preferences
+
+# Lessons are imported when they are first opened, which keeps them out of the launch.
+if TYPE_CHECKING:
+    from core.lessons.lesson import Lesson
+    from gui.lessons.attempt import Attempt
+    from gui.lessons.performer import Performer
 
 _FINISHED = "finished-lessons"
 
@@ -30,12 +35,20 @@ class Tutor(QObject):
         self.passed: set[int] = set()
         # Opened from a teacher's files.
         self._own: dict[Path, Lesson] = {}
-        self.performer = Performer(lab, files, self)
-        self.performer.changed.connect(self.changed)
         files.lesson_given.connect(self.open_file)
 
+    @cached_property
+    def performer(self) -> "Performer":
+        from gui.lessons.performer import Performer
+
+        made = Performer(self._lab, self._files, self)
+        made.changed.connect(self.changed)
+        return made
+
     @property
-    def lessons(self) -> list[Lesson]:
+    def lessons(self) -> list["Lesson"]:
+        from core.lessons.lesson import built_in
+
         return [*self._own.values(), *built_in()]
 
     @property
@@ -67,15 +80,18 @@ class Tutor(QObject):
             self.open_file(path)
 
     def open_file(self, path: Path) -> None:
-        def begin(lesson: Lesson) -> None:
+        from core.lessons.lesson import read_lesson
+
+        def begin(lesson: "Lesson") -> None:
             self._own[path.resolve()] = lesson
             self._lab.page_wanted.emit("lessons")
             self.start(lesson)
 
         self._lab.loader.run(self, lambda: read_lesson(path), begin, self._lab.notices.report)
 
-    def start(self, lesson: Lesson, place: int = 0) -> None:
+    def start(self, lesson: "Lesson", place: int = 0) -> None:
         """Go to a step, unless the user is asked about unsaved work and cancels."""
+        from gui.lessons.attempt import Attempt
 
         def begin() -> None:
             if lesson is not self.lesson:

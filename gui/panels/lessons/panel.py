@@ -5,8 +5,6 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from core.i18n import _
 from gui.lessons.tutor import Tutor
-from gui.panels.lessons.overview import Catalogue, Summary
-from gui.panels.lessons.step_page import StepPage
 from gui.style import theme
 from gui.widgets.basics import clear, column, configured, frame, row
 
@@ -49,6 +47,10 @@ class LessonPanel(QFrame):
             page.setFocus()
 
     def _page(self) -> QWidget:
+        # Imported here, so that a launch with no lesson does not pay for them.
+        from gui.panels.lessons.overview import Catalogue, Summary
+        from gui.panels.lessons.step_page import StepPage
+
         tutor = self._tutor
         if tutor.lesson and tutor.attempt:
             return StepPage(tutor, tutor.lesson, tutor.attempt)
