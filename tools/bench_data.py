@@ -26,18 +26,20 @@ SIZE = 64
 
 def write_table(path: Path, rows: int, brazilian: bool) -> None:
     """47 measurements with 1% gaps, a whole number, a category and a class."""
-    import polars as pl
-
     rng = np.random.default_rng(0)
-    columns = {
-        f"x{i}": np.where(rng.random(rows) < 0.01, np.nan, rng.normal(50, 20, rows)) for i in range(47)
-    }
-    frame = pl.DataFrame(columns, nan_to_null=True).with_columns(
-        age=rng.integers(18, 90, rows),
-        city=pl.Series(["São Paulo", "Recife", "Belém"]).gather(rng.integers(0, 3, rows)),
-        label=pl.Series(["yes", "no"]).gather(rng.integers(0, 2, rows)),
-    )
-    frame.write_csv(path, separator=";" if brazilian else ",", decimal_comma=brazilian, float_precision=4)
+    line = ",".join(["%.4f"] * 47) + ",%d,%s,%s\n"
+    with path.open("w", encoding="utf-8", newline="") as file:
+
+        def write(text: str) -> None:
+            file.write(text.replace(",", ";").replace(".", ",") if brazilian else text)
+
+        write(",".join([*(f"x{i}" for i in range(47)), "age", "city", "label"]) + "\n")
+        for first in range(0, rows, 10_000):
+            count = min(10_000, rows - first)
+            numbers = np.where(rng.random((count, 47)) < 0.01, np.nan, rng.normal(50, 20, (count, 47)))
+            ages, cities = rng.integers(18, 90, count), rng.choice(["São Paulo", "Recife", "Belém"], count)
+            cells = zip(numbers.tolist(), ages, cities, rng.choice(["yes", "no"], count), strict=True)
+            write("".join(line % (*row, *others) for row, *others in cells).replace("nan", ""))
 
 
 def write_photos(folder: Path, count: int, size: tuple[int, int] | None) -> None:

@@ -36,7 +36,7 @@ UNUSED_PLUGINS = (
     "platformthemes/*gtk3*",
 )
 # On Linux, these come with a quarter of a gigabyte of symbols that only a debugger reads.
-STRIPPED = ("tensorflow/libtensorflow_*.so.2", "ml_dtypes/*.so", "_polars_runtime*/*.so")
+STRIPPED = ("tensorflow/libtensorflow_*.so.2", "ml_dtypes/*.so")
 
 
 def requirements(nvidia: bool, system: str, machine: str) -> list[str]:

@@ -12,7 +12,8 @@ import numpy as np
 
 from core.arrays import Array, Floats
 from core.data.tables import table_reader
-from core.data.tables.cells import Body, Cells
+from core.data.tables.body import Body
+from core.data.tables.cells import Cells
 from core.data.tables.spelling import (
     category_key,
     is_missing,

@@ -23,7 +23,8 @@ _LIBRARIES = (
     ("NumPy", "numpy", "BSD"),
     ("Pillow", "PIL", "MIT-CMU"),
     ("pillow-heif", "pillow_heif", "BSD; libheif: LGPL 3; x265: GPL 2"),
-    ("Polars", "polars", "MIT"),
+    ("python-calamine", "python_calamine", "MIT"),
+    ("chardet", "chardet", "0BSD"),
     ("msgspec", "msgspec", "BSD"),
 )
 

@@ -5,24 +5,30 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 from typing import TextIO
 
+import numpy as np
+
+from core.arrays import Array, Rows
 from core.data.tables.grid import Block, Grid, Lines, cannot_read, require_room
+from core.data.tables.packed import Packed, padded
 from core.data.tables.spelling import read_number
 from core.i18n import _
 
 # In the order that wins a tie. A space stands for any run of blanks; the last is for a single column.
 _SEPARATORS = ("\t", ";", ",", "|", " ", "\x1f")
 # In characters. No step over one block holds Python's lock for long.
-_HEAD, _SMALL, _BLOCK, _TAIL = 2**16, 2**18, 2**23, 2**12
+_HEAD, _SMALL, _BLOCK, _TAIL = 2**16, 2**18, 2**19, 2**12
 _LONGEST_LINE = 2**20
+_NEWLINE, _QUOTE = ord("\n"), ord('"')
 _SPACED_CELL = r'"[^"\n]*"|[^ \t\r\n]+'
+# A quotation mark opens a cell only at its start. Anywhere else it is an inch mark or the like.
+_ALL_CLOSED = re.compile(r'(?:[^"]++|(?<=[^\n\t;,| ])"|"(?:[^"]++|"")*+")*+')
 _UNSPLIT = re.compile(r'[\t;|]|",|,"|^"|^\s*[-+\d.,?]+( +[-+\d.,?]+)+\s*$')
 _REMARK = re.compile(r"\s*(#(\s|$)|```|sep=.?$|\| *:?-{3,})")
 
-csv.field_size_limit(2 * _BLOCK)
+csv.field_size_limit(16 * _LONGEST_LINE)
 
 
 def split_text(name: str, file: TextIO) -> Grid:
@@ -30,14 +36,15 @@ def split_text(name: str, file: TextIO) -> Grid:
     first, *others = _blocks(name, file)
     separator = max(_SEPARATORS, key=lambda candidate: _fit(first, candidate))
     head = _lines(name, first, separator)
-    require_room(name, sum(text.count("\n") for text in (first, *others)) - 1, _usual_width(head)[0])
+    line_ends = sum(text.count("\n") for text in (first, *others))
+    require_room(name, line_ends - 1, _usual_width(head)[0])
 
     def rest(width: int) -> Iterator[Block]:
         for text in others:
-            frame = None if text is others[-1] else _frame(text, separator, width)
-            yield _lines(name, text, separator) if frame is None else frame
+            packed = None if text is others[-1] else _packed(text, separator, width)
+            yield packed or _lines(name, text, separator)
 
-    return Grid(name, head, rest, separator)
+    return Grid(name, head, rest, separator, line_ends + 1)
 
 
 def _blocks(name: str, file: TextIO) -> list[str]:
@@ -64,12 +71,21 @@ def _to_row_end(name: str, text: str, file: TextIO) -> str:
     lines = [file.readline(_LONGEST_LINE)]
     if len(lines[0]) == _LONGEST_LINE:
         raise cannot_read(name, _("One of its lines is over a million characters long."))
-    quotes = (text.count('"') if '"' in text else 0) + lines[0].count('"')
-    # A quote that stays open for longer is an inch mark or the like, and hides no line ends.
-    while quotes % 2 and len(lines) < 100:
-        lines.append(file.readline())
-        quotes += lines[-1].count('"')
+    if _ends_inside_quotes(text + lines[0]):
+        quotes = 1
+        # A quote that stays open for longer was a slip, and hides no line ends.
+        while quotes % 2 and len(lines) < 100:
+            lines.append(file.readline(_LONGEST_LINE))
+            quotes += lines[-1].count('"')
     return text + "".join(lines)
+
+
+def _ends_inside_quotes(text: str) -> bool:
+    if '"' not in text:
+        return False
+    # Counting is much quicker than matching, and nearly always settles it.
+    has_odd_part = any(part.count('"') % 2 for part in text.rsplit("\n", 100))
+    return has_odd_part and not _ALL_CLOSED.fullmatch(text)
 
 
 def _rows(text: str, separator: str) -> Iterator[list[str]]:
@@ -125,22 +141,56 @@ def _fit(text: str, separator: str) -> float:
     return regular * (1 - unsplit / len(cells))
 
 
-def _frame(text: str, separator: str, width: int) -> "Block | None":
+def _packed(text: str, separator: str, width: int) -> Packed | None:
     """The fast way, or None for rows so irregular that they need the forgiving one."""
-    import polars as pl
-
-    if separator == " ":
-        lines = pl.Series(text.split("\n")).str.extract_all(_SPACED_CELL)
-        text, separator = lines.list.join("\x1f").str.join("\n").item(), "\x1f"
-    if '"' in text and (f'{separator} "' in text or text.count('"') % 2):
-        return None
     if "#" in text and (text.startswith("# ") or "\n# " in text):
         return None
-    # One column more than the table has, since many programs end each row with a separator.
-    schema = {str(column): pl.String for column in range(width + 1)}
-    with suppress(pl.exceptions.PolarsError):
-        frame = pl.read_csv(
-            text.encode(), has_header=False, separator=separator, schema=schema, missing_columns="insert"
-        )
-        return None if frame[:, width].count() else frame[:, :width]
-    return None
+    stored = padded(text.removesuffix("\n").encode(errors="replace") + b"\n")
+    letters = np.frombuffer(stored, np.uint8)
+    is_end = (letters == ord(separator)) | (letters == _NEWLINE)
+    if separator == " ":
+        is_end |= letters == ord("\t")
+    has_quotes = '"' in text
+    if has_quotes:
+        is_quote = letters == _QUOTE
+        if not _are_paired(np.flatnonzero(is_quote), is_end | is_quote):
+            return None
+        is_end &= ~np.logical_xor.accumulate(is_quote)
+    ends = np.flatnonzero(is_end)
+    starts = np.concatenate([[0], ends[:-1] + 1])
+    lengths, is_last = ends - starts, letters[ends] == _NEWLINE
+    if separator != " " and is_last.sum() * width == len(ends) and is_last[width - 1 :: width].all():
+        starts, lengths = starts.reshape(-1, width).T, lengths.reshape(-1, width).T
+    elif squared := _squared(starts, lengths, is_last, width, separator == " "):
+        starts, lengths = squared
+    else:
+        return None
+    if has_quotes:
+        is_quoted = (letters[starts] == _QUOTE) & (lengths > 0)
+        starts, lengths = starts + is_quoted, lengths - 2 * is_quoted
+    return Packed(stored, starts, lengths, has_quotes)
+
+
+def _are_paired(quotes: Rows, may_adjoin: Array) -> bool:
+    """Whether every quotation mark opens a cell, closes it, or is one of two inside it."""
+    opening, closing = quotes[::2], quotes[1::2]
+    return len(opening) == len(closing) and bool(
+        may_adjoin[opening[opening > 0] - 1].all() and may_adjoin[closing + 1].all()
+    )
+
+
+def _squared(
+    starts: Rows, lengths: Rows, is_last: Array, width: int, skips_empty: bool
+) -> tuple[Rows, Rows] | None:
+    """Short rows are filled with empty cells. None if a long row has anything in its extra cells."""
+    rows = is_last.cumsum() - is_last
+    if skips_empty:
+        starts, lengths, rows = starts[lengths > 0], lengths[lengths > 0], rows[lengths > 0]
+    is_first = np.diff(rows, prepend=-1) > 0
+    columns = np.arange(len(rows)) - np.flatnonzero(is_first)[is_first.cumsum() - 1]
+    is_filled = lengths > 0
+    if not is_filled.any() or (columns[is_filled] >= width).any():
+        return None
+    square = np.zeros((2, width, int(is_last.sum())), np.int64)
+    square[:, columns[is_filled], rows[is_filled]] = starts[is_filled], lengths[is_filled]
+    return square[0], square[1]

@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
+from core.data.tables.packed import Packed
 from core.i18n import _, number
 from core.problems import Problem
-
-if TYPE_CHECKING:
-    import polars
 
 MOST_BYTES = 2**30
 MOST_ROWS = 5_000_000
@@ -16,8 +14,8 @@ MOST_COLUMNS = 5_000
 MOST_CELLS = 100_000_000
 
 Lines: TypeAlias = list[list[str]]
-# Polars takes a quarter of a second to import, so only the middle of a long table comes as its frames.
-Block: TypeAlias = "Lines | polars.DataFrame"
+# The middle of a long table comes packed, unless its rows are irregular.
+Block: TypeAlias = Lines | Packed
 
 
 @dataclass(frozen=True)
@@ -29,6 +27,8 @@ class Grid:
     rest: Callable[[int], Iterator[Block]]
     # The cells were split at this character; it is empty for a workbook.
     separator: str
+    # It has no more rows than this.
+    most_rows: int
 
 
 def cannot_read(name: str, cause: str) -> Problem:

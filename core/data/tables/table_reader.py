@@ -12,7 +12,8 @@ from msgspec.structs import replace
 
 from core.arrays import Array
 from core.data.tables import guesses
-from core.data.tables.cells import OTHER, Body, Cells
+from core.data.tables.body import Body
+from core.data.tables.cells import OTHER, Cells
 from core.data.tables.dates import date_fields, moments_of
 from core.data.tables.delimited import split_text
 from core.data.tables.grid import Grid, cannot_read, require_bytes

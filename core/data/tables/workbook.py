@@ -1,20 +1,25 @@
 """The cells of an Excel or LibreOffice workbook. Formulas give their saved results; nothing is run."""
 
+import io
 import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from datetime import date, datetime, timedelta
+from itertools import islice
 from pathlib import Path
 
-import fastexcel
-import polars as pl
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from core.data.tables.grid import Block, Grid, Lines, cannot_read, require_room
+from core.data.tables.packed import pack
 from core.i18n import _, number
 
 # Unpacked. The whole sheet is held in memory, at several times this size.
 MOST_BYTES = 2**29
 _HEAD, _TAIL = 200, 20
+_CELLS_AT_ONCE = 2**16
+_DECIMAL_COMMA = re.compile(r"\d,\d")
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d+)"[^>/]*>')
 
 
@@ -22,72 +27,67 @@ def split_workbook(path: Path) -> Grid:
     try:
         if zipfile.is_zipfile(path):
             _require_small(path)
-        book = fastexcel.read_excel(path.read_bytes())
+        # From its bytes, because the library would go by the ending of a file's name.
+        book = CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes()))
         sheet = _data_sheet(book)
-        require_room(path.name, sheet.height - 1, sheet.width)
-        frame = _with_plain_decimals(book, sheet.name, _with_small_numbers(book, sheet))
-    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         cause = _("It is damaged, locked with a password, or not a spreadsheet. Try saving it as CSV.")
         raise cannot_read(path.name, cause) from error
-    head = _HEAD if frame.height > _HEAD + _TAIL else frame.height
+    require_room(path.name, sheet.height - 1, sheet.width)
+    texts = (cell for row in _rows(sheet) for cell in row if isinstance(cell, str))
+    has_commas = any("," in text and _DECIMAL_COMMA.search(text) for text in texts)
+
+    def lines(rows: Iterator[list[object]], count: int) -> Lines:
+        return [[_text(cell, has_commas) for cell in row] for row in islice(rows, count)]
 
     def rest(_width: int) -> Iterator[Block]:
-        if head < frame.height:
-            yield frame[head:-_TAIL]
-            yield _lines(frame[-_TAIL:])
+        rows = islice(_rows(sheet), head, None)
+        waiting = lines(rows, _TAIL)
+        while more := lines(rows, _CELLS_AT_ONCE // sheet.width):
+            waiting += more
+            yield pack(waiting[:-_TAIL])
+            del waiting[:-_TAIL]
+        if waiting:
+            yield waiting
 
+    head = _HEAD if sheet.height > _HEAD + _TAIL else sheet.height
     name = path.name if len(book.sheet_names) == 1 else f"{path.name} ({sheet.name})"
-    return Grid(name, _lines(frame[:head]), rest, "")
+    return Grid(name, lines(_rows(sheet), head), rest, "", sheet.height)
 
 
-def _with_small_numbers(book: fastexcel.ExcelReader, sheet: fastexcel.ExcelSheet) -> pl.DataFrame:
-    """The library rounds a number to nine decimals to make it text, so tiny ones are fetched again."""
-    frame = sheet.to_polars()
-    tiny = [
-        column.name
-        for column in frame
-        if column.str.contains(r"^-?0\.0000").any() or column.cast(pl.Float64, strict=False).abs().max() == 0
-    ]
-    if not tiny:
-        return frame
-    exact = book.load_sheet(sheet.name, header_row=None, dtypes="float").to_polars()
-    return frame.with_columns(
-        pl.when(pl.col(name).str.contains(r"^-?0(\.0000\d*)?$"))
-        .then(pl.coalesce(exact[name].cast(pl.String), name))
-        .otherwise(name)
-        .alias(name)
-        for name in tiny
-    )
+def _rows(sheet: CalamineSheet) -> Iterator[list[object]]:
+    """Those with anything in them, from the first column that has."""
+    for row in sheet.iter_rows() if sheet.height else ():
+        if row.count("") < len(row):
+            yield list(row[-sheet.width :])
 
 
-def _with_plain_decimals(book: fastexcel.ExcelReader, sheet: str, frame: pl.DataFrame) -> pl.DataFrame:
-    """Beside text such as “2,5”, the text “1.234” is a thousand. So the number 1.234 is written 1.2340."""
-    if not any(column.str.contains(r"\d,\d").any() for column in frame):
-        return frame
-    # Asked for true or false, the library answers for numbers and not for text.
-    is_number = book.load_sheet(sheet, header_row=None, dtypes="boolean").to_polars()
-    return frame.with_columns(
-        pl.when(is_number[name].is_not_null())
-        .then(pl.col(name).str.replace(r"^(-?\d+\.\d{3})$", "${1}0"))
-        .otherwise(name)
-        .alias(name)
-        for name in frame.columns
-    )
+def _text(cell: object, beside_commas: bool) -> str:
+    if isinstance(cell, float):
+        # A spreadsheet keeps 15 digits; any more are the dust of its sums.
+        text = f"{cell:.15g}"
+        # Beside text such as “2,5”, the text “1.234” is a thousand. So the number 1.234 is written 1.2340.
+        return text + "0" if beside_commas and text[-4:-3] == "." else text
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    if isinstance(cell, timedelta):
+        minutes, seconds = divmod(round(cell.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+    if isinstance(cell, date) and not isinstance(cell, datetime):
+        return f"{cell} 00:00:00"
+    return str(cell)
 
 
-def _lines(frame: pl.DataFrame) -> Lines:
-    return [[cell or "" for cell in row] for row in frame.iter_rows()]
-
-
-def _data_sheet(book: fastexcel.ExcelReader) -> fastexcel.ExcelSheet:
+def _data_sheet(book: CalamineWorkbook) -> CalamineSheet:
     """The first sheet that could be a table to learn from, or else the largest."""
+    visible = {sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible}
     small = []
     for name in book.sheet_names:
-        sheet = book.load_sheet(name, header_row=None, dtypes="string")
-        if sheet.visible == "visible" and sheet.width > 1 and sheet.height > 10:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        if name in visible and sheet.width > 1 and sheet.height > 10:
             return sheet
         small.append(sheet)
-    return max(small, key=lambda sheet: (sheet.visible == "visible", sheet.width * sheet.height))
+    return max(small, key=lambda sheet: (sheet.name in visible, sheet.width * sheet.height))
 
 
 def _require_small(path: Path) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from core.data.tables import delimited, grid
+from core.data.tables import delimited, grid, workbook
 from core.data.tables.table_reader import read_pasted, read_table
 from core.problems import Problem
 
@@ -195,7 +195,8 @@ def test_a_long_table_with_ids_and_one_late_accent_in_windows_1252(read):
 
 def test_a_small_table_needs_no_heavy_library():
     code = (
-        "import sys, core.data.sources as s; s.builtin_table('iris.csv'); sys.exit('polars' in sys.modules)"
+        "import sys, resources; from core.data.tables.table_reader import read_table; "
+        "read_table(resources.path('datasets', 'iris.csv')); sys.exit('python_calamine' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[4]).returncode == 0
 
@@ -240,6 +241,8 @@ def xlsx(*sheets, extra=""):
 
 def ods(rows):
     def cell(value):
+        if str(value).startswith("<"):
+            return value
         if isinstance(value, str):
             return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
         return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
@@ -260,7 +263,7 @@ def test_workbooks_are_known_by_their_contents(read):
 
 
 def test_a_workbook_keeps_tiny_numbers_and_three_decimals(read):
-    rows = [[n * 1e-12, 1.234, "2,5"] for n in range(300)]
+    rows = [[n / 1e12, 1.234, "2,5"] for n in range(300)]
     table = read(xlsx([HEADER, *rows]), "table.xlsx")
     wanted = np.array([[row[0], 1.234, 2.5] for row in rows])
     np.testing.assert_array_equal(np.column_stack([column.values for column in table.columns]), wanted)
@@ -269,6 +272,27 @@ def test_a_workbook_keeps_tiny_numbers_and_three_decimals(read):
 def test_in_a_workbook_a_number_is_never_ambiguous_but_text_can_be(read):
     assert contents(read(xlsx([["a", "b"], [1.125, "2,5"]])))[1] == [[1.125, 2.5]]
     assert contents(read(xlsx([["a", "b"], ["1.125", "2,5"]])))[1] == [[1125, 2.5]]
+
+
+@pytest.mark.parametrize("rows", [219, 221, 240, 500])
+def test_a_long_workbook_loses_no_row_between_its_blocks(read, monkeypatch, rows):
+    monkeypatch.setattr(workbook, "_CELLS_AT_ONCE", 100)
+    wanted = [[n / 8, 84334762.85 + n, ['say ""hi""', "maçã"][n % 2]] for n in range(rows)]
+    assert contents(read(xlsx([HEADER, *wanted, ["Total", 1]]), "table.xlsx")) == (HEADER, wanted)
+
+
+def test_a_workbook_s_dates_and_times_are_moments(read):
+    def typed(kind, value):
+        return f'<table:table-cell office:value-type="{kind}" office:{kind}-value="{value}"/>'
+
+    rows = [[typed("date", f"1970-01-0{n}"), typed("time", f"PT1{n}H30M00S"), n] for n in (2, 3)]
+    day, time, _count = read(ods([["day", "time", "count"], *rows]), "table.ods").columns
+    assert (day.moments + time.moments).tolist() == [3600 * 36.5, 3600 * 61.5]
+
+
+def test_an_empty_workbook(read):
+    with pytest.raises(Problem, match="empty"):
+        read(xlsx([]), "table.xlsx")
 
 
 def test_a_stray_cell_far_away_is_refused_before_memory_is_set_aside(read):
