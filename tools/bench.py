@@ -1,6 +1,6 @@
 """Time LayerLab beside Keras's `fit`, PyTorch and scikit-learn, and print the table of docs/performance.md.
 
-python tools/bench.py --peers PYTHON [ROW ...]
+python tools/bench.py --peers PYTHON [--turns N] [ROW ...]
 """
 
 import argparse
@@ -21,12 +21,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of: {', '.join(ROWS)}; all by default")
     parser.add_argument("--peers", type=Path, help="a Python that has PyTorch and scikit-learn")
+    parser.add_argument("--turns", type=int, default=5, help="how often each contestant runs; 5 by default")
     options = parser.parse_args()
     if unknown := [name for name in options.rows if name not in ROWS]:
         parser.error(f"there is no row called {unknown[0]}")
     print("| Work | Measured | Result | Target | Met |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        contest = Contest(Path(folder), options.peers)
+        contest = Contest(Path(folder), options.peers, options.turns)
         for name in options.rows or ROWS:
             for result in ROWS[name](contest):
                 print(result.line(), flush=True)

@@ -62,9 +62,14 @@ class Contest:
     folder: Path
     # The Python of the environment that has PyTorch and scikit-learn.
     peers: Path | None
+    turns: int
 
     def ours(self, *projects: Project) -> list[Timing]:
         return [Timing(**fields) for fields in self.ask_layerlab("time", projects)]
+
+    def general_path(self, *projects: Project) -> list[Timing]:
+        """LayerLab without the shortcuts of core/engine/fast."""
+        return [Timing(**fields) for fields in self.ask_layerlab("time-general", projects)]
 
     def ask_layerlab(self, question: str, projects: tuple[Project, ...]) -> list[Any]:
         job = self.folder / "projects.pickle"

@@ -1,4 +1,4 @@
-"""LayerLab's turn: `time` trains each project, and `grow` cycles over them to see if memory grows."""
+"""LayerLab's turn: `time` and `time-general` train each project, and `grow` sees if memory grows."""
 
 import json
 import pickle
@@ -10,12 +10,11 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
+from core.engine.fast import shortcuts
 from core.engine.predictor import Predictor
 from core.engine.trainer import Trainer
 from core.project.project import Project
 from core.samples.dataset import load
-
-ROUNDS = 200
 
 
 def peak_bytes() -> int:
@@ -40,12 +39,11 @@ def timed(project: Project) -> dict[str, object]:
 
 
 def growth(projects: list[Project]) -> list[int]:
-    """The resident bytes before the first round, and after each one."""
-    datasets = [load(project) for project in projects]
+    """The resident bytes before the first project, and after each one."""
+    datasets = {data: load(data) for data in {project.data_only for project in projects}}
     sizes = [psutil.Process().memory_info().rss]
-    for number in range(ROUNDS):
-        project = projects[number % len(projects)].with_training(seed=number)
-        dataset = datasets[number % len(projects)]
+    for project in projects:
+        dataset = datasets[project.data_only]
         trainer = Trainer(project, dataset, "CPU")
         while not trainer.done:
             trainer.advance()
@@ -56,5 +54,7 @@ def growth(projects: list[Project]) -> list[int]:
 
 if __name__ == "__main__":
     given = pickle.loads(Path(sys.argv[2]).read_bytes())
-    for answer in map(timed, given) if sys.argv[1] == "time" else [growth(given)]:
+    if sys.argv[1] == "time-general":
+        shortcuts.AVAILABLE = False
+    for answer in [growth(given)] if sys.argv[1] == "grow" else map(timed, given):
         print(json.dumps(answer))
