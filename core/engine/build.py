@@ -15,6 +15,8 @@ from core.project.project import Project
 from core.project.stages import Stage, stages
 
 SEED_STATE = "seed_generator_state"
+_MOST_LAYERS_REMEMBERED = 50
+_built_before: set[tuple[Layer, Shape]] = set()
 
 
 @keras.saving.register_keras_serializable("layerlab")  # type: ignore[untyped-decorator]
@@ -45,6 +47,7 @@ def _made(value: object) -> object:
 
 def built_layer(layer: Layer, shape: Shape, seed: int, dtype: str = "float32", name: str = "") -> Any:
     """With its starting weights, for inputs of `shape`. It can be called as layer(x), whatever its kind."""
+    _limit_kernels(layer, shape)
     with _seeded(seed):
         built = keras_layer(layer, seed, dtype, name)
         if layer.takes_input_twice:
@@ -58,6 +61,15 @@ def built_layer(layer: Layer, shape: Shape, seed: int, dtype: str = "float32", n
     # Inner layers are made during the build, and only now hear that they are locked.
     built.trainable = layer.trainable
     return built
+
+
+def _limit_kernels(layer: Layer, shape: Shape) -> None:
+    """TensorFlow keeps kernels for each new shape of variable: about half a megabyte a layer, for good."""
+    _built_before.add((layer, shape))
+    if len(_built_before) > _MOST_LAYERS_REMEMBERED:
+        _built_before.clear()
+        # This is its one public way to drop them. Nothing here draws on its global seed.
+        tf.random.set_seed(None)
 
 
 @contextmanager

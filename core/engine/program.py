@@ -41,6 +41,9 @@ class Program:
             given, results = _call_in_graph(concrete, signature, state)
         session = tf.compat.v1.Session(graph=graph, config=_config(placement))
         weakref.finalize(self, session.close)
+        # A session passes over a card that is too old, and would then run on the CPU without a word.
+        if not any(f"/device:{placement.device}" in device.name for device in session.list_devices()):
+            raise tf.errors.NotFoundError(None, None, f"TensorFlow cannot use {placement.device}")
         self._run: Callable[..., list[Array]] = _callable(session, given, results)
 
     def __call__(self, *arrays: Array) -> list[Array]:
@@ -83,6 +86,7 @@ def _config(placement: Placement) -> Any:
         inter_op_parallelism_threads=-1 if placement.xla else placement.side_by_side,
         intra_op_parallelism_threads=placement.threads_each,
         use_per_session_threads=not placement.xla,
+        allow_soft_placement=True,
     )
     config.gpu_options.allow_growth = True
     config.graph_options.rewrite_options.disable_meta_optimizer = placement.xla

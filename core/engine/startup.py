@@ -3,10 +3,12 @@
 import ctypes
 import gc
 import importlib.util
+import logging
 import os
 import platform
 import sys
 import threading
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -46,6 +48,16 @@ def load() -> None:
 
 @cache
 def _load_once() -> None:
+    try:
+        _start()
+    except Problem:
+        raise
+    except Exception as error:
+        logging.getLogger(__name__).warning("TensorFlow did not load", exc_info=error)
+        raise Problem(_("TensorFlow could not be loaded."), _why_not(error)) from error
+
+
+def _start() -> None:
     if _is_x86() and not processor_has("AVX"):
         raise Problem(
             _("TensorFlow cannot run on this computer."),
@@ -53,17 +65,14 @@ def _load_once() -> None:
         )
     _set_environment()
     _keep_freed_memory()
-    try:
-        with _collector_paused(), _error_stream_muted(), _optional_packages_hidden():
-            _open_large_libraries()
-            import keras
-            import tensorflow as tf
-    except (ImportError, OSError) as error:
-        raise Problem(_("TensorFlow could not be loaded."), _why_not(error)) from error
-    for gpu in tf.config.list_physical_devices("GPU"):
-        tf.config.experimental.set_memory_growth(gpu, True)
+    with _collector_paused(), _error_stream_muted(), _optional_packages_hidden():
+        _open_large_libraries()
+        import keras
+        import tensorflow as tf
     # The first operation starts TensorFlow's runtime. Better now than when Train is pressed.
     with _error_stream_muted():
+        # It would also start every GPU, even a broken one. A `Program` opens one only when asked to.
+        tf.config.set_visible_devices([], "GPU")
         # One with no input goes first: making a tensor would hold the GIL through the whole start.
         tf.timestamp()
         keras.initializers.GlorotUniform(0)((1, 1))
@@ -89,6 +98,9 @@ def _set_environment() -> None:
     os.environ["KERAS_HOME"] = str(platformdirs.user_cache_path("LayerLab") / "keras")
     os.environ["KERAS_BACKEND"] = "tensorflow"
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    if _is_x86():
+        # TensorFlow would leave it off on Linux for all but recent processors, which halves their speed.
+        os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
     # Without this, a session would get the first pool of threads that the process made, not its own.
     os.environ["TF_OVERRIDE_GLOBAL_THREADPOOL"] = "1"
     os.environ["XLA_FLAGS"] = " ".join([*_XLA_FLAGS, os.environ.get("XLA_FLAGS", "")])
@@ -170,10 +182,21 @@ def _open_large_libraries() -> None:
             ctypes.CDLL(None).dlopen(os.fsencode(library), os.RTLD_NOW | os.RTLD_LOCAL)
 
 
-def _why_not(error: Exception) -> str:
-    detail = str(error.__cause__ or error).strip().partition("\n")[0]
-    if sys.platform == "win32":
+def _why_not(error: BaseException) -> str:
+    # TensorFlow wraps the real error in a page of advice.
+    while error.__cause__:
+        error = error.__cause__
+    first_line = str(error).strip().partition("\n")[0]
+    detail = f"{type(error).__name__}: {first_line}"
+    if isinstance(error, ModuleNotFoundError):
+        return _("The package “{name}” is missing. Install LayerLab again.").format(name=error.name)
+    if sys.platform == "win32" and (isinstance(error, OSError) or "DLL" in first_line):
         cause = _("Installing the Microsoft Visual C++ Redistributable usually fixes this: {detail}")
-    else:
-        cause = _("A part of it, or a system library that it needs, is missing: {detail}")
-    return cause.format(detail=detail)
+        return cause.format(detail=detail)
+    modules = [frame.f_globals.get("__name__", "") for frame, _line in traceback.walk_tb(error.__traceback__)]
+    packages = (module.partition(".")[0] for module in reversed(modules))
+    package = next(
+        (name for name in packages if name not in (*sys.stdlib_module_names, "core")), "tensorflow"
+    )
+    cause = _("The package “{name}” failed as it started. Installing LayerLab again may help. {detail}")
+    return cause.format(name=package, detail=detail)

@@ -37,12 +37,42 @@ prepare(example("iris").project, load(example("iris").project))
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
 
 
-def test_a_broken_tensorflow_is_explained(tmp_path):
-    (tmp_path / "tensorflow.py").write_text("raise ImportError('libstdc++.so.6: cannot open shared object')")
-    done = python("from core.engine.startup import load; load()", PYTHONPATH=str(tmp_path))
-    last_line = done.stderr.splitlines()[-1]
+@pytest.mark.parametrize(
+    ("package", "code", "words"),
+    [
+        (
+            "tensorflow",
+            "raise ImportError('libstdc++.so.6: cannot open')",
+            ["“tensorflow”", "libstdc++.so.6"],
+        ),
+        ("keras", "import numpy; numpy.core_of_old", ["AttributeError", "core_of_old"]),
+        ("keras", "raise ValueError('dtype size changed')", ["“keras”", "ValueError: dtype size changed"]),
+        ("keras", "import left_out", ["“left_out” is missing"]),
+        ("keras", "raise ImportError('a page of advice') from OSError('the cause')", ["the cause"]),
+    ],
+)
+def test_any_failure_to_load_is_named(package, code, words, tmp_path):
+    (tmp_path / "keras.py").write_text("import tensorflow")
+    (tmp_path / f"{package}.py").write_text(code)
+    loading = "from core.engine import startup as s; s._open_large_libraries = lambda: None; s.load()"
+    last_line = python(loading, PYTHONPATH=str(tmp_path)).stderr.splitlines()[-1]
     assert "Problem: TensorFlow could not be loaded." in last_line
-    assert "libstdc++.so.6" in last_line
+    assert all(word in last_line for word in words), last_line
+
+
+@pytest.mark.parametrize(("machine", "wanted"), [("AMD64", "1"), ("x86_64", "1"), ("arm64", None)])
+def test_onednn_is_on_for_every_x86_processor(machine, wanted, monkeypatch):
+    monkeypatch.setattr(startup.platform, "machine", lambda: machine)
+    monkeypatch.setattr(os, "environ", {})
+    startup._set_environment()
+    assert os.environ.get("TF_ENABLE_ONEDNN_OPTS") == wanted
+
+
+@pytest.mark.parametrize(("physical", "allowed", "cores"), [(16, 32, 16), (16, 3, 3), (None, 4, 1)])
+def test_only_the_cores_that_the_process_may_use_are_counted(physical, allowed, cores, monkeypatch):
+    monkeypatch.setattr(startup.psutil, "cpu_count", lambda logical: physical)
+    monkeypatch.setattr(startup.psutil.Process, "cpu_affinity", lambda _self: range(allowed), raising=False)
+    assert startup.cores() == cores
 
 
 def test_a_processor_without_avx_is_explained(monkeypatch):
