@@ -123,6 +123,9 @@ class Body:
             elif numbers:
                 _add_packed(block, numbers.result(), gatherers)
 
+        # Once a large array has been freed, glibc keeps the memory of smaller ones for the next block.
+        # Otherwise a third of the time goes on handing it back to the system and asking for it again.
+        np.empty(2**24, np.uint8)
         # Other threads convert the numbers of the next few blocks, while this one splits and gathers.
         with ThreadPoolExecutor(2) as pool:
             for block in blocks:
