@@ -8,6 +8,8 @@ from typing import Any, get_args, get_type_hints
 
 import msgspec
 
+LARGEST_SEED = 2**31 - 1
+
 
 class Frozen(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """An immutable value that is checked against its annotations when it is read from a file."""

@@ -77,7 +77,7 @@ def job(name: str, path: Path) -> Callable[[], object]:
         """As in the window, data is shown once it is known whether it can train."""
         project = with_imported(Project(), read_data(path, SIZE))
         loaded = load(project)
-        return report(project.imported) if name == "preview" else loaded
+        return report(project.source.own_contents) if name == "preview" else loaded
 
     return opened
 

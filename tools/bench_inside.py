@@ -87,7 +87,7 @@ def measure(driver: Driver, network: str, with_training: bool) -> None:
     driver.open(name)
     project = widened(example(name).project, times)
     brief = project.with_data(limit=2000).with_training(epochs=1)
-    driver.document.edit(brief if project.source.kind == "pictures" else project, "size")
+    driver.document.edit(brief if len(project.source.shape) == 3 else project, "size")
     driver.settle()
     driver.train()
     timed = {part: rewind(driver, part) for part in PARTS}

@@ -11,11 +11,11 @@ from core.arrays import Array
 from core.data.handwriting.digits import SIDE, from_picture, picture_of, pictures_of
 from core.data.handwriting.pen import size_of
 from core.data.handwriting.strokes import Drawing, read_strokes
-from core.data.preparation import NO_CLASS
 from core.engine.predictor import Predictor
 from core.files import project_file
-from core.jobs.digit_reader import FILE, is_unsure
+from core.jobs.digit_reader import FILE
 from core.project.project import Project
+from core.project.tasks.classification import NO_CLASS, is_unsure
 from core.samples import dataset
 from tools.handwriting import samples, scribbles
 from tools.handwriting.curves import Rng

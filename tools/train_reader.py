@@ -12,10 +12,12 @@ from core.engine.trainer import Trainer
 from core.files import project_file
 from core.jobs import digit_reader
 from core.project.layers import Activation, BatchNormalization, Conv2D, Dense, Dropout, Flatten, MaxPooling2D
-from core.project.project import Augmentation, Project, Training
+from core.project.project import Project
+from core.project.provenance import Provenance
+from core.project.training import Augmentation, Training
 from core.runs.recording import Recording
 from core.runs.run import Run
-from core.samples.dataset import Dataset
+from core.samples.dataset import Dataset, load
 from tools.handwriting.samples import by_writer, training_set
 
 EPOCHS = 10
@@ -67,8 +69,10 @@ def train(project: Project, samples: Dataset) -> Run:
                 f"epoch {point.epoch:.0f}: {point.validation.accuracy:.2%} of MNIST's validation part",
                 flush=True,
             )
-    # The optimizer's memory would triple the size of the file.
-    recording.set_checkpoint(replace(trainer.checkpoint(), slots={}))
+    # The optimizer's memory would triple the size of the file, and the app cannot repeat this training.
+    recording.set_checkpoint(
+        replace(trainer.checkpoint(), slots={}, provenance=Provenance(seen=load(project).seen))
+    )
     run = recording.as_run("finished")
     last = run.history[-1]
     scores = {"train": last.train, "validation": last.validation, "test": trainer.score(samples.test)}

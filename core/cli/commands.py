@@ -5,7 +5,6 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import msgspec
 import numpy as np
@@ -13,23 +12,29 @@ from msgspec.structs import replace
 
 from core.arrays import Array
 from core.atomic_write import require_writable
+from core.data.handwriting.strokes import merge, read_strokes
 from core.data.images.image_set import DEFAULT_SIZE, ImageSet
 from core.data.tables.table import Table
 from core.files import project_file
-from core.files.project_file import Work
-from core.i18n import _, number, percent, value_text
+from core.files.work import Work
+from core.i18n import _, number
 from core.jobs import digit_reader, training
 from core.jobs.weights import model_of
 from core.problems import Problem
 from core.project.examples import example
 from core.project.examples import examples as all_examples
+from core.project.kept_weights import kept_stages
 from core.project.project import Project
 from core.project.stages import parameters
-from core.runs.metrics import SPLIT_NAMES, score_text
+from core.runs.metrics import SPLIT_NAMES
 from core.runs.run import Run
 from core.samples import dataset, importing
-from core.samples.inputs import MODEL_SUFFIXES, STROKES_SUFFIXES, samples_in
+from core.samples.input_kinds import input_kind, suggested
+from core.samples.suffixes import MODEL_SUFFIXES, STROKES_SUFFIXES
+from core.samples.wording import ROLES, TYPES, split_method_text
 from core.settings import settings_of
+
+_NOTHING_READ = {"label": None, "confidence": 0.0, "unsure": True}
 
 
 def _print(options: Namespace, result: object, lines: Iterable[str]) -> None:
@@ -49,9 +54,6 @@ def _read(options: Namespace) -> Table | ImageSet:
 
 def _work(options: Namespace) -> Work:
     if options.data and options.data.suffix.lower() in STROKES_SUFFIXES:
-        from core.data.handwriting.strokes import merge, read_strokes
-        from core.project.suggestions import suggested
-
         return Work(
             suggested(Project(drawings=merge((), read_strokes(options.data))).with_source("drawings"))
         )
@@ -86,7 +88,7 @@ def _require_other(out: Path, given: Path) -> None:
 
 
 def _new_run(work: Work, project: Project, resume: bool) -> Run:
-    run = Run(project=project.for_training)
+    run = Run(kept_layers=len(kept_stages(project)), project=project.for_training)
     if resume:
         if not (work.run and work.run.checkpoint and work.run.can_continue(project)):
             raise Problem(
@@ -123,7 +125,10 @@ def train(options: Namespace) -> None:
         {"parameters": parameters(project), "seconds": run.seconds, **run.scores, "history": run.history},
         [
             summary.format(count=number(parameters(project)), seconds=number(run.seconds, ",.1f")),
-            *(f"{_(SPLIT_NAMES[split]):12}{score_text(score)}" for split, score in run.scores.items()),
+            *(
+                f"{_(SPLIT_NAMES[split]):12}{project.task.score_text(score)}"
+                for split, score in run.scores.items()
+            ),
         ],
     )
 
@@ -144,46 +149,34 @@ def _trained(path: Path | None) -> Run:
     return run
 
 
-def _answer(project: Project, answer: Array | None) -> dict[str, Any]:
-    if answer is None:
-        return {"label": None, "confidence": 0.0, "unsure": True}
-    if project.source.is_regression:
-        return {"value": float(answer)}
-    label = project.source.classes[int(answer.argmax())]
-    return {"label": label, "confidence": float(answer.max()), "unsure": bool(digit_reader.is_unsure(answer))}
-
-
-def _answer_text(answer: dict[str, Any]) -> str:
-    if "value" in answer:
-        return value_text(answer["value"])
-    if answer["label"] is None:
-        return _("nothing to read")
-    return "\t".join([answer["label"], percent(answer["confidence"]), *([_("not sure")] * answer["unsure"])])
-
-
 def predict(options: Namespace) -> None:
     run = _trained(options.model)
     samples: list[Array | None] = []
     for path in options.inputs:
-        found, notes = samples_in(run.project, path)
+        found, notes = input_kind(run.project).read(run.project, path)
         samples += found
         for note in notes:
             print(f"{path.name}: {note}", file=sys.stderr)
     readable = [sample for sample in samples if sample is not None]
     assert run.checkpoint is not None
     answers = iter(model_of(run.project, run.checkpoint).answers(np.array(readable)) if readable else ())
-    results = [_answer(run.project, None if sample is None else next(answers)) for sample in samples]
-    _print(options, results, map(_answer_text, results))
+    task, fields, lines = run.project.task, [], []
+    for sample in samples:
+        answer = None if sample is None else next(answers)
+        fields.append(_NOTHING_READ if answer is None else task.answer_fields(answer))
+        lines.append(_("nothing to read") if answer is None else task.answer_text(answer))
+    _print(options, fields, lines)
 
 
 def inspect(options: Namespace) -> None:
-    from core.samples.wording import ROLES, TYPES
 
     data = _read(options)
-    uses = importing.with_imported(Project(), data, options.target).data.columns if options.target else ()
+    uses = importing.uses_for_target(data, options.target)
     report = importing.report(data, uses)
     try:
-        dataset.load(importing.with_imported(Project(), data, options.target))
+        report["split"] = split_method_text(
+            dataset.load(importing.with_imported(Project(), data, options.target))
+        )
     except Problem as problem:
         report["notes"].append(str(problem))
     lines = [_("Samples: {count}").format(count=number(report["rows"]))]
@@ -194,7 +187,7 @@ def inspect(options: Namespace) -> None:
         )
     lines += [f"{name}: {number(count)}" for name, count in report["classes"].items()]
     lines += [_("Skipped {path}: {reason}").format(**skipped) for skipped in report["skipped"]]
-    _print(options, report, [*lines, *report["notes"]])
+    _print(options, report, [*lines, *filter(None, [report.get("split")]), *report["notes"]])
 
 
 def export(options: Namespace) -> None:

@@ -1,4 +1,4 @@
-"""Turning raw samples into the numbers that a network gets, and its outputs back into probabilities."""
+"""Turning raw samples into the numbers that a network gets."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -7,9 +7,6 @@ import numpy as np
 
 from core.arrays import Array, Floats
 from core.settings import Frozen
-
-# The label of a sample that belongs to no class, such as a scribble. Its target is an even spread.
-NO_CLASS = -1
 
 
 class Preparation(Frozen, frozen=True, kw_only=True):
@@ -31,28 +28,17 @@ class Preparation(Frozen, frozen=True, kw_only=True):
         prepared *= np.array(self.factor, np.float32)
         return prepared
 
-    def values(self, outputs: Floats) -> Floats:
-        """A regression network's outputs, in the target's own units."""
-        return outputs[:, 0] * np.float32(self.target_spread) + np.float32(self.target_offset)
 
-
-def fit(inputs: Array, labels: Array, rows: Array, scaling: str) -> Preparation:
+def fit(inputs: Array, rows: Array, scaling: str, fills_missing: bool) -> Preparation:
     """Measure on `rows`, which must be the training part."""
     rows, width = np.sort(rows), inputs.shape[-1]
-    fill = tuple(_medians(inputs, rows)) if inputs.ndim == 2 else ()
+    fill = tuple(_medians(inputs, rows)) if fills_missing else ()
     if scaling == "none":
         return Preparation(offset=(0.0,) * width, factor=(1.0,) * width, fill=fill)
     offset, spread = (_range if scaling == "min-max" else _moments)(_pieces(inputs, rows, fill), width)
     # A column that never varied taught nothing, so it always enters as 0.
     factor = np.divide(1, spread, out=np.zeros(width), where=spread > 1e-7 * np.abs(offset) + 1e-30)
-    is_regression = labels.dtype.kind == "f"
-    return Preparation(
-        offset=tuple(offset.tolist()),
-        factor=tuple(factor.tolist()),
-        fill=fill,
-        target_offset=float(labels[rows].mean(dtype=float)) if is_regression else 0.0,
-        target_spread=(float(labels[rows].std(dtype=float)) or 1.0) if is_regression else 1.0,
-    )
+    return Preparation(offset=tuple(offset.tolist()), factor=tuple(factor.tolist()), fill=fill)
 
 
 def _pieces(inputs: Array, rows: Array, fill: tuple[float, ...]) -> Iterator[Array]:
@@ -95,24 +81,3 @@ def _medians(inputs: Array, rows: Array) -> Iterator[float]:
             values = np.sort(np.concatenate(column))
             known = len(values) - np.count_nonzero(np.isnan(values))  # Gaps sort last.
             yield (float(values[(known - 1) // 2]) + float(values[known // 2])) / 2 if known else 0.0
-
-
-def targets(labels: Array, units: int, preparation: Preparation) -> Floats:
-    """What the output layer should say: one-hot rows, 0 and 1 for a single unit, or a scaled number."""
-    if units == 1:
-        return ((labels - preparation.target_offset) / preparation.target_spread).astype(np.float32)[:, None]
-    # The extra last row is the one that NO_CLASS picks.
-    table: Floats = np.vstack([np.eye(units), np.full(units, 1 / units)]).astype(np.float32)
-    return table[labels]
-
-
-def probabilities(outputs: Floats) -> Floats:
-    """One chance for each class, adding up to 1, whatever the last activation was. The best stays best."""
-    outputs = np.nan_to_num(outputs, posinf=1e30, neginf=-1e30)
-    if outputs.shape[1] == 1:
-        outputs = np.hstack([1 - outputs, outputs])
-    kept = np.maximum(outputs, 0)
-    none_positive = kept.sum(axis=1) == 0
-    kept[none_positive] = np.exp(outputs[none_positive] - outputs[none_positive].max(axis=1, keepdims=True))
-    result: Floats = kept / kept.sum(axis=1, keepdims=True)
-    return result

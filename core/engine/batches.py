@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from core.arrays import Array
-from core.data.preparation import targets
 from core.engine.recipe import Recipe
 from core.project import schedules
-from core.project.project import Training
+from core.project.training import Training
 from core.samples import augmentation
 from core.samples.dataset import Dataset
 
@@ -58,7 +57,9 @@ class Batches:
         filled[: len(rows)] = rows
         inputs = dataset.inputs.take(filled, axis=0)
         inputs = inputs if recipe.takes_pictures else dataset.preparation.apply(inputs)
-        wanted = targets(dataset.labels.take(filled), recipe.stages[-1].output[0], dataset.preparation)
+        wanted = dataset.task.targets(
+            dataset.labels.take(filled), recipe.stages[-1].output[0], dataset.preparation
+        )
         factors = schedules.factors(self._training.schedule, numbers, self.total_steps)
         return Feed(
             rows=np.array(len(rows), np.int32),

@@ -9,7 +9,6 @@ import numpy as np
 from msgspec.structs import replace
 
 from core.arrays import Array, Floats
-from core.data.preparation import targets
 from core.engine.build import built_layer, keras_layer, load_variables, named_variables
 from core.engine.gradients import Gradients
 from core.engine.libraries import keras, tf
@@ -84,7 +83,7 @@ def survey(
 
 def gradients(project: Project, checkpoint: Checkpoint, inputs: Array, labels: Array) -> Gradients:
     """Of the mean loss on raw samples. Dropout is off, and BatchNormalization uses what it remembers."""
-    wanted = targets(labels, stages(project)[-1].output[0], checkpoint.preparation)
+    wanted = project.task.targets(labels, stages(project)[-1].output[0], checkpoint.preparation)
     network = _opened(project, checkpoint)
     weights = {name: each for name, each in named_variables(network.layers).items() if each.trainable}
     x = tf.constant(checkpoint.preparation.apply(inputs))

@@ -10,7 +10,8 @@ from core.arrays import Array
 from core.engine.batches import Feed
 from core.engine.fast import optimizers
 from core.engine.libraries import keras, tf
-from core.engine.network import Network, PackedWeights, count_parameters, logits, plain_network
+from core.engine.metrics import METRICS
+from core.engine.network import Network, PackedWeights, count_parameters, plain_network
 from core.engine.program import Placement, Program, Tensor
 from core.engine.recent import Recent
 from core.engine.recipe import Recipe
@@ -114,7 +115,7 @@ class Loop:
             (x, y), real = self._samples(feed, step, shard), tf.cast(shard.real, tf.float32)
             outputs, penalty, changed = self.network.forward(trained, others, x, shard)
             losses.append(tf.reduce_sum(keras.losses.get(self.recipe.loss)(y, outputs) * real))
-            metrics.append(tf.reduce_sum(self._metric(y, outputs) * real))
+            metrics.append(tf.reduce_sum(METRICS[self.recipe.metric](y, outputs) * real))
         loss = tf.add_n(losses) / tf.cast(count, tf.float32) + penalty
         pieces = tf.gradients(loss, trained, unconnected_gradients="zero")
         if self.recipe.shortcuts and self.recipe.xla:
@@ -132,14 +133,6 @@ class Loop:
         for first, last in pairwise([count * number // shards for number in range(shards + 1)]):
             # Not every operation takes an empty tensor, so a shard with no rows gets one that does not count.
             yield Shard(first, tf.maximum(last, first + 1), count, last > first)
-
-    def _metric(self, y: Tensor, outputs: Tensor) -> Tensor:
-        """For each sample: its absolute error, or 1 if its class was guessed and 0 if not."""
-        if self.recipe.is_regression:
-            return tf.squeeze(tf.abs(y - outputs), 1)
-        if y.shape[1] == 1:
-            return tf.squeeze(tf.cast(tf.equal(outputs > 0.5, y > 0.5), tf.float32), 1)
-        return tf.floor(tf.reduce_sum(y * tf.one_hot(tf.argmax(logits(outputs), 1), y.shape[1]), 1))
 
     def pack_slots(self, project: Project, kept: Mapping[str, Array]) -> tuple[Array, ...]:
         """Unless `kept` has every slot in its right shape, the optimizer starts afresh."""

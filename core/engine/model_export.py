@@ -9,14 +9,13 @@ from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
 import h5py  # type: ignore[import-untyped]
-import msgspec
 from msgspec.structs import replace
 
 from core.data.preparation import Preparation
 from core.engine.build import built_layer, layer_seed
 from core.engine.libraries import keras
 from core.files.keras.model_file import WEIGHTS_MEMBER
-from core.files.keras.model_note import NOTE, STEEP, note_of
+from core.files.keras.model_note import NOTE, STEEP, note_text
 from core.project.project import Project
 from core.project.stages import stages
 from core.runs.checkpoint import Checkpoint
@@ -61,9 +60,9 @@ def _one_or_each(values: Sequence[float]) -> float | list[float]:
 
 def write_model(file: BinaryIO, project: Project, checkpoint: Checkpoint | None, to: str) -> None:
     """`to` is "keras", "h5", "weights" or "json"."""
-    model, note = plain_model(project, checkpoint), note_of(project, checkpoint)
+    model, note = plain_model(project, checkpoint), note_text(project, checkpoint)
     if to == "json":
-        described = json.loads(model.to_json()) | {NOTE: json.loads(msgspec.json.encode(note))}
+        described = json.loads(model.to_json()) | {NOTE: json.loads(note)}
         file.write(json.dumps(described, indent=1).encode())
         return
     # Keras writes only to a path, and picks the format by its suffix.
@@ -71,17 +70,17 @@ def write_model(file: BinaryIO, project: Project, checkpoint: Checkpoint | None,
         path = Path(folder, {"keras": "model.keras", "h5": "model.h5", "weights": "model.weights.h5"}[to])
         (model.save_weights if to == "weights" else model.save)(str(path))
         if to != "keras":
-            file.write(_noted(path.read_bytes(), msgspec.json.encode(note)))
+            file.write(_noted(path.read_bytes(), note))
             return
         with zipfile.ZipFile(path) as saved, zipfile.ZipFile(file, "w") as archive:
             for name in saved.namelist():
                 stored = saved.read(name)
-                noted = _noted(stored, msgspec.json.encode(note)) if name == WEIGHTS_MEMBER else stored
+                noted = _noted(stored, note) if name == WEIGHTS_MEMBER else stored
                 archive.writestr(name, noted)
 
 
-def _noted(stored: bytes, note: bytes) -> bytes:
+def _noted(stored: bytes, note: str) -> bytes:
     buffer = io.BytesIO(stored)
     with h5py.File(buffer, "r+") as file:
-        file.attrs[NOTE] = note.decode()
+        file.attrs[NOTE] = note
     return buffer.getvalue()

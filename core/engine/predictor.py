@@ -30,6 +30,7 @@ class Evaluator:
         self._device, layers = device, architecture(project)
         self.network = plain_network((layers, shortcuts.serve(layers, device)))
         self._preparation, self._loss = preparation, loss_name(project)
+        self._task = project.task
         widest = max(
             math.prod(shape) for stage in self.network.stages for shape in (stage.input, stage.output)
         )
@@ -47,7 +48,9 @@ class Evaluator:
     def score_of(self, outputs: Floats, logits: Floats, penalty: float, labels: Array) -> Score:
         """Outputs beyond the last label are padding."""
         outputs, logits = outputs[: len(labels)], logits[: len(labels)]
-        return scoring.score(self._loss, outputs, logits, float(penalty), labels, self._preparation)
+        return scoring.score(
+            self._task, self._loss, outputs, logits, float(penalty), labels, self._preparation
+        )
 
     def _run(
         self, weights: PackedWeights, inputs: Array, rows: Array, between: Between

@@ -30,7 +30,8 @@ class Recipe:
     optimizer: str
     options: tuple[tuple[str, float], ...]
     loss: str
-    is_regression: bool
+    # The Keras name of the metric that the loop adds up.
+    metric: str
     augmented: bool
     batch_size: int
     # The most steps in one call.
@@ -69,7 +70,7 @@ def recipe_for(project: Project, dataset: Dataset, device: str) -> Recipe:
         optimizer="SGD" if by_rule else training.optimizer,
         options=tuple(options.get(training.optimizer, {}).items()),
         loss="mean_squared_error" if by_rule else loss_name(project),
-        is_regression=dataset.is_regression,
+        metric=dataset.task.metric.name,
         augmented=augmented,
         batch_size=batch_size,
         capacity=max(1, min(steps, _MOST_STEPS, _MOST_VALUES // (batch_size * math.prod(stages[0].input)))),

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Array, Floats
-from core.data.preparation import NO_CLASS
 from core.engine import devices
 from core.engine.batches import Batches
 from core.engine.build import initial_variables
@@ -22,6 +21,7 @@ from core.project.checks import require_trainable
 from core.project.project import Project
 from core.project.tasks.score import Score
 from core.runs.checkpoint import Checkpoint
+from core.runs.leg_recorder import LegRecorder
 from core.runs.run import Point
 from core.samples.dataset import Dataset
 
@@ -47,9 +47,9 @@ class Trainer:
         self, project: Project, dataset: Dataset, device: str = "auto", start: Checkpoint | None = None
     ) -> None:
         require_trainable(project)
-        self._project, self._dataset = project, dataset
+        self._project, self.dataset = project, dataset
         self._earlier_steps = start.step if start else 0
-        self._taught = dataset.taught | start.taught if start else dataset.taught
+        self._legs = LegRecorder(project, dataset, start)
         self.device = devices.choose(project, device)
         recipe = recipe_for(project, dataset, self.device)
         self._batches = Batches(dataset, project.training, recipe, self._earlier_steps)
@@ -93,7 +93,8 @@ class Trainer:
         return Slice(self.step / self.steps_per_epoch, self._mean(*seen), tuple(ended))
 
     def _train(self, steps: int) -> tuple[Array, Sequence[Array]]:
-        began, dataset = time.perf_counter(), self._dataset
+        began, dataset = time.perf_counter(), self.dataset
+        self._legs.note_rate(self.step / self.steps_per_epoch, self.rate)
         rows = self._batches.rows(self.step, steps)
         feed = self._batches.feed(self.step, rows, self.rate)
         state, sums, read = self._loop.run(self._state, self._sums, feed)
@@ -102,7 +103,7 @@ class Trainer:
             raise _diverged()
         if self.step == 0:
             self._highest_loss = _EXPLOSION * max(1, highest)
-        known = len(rows) if dataset.is_regression else np.count_nonzero(dataset.labels[rows] != NO_CLASS)
+        known = dataset.task.counted(dataset.labels[rows])
         added = np.array([loss - self._sums[0], metric - self._sums[1], len(rows), known])
         self._state, self._sums = state, sums
         self._counts += added[2:]
@@ -112,16 +113,14 @@ class Trainer:
 
     def _mean(self, loss: float, metric: float, rows: float, known: float) -> Score:
         loss, metric = float(loss / max(1, rows)), float(metric / max(1, known))
-        if self._dataset.is_regression:
-            return Score(loss=loss, mae=metric * self._dataset.preparation.target_spread)
-        return Score(loss=loss, accuracy=metric)
+        return self.dataset.task.running_score(loss, metric, self.dataset.preparation)
 
     def _validate(self, read: Sequence[Array], between: Between) -> Score:
-        rows = self._dataset.validation
+        rows = self.dataset.validation
         if not read:
             return self.score(rows, between)
         outputs, logits, penalty = read
-        return self._evaluator.score_of(outputs, logits, float(penalty), self._dataset.labels[rows])
+        return self._evaluator.score_of(outputs, logits, float(penalty), self.dataset.labels[rows])
 
     def _end_epoch(self, validation: Score) -> Point:
         if not math.isfinite(validation.loss):
@@ -149,7 +148,7 @@ class Trainer:
         return self._evaluator.predict(self._state.weights, inputs)
 
     def score(self, rows: Array, between: Between = None) -> Score:
-        inputs, labels = self._dataset.inputs, self._dataset.labels
+        inputs, labels = self.dataset.inputs, self.dataset.labels
         return self._evaluator.score(self._state.weights, inputs, labels, rows, between)
 
     def checkpoint(self) -> Checkpoint:
@@ -158,8 +157,8 @@ class Trainer:
             optimizer=self._project.training.optimizer,
             slots=self._loop.unpack_slots(self._project, self._state.slots),
             step=self._earlier_steps + self.step,
-            preparation=self._dataset.preparation,
-            taught=self._taught,
+            preparation=self.dataset.preparation,
+            provenance=self._legs.provenance(self.step / self.steps_per_epoch, self.done),
         )
 
 

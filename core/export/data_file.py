@@ -19,7 +19,7 @@ _CELLS_AT_ONCE = 2**18
 
 
 def write_data(file: BinaryIO, project: Project, dataset: Dataset) -> None:
-    if project.source.kind == "pictures":
+    if len(project.source.shape) == 3:
         _write_arrays(file, dataset)
     else:
         _write_table(file, columns_of(project), dataset)

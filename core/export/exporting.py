@@ -12,6 +12,8 @@ from core.export.data_file import write_data
 from core.export.prediction import prediction_script
 from core.export.script import data_suffix, notebook, script
 from core.i18n import N_, _
+from core.jobs.training import dataset_of
+from core.jobs.transfer import starting_checkpoint
 from core.problems import Problem
 from core.project.checks import require_trainable
 from core.project.project import Project
@@ -73,7 +75,7 @@ def _code(project: Project, to: str, path: Path) -> Contents:
     if path.suffix == ".py" and path.stem in _LIBRARIES | sys.stdlib_module_names:
         cause = _("Python would mistake it for its own “{name}” and fail to run it. Choose another name.")
         raise _unsaved(path, cause.format(name=path.stem))
-    loaded = dataset.load(project)
+    loaded = dataset_of(project, starting_checkpoint(project, dataset.load(project)))
     require_trainable(project)
     data = _beside(path, to, f"data{data_suffix(project)}")
     code = script(project, data.name).text if to == "python" else notebook(project, data.name)

@@ -4,8 +4,9 @@ from core.export.loading import scales_target
 from core.export.syntax import INDENT, Lines, call, comment, literal
 from core.i18n import _
 from core.project import schedules
-from core.project.project import Project, Training
+from core.project.project import Project
 from core.project.stages import loss_name
+from core.project.training import Training
 
 
 def _by_rule(training: Training) -> bool:
@@ -54,7 +55,7 @@ def compile_model(project: Project) -> Lines:
         "model.compile(",
         f"{INDENT}optimizer={call(f'keras.optimizers.{kind}', rate, **options)},",
         f'{INDENT}loss="{"sparse_" if loss == "categorical_crossentropy" else ""}{loss}",',
-        *([] if project.source.is_regression else [f'{INDENT}metrics=["accuracy"],']),
+        *([] if not project.source.classes else [f'{INDENT}metrics=["accuracy"],']),
         ")",
     ]
 
@@ -88,7 +89,7 @@ def _report(label: str, value: str, spec: str) -> str:
 
 
 def evaluate(project: Project) -> Lines:
-    if not project.source.is_regression:
+    if project.source.classes:
         return [
             "loss, accuracy = model.evaluate(x_test, y_test, verbose=0)",
             _report(_("Test accuracy:"), "accuracy", ".4f"),

@@ -14,7 +14,7 @@ _SCALERS = {"min-max": "MinMaxScaler", "standard": "StandardScaler"}
 
 def needed_names(project: Project) -> set[str]:
     """What these steps import."""
-    if project.source.kind == "pictures":
+    if len(project.source.shape) == 3:
         return {"np"}
     filler = "SimpleImputer" if project.layout and has_missing_values(project.layout) else ""
     return {"np", "pd", filler, _SCALERS.get(project.data.scaling, "")}
@@ -24,7 +24,7 @@ def load(project: Project, path: str) -> Lines:
     """`path` is code that gives the data file's path."""
     source = project.source
     classes = listed("classes = ", source.class_names) if source.classes else []
-    if source.kind == "pictures":
+    if len(source.shape) == 3:
         return [f"data = np.load({path})", *classes]
     columns = columns_of(project)
     target = f"table[{literal(columns.target.name)}]"
@@ -63,7 +63,7 @@ def split(project: Project) -> Lines:
     if project.data.limit:
         why = _("The training part is cut down to at most {count} samples.")
         lines += comment(why.format(count=number(project.data.limit)))
-    if project.source.kind == "pictures":
+    if len(project.source.shape) == 3:
         return lines + [f'x_{name}, y_{name} = data["x_{name}"], data["y_{name}"]' for name in SPLITS]
     lines.append(f"part = table[{literal(columns_of(project).split)}]")
     return lines + [
@@ -72,7 +72,7 @@ def split(project: Project) -> Lines:
 
 
 def prepare(project: Project) -> Lines:
-    inputs = _scale_layer(project) if project.source.kind == "pictures" else _scale_columns(project)
+    inputs = _scale_layer(project) if len(project.source.shape) == 3 else _scale_columns(project)
     return [*inputs, *_targets(project)]
 
 
@@ -82,7 +82,7 @@ def _scale_layer(project: Project) -> Lines:
     lines = comment(_("This layer scales the pixels inside the network."))
     if project.data.scaling == "standard":
         return [*lines, "scale = layers.Normalization()", "scale.adapt(x_train)"]
-    if not project.image_set:
+    if project.source.kind != "photos":
         return [*lines, "scale = layers.Rescaling(1 / 255)"]
     return [
         *lines,
@@ -106,7 +106,7 @@ def _scale_columns(project: Project) -> Lines:
 
 
 def scales_target(project: Project) -> bool:
-    return project.source.is_regression and project.data.scaling != "none"
+    return not project.source.classes and project.data.scaling != "none"
 
 
 def _targets(project: Project) -> Lines:
@@ -117,7 +117,7 @@ def _targets(project: Project) -> Lines:
             "y_train, y_val = (y_train - y_mean) / y_std, (y_val - y_mean) / y_std",
         ]
     sparse = loss_name(project) == "categorical_crossentropy"
-    if project.source.is_regression or sparse or output_shape(project) == (1,):
+    if not project.source.classes or sparse or output_shape(project) == (1,):
         return []
     return [
         *comment(_("This loss compares the outputs with a row of 0s that has one 1.")),

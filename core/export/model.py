@@ -5,8 +5,9 @@ from core.i18n import _
 from core.project.checks import blocking
 from core.project.layers import Layer, Shape
 from core.project.layers.base import KerasObject
-from core.project.project import Augmentation, Project
+from core.project.project import Project
 from core.project.stages import stages
+from core.project.training import Augmentation
 
 # What follows the last layer.
 CLOSING = ("])", "model.summary()")
@@ -86,7 +87,7 @@ def build(project: Project) -> Lines:
     if any(layer.closing_activation == "threshold" for layer in project.layers):
         lines += _threshold()
     stack = [call("keras.Input", shape=project.source.shape)]
-    if project.source.kind == "pictures":
+    if len(project.source.shape) == 3:
         stack += _augmenting(project.training.augmentation)
         stack += ["scale"] if project.data.scaling != "none" else []
     shapes = {stage.layer.id: stage.input for stage in stages(project)}

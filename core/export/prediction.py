@@ -11,7 +11,7 @@ from core.samples import dataset
 
 def prediction_script(project: Project, preparation: Preparation, model_file: str) -> str:
     source = project.source
-    pictures = source.kind == "pictures"
+    pictures = len(source.shape) == 3
     lines = [
         *imports({"Path", "keras", "np", "Image" if pictures else "pd"}),
         "",
@@ -52,7 +52,9 @@ def _from_row(project: Project, preparation: Preparation) -> Lines:
 def _as_in_training(project: Project) -> Lines:
     """A column's code for a gap is a gap, and a category that training never saw counts as none."""
     missing_codes = {
-        use.name: use.missing_code for use in project.data.columns if use.missing_code is not None
+        use.name: use.missing_code
+        for use in project.data.setting("columns") or ()
+        if use.missing_code is not None
     }
     lines, unseen, place = [], [], 0
     for field in columns_of(project).inputs:
@@ -74,7 +76,7 @@ def _from_picture(project: Project) -> Lines:
     like_mnist = _("Unlike LayerLab, this does not look for the digit: it must be cropped and centred.")
     return [
         "def predict(path):",
-        *comment(like_mnist if project.source.is_digits else steps, INDENT),
+        *comment(like_mnist if project.source.kind == "digits" else steps, INDENT),
         *_indented(
             "picture = Image.open(path)",
             f"picture.draft(None, ({height}, {height}))",
@@ -85,7 +87,7 @@ def _from_picture(project: Project) -> Lines:
             f"picture = picture.resize(({width}, {height}), Image.Resampling.BILINEAR)",
             f'x = np.asarray(picture, "float32").reshape(1, {height}, {width}, {channels})',
         ),
-        *([] if project.image_set else _light_on_black()),
+        *([] if project.source.kind == "photos" else _light_on_black()),
     ]
 
 
@@ -101,7 +103,7 @@ def _light_on_black() -> Lines:
 def _answer(project: Project) -> Lines:
     """The same as core.data.preparation.probabilities, with only the steps that this network can need."""
     lines = ["outputs = model.predict(x, verbose=0)[0]"]
-    if project.source.is_regression:
+    if not project.source.classes:
         return _indented(*lines, "return float(outputs[0])")
     one_unit, activation = output_shape(project) == (1,), last_activation(project)
     if one_unit:

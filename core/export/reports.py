@@ -6,39 +6,39 @@ from pathlib import Path
 import numpy as np
 
 from core.arrays import Array
-from core.data.tables.spreadsheet import Cell, write_csv
+from core.data.tables.spreadsheet import write_csv
 from core.i18n import _
+from core.jobs.training import dataset_of
 from core.jobs.weights import in_pieces, model_of
 from core.runs.metrics import SPLIT_NAMES
 from core.runs.run import Run
-from core.samples.dataset import SPLITS, load
+from core.samples.dataset import SPLITS
 
 
 def write_history(path: Path, run: Run) -> None:
     """The columns have the names that Keras gives them."""
-    metric = "mae" if run.project.source.is_regression else "accuracy"
+    metric = run.project.task.metric.name
     rows = (
         (p.epoch, p.train.loss, p.train.metric, p.validation.loss, p.validation.metric) for p in run.history
     )
     write_csv(path, ["epoch", "loss", metric, "val_loss", f"val_{metric}"], rows)
 
 
-def _answered(run: Run, inputs: Array, between: Callable[[], None]) -> tuple[list[str], Iterator[list[Cell]]]:
+def _answered(
+    run: Run, inputs: Array, between: Callable[[], None]
+) -> tuple[list[str], Iterator[list[str | float]]]:
     """The headers and, for each sample, the cells of its answer."""
     assert run.checkpoint is not None
-    answers, names = (
+    task, answers = (
+        run.project.task,
         in_pieces(model_of(run.project, run.checkpoint).answers, between)(inputs),
-        run.project.source.class_names,
     )
-    if not names:
-        return [_("predicted")], ([value] for value in answers.tolist())
-    headers = [_("predicted"), *(_("chance of {name}").format(name=name) for name in names)]
-    return headers, ([names[int(row.argmax())], *row.astype(float).round(6).tolist()] for row in answers)
+    return task.answer_headers(), map(task.answer_cells, answers)
 
 
 def write_predictions(path: Path, run: Run, between: Callable[[], None]) -> None:
     """The answer for each sample of the run's own data, with its part and the truth."""
-    dataset, names, used = load(run.project), run.project.source.class_names, run.project.layout
+    dataset, used = dataset_of(run.project, run.checkpoint), run.project.layout
     splits = {row: _(SPLIT_NAMES[split]) for split in SPLITS for row in dataset.rows(split).tolist()}
     rows = sorted(splits)
     # A table's rows without a target are not in the dataset, and must not shift the numbers of the rest.
@@ -52,7 +52,7 @@ def write_predictions(path: Path, run: Run, between: Callable[[], None]) -> None
         [
             int(numbers[row]) + 1,
             splits[row],
-            names[dataset.labels[row]] if names else float(dataset.labels[row]),
+            dataset.task.label_cell(dataset.labels[row]),
             *answer,
         ]
         for row, answer in zip(rows, answers, strict=True)

@@ -17,11 +17,11 @@ class Script:
 
 
 def data_suffix(project: Project) -> str:
-    return ".npz" if project.source.kind == "pictures" else ".csv"
+    return ".npz" if len(project.source.shape) == 3 else ".csv"
 
 
 def _imports(project: Project, *more: str) -> Lines:
-    scores = ["r2_score"] if project.source.is_regression else []
+    scores = ["r2_score"] if not project.source.classes else []
     return imports({"keras", "layers", "plt", *loading.needed_names(project), *scores, *more})
 
 

@@ -1,20 +1,22 @@
 """The .layerlab file: a zip of one JSON description and the arrays that it names. See docs/files.md."""
 
+import hashlib
 import io
 import math
 import zipfile
 import zlib
-from dataclasses import dataclass
 from pathlib import Path
 from tokenize import TokenError
+from typing import Any, get_args
 
 import msgspec
 import numpy as np
-from msgspec.structs import replace
 
 from core.atomic_write import replacing
-from core.data.images.image_set import ImageSet
-from core.data.tables.table import Table
+from core.data.shared import Shared
+from core.files.migrations import version_1
+from core.files.migrations.provenance import with_provenance
+from core.files.work import Work
 from core.i18n import _, number
 from core.problems import Problem, reading, unreadable
 from core.project.checks import blocking
@@ -23,7 +25,7 @@ from core.project.stages import stages
 from core.runs.run import Run
 
 SUFFIX = ".layerlab"
-VERSION = 1
+VERSION = 2
 MOST_BYTES = 4 * 2**30
 _MOST_DESCRIPTION_BYTES = 256 * 2**20
 _DESCRIPTION = "project.json"
@@ -36,6 +38,8 @@ _DAMAGE = (
     LookupError,
     OSError,
     RuntimeError,
+    TypeError,
+    AttributeError,
 )
 
 
@@ -43,63 +47,86 @@ class _Header(msgspec.Struct):
     version: int
 
 
-class _StoredRun(msgspec.Struct):
-    run: Run
-    imported: int | None
-
-
 class _StoredWork(_Header):
-    """Runs share the user's data, so it is stored once in `data` and named by its place there."""
-
-    data: list[Table | ImageSet]
-    project: Project
-    imported: int | None
-    runs: list[_StoredRun]
+    # What several projects hold, such as the user's table, stands here once and is named by its place.
+    shared: list[msgspec.Raw]
+    project: msgspec.Raw
+    runs: msgspec.Raw
     current: int | None
 
 
-@dataclass(frozen=True)
-class Work:
-    """All that a project file holds."""
+class _Packer:
+    """Puts the arrays of some work into a zip, each different one once, and describes the rest as JSON."""
 
-    project: Project
-    runs: tuple[Run, ...] = ()
-    # The run on screen, which is one of `runs`.
-    run: Run | None = None
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+        self._names: dict[tuple[object, ...], str] = {}
+        self._places: dict[Shared[object], int] = {}
+
+    def pack(self, work: Work) -> bytes:
+        project, runs = self._encoded(work.project), self._encoded(work.runs)
+        shared = [self._encoded(each.value) for each in self._places]
+        current = work.runs.index(work.run) if work.run else None
+        return msgspec.json.encode(_StoredWork(VERSION, shared, project, runs, current))
+
+    def _encoded(self, value: object) -> msgspec.Raw:
+        return msgspec.Raw(msgspec.json.encode(value, enc_hook=self._reference))
+
+    def _reference(self, value: Shared[object] | np.ndarray) -> int | str:
+        if isinstance(value, Shared):
+            return self._places.setdefault(value, len(self._places))
+        key = (value.shape, value.dtype, hashlib.sha256(np.ascontiguousarray(value).data).digest())
+        if key not in self._names:
+            self._names[key] = f"arrays/{len(self._names)}.npy"
+            with self._archive.open(self._names[key], "w", force_zip64=True) as member:
+                np.save(member, value, allow_pickle=False)
+        return self._names[key]
 
 
-def _stored(work: Work) -> _StoredWork:
-    projects = [work.project, *(run.project for run in work.runs)]
-    data = list(dict.fromkeys(project.imported for project in projects if project.imported))
-    own, *places = (data.index(project.imported) if project.imported else None for project in projects)
-    runs = [replace(run, project=replace(run.project, imported=None)) for run in work.runs]
-    current = work.runs.index(work.run) if work.run else None
-    return _StoredWork(
-        VERSION, data, replace(work.project, imported=None), own, list(map(_StoredRun, runs, places)), current
-    )
+class _Unpacker:
+    """Each member is read once however often it is named, so the zip's size bounds the memory used."""
 
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+        self._arrays: dict[str, np.ndarray] = {}
+        self._shared: dict[tuple[int, object], Shared[object]] = {}
 
-def _restored(contents: _StoredWork) -> Work:
-    def whole(project: Project, place: int | None) -> Project:
-        if place is None and project.data.source == "imported":
-            raise ValueError("imported")
-        return replace(project, imported=None if place is None else contents.data[place])
+    def member(self, name: str) -> bytes:
+        with self._archive.open(name) as file:
+            return file.read(self._archive.getinfo(name).file_size)
 
-    runs = tuple(replace(each.run, project=whole(each.run.project, each.imported)) for each in contents.runs)
-    current = None if contents.current is None else runs[contents.current]
-    return Work(whole(contents.project, contents.imported), runs, current)
+    def array(self, name: str) -> np.ndarray:
+        if name not in self._arrays:
+            self._arrays[name] = _array(self.member(name))
+        return self._arrays[name]
+
+    def add(self, array: np.ndarray) -> str:
+        """Give a name to an array that a migration made."""
+        name = f"made/{len(self._arrays)}"
+        self._arrays[name] = array
+        return name
+
+    def unpack(self, description: bytes) -> Work:
+        stored = msgspec.json.decode(description, type=_StoredWork)
+
+        def referred_to(kind: Any, reference: Any) -> object:
+            if kind is np.ndarray:
+                return self.array(reference)
+            if (reference, kind) not in self._shared:
+                value = msgspec.json.decode(
+                    stored.shared[reference], type=get_args(kind)[0], dec_hook=referred_to
+                )
+                self._shared[reference, kind] = Shared(value)
+            return self._shared[reference, kind]
+
+        project = msgspec.json.decode(stored.project, type=Project, dec_hook=referred_to)
+        runs = msgspec.json.decode(stored.runs, type=tuple[Run, ...], dec_hook=referred_to)
+        return Work(project, runs, None if stored.current is None else runs[stored.current])
 
 
 def save(path: Path, work: Work) -> None:
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
-
-        def store(array: np.ndarray) -> str:
-            name = f"arrays/{len(archive.filelist)}.npy"
-            with archive.open(name, "w", force_zip64=True) as member:
-                np.save(member, array, allow_pickle=False)
-            return name
-
-        description = msgspec.json.encode(_stored(work), enc_hook=store)
+        description = _Packer(archive).pack(work)
         archive.writestr(_DESCRIPTION, description, zipfile.ZIP_DEFLATED)
         if _is_too_large(archive):
             headline = _("“{name}” could not be saved.").format(name=path.name)
@@ -131,23 +158,18 @@ def _read(path: Path, archive: zipfile.ZipFile) -> Work:
     if _is_too_large(archive):
         cause = _("It would unpack to more than a project can hold, which is {size} GB.")
         raise unreadable(path, cause.format(size=number(MOST_BYTES // 2**30)))
-    members = {member.filename: member for member in archive.filelist}
-
-    def take(name: str) -> bytes:
-        """Each member can be named once, so the size checked above bounds the memory used."""
-        member = members.pop(name)
-        with archive.open(member) as file:
-            return file.read(member.file_size)
-
-    description = take(_DESCRIPTION)
-    if msgspec.json.decode(description, type=_Header).version > VERSION:
+    unpacker = _Unpacker(archive)
+    description = unpacker.member(_DESCRIPTION)
+    version = msgspec.json.decode(description, type=_Header).version
+    if version > VERSION:
         raise unreadable(path, _("It was saved by a newer LayerLab. Update LayerLab to open it."))
-    work = _restored(
-        msgspec.json.decode(description, type=_StoredWork, dec_hook=lambda _t, n: _array(take(n)))
-    )
+    if version == 1:
+        upgraded = version_1.upgraded_project(msgspec.json.decode(description), unpacker.array, unpacker.add)
+        description = msgspec.json.encode(upgraded)
+    work = unpacker.unpack(description)
     if not all(map(_is_whole, work.runs)):
         raise unreadable(path, _("Its weights do not fit its network."))
-    return work
+    return with_provenance(work) if version == 1 else work
 
 
 def _array(stored: bytes) -> np.ndarray:

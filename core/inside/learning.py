@@ -31,7 +31,7 @@ def step_on(
     """For the thread that owns Keras."""
     from core.engine.inside import gradients
 
-    batch = sample[None], np.array([label], float if project.source.is_regression else int)
+    batch = sample[None], np.array([label], int if project.source.classes else float)
     before, found = look_at(project, checkpoint, sample), gradients(project, checkpoint, *batch)
     free = [name for stage in stages(project) if stage.trainable for name in stage.variable_shapes]
     moved = {name: checkpoint.variables[name] - np.float32(rate) * found.of_weights[name] for name in free}

@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from core.arrays import Array, Floats
-from core.data.preparation import probabilities
 from core.data.sources import Source
 from core.project.layers import Layer, Shape
 from core.project.layers.base import Arithmetic
@@ -88,14 +87,10 @@ class Look:
         return kernel.reshape(*self.outputs[0].shape, -1)
 
     @cached_property
-    def answer(self) -> Floats:
+    def answer(self) -> Array:
         """The chance of each class or, for regression, one value in the target's own units."""
-        outputs = self.outputs[-1][None]
-        return (
-            self.checkpoint.preparation.values(outputs)
-            if self.source.is_regression
-            else probabilities(outputs)[0]
-        )
+        answers = self.project.task.decode(self.outputs[-1][None], self.checkpoint.preparation)
+        return np.atleast_1d(answers[0])
 
 
 def changes_nothing(layer: Layer) -> bool:

@@ -9,14 +9,16 @@ import numpy as np
 from core.arrays import Array
 from core.data.handwriting.digits import picture_of
 from core.data.handwriting.strokes import Drawing
+from core.data.sources.drawings import drawing_fingerprints
+from core.jobs.training import dataset_of
 from core.jobs.weights import in_pieces, model_of
 from core.project.project import Project
 from core.runs.checkpoint import Checkpoint
-from core.samples.dataset import load
 
 
 @dataclass(frozen=True)
 class ReadingScores:
+    # On its validation split: the test score is shown only when the user asks for it.
     mnist: float
     # Whether it reads each drawing that it never trained on, by the drawing's fingerprint.
     right: dict[str, bool]
@@ -43,12 +45,13 @@ def reading_scores(
     mnist: float | None = None,
 ) -> ReadingScores:
     """Give `mnist` if these weights were scored on it before."""
-    probabilities = model_of(project, checkpoint).probabilities
+    probabilities = model_of(project, checkpoint).answers
     if mnist is None:
-        data = load(Project().with_source("mnist"))
-        guesses = in_pieces(probabilities, between)(data.inputs[data.test]).argmax(axis=1)
-        mnist = float((guesses == data.labels[data.test]).mean())
-    unseen = [drawing for drawing in drawings if drawing.fingerprint not in checkpoint.taught]
+        data = dataset_of(Project().with_source("mnist"), checkpoint)
+        guesses = in_pieces(probabilities, between)(data.inputs[data.validation]).argmax(axis=1)
+        mnist = float((guesses == data.labels[data.validation]).mean())
+    is_seen = checkpoint.provenance.seen.holds(drawing_fingerprints(drawings))
+    unseen = [drawing for drawing, seen in zip(drawings, is_seen, strict=True) if not seen]
     if not unseen:
         return ReadingScores(mnist, {})
     read = in_pieces(

@@ -5,6 +5,9 @@ import time
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
+from core.jobs.transfer import starting_checkpoint
 from core.jobs.weights import in_pieces, model_of
 from core.project.checks import require_trainable
 from core.project.project import Project
@@ -13,19 +16,36 @@ from core.runs.checkpoint import Checkpoint
 from core.runs.metrics import Predictions
 from core.runs.recording import Recording
 from core.runs.run import Run
-from core.samples.dataset import Dataset
+from core.samples.dataset import Dataset, load
+from core.samples.held_out import held_out_from
 
 if TYPE_CHECKING:
     from core.engine.trainer import Trainer
 
 
+def dataset_of(project: Project, checkpoint: Checkpoint | None) -> Dataset:
+    """The project's data, split so that these weights trained on no validation or test sample."""
+    return _held_out(load(project), checkpoint)
+
+
+def _held_out(dataset: Dataset, checkpoint: Checkpoint | None) -> Dataset:
+    return held_out_from(dataset, checkpoint.provenance.seen) if checkpoint else dataset
+
+
 def begin(project: Project, dataset: Dataset, device: str, start: Checkpoint | None) -> "Trainer":
+    """Without `start`, it begins with the weights that the project keeps."""
     from core.engine.trainer import Trainer
 
     require_trainable(project)
-    if start:
-        # Weights only make sense under the scaling that they learned with.
-        dataset = dataclasses.replace(dataset, preparation=start.preparation)
+    start = start or starting_checkpoint(project, dataset)
+    if start is None:
+        return Trainer(project, dataset, device)
+    provenance = start.provenance
+    if not (provenance.legs or provenance.origin):
+        # Imported, or set by hand.
+        start = replace(start, provenance=provenance.as_origin(start.variables, start.preparation))
+    # Weights only make sense under the scaling that they learned with.
+    dataset = dataclasses.replace(_held_out(dataset, start), preparation=start.preparation)
     return Trainer(project, dataset, device, start)
 
 
@@ -48,7 +68,7 @@ def scores(
     from core.engine.predictor import Predictor
 
     assert run.checkpoint is not None
-    predictor = Predictor(run.project, run.checkpoint)
+    predictor, dataset = Predictor(run.project, run.checkpoint), _held_out(dataset, run.checkpoint)
     rows = {split: dataset.rows(split) for split in splits}
     return {
         split: predictor.score(dataset.inputs[own], dataset.labels[own], between=between)
@@ -60,7 +80,7 @@ def evaluate(
     project: Project, checkpoint: Checkpoint, dataset: Dataset, split: str, between: Callable[[], None]
 ) -> tuple[Predictions, Score]:
     """Every answer on one part, and the score that they add up to."""
-    rows = dataset.rows(split)
+    rows = _held_out(dataset, checkpoint).rows(split)
     answers = in_pieces(model_of(project, checkpoint).answers, between)(dataset.inputs[rows])
     score = scores(Run(project=project, checkpoint=checkpoint), dataset, [split], between)[split]
-    return Predictions(rows, dataset.labels[rows], answers), score
+    return Predictions(dataset.task, rows, dataset.labels[rows], answers), score

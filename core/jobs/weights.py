@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Array, Floats
-from core.data.preparation import Preparation, probabilities
+from core.data.preparation import Preparation
 from core.project.project import Project
 from core.runs.checkpoint import Checkpoint
 
@@ -31,14 +31,9 @@ class Model:
     # Raw samples in, the last layer's outputs out.
     predict: Callable[[Array], Floats]
 
-    def probabilities(self, inputs: Array) -> Floats:
-        return probabilities(self.predict(inputs))
-
-    def answers(self, inputs: Array) -> Floats:
-        """A row of probabilities for each sample or, for regression, one value in the target's own units."""
-        if self.project.source.is_regression:
-            return self.preparation.values(self.predict(inputs))
-        return self.probabilities(inputs)
+    def answers(self, inputs: Array) -> Array:
+        """As the task reads them: a row of probabilities for each sample, or one value."""
+        return self.project.task.decode(self.predict(inputs), self.preparation)
 
 
 def model_of(project: Project, checkpoint: Checkpoint) -> Model:
@@ -47,10 +42,10 @@ def model_of(project: Project, checkpoint: Checkpoint) -> Model:
     return Model(project, checkpoint.preparation, lambda: checkpoint, Predictor(project, checkpoint).predict)
 
 
-def in_pieces(ask: Callable[[Array], Floats], between: Callable[[], None]) -> Callable[[Array], Floats]:
+def in_pieces(ask: Callable[[Array], Array], between: Callable[[], None]) -> Callable[[Array], Array]:
     """`ask`, a few milliseconds' worth of samples at a time, with a call to `between` after each piece."""
 
-    def asked(inputs: Array) -> Floats:
+    def asked(inputs: Array) -> Array:
         pieces, size, done = [], 16, 0
         while done < len(inputs):
             started = time.perf_counter()

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, get_type_hints
+from typing import Any, get_args, get_type_hints
 
 from msgspec.structs import replace
 
-from core.i18n import _
+from core.data.sources import SOURCES, Source
+from core.i18n import N_, _
 from core.lessons.section import Section
+from core.project.data import Data
 from core.project.project import Project
 from core.settings import Setting, settings_of
 
@@ -30,18 +32,35 @@ class Address:
 
     def read(self, project: Project) -> Any:
         """None if the project has no such layer."""
+        if self.part == "data":
+            return project.source.name if self == DATASET else project.data.setting(self.name)
         return getattr(_owner(project, self.part, self.index), self.name, None)
 
     def write(self, project: Project, value: Any) -> Project:
         change = {self.name: value}
         match self.part:
             case "data":
-                return project.with_source(value) if self.name == "source" else project.with_data(**change)
+                if self == DATASET:
+                    return project.with_source(value)
+                # A setting that this dataset lacks changes nothing.
+                return project if self.read(project) is None else project.with_data(**change)
             case "training":
                 return project.with_training(**change)
             case "augmentation":
                 return project.with_training(augmentation=replace(project.training.augmentation, **change))
         return project.with_layer(self.index, **change)
+
+
+_DATASET_CHOICES = {name: source.description.title for name, source in SOURCES.items()}
+DATASET = Address(
+    "data", "source", Setting(N_("Dataset"), N_("What the network learns from."), choices=_DATASET_CHOICES)
+)
+
+
+def _declaring(project: Project, part: str, index: int) -> dict[str, type]:
+    """For each setting of this part, the class that declares it."""
+    kinds = (*get_args(Source), Data) if part == "data" else (type(_owner(project, part, index)),)
+    return {name: kind for kind in kinds for name in settings_of(kind)}
 
 
 def _owner(project: Project, part: str, index: int) -> object:
@@ -61,7 +80,8 @@ def addresses(section: Section, project: Project) -> Iterator[tuple[Address, Sec
     tables = [(part, 0, section.inside(part)) for part in PARTS[:-1]]
     tables += [("layer", int(place) - 1, layers.inside(place)) for place in layers.fields]
     for part, index, table in tables:
-        declared = settings_of(type(_owner(project, part, index)))
+        declared = {DATASET.name: DATASET.setting} if part == "data" else {}
+        declared |= {name: settings_of(kind)[name] for name, kind in _declaring(project, part, index).items()}
         table.allow(declared)
         # In the declared order: a dataset comes first, because it brings settings of its own.
         for name in (name for name in declared if name in table.fields):
@@ -70,7 +90,11 @@ def addresses(section: Section, project: Project) -> Iterator[tuple[Address, Sec
 
 def checked(table: Section, key: str, address: Address, project: Project) -> Any:
     """The field `key`, which must be a value that the setting at `address` can have."""
-    return setting_value(table, key, type(_owner(project, address.part, address.index)), address.name)
+    if address == DATASET:
+        return table.option(key, SOURCES)
+    return setting_value(
+        table, key, _declaring(project, address.part, address.index)[address.name], address.name
+    )
 
 
 def setting_value(table: Section, key: str, kind: type, name: str) -> Any:

@@ -1,12 +1,20 @@
 """The parts of the window that a lesson may name. Controls go by their widgets' object names."""
 
+from typing import get_args
+
+from core.data.sources import Source
 from core.i18n import N_
+from core.project.data import Data
 from core.project.layers import KINDS
-from core.project.project import Augmentation, Data, Training
+from core.project.training import Augmentation, Training
 from core.settings import settings_of
 
 TABS = ("data", "train", "try", "results", "runs", "inside", "code")
-_SETTINGS = {name for kind in (Data, Training, Augmentation, *KINDS.values()) for name in settings_of(kind)}
+_SETTINGS = {
+    name
+    for kind in (Data, *get_args(Source), Training, Augmentation, *KINDS.values())
+    for name in settings_of(kind)
+}
 # What can be hidden or locked.
 CONTROLS = (
     *("data-step", "dataset", "own-data", "suggest"),
@@ -16,7 +24,7 @@ CONTROLS = (
     *("training-step", "advanced", "continue", "step", "reset", "speed"),
     *("score-test", "cross-validate", "digit-reader", "open-reader"),
     *(f"page-{tab}" for tab in TABS),
-    *(f"setting-{name}" for name in sorted(_SETTINGS - {"source"})),
+    *(f"setting-{name}" for name in sorted(_SETTINGS)),
 )
 # The tick boxes and choices that are no part of a project, each with its label and its usual state.
 SWITCHES = {

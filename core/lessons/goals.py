@@ -10,15 +10,14 @@ import numpy as np
 from msgspec import Meta
 
 from core.i18n import N_, _, number, percent, value_text
-from core.lessons.addresses import PARTS, Address, addresses, checked
+from core.lessons.addresses import DATASET, PARTS, Address, addresses, checked
 from core.lessons.controls import SWITCHES, TABS
 from core.lessons.scenes import switches
 from core.lessons.section import Section
-from core.project.project import Data, Project
+from core.project.project import Project
 from core.project.stages import parameters
 from core.runs.differences import setting_text
 from core.runs.run import Run
-from core.settings import settings_of
 
 
 @dataclass(frozen=True)
@@ -187,8 +186,7 @@ def read_goal(section: Section, project: Project) -> Goal:
         raise section.mistake("", _("This is missing or empty."))
     if "source" not in section.inside("data").fields:
         # Any accuracy is easy to reach on other data.
-        dataset = Address("data", "source", settings_of(Data)["source"])
-        found.insert(0, Condition(_setting(dataset), "is", project.data.source))
+        found.insert(0, Condition(_setting(DATASET), "is", project.source.name))
     return Goal(tuple(found))
 
 

@@ -10,6 +10,7 @@ from msgspec import Meta
 
 import resources
 from core.data.handwriting.strokes import Position, Stroke
+from core.data.sources.source import IMPORTED
 from core.data.text import decode
 from core.i18n import _
 from core.lessons import scenes
@@ -20,6 +21,7 @@ from core.lessons.section import LessonError, Section, Words
 from core.problems import reading, unreadable
 from core.project.checks import blocking
 from core.project.project import Project
+from core.samples.input_kinds import input_kind
 
 SUFFIX = ".toml"
 MOST_BYTES, MOST_STEPS, MOST_CHOICES = 200_000, 30, 6
@@ -138,9 +140,7 @@ def _step(table: Section, before: Scene | None) -> Step:
     source_run = scenes.changed(setup, lent) if lent.fields else None
     action = _action(table.inside("action"), setup)
     if source_run:
-        source_run = replace(
-            source_run, shapes=source_run.shapes and replace(source_run.shapes, for_source_run=True)
-        )
+        source_run = scenes.on_other_pictures(source_run)
         _require_trainable(lent, source_run)
     if written.flag("train"):
         _require_trainable(written, setup)
@@ -191,7 +191,7 @@ def _action(table: Section, setup: Scene) -> Action:
         (),
     )
     ask = table.value("ask", tuple[_OnPlane, _OnPlane], _("Write a point, such as [1.5, -2]."))
-    if draw and not scene.project.source.is_digits:
+    if draw and not input_kind(scene.project).takes_strokes:
         raise table.mistake("draw", _("Drawing needs a dataset of digits."))
     if ask and scene.project.source.kind != "points":
         raise table.mistake("ask", _("Asking about a point needs a dataset of points."))
@@ -202,5 +202,5 @@ def _action(table: Section, setup: Scene) -> Action:
 
 def _require_trainable(table: Section, scene: Scene) -> None:
     # The builder reports what is not known yet: this computer's memory, and a misfit with pictures to come.
-    if scene.project.data.source != "imported" and (mistake := blocking(scene.project, float("inf"))):
+    if scene.project.source.name != IMPORTED and (mistake := blocking(scene.project, float("inf"))):
         raise table.mistake("", f"{mistake.headline} {mistake.cause}")

@@ -1,5 +1,6 @@
 """Mistakes in a network, found as it is built, each with a one-click fix."""
 
+import dataclasses
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,14 +10,13 @@ from msgspec.structs import replace
 
 from core.i18n import _, number
 from core.problems import Problem
-from core.project.activations import ACTIVATIONS
+from core.project.kept_weights import random_locked_stages
 from core.project.layers import Activation, Conv2D, Dense, Flatten, GlobalAveragePooling2D, shape_text
-from core.project.project import Project
+from core.project.project import MOST_LAYERS, Project
 from core.project.stages import Stage, last_activation, loss_name, output_shape, stages
 
 # Half of the machine's memory; the rest is for the system, the libraries and the data.
 MEMORY = psutil.virtual_memory().total / 2
-_NEEDED_ACTIVATION = {"categorical_crossentropy": "softmax", "binary_crossentropy": "sigmoid"}
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,8 @@ def mistakes(project: Project, memory: float = MEMORY) -> list[Mistake]:
     found = [*_dense_on_picture(project, working), *_softmax_on_one_unit(project, working)]
     if not any(mistake.blocks for mistake in found):
         found.extend([*_threshold(project)] or _output(project))
-    return [*found, *_too_large(project, working, memory)]
+    found += [*_too_large(project, working, memory), *_locked_at_random(project)]
+    return [_within_layer_limit(project, mistake) for mistake in found]
 
 
 def blocking(project: Project, memory: float = MEMORY) -> Mistake | None:
@@ -66,7 +67,7 @@ def _cannot_take_input(project: Project, index: int) -> Mistake:
             project.with_layer(index, padding="same"),
         )
     headline = _("{kind} needs a picture.").format(kind=layer.kind)
-    if project.source.kind != "pictures":
+    if len(project.source.shape) != 3:
         cause = _("This data is a row of numbers, with no neighbouring pixels to slide over.")
         kept = tuple(other for other in project.layers if not other.needs_picture and other.kind != "Flatten")
         fixed = replace(project, layers=kept)
@@ -136,82 +137,61 @@ def _threshold(project: Project) -> Iterator[Mistake]:
         yield Mistake("perceptron-rule", None, headline, cause, _("Use Adam"), fixed)
 
 
-def output_layer(project: Project) -> Dense:
-    """The last layer that suits the project's data."""
-    classes = len(project.source.classes)
-    if classes > 2:
-        return Dense(units=classes, activation="softmax")
-    return Dense(units=1, activation="sigmoid" if classes else "linear")
-
-
 def _output(project: Project) -> Iterator[Mistake]:
-    source, shape, wanted = project.source, output_shape(project), output_layer(project)
-    last, dense = len(project.layers) - 1, _output_dense(project)
+    task, shape = project.task, output_shape(project)
+    last, dense, wanted = len(project.layers) - 1, _output_dense(project), task.output_layer()
     has_weights = any(stage.parameters for stage in stages(project))
-    fits = shape in ((len(source.classes),), (wanted.units,))
-    if fits and has_weights and hasattr(project.layers[last], "activation"):
-        yield from _regression_output(project) if source.is_regression else _loss(project)
-        if not any(stage.trainable for stage in stages(project)):
-            index = max(i for i, stage in enumerate(stages(project)) if stage.parameters)
-            cause, fixed = _("There is nothing left to train."), project.with_layer(index, trainable=True)
-            yield Mistake(
-                "all-locked", index, _("Every layer is locked."), cause, _("Unlock this one"), fixed
-            )
+    if task.fits(shape) and has_weights and hasattr(project.layers[last], "activation"):
+        yield from _misfit(project)
+        yield from _all_locked(project)
     elif dense is not None and last_activation(project) in ("softmax", "sigmoid", "linear"):
-        if source.is_regression:
-            cause = _("The target is one number, and this layer gives {units}.")
-        else:
-            cause = _("The data has {classes} classes, and this layer gives {units}.")
-        yield Mistake(
-            "wrong-outputs",
-            dense,
-            _("The outputs do not match the data."),
-            cause.format(classes=len(source.classes), units=shape_text(shape)),
-            _("Refit the output layer"),
-            project.with_layer(dense, units=wanted.units, trainable=True).with_layer(
-                last, activation=wanted.activation
-            ),
-        )
+        headline, cause = _("The outputs do not match the data."), task.why_wrong_output(shape)
+        fixed = project.with_layer(dense, units=wanted.units, trainable=True)
+        fixed = fixed.with_layer(last, activation=wanted.activation)
+        yield Mistake("wrong-outputs", dense, headline, cause, _("Refit the output layer"), fixed)
     else:
         flat = project.append(Flatten()) if len(shape) == 3 else project
-        if source.is_regression:
-            cause = _("It must end in a Dense layer that gives one number.")
-        else:
-            cause = _("It must end in a Dense layer that chooses among {classes} classes.")
-        headline, cause = _("The network needs an output layer."), cause.format(classes=len(source.classes))
+        headline, cause = _("The network needs an output layer."), task.why_no_output()
         yield Mistake("no-output", None, headline, cause, _("Add the output layer"), flat.append(wanted))
 
 
-def _regression_output(project: Project) -> Iterator[Mistake]:
-    last = len(project.layers) - 1
-    if last_activation(project) != "linear":
-        headline = _("The outputs do not match the data.")
-        cause = _("The target can be any number, and this activation cuts some of them off.")
-        fixed = project.with_layer(last, activation="linear")
-        yield Mistake("wrong-outputs", last, headline, cause, _("Refit the output layer"), fixed)
-    elif loss_name(project) in _NEEDED_ACTIVATION:
-        headline = _("The loss does not fit the last activation.")
-        cause = _("Cross-entropy compares chances, and the target is a number.")
-        fixed = project.with_training(loss="auto")
-        yield Mistake("wrong-loss", last, headline, cause, _("Choose the loss for me"), fixed)
-
-
-def _loss(project: Project) -> Iterator[Mistake]:
-    loss, activation, last = loss_name(project), last_activation(project), len(project.layers) - 1
-    needed = _NEEDED_ACTIVATION.get(loss, activation)
-    one_unit = output_shape(project) == (1,)
-    if activation == needed and not (one_unit and loss == "categorical_crossentropy"):
-        return
-    headline = _("The loss does not fit the last activation.")
-    cause = _("This loss expects the chances that {needed} gives, but the network ends in {found}.").format(
-        needed=_(ACTIVATIONS[needed].label), found=_(ACTIVATIONS[activation].label)
+def _misfit(project: Project) -> Iterator[Mistake]:
+    last, is_chosen = len(project.layers) - 1, project.training.loss != "auto"
+    found = project.task.misfit(
+        output_shape(project), last_activation(project), loss_name(project), is_chosen
     )
-    if project.training.loss != "auto" and (one_unit or activation in _NEEDED_ACTIVATION.values()):
-        label, fixed = _("Choose the loss for me"), project.with_training(loss="auto")
+    if found is None:
+        return
+    if found.activation:
+        fixed = project.with_layer(last, activation=found.activation)
     else:
-        label = _("Use {activation}").format(activation=_(ACTIVATIONS[needed].label))
-        fixed = project.with_layer(last, activation=needed)
-    yield Mistake("wrong-loss", last, headline, cause, label, fixed)
+        fixed = project.with_training(loss="auto")
+    yield Mistake(found.name, last, found.headline, found.cause, found.fix_label, fixed)
+
+
+def _all_locked(project: Project) -> Iterator[Mistake]:
+    working = stages(project)
+    if not any(stage.trainable for stage in working):
+        index = max(i for i, stage in enumerate(working) if stage.parameters)
+        cause, fixed = _("There is nothing left to train."), project.with_layer(index, trainable=True)
+        yield Mistake("all-locked", index, _("Every layer is locked."), cause, _("Unlock this one"), fixed)
+
+
+def _locked_at_random(project: Project) -> Iterator[Mistake]:
+    for stage in random_locked_stages(project):
+        index = project.layers.index(stage.layer)
+        headline = _("This layer is locked at random weights.")
+        cause = _("It has no trained weights that fit, so it will never learn anything.")
+        fixed = project.with_layer(index, trainable=True)
+        yield Mistake("locked-at-random", index, headline, cause, _("Unlock this one"), fixed, blocks=False)
+
+
+def _within_layer_limit(project: Project, mistake: Mistake) -> Mistake:
+    """A fix that would add one layer too many makes room first."""
+    if len(mistake.fixed.layers) <= MOST_LAYERS:
+        return mistake
+    label = _("Remove the last layer, to make room")
+    return dataclasses.replace(mistake, fix_label=label, fixed=project.remove(len(project.layers) - 1))
 
 
 def _bytes_needed(stage: Stage, batch_size: int) -> tuple[int, int]:

@@ -10,6 +10,7 @@ import resources
 from core.data.sources import SOURCES
 from core.i18n import _
 from core.problems import Problem
+from core.project.data import Data
 from core.project.project import Project
 
 DEFAULT = "digits"
@@ -28,7 +29,12 @@ class Example:
 def _read(name: str, text: str) -> Example:
     fields = tomllib.loads(text)
     order, title, about = fields.pop("order"), fields.pop("title"), fields.pop("about")
-    fields["data"] = {**SOURCES[fields["data"]["source"]].defaults, **fields["data"]}
+    settings = fields.pop("data")
+    source = SOURCES[settings.pop("source")]
+    data = msgspec.to_builtins(Data.of(source))
+    for setting, value in settings.items():
+        (data["source"] if setting in source.__struct_fields__ else data)[setting] = value
+    fields["data"] = data
     fields["layers"] = [{"id": id, **layer} for id, layer in enumerate(fields["layers"], 1)]
     return Example(name, order, title, about, msgspec.convert(fields, Project))
 

@@ -63,7 +63,4 @@ def loss_name(project: Project) -> str:
     """The Keras name of the loss in use."""
     if project.training.loss != "auto":
         return project.training.loss
-    if project.source.is_regression or last_activation(project) == "threshold":
-        return "mean_squared_error"
-    yes_or_no = output_shape(project) == (1,) or last_activation(project) == "sigmoid"
-    return "binary_crossentropy" if yes_or_no else "categorical_crossentropy"
+    return project.task.default_loss(output_shape(project), last_activation(project))

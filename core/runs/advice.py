@@ -31,7 +31,7 @@ def advice(run: Run, guessing: float) -> Advice | None:
         return _perceptron(run) if finished else None
     if _jumps_about(train):
         return Advice("rate-too-high", _("The loss jumps up and down: the learning rate is too high."))
-    if finished and _is_guessing(run, guessing):
+    if finished and run.project.task.is_guessing(run.history[-1].validation.metric, guessing):
         if run.rate >= (_HIGH_SGD_RATE if run.project.training.optimizer == "SGD" else _HIGH_RATE):
             return Advice(
                 "rate-too-high", _("No better than guessing: the learning rate is probably too high.")
@@ -62,11 +62,6 @@ def _jumps_about(losses: np.ndarray) -> bool:
     later = losses[len(losses) // 3 :]
     rises = np.diff(later) > 0.15 * later[:-1] + 0.1 * min(1.0, losses[0])
     return len(later) >= 5 and bool(rises.mean() >= 0.2)
-
-
-def _is_guessing(run: Run, guessing: float) -> bool:
-    score = run.history[-1].validation
-    return score.metric > 0.97 * guessing if score.accuracy is None else score.metric < guessing + 0.02
 
 
 def _perceptron(run: Run) -> Advice:

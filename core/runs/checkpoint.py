@@ -4,6 +4,8 @@ import msgspec
 import numpy as np
 
 from core.data.preparation import Preparation
+from core.project.project import Project
+from core.project.provenance import Provenance, TrainedWeights
 
 
 class Checkpoint(msgspec.Struct, frozen=True, kw_only=True, eq=False):
@@ -15,10 +17,19 @@ class Checkpoint(msgspec.Struct, frozen=True, kw_only=True, eq=False):
     slots: dict[str, np.ndarray]
     step: int
     preparation: Preparation
-    # The fingerprints of the user's drawings that these weights ever trained on.
-    taught: frozenset[str] = frozenset()
+    provenance: Provenance = msgspec.field(default_factory=Provenance)
 
     @property
     def size(self) -> int:
         """In bytes."""
         return sum(array.nbytes for array in (*self.variables.values(), *self.slots.values()))
+
+    def as_trained(self, project: Project) -> TrainedWeights:
+        """For another project to start from. `project` is the one that it belongs to."""
+        return TrainedWeights(
+            layers=project.layers,
+            meaning=project.source.meaning,
+            variables=self.variables,
+            preparation=self.preparation,
+            provenance=self.provenance,
+        )

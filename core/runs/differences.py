@@ -51,11 +51,6 @@ def _layers(before: list[Layer], after: list[Layer]) -> list[str]:
     return found
 
 
-def data_name(project: Project) -> str:
-    imported = project.data_only.imported
-    return imported.name if imported else _(project.source.title)
-
-
 def origin(run: Run) -> list[str]:
     """Where its weights came from, unless they were fresh."""
     if run.first_epoch:
@@ -66,15 +61,19 @@ def origin(run: Run) -> list[str]:
     return [text.format(count=run.kept_layers)] if run.kept_layers else []
 
 
+def _data(before: Project, after: Project) -> list[str]:
+    if not before.source.is_same(after.source):
+        return [f"{before.source.title} → {after.source.title}"]
+    found = [*_settings(before.source, after.source), *_settings(before.data, after.data)]
+    if not found and before.data_only != after.data_only:
+        return [_("other samples or columns")]
+    return found
+
+
 def differences(before: Project, after: Project) -> list[str]:
-    data = _settings(before.data, after.data)
-    if before.data.source != after.data.source or before.data_only.imported is not after.data_only.imported:
-        data = [f"{data_name(before)} → {data_name(after)}"]
-    elif not data and before.data_only != after.data_only:
-        data = [_("other samples or columns")]
     old, new = ([replace(layer, id=0) for layer in each.layers] for each in (before, after))
     return [
-        *data,
+        *_data(before, after),
         *_layers(old, new),
         *_settings(before.training, after.training),
         *_settings(before.training.augmentation, after.training.augmentation),

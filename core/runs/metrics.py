@@ -5,30 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Array
-from core.i18n import N_, _, number, percent, value_text
-from core.project.tasks.score import Score
+from core.i18n import N_
+from core.project.tasks.task import Task
 from core.runs.run import Run
 from core.samples.dataset import Dataset
 
 SPLIT_NAMES = {"train": N_("Training"), "validation": N_("Validation"), "test": N_("Test")}
-
-
-def loss_text(loss: float) -> str:
-    return number(loss, ".4f") if loss < 100 else value_text(loss)
-
-
-def score_text(score: Score) -> str:
-    if score.accuracy is not None:
-        text = _("accuracy {accuracy}, loss {loss}")
-        return text.format(accuracy=percent(score.accuracy), loss=loss_text(score.loss))
-    return _("mean error {mae}, RMSE {rmse}, R² {r2}").format(
-        mae=value_text(score.metric), rmse=value_text(score.rmse or 0), r2=number(score.r2 or 0, ".3f")
-    )
-
-
-def metric_text(value: float, is_regression: bool) -> str:
-    """An accuracy, or a figure in the target's own units."""
-    return value_text(value) if is_regression else percent(value)
 
 
 def validation_text(run: Run) -> str:
@@ -37,34 +19,27 @@ def validation_text(run: Run) -> str:
     if score is None:
         return "–"
     is_estimate = bool(run.glimpses) and score is run.glimpses[-1].validation
-    return "≈" * is_estimate + metric_text(score.metric, score.accuracy is None)
+    text = run.project.task.metric.text(score.metric)
+    return f"≈{text}" if is_estimate else text
 
 
 def baseline(dataset: Dataset, rows: Array) -> float:
-    """The measure on `rows` of always answering the training part's commonest class, or its mean."""
-    learned, truth = dataset.labels[dataset.train], dataset.labels[rows]
-    if dataset.is_regression:
-        return float(np.abs(truth - learned.mean()).mean())
-    return float((truth == np.bincount(learned).argmax()).mean())
+    """The metric on `rows` of a network that ignores its input."""
+    return dataset.task.baseline(dataset.labels[dataset.train], dataset.labels[rows])
 
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """A network's answers on some rows: a row of probabilities for each, or one value for regression."""
+    """A network's answers on some rows, as its task reads them."""
 
+    task: Task
     rows: Array
     truth: Array
     answers: Array
 
     @property
     def guesses(self) -> Array:
-        return self.answers.argmax(axis=1) if self.answers.ndim == 2 else self.answers
-
-    @property
-    def metric(self) -> float:
-        if self.answers.ndim == 1:
-            return float(np.abs(self.answers - self.truth).mean())
-        return float((self.guesses == self.truth).mean())
+        return self.task.guesses(self.answers)
 
     @property
     def confusion(self) -> Array:
@@ -82,10 +57,7 @@ class Predictions:
 
     def worst(self) -> Array:
         """The places of the mistakes, the most confident (or the largest) first."""
-        if self.answers.ndim == 1:
-            return np.argsort(-np.abs(self.answers - self.truth), kind="stable")
-        wrong = np.flatnonzero(self.guesses != self.truth)
-        return wrong[np.argsort(-self.answers[wrong].max(axis=1), kind="stable")]
+        return self.task.worst(self.truth, self.answers)
 
     def cell(self, truth: int, guess: int) -> Array:
         return np.flatnonzero((self.truth == truth) & (self.guesses == guess))

@@ -118,11 +118,11 @@ class Run(msgspec.Struct, frozen=True, kw_only=True, eq=False):
 
     def shares_data(self, project: Project) -> bool:
         """Whether `project` has this run's data and split, with at most some more points painted."""
-        ours, painted = self.project.data_only, self.project.data.painted
-        # A training part cut to a limit is drawn anew when the data grows.
-        grown = project.data.painted[: len(painted)] == painted and not project.data.limit
-        theirs = project.with_data(painted=painted) if grown else project
-        return theirs.data_only == ours and project.source.classes == ours.source.classes
+        ours, theirs = self.project.data_only, project.data_only
+        # A training split cut to a limit is drawn anew when the data grows.
+        if theirs.source.extends(ours.source) and not theirs.data.limit:
+            theirs = theirs.with_data(source=ours.source)
+        return theirs == ours
 
     def can_continue(self, project: Project) -> bool:
         """Weights go on only with their layers and their split, so that test data stays unseen."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.arrays import Array, Floats
-from core.project.project import Augmentation
+from core.project.training import Augmentation
 
 # Keeps these random numbers apart from the ones that shuffle the batches.
 _STREAM = 1

@@ -1,49 +1,76 @@
 """Cross-validation: every training and validation sample takes one turn at being held out."""
 
-from dataclasses import replace
+from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
 from core.arrays import Rows
-from core.data import preparation
-from core.data.splits import originals, strata, stratified_split
+from core.data.identity import Seen
+from core.data.splits import Splits, first_of_each, grouped_split, strata_of
 from core.i18n import _, number
 from core.problems import Problem
-from core.samples.dataset import Dataset
+from core.project.project import Project
+from core.samples.dataset import Dataset, prepared
 
 # Of what a fold learns from, this share decides when to stop early.
 _VALIDATION = 0.1
-# With fewer different rows than this, as in a yes/no survey, equal rows are separate cases and not copies.
-# Holding out all of one kind would leave nothing to learn that kind from.
-_COARSE = 0.25
 
 
-def folds(dataset: Dataset, scaling: str, k: int, seed: int) -> list[Dataset]:
-    """`k` datasets whose test parts are the stratified folds. The real test part is in none of them."""
+def folds(project: Project, dataset: Dataset, k: int, seen: Seen) -> list[Dataset]:
+    """`k` datasets whose test splits are the folds. The real test split is in none of them.
+
+    Groups stay whole. Those in `seen`, which the starting weights trained on, are never held out.
+    """
     rows = np.concatenate([dataset.train, dataset.validation])
-    original = originals(dataset.inputs, dataset.labels, rows)
-    if dataset.inputs.ndim == 2 and len(np.unique(original)) < _COARSE * len(rows):
-        original = rows
-    distinct = np.random.default_rng(seed).permutation(np.unique(original))
-    if len(distinct) < 2 * k:
+    is_seen = dataset.identity.is_seen(seen)[rows]
+    fresh = rows[~is_seen]
+    groups = len(first_of_each(dataset.identity.groups, fresh))
+    if groups < k + 2:
+        if is_seen.any():
+            cause = _("The weights that it started from have already trained on nearly all of these samples.")
+            raise Problem(_("This run cannot be cross-validated."), cause)
         cause = _("{folds} folds take at least {fewest} different samples outside the test part.")
-        raise Problem(_("There are too few samples to split."), cause.format(folds=k, fewest=number(2 * k)))
-    groups = strata(dataset.labels)
-    # Dealing round the table, one class after another, evens out both the folds and each class in them.
-    by_class = distinct[np.lexsort((np.bincount(original)[distinct], groups[distinct]))]
-
-    def copies(chosen: Rows) -> Rows:
-        return rows[np.isin(original, chosen)]
-
-    made = []
-    for fold in range(k):
-        held_out = by_class[fold::k]
-        rest = distinct[~np.isin(distinct, held_out)]
-        learned, checked, _none = stratified_split(groups, rest, _VALIDATION, 0)
-        if not len(checked):
-            learned, checked = rest[1:], rest[:1]
+        raise Problem(_("There are too few samples to split."), cause.format(folds=k, fewest=number(k + 2)))
+    if dataset.samples.is_chronological:
+        made = _forward_in_time(dataset, fresh, k)
+    else:
+        made = _stratified(dataset, fresh, k, project.data.split_seed)
+    return [
         # A row that is repeated to weigh more in training is still scored once.
-        train, validation, test = copies(learned), np.unique(copies(checked)), np.unique(copies(held_out))
-        fitted = preparation.fit(dataset.inputs, dataset.labels, train, scaling)
-        made.append(replace(dataset, train=train, validation=validation, test=test, preparation=fitted))
-    return made
+        prepared(project, dataset.samples, Splits(np.append(rows[is_seen], train), *map(np.unique, held_out)))
+        for train, *held_out in made
+    ]
+
+
+def _stratified(dataset: Dataset, rows: Rows, k: int, seed: int) -> Iterator[Splits]:
+    groups = dataset.identity.groups
+    rows = np.random.default_rng(seed).permutation(rows)
+    leaders = first_of_each(groups, rows)
+    # Taking turns, one class after another, evens out both the folds and each class in them.
+    sizes = np.bincount(groups[rows])[groups[leaders]]
+    by_class = leaders[np.lexsort((sizes, strata_of(dataset.labels)[leaders]))]
+    for fold in range(k):
+        is_held_out = np.isin(groups[rows], groups[by_class[fold::k]])
+        train, validation, _none = grouped_split(dataset.labels, groups, rows[~is_held_out], _VALIDATION, 0)
+        if not len(validation):
+            is_first = groups[train] == groups[train[0]]
+            train, validation = train[~is_first], train[is_first]
+        yield Splits(train, validation, rows[is_held_out])
+
+
+def _forward_in_time(dataset: Dataset, rows: Rows, k: int) -> Iterator[Splits]:
+    """Each fold is one stretch of time, and learns only from what came before it."""
+    groups = dataset.identity.groups
+    leaders = first_of_each(groups, rows)
+    # The first two groups are for the first fold to train and validate on.
+    starts = np.linspace(max(2, len(leaders) // (k + 1)), len(leaders), k + 1).astype(int)
+    turn = np.zeros(len(groups), int)
+    turn[groups[leaders]] = np.arange(len(leaders))
+    turns = turn[groups[rows]]
+    for start, end in pairwise(starts):
+        validating = start - max(1, round(_VALIDATION * start))
+        train, validation, test, _later = (
+            np.digitize(turns, [validating, start, end]) == n for n in range(4)
+        )
+        yield Splits(rows[train], rows[validation], rows[test])

@@ -7,17 +7,21 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from msgspec.structs import replace
 
 from core.data.images.image_set import DEFAULT_SIZE, ImageSet
+from core.data.shared import Shared
+from core.data.sources import Source
+from core.data.sources.photos import OwnPhotos
+from core.data.sources.tables import OwnTable
 from core.data.tables.guesses import with_use
 from core.data.tables.spelling import name_key
 from core.data.tables.table import Table, Use, layout
 from core.data.tables.usable import require_classes, require_rows
 from core.i18n import _
 from core.problems import Problem
-from core.project.project import Data, Project
-from core.project.suggestions import suggested
+from core.project.data import Data
+from core.project.project import Project
+from core.samples.input_kinds import suggested
 
 # One of these is in every xlsx, xlsb and ods file, which are zips too.
 _WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
@@ -53,23 +57,24 @@ def with_imported(project: Project, data: Table | ImageSet, target: str | None =
     """Use `data`, with a network that suits it. Only what no change of a guess could mend is refused."""
     if isinstance(data, ImageSet):
         require_classes(data.labels, data.classes)
-        if target is not None:
-            raise Problem(_("Pictures have no target column."), _("Their classes are their folders."))
-        settings = Data(source="imported", scaling="standard", validation=0.15, test=0.15)
+        uses_for_target(data, target)
+        source: Source = OwnPhotos(contents=Shared(data))
     else:
         require_rows(data.rows)
         if len(data.columns) == 1:
             cause = _("It needs one to predict and one to predict from. Check how its cells are separated.")
             raise Problem(_("The table has only one column."), cause)
-        settings = Data(source="imported", scaling="standard", columns=_uses(data, target))
-    settings = replace(settings, split_seed=project.data.split_seed)
-    return suggested(replace(project, data=settings, imported=data))
+        source = OwnTable(contents=Shared(data), columns=uses_for_target(data, target))
+    switched = project.switched_to(Data.of(source, split_seed=project.data.split_seed))
+    return suggested(switched.without_other_own_data())
 
 
-def _uses(table: Table, target: str | None) -> tuple[Use, ...]:
+def uses_for_target(table: Table | ImageSet, target: str | None) -> tuple[Use, ...]:
     """The target is a column's name, however it is spelled, or its place counting from 1."""
     if target is None:
         return ()
+    if isinstance(table, ImageSet):
+        raise Problem(_("Pictures have no target column."), _("Their classes are their folders."))
     names = [column.name for column in table.columns]
     known = {str(place): name for place, name in enumerate(names, 1)} | {
         name_key(name): name for name in names

@@ -11,6 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from core.arrays import Array, Floats
+from core.data.sources.plane import PlaneSource
+from core.data.sources.tables import TableSource
 from core.data.tables import table_reader
 from core.data.tables.body import Body
 from core.data.tables.cells import Cells
@@ -26,7 +28,7 @@ from core.data.tables.table import LARGEST, Column, Layout, Table, category_of
 from core.i18n import _, current_language, number
 from core.problems import Problem
 from core.project.project import Project
-from core.samples.dataset import load
+from core.samples.loading import split_samples
 
 # A longer number that is no input may be a code, such as a phone number.
 _DIGITS = 7
@@ -79,7 +81,7 @@ def _layout(project: Project) -> Layout:
     if project.layout:
         return project.layout
     source, none = project.source, np.zeros(0)
-    if source.kind == "pictures":
+    if not source.features:
         raise Problem(_("This network takes pictures, not a table."), _("Give it a picture file."))
     inputs = [Column(name=name, type="number", role="input", values=none) for name in source.features]
     return Layout((*inputs, Column(name="y", type="number", role="target", values=none)))
@@ -88,7 +90,7 @@ def _layout(project: Project) -> Layout:
 def _by_name(project: Project, used: Layout, names: Sequence[str]) -> list[int]:
     """Where each input is among `names`."""
     wanted = [column.name for column in used.inputs]
-    if project.source.kind == "points" and {"x", "y"} <= set(map(name_key, names)):
+    if isinstance(project.source, PlaneSource) and {"x", "y"} <= set(map(name_key, names)):
         wanted = ["x", "y"]
     places: dict[str, int] = {}
     for index, name in enumerate(wanted):
@@ -106,8 +108,13 @@ def _by_name(project: Project, used: Layout, names: Sequence[str]) -> list[int]:
 
 def _by_place(project: Project, used: Layout, body: Body, sample: list[Cells]) -> list[int]:
     """By name if both tables have names. Otherwise the number of columns tells which ones are there."""
+    source = project.source
     known = {name_key(column.name) for column in used.inputs}
-    has_names = not project.table or project.table.has_header or known & set(map(name_key, body.names))
+    has_names = (
+        not isinstance(source, TableSource)
+        or source.table.has_header
+        or known & set(map(name_key, body.names))
+    )
     if any(body.named) and has_names:
         return _by_name(project, used, body.names)
     filled = max(place + 1 for place, cells in enumerate(sample) if any(map(str.strip, cells.texts)))
@@ -144,7 +151,9 @@ def _typed(column: Column, cell: str | float | None, notes: list[str]) -> Array:
 
 
 def _missing_code(project: Project, column: Column) -> float | None:
-    return next((use.missing_code for use in project.data.columns if use.name == column.name), None)
+    return next(
+        (use.missing_code for use in project.data.setting("columns") or () if use.name == column.name), None
+    )
 
 
 def _without_missing_code(project: Project, column: Column, values: Array, notes: list[str]) -> Array:
@@ -159,10 +168,10 @@ def _without_missing_code(project: Project, column: Column, values: Array, notes
 @lru_cache(maxsize=1)
 def _trained_categories(project: Project) -> dict[str, dict[str, int]]:
     """For each input, the place of every word that the training part has."""
-    dataset, used = load(project), _layout(project)
-    in_training = np.zeros((len(dataset.inputs), 1), bool)
-    in_training[dataset.train] = True
-    is_seen = iter(np.any(dataset.inputs, axis=0, where=in_training).tolist())
+    samples, used = split_samples(project), _layout(project)
+    in_training = np.zeros((len(samples.inputs), 1), bool)
+    in_training[samples.splits.train] = True
+    is_seen = iter(np.any(samples.inputs, axis=0, where=in_training).tolist())
     return {
         column.name: {
             category_key(category): place

@@ -48,12 +48,6 @@ def input_cells(project: Project, sample: Array) -> list[str]:
     return cells
 
 
-def label_text(project: Project, label: float) -> str:
-    """A class's name, or a regression target's value."""
-    source = project.source
-    return value_text(label) if source.is_regression else source.class_names[int(label)]
-
-
 def split_text(dataset: Dataset) -> str:
     train, validation, test = (
         number(len(rows)) for rows in (dataset.train, dataset.validation, dataset.test)
@@ -61,3 +55,9 @@ def split_text(dataset: Dataset) -> str:
     return _("{train} training · {validation} validation · {test} test").format(
         train=train, validation=validation, test=test
     )
+
+
+def split_method_text(dataset: Dataset) -> str:
+    details = dataset.samples.details.items()
+    fields = {name: value if isinstance(value, str) else number(value) for name, value in details}
+    return _(dataset.samples.method).format(**fields)

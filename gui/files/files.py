@@ -6,7 +6,7 @@ from PySide6.QtCore import QMimeData, QObject, Signal
 
 from core.files.project_file import SUFFIX
 from core.i18n import _
-from core.samples.inputs import MODEL_SUFFIXES, PICTURE_SUFFIXES, STROKES_SUFFIXES
+from core.samples.suffixes import MODEL_SUFFIXES, PICTURE_SUFFIXES, STROKES_SUFFIXES
 from gui.files.dialogs import Dialogs, kind
 from gui.files.exporter import Exporter
 from gui.files.importer import TABLE_SUFFIXES, Importer

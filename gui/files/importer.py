@@ -144,7 +144,7 @@ class Importer(QObject):
         if problem is None:
             use()
         else:
-            actions = ((_("Open it anyway, to change the columns"), use),) if project.table else ()
+            actions = ((_("Open it anyway, to change the columns"), use),) if project.layout else ()
             self._lab.notices.show(Notice("bad", problem.headline, problem.cause, actions))
 
     def _show_progress(self, done: int, total: int) -> None:
@@ -154,12 +154,14 @@ class Importer(QObject):
 
     def _use(self, project: Project, is_ready: bool) -> None:
         document = self._lab.document
-        document.edit(document.with_own_data(project), _("Use my own data"))
+        document.edit(
+            project.with_belongings_of(document.project).without_other_own_data(), _("Use my own data")
+        )
         document.runs.show(None)
         self._lab.page_wanted.emit("data")
         if not is_ready:
             return
-        skipped = len(project.image_set.skipped) if project.image_set else 0
+        skipped = len(project.source.skipped)
         text = ngettext("{count} file was skipped.", "{count} files were skipped.", skipped).format(
             count=number(skipped)
         )

@@ -9,7 +9,9 @@ from PySide6.QtGui import QImage
 
 from core.data.handwriting.strokes import Drawing, merge, read_strokes
 from core.i18n import _, ngettext, number
-from core.samples.inputs import PICTURE_SUFFIXES, STROKES_SUFFIXES, open_for
+from core.samples.input_kinds import input_kind, picture_kind
+from core.samples.input_kinds.photos import Photos
+from core.samples.suffixes import PICTURE_SUFFIXES, STROKES_SUFFIXES
 from gui.files.dialogs import Dialogs, kind
 from gui.state.lab import Lab
 
@@ -31,15 +33,16 @@ class InputImporter(QObject):
         self._show_picture(_pillow_image(image))
 
     def open_picture(self, path: Path) -> None:
+        project = self._document.project
         self._lab.loader.run(
             self,
-            partial(open_for, self._document.project, path),
+            partial(picture_kind(project).open, project, path),
             self._show_picture,
             self._lab.notices.report,
         )
 
     def _show_picture(self, image: object) -> None:
-        if self._document.project.source.kind == "pictures":
+        if isinstance(input_kind(self._document.project), Photos):
             self._lab.page_wanted.emit("try")
             self._lab.picture_given.emit(image)
         else:
@@ -53,7 +56,7 @@ class InputImporter(QObject):
             merged = merge(project.drawings, read)
             added = len(merged) - len(project.drawings)
             self._document.edit(replace(project, drawings=merged), _("Add drawings"))
-            self._lab.page_wanted.emit("try" if project.source.is_digits else "")
+            self._lab.page_wanted.emit("try" if input_kind(project).takes_strokes else "")
             text = ngettext(
                 "{count} drawing was added to your collection.",
                 "{count} drawings were added to your collection.",

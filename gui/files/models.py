@@ -11,7 +11,7 @@ from core.i18n import _
 from core.jobs import transfer
 from core.project.project import Project
 from core.runs.run import Run
-from core.samples.inputs import MODEL_SUFFIXES
+from core.samples.suffixes import MODEL_SUFFIXES
 from gui.files.dialogs import Dialogs, kind
 from gui.files.opening import Opening
 from gui.state.lab import Lab
@@ -50,7 +50,7 @@ class ModelImporter(QObject):
         """Transfer learning: that network's layers and weights, on the data that is open."""
         current = self._document.project
 
-        def read() -> tuple[Project, Run]:
+        def read() -> Project:
             if path.suffix.lower() == SUFFIX:
                 work = project_file.load(path)
                 source_run = work.run or Run(project=work.project)
@@ -58,21 +58,16 @@ class ModelImporter(QObject):
                 from core.files.keras.model_import import import_source_run
 
                 source_run = import_source_run(path, current)
-            return transfer.adopt(source_run, current), source_run
+            return transfer.adopt(source_run, current)
 
-        def adopt(project: Project, run: Run) -> None:
-            self._opening.adopt(project, run, _("Start from a trained network"))
-            self._lab.training.set_source_run(self._document.run)
+        def adopt(project: Project) -> None:
+            self._opening.adopt(project, None, _("Start from a trained network"))
             self._lab.notices.tell(
                 _("Train will start from those weights."),
                 _("Open a layer’s card and lock it to keep it as it is."),
             )
 
-        def build(found: tuple[Project, Run]) -> None:
-            project, source_run = found
-            job, then = partial(transfer.as_run, source_run, project), partial(adopt, project)
-            self._lab.training.stop(
-                lambda: self._lab.worker.submit(self, "transfer", job, then, self._lab.notices.report)
-            )
+        def stop_and_adopt(project: Project) -> None:
+            self._lab.training.stop(partial(adopt, project))
 
-        self._lab.loader.run(self, read, build, self._lab.notices.report)
+        self._lab.loader.run(self, read, stop_and_adopt, self._lab.notices.report)

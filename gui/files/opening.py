@@ -6,12 +6,13 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 
 from core.files import project_file
-from core.files.project_file import Work
+from core.files.work import Work
 from core.i18n import _
 from core.jobs import digit_reader
 from core.project.examples import DEFAULT, example
 from core.project.project import Project
 from core.runs.run import Run
+from core.samples.input_kinds import input_kind
 from gui.files.saving import Saving
 from gui.state.lab import Lab
 from gui.state.preferences import Preferences
@@ -44,7 +45,7 @@ class Opening(QObject):
         """Take `project` as one more edit of the open work. `name` says what Undo would take back."""
         document = self._document
         document.replaced.emit()
-        document.edit(document.with_own_data(project), name)
+        document.edit(project.with_belongings_of(document.project), name)
         if run:
             document.runs.add(run)
         else:
@@ -52,7 +53,7 @@ class Opening(QObject):
         self._lab.page_wanted.emit(page)
 
     def draw_a_digit(self) -> None:
-        if self._document.project.source.is_digits:
+        if input_kind(self._document.project).takes_strokes:
             self._lab.page_wanted.emit("try")
         else:
             self.open_example(DEFAULT, "try")

@@ -14,7 +14,8 @@ from PySide6.QtCore import QDateTime, QLocale, QLockFile, QObject, QTimer, Signa
 
 from core.atomic_write import replacing
 from core.files import project_file
-from core.files.project_file import SUFFIX, Work
+from core.files.project_file import SUFFIX
+from core.files.work import Work
 from core.i18n import _
 from core.paths import home
 from core.problems import Problem

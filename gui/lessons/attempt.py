@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.arrays import Array
+from core.data.sources.photos import GeneratedShapes, PhotoSource
 from core.lessons.addresses import Address
 from core.lessons.goals import Evidence
 from core.lessons.lesson import Step
@@ -98,9 +99,7 @@ class Attempt(QObject):
             self._probabilities = tuple(probabilities.tolist())
             self._check_soon()
 
-        self._lab.worker.ask(
-            self, "lesson", weights, lambda model: model.probabilities(sample[None])[0], keep
-        )
+        self._lab.worker.ask(self, "lesson", weights, lambda model: model.answers(sample[None])[0], keep)
 
     # Judging
 
@@ -124,8 +123,8 @@ class Attempt(QObject):
             probabilities=self._probabilities,
             kept_weights=bool(run and run.kept_layers),
             cross_validated=self._cross_validated,
-            own_pictures=project.image_set is not None
-            and project.image_set is not self._performer.given.image_set,
+            own_pictures=isinstance(project.source, PhotoSource)
+            and project.source != self.step.setup.project.source,
         )
 
     def _check(self) -> None:
@@ -167,9 +166,14 @@ class Attempt(QObject):
         for address in action.scene.changed:
             if address.read(project) == address.read(given.project) != address.read(action.scene.project):
                 yield from self._way_to(address)
-        if action.scene.shapes != given.shapes and not self.evidence().own_pictures:
+        wanted = action.scene.project.source
+        if (
+            isinstance(wanted, GeneratedShapes)
+            and wanted != given.project.source
+            and not self.evidence().own_pictures
+        ):
             yield "own-data", None
-        if action.keep_weights and not self._lab.training.source_run:
+        if action.keep_weights and not self._document.project.keeps_weights:
             yield "keep-weights", None
         for name, button in self._controls.switches.items():
             if action.scene.switches.get(name, button.isChecked()) != button.isChecked():

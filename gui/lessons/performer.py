@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator
 from typing import TypeVar
 
 import numpy as np
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.data.handwriting.strokes import Stroke
@@ -11,8 +12,6 @@ from core.i18n import _
 from core.lessons.controls import SWITCHES
 from core.lessons.lesson import Step
 from core.lessons.scenes import Scene
-from core.problems import Problem
-from core.project.project import Project
 from core.runs.run import Run
 from gui.files.files import Files
 from gui.lessons.controls import WindowControls
@@ -41,8 +40,7 @@ class Performer(QObject):
         self._script: Performance[None] | None = None
         self._awaited: Callable[[], object] = bool
         self._pages_shown = 0
-        # What the last setup opened, and the number of the run that it trained: not the learner's work.
-        self.given = Project()
+        # The number of the run that the last setup trained, which is not the learner's work.
         self.prepared: int | None = None
         self._watch = QTimer(self, interval=_WATCH_MS)
         self._watch.timeout.connect(self._resume)
@@ -106,11 +104,11 @@ class Performer(QObject):
         """It starts over from the setup, so that it works whatever the learner has done since."""
         action, lab = step.action, self._lab
         yield from self._set_up(step, lambda: None)
-        project = yield from self._loaded(action.scene)
-        self._document.edit(self._document.with_own_data(project), _("Do it for me"))
+        project = action.scene.project
+        self._document.edit(project.with_belongings_of(self._document.project), _("Do it for me"))
         yield lambda: lab.data.dataset or lab.data.problem
         if action.keep_weights:
-            lab.training.set_source_run(self._document.run)
+            self._document.keep_weights(True)
         if action.train:
             lab.page_wanted.emit("watch")
             yield from self._train(unpaced=False)
@@ -131,26 +129,15 @@ class Performer(QObject):
         for pad in self._files.dialogs.window.findChildren(Pad, "digit-pad"):
             pad.show_drawing(tuple(tuple((x * scale, y * scale) for x, y in stroke) for stroke in strokes))
 
-    def _loaded(self, scene: Scene) -> Performance[Project]:
-        if scene.shapes is None:
-            return scene.project
-        outcome: list[Project | Problem] = []
-        self._lab.loader.run(self, scene.loaded, outcome.append, outcome.append)
-        yield lambda: outcome
-        if isinstance(outcome[0], Problem):
-            self._lab.notices.report(outcome[0])
-            raise _Interrupted
-        return outcome[0]
-
     def _open(self, scene: Scene) -> Performance[None]:
-        project = yield from self._loaded(scene)
+        project = scene.project
         shown, lab = self._pages_shown, self._lab
         # It shows the page once the project is open: perhaps after a save, and never after Cancel.
         self._files.opening.open_built_in(project, None, scene.tab or "train")
         yield lambda: self._pages_shown > shown or (lab.saver.idle and not lab.training.active)
-        if self._pages_shown == shown or self._document.project.for_training != project.for_training:
+        opened = replace(self._document.project.for_training, start=None)
+        if self._pages_shown == shown or opened != project.for_training:
             raise _Interrupted
-        self.given = project
 
     def _trained(self) -> Performance[Run]:
         """Put a finished run of the open project on screen. It is trained only if there is none yet."""

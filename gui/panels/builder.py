@@ -7,13 +7,12 @@ from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeySeque
 from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
 
 from core.i18n import _, ngettext, number
-from core.jobs import transfer
 from core.project.checks import Mistake, mistakes
 from core.project.editing import place_for
+from core.project.kept_weights import keeping, kept_stages
 from core.project.layers import KINDS, Layer
 from core.project.project import MOST_LAYERS
 from core.project.stages import stages
-from core.runs.run import Run
 from core.settings import settings_of
 from gui.state.lab import Lab
 from gui.style import theme
@@ -82,9 +81,7 @@ class Builder(View):
         self._stack.dropped.connect(self._drop)
         self._scroll = scrolling(column(self._stack))
         self._keep = configured(QCheckBox(), objectName="keep-weights")
-        self._keep.clicked.connect(
-            lambda keep: lab.training.set_source_run(self._source_run() if keep else None)
-        )
+        self._keep.clicked.connect(lab.document.keep_weights)
         self._totals = Line(look="small")
         self._totals.setObjectName("totals")
         top = column(row(step_heading(2, _("Network")), None, self._add), self._palette, gap=4)
@@ -170,20 +167,18 @@ class Builder(View):
         card.commanded.connect(self._command)
         return card
 
-    def _source_run(self) -> Run | None:
-        """The run whose weights Train keeps, or could keep now that the network or the data is another."""
-        run = self._document.run
-        offered = run and not run.active and not run.can_continue(self._document.project)
-        return self._lab.training.source_run or (run if offered else None)
-
     def _offer_weights(self) -> None:
-        source_run = self._source_run()
-        kept = len(transfer.kept_stages(source_run, self._document.project)) if source_run else 0
+        """Of the weights that Train keeps, or could keep now that the network or the data is another."""
+        project, run = self._document.project, self._document.run
+        offered = project
+        if not project.keeps_weights and run and not run.active and not run.can_continue(project):
+            offered = keeping(project, self._document.trained_weights)
+        kept = len(kept_stages(offered)) if offered.keeps_weights else 0
         text = ngettext(
             "Keep the trained weights of {count} layer", "Keep the trained weights of {count} layers", kept
         )
         self._keep.setText(text.format(count=kept))
-        self._keep.setChecked(self._lab.training.source_run is not None)
+        self._keep.setChecked(project.keeps_weights)
         set_shown(self._keep, kept > 0)
 
     def _select(self, id: int | None, focus: int | None = None) -> None:

@@ -1,9 +1,11 @@
 """Step 1 in the sidebar: which data, and a glimpse of it."""
 
-from core.data.sources import SOURCES
+from core.data.sources import SOURCES, Source
+from core.data.sources.plane import PaintedPoints
+from core.data.sources.source import IMPORTED
 from core.i18n import _
 from core.project.checks import mistakes
-from core.project.suggestions import suggested
+from core.samples.input_kinds import suggested
 from core.samples.wording import split_text
 from gui.files.files import Files
 from gui.state.lab import Lab
@@ -11,6 +13,7 @@ from gui.state.notices import Notice
 from gui.style import theme
 from gui.widgets.basics import Choice, Line, column, icon_button, row, step_heading
 from gui.widgets.gallery import Gallery
+from gui.widgets.kind_views import views_of
 from gui.widgets.view import View
 
 
@@ -19,6 +22,7 @@ class DatasetPicker(View):
         super().__init__()
         self.setObjectName("data-step")
         self._lab = lab
+        self._offered: dict[str, Source] = {}
         self._choice = Choice(_("Dataset"), help=_("What the network learns from."))
         self._choice.setObjectName("dataset")
         self._choice.activated.connect(self._choose)
@@ -35,20 +39,27 @@ class DatasetPicker(View):
 
     def _redraw(self) -> None:
         project, dataset, problem = self._lab.document.project, self._lab.data.dataset, self._lab.data.problem
-        titles = {name: _(source.title) for name, source in SOURCES.items()}
-        if project.imported:
-            titles["imported"] = project.imported.name
-        offered = {
-            "imported": project.imported,
-            "drawings": project.drawings,
-            "mnist-and-drawings": project.drawings,
-        }
-        self._choice.offer(
-            (n, title) for n, title in titles.items() if offered.get(n, True) or n == project.data.source
+        offered: list[Source] = [
+            source
+            for source in SOURCES.values()
+            if source.name != IMPORTED
+            and (project.drawings or not source.uses_drawings or source.is_same(project.source))
+        ]
+        offered += sorted((data.source for data in project.own_data), key=lambda source: source.title)
+        if not any(source.is_same(project.source) for source in offered):
+            offered.append(project.source)
+        # Restoring a run can bring back an earlier table beside the newest, so their names are numbered.
+        self._offered = {}
+        for source in offered:
+            self._offered[
+                source.name if source.name not in self._offered else f"{source.name}-{len(self._offered)}"
+            ] = source
+        self._choice.offer((key, source.title) for key, source in self._offered.items())
+        self._choice.choose(
+            next(key for key, source in self._offered.items() if source.is_same(project.source))
         )
-        self._choice.choose(project.data.source)
         # In presentation mode the layers need the room more.
-        self._strip.setVisible(project.source.kind == "pictures" and theme.now.scale == 1)
+        self._strip.setVisible(views_of(project.source).preview == "gallery" and theme.now.scale == 1)
         self._strip.show_pictures(
             dataset.inputs[dataset.train[:16]] if dataset and dataset.inputs.ndim == 4 else ()
         )
@@ -57,11 +68,11 @@ class DatasetPicker(View):
         )
 
     def _choose(self) -> None:
-        document, name = self._lab.document, self._choice.currentData()
-        if name == document.project.data.source:
+        document, source = self._lab.document, self._offered[self._choice.currentData()]
+        if source.is_same(document.project.source):
             return
-        document.switch_data(name)
-        if name == "painted":
+        document.edit(document.project.back_to(source), _("Dataset"))
+        if isinstance(source, PaintedPoints):
             self._lab.page_wanted.emit("try")
         project = document.project
         if mistake := next((each for each in mistakes(project) if each.blocks), None):

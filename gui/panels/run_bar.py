@@ -149,8 +149,8 @@ class RunBar(QFrame):
             "finished": _("Finished in {time}").format(time=_duration(run.seconds)),
         }[run.state]
         parts = [first, where]
-        if score := run.validation:
-            text = _("mean error {value}") if score.accuracy is None else _("{value} on validation")
+        if run.validation:
+            text = _(run.project.task.metric.on_validation)
             parts.append(text.format(value=validation_text(run)))
         if run.state == "running" and run.progress:
             parts.append(_("{time} left").format(time=_duration(run.seconds * (1 / run.progress - 1))))

@@ -7,7 +7,6 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QSizePolicy, QWidget
 
-from core.data.sources import SOURCES
 from core.i18n import _
 from core.project.examples import DEFAULT, Example, examples
 from gui.files.files import Files
@@ -15,6 +14,7 @@ from gui.state.lab import Lab
 from gui.style import theme
 from gui.style.icons import icon
 from gui.widgets.basics import Line, button, column, configured, describe, label, row, scrolling
+from gui.widgets.kind_views import KIND_VIEWS, views_of
 from gui.widgets.thumbnail import Thumbnail
 
 _TILE_WIDTH = 190
@@ -55,17 +55,13 @@ class StartPage(QWidget):
         page = column(
             row(logo, (words, 1), self.back, opener, lessons, gap=12), self._doors(), gap=16, margin=28
         )
-        for heading, kinds in (
-            (_("Pictures"), ("pictures",)),
-            (_("Points on a plane"), ("points", "curve")),
-            (_("Tables"), ("table",)),
-        ):
-            own = [each for each in examples() if SOURCES[each.project.data.source].kind in kinds]
+        for heading in dict.fromkeys(views.heading for views in KIND_VIEWS.values()):
+            own = [each for each in examples() if views_of(each.project.source).heading == heading]
             own.sort(key=lambda each: each.name != DEFAULT)
             grid = QGridLayout()
             grid.setSpacing(theme.px(12))
             self._groups.append((grid, [self._example(each) for each in own]))
-            page.addLayout(column(label(heading, "title"), grid))
+            page.addLayout(column(label(_(heading), "title"), grid))
         page.addStretch(1)
         self.setLayout(column(scrolling(page)))
         self._arrange(6)

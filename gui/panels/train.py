@@ -1,24 +1,26 @@
 """The Train tab: the live picture that suits the data, beside the curves."""
 
-import numpy as np
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from core.arrays import Array
 from core.data.sources import Source
 from core.i18n import _
-from core.jobs.weights import Weights
+from core.jobs.weights import Model, Weights
 from core.runs.advice import advice
 from core.runs.metrics import Predictions, baseline
 from core.samples.dataset import Dataset
+from core.samples.held_out import leaked_samples
+from core.samples.input_kinds import input_kind
 from gui.state.lab import Lab
 from gui.widgets.basics import Line, card, column, figure, row
 from gui.widgets.confusion import Confusion
 from gui.widgets.curves import Curves
 from gui.widgets.gallery import MOST, Caption, Gallery
+from gui.widgets.kind_views import views_of
 from gui.widgets.legend import Legend
 from gui.widgets.message import Empty, Message
 from gui.widgets.plane import Plane
-from gui.widgets.scatter import answers_over, can_plot, show_dataset, show_predictions
+from gui.widgets.scatter import Answers, answers_over, can_plot, show_dataset, show_predictions
 from gui.widgets.view import View
 
 _MOST_ROWS = 500
@@ -53,7 +55,7 @@ class _LivePicture(View):
         if dataset is None:
             self._empty.text.setText(str(problem) if problem else _("Loading…"))
             page, title, about = self._empty, "", ""
-        elif source.kind == "pictures":
+        elif views_of(source).live_picture == "gallery":
             self._gallery.show_pictures(dataset.inputs[dataset.validation[:MOST]])
             page, title, about = (
                 self._gallery,
@@ -68,9 +70,9 @@ class _LivePicture(View):
                 _("Decision boundary"),
                 _("The colour shows its answer at every place."),
             )
-            if source.is_regression:
+            if not source.classes:
                 title, about = _("Fitted line"), _("The line shows its answer for every input.")
-        elif source.is_regression:
+        elif not source.classes:
             page, title, about = (
                 self._plane,
                 _("Predicted against actual"),
@@ -98,20 +100,24 @@ class _LivePicture(View):
             self._show_answers(shown, None)
 
     def _ask_about(self, shown: tuple[Dataset, Source], weights: Weights) -> None:
-        (dataset, source), bounds = shown, self._plane.bounds
-        inputs = dataset.inputs[self._rows(dataset)]
+        (dataset, source), bounds, document = shown, self._plane.bounds, self._lab.document
+        trained, rows = document.trained_weights, self._rows(dataset)
+
+        def predictions(model: Model) -> Predictions:
+            # The weights on screen may have trained on another split.
+            fair = rows[~leaked_samples(dataset, trained.provenance.seen)[rows]] if trained else rows
+            return Predictions(dataset.task, fair, dataset.labels[fair], model.answers(dataset.inputs[fair]))
+
         self._lab.worker.ask(
             self,
             "picture",
             weights,
-            lambda model: answers_over(model, bounds) if can_plot(source) else model.answers(inputs),
-            lambda answers: self._show_answers(shown, answers if self._lab.document.weights else None),
+            lambda model: answers_over(model, bounds) if can_plot(source) else predictions(model),
+            lambda answers: self._show_answers(shown, answers if document.weights else None),
         )
 
     def _show_answers(
-        self,
-        shown: tuple[Dataset, Source] | None,
-        answers: "Array | tuple[Array | None, Array | None] | None",
+        self, shown: tuple[Dataset, Source] | None, answers: Predictions | Answers | None
     ) -> None:
         if shown is None or shown is not self._shown:
             return
@@ -120,17 +126,21 @@ class _LivePicture(View):
             self._plane.show_answers(*(answers if isinstance(answers, tuple) else ()))
             return
         rows, names = self._rows(dataset), source.class_names
-        truth = dataset.labels[rows]
-        predictions = Predictions(rows, truth, answers) if isinstance(answers, np.ndarray) else None
-        if source.kind == "pictures" and predictions:
-            pairs = zip(predictions.guesses.tolist(), truth.tolist(), strict=True)
-            self._gallery.show_captions([Caption(names[guess], guess == right) for guess, right in pairs])
-        elif source.kind == "pictures":
-            self._gallery.show_captions([Caption("?")] * len(rows))
-        elif source.is_regression:
-            show_predictions(self._plane, source, truth, predictions.answers if predictions else None)
-        else:
+        predictions = answers if isinstance(answers, Predictions) and len(answers.rows) else None
+        if views_of(source).live_picture == "gallery":
+            captions = dict.fromkeys(rows.tolist(), Caption("?"))
+            if predictions:
+                for row_number, guess, truth in zip(
+                    predictions.rows, predictions.guesses, predictions.truth, strict=True
+                ):
+                    captions[row_number] = Caption(names[guess], bool(guess == truth))
+            self._gallery.show_captions(list(captions.values()))
+        elif source.classes:
             self._confusion.show_counts(names, predictions.confusion if predictions else None)
+        elif predictions:
+            show_predictions(self._plane, source, predictions.truth, predictions.answers)
+        else:
+            show_predictions(self._plane, source, dataset.labels[rows], None)
 
     def _look_at(self, index: int) -> None:
         if dataset := self._lab.data.dataset:
@@ -156,16 +166,16 @@ class TrainPage(View):
 
     def _show_curves(self) -> None:
         run, project = self._document.run, self._document.project
-        is_regression = (run.project if run else project).source.is_regression
+        metric = (run.project if run else project).task.metric
         others = [
-            o
-            for o in self._document.runs.overlaid
-            if o is not run and o.project.source.is_regression == is_regression
+            other
+            for other in self._document.runs.overlaid
+            if other is not run and other.project.task.metric == metric
         ]
         reach = (
             (run.last_epoch if run.active or not run.epoch else run.epoch) if run else project.training.epochs
         )
-        self._curves.show_run(run, others, reach, is_regression)
+        self._curves.show_run(run, others, reach, metric)
 
     def _show_moment(self) -> None:
         self._curves.show_moment(
@@ -188,7 +198,7 @@ class TrainPage(View):
                 said.text,
             )
         elif run and run.state == "finished":
-            is_digits = run.project.source.is_digits
+            is_digits = input_kind(run.project).takes_strokes
             tone, text = (
                 "info",
                 _("Now draw a digit for it in “Try it”.")

@@ -6,8 +6,9 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from core.i18n import _
-from core.project.project import Augmentation, Training
+from core.project.training import Augmentation, Training
 from core.samples import augmentation
+from core.samples.input_kinds import input_kind
 from core.settings import settings_of
 from gui.state.lab import Lab
 from gui.style import theme
@@ -81,7 +82,7 @@ class TrainingSettings(View):
         self._basic.show_values(training)
         self._advanced.show_values(training, without=unused)
         self._augmentation_form.show_values(training.augmentation)
-        self._augmentation.setVisible(project.source.kind == "pictures")
+        self._augmentation.setVisible(input_kind(project).can_augment)
         self._preview_augmentation()
 
     def _preview_augmentation(self) -> None:

@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLabel, QWidget
 
 from core import VERSION
-from core.data.sources import SOURCES
+from core.data.sources.picture_sets import PICTURE_SETS
+from core.data.sources.tables import TABLES
 from core.i18n import _
 from gui.state.lab import Lab
 from gui.style import theme
@@ -38,7 +39,7 @@ def about_sections(lab: Lab) -> dict[str, list[str]]:
         "The digit reader also learned from the pen digits of Alpaydin and Alimoglu, "
         "Boğaziçi University, 1998. CC BY 4.0."
     )
-    credits = dict.fromkeys(_(source.credit) for source in SOURCES.values() if source.file)
+    credits = dict.fromkeys(_(each.credit) for each in (*PICTURE_SETS.values(), *TABLES.values()))
     return {
         _("Device"): [
             f"CPU: {platform.system()} {platform.machine()}",

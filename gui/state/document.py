@@ -5,15 +5,17 @@ GUI thread only.
 
 from pathlib import Path
 
-from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from core.files.project_file import Work
+from core.files.work import Work
 from core.i18n import _
 from core.jobs.weights import Weights
 from core.project.examples import DEFAULT, Example, example, examples
-from core.project.project import Data, Project
+from core.project.kept_weights import keeping, with_locked_weights
+from core.project.project import Project
+from core.project.provenance import TrainedWeights
 from core.runs.run import Run
+from core.samples.input_kinds import input_kind
 from gui.state.runs import RunList
 from gui.state.timeline import Timeline
 from gui.state.undo import UndoHistory
@@ -36,7 +38,6 @@ class Document(QObject):
         self.revision = self.saved_revision = 0
         # Counts how often other work took the place of the open one.
         self.opened = 0
-        self._left: dict[tuple[str, object], Data] = {}
         self.runs.added.connect(self.touch)
         self.runs.deleted.connect(self.touch)
 
@@ -44,9 +45,25 @@ class Document(QObject):
 
     def edit(self, project: Project, name: str, merge: object = None) -> None:
         """The one door for every change. `name` says what Undo would take back."""
+        self._change(with_locked_weights(project, self.project, self.trained_weights), name, merge)
+
+    def _change(self, project: Project, name: str, merge: object = None) -> None:
         if project != self.project:
             self.history.remember(self.project, name, merge)
             self._set(project)
+
+    def keep_weights(self, keep: bool) -> None:
+        """Whether Train starts from the weights on screen, as far as they fit."""
+        self.edit(
+            keeping(self.project, self.trained_weights if keep else None), _("Keep the trained weights")
+        )
+
+    @property
+    def trained_weights(self) -> TrainedWeights | None:
+        """Those on screen. While they are in training, those of the latest checkpoint."""
+        run, weights = self.run, self.timeline.weights
+        checkpoint = weights and run and (weights.checkpoint or run.checkpoint)
+        return checkpoint.as_trained(run.project) if run and checkpoint else None
 
     def undo(self) -> None:
         if earlier := self.history.undo(self.project):
@@ -61,14 +78,6 @@ class Document(QObject):
         self.touch()
         self.changed.emit()
 
-    def switch_data(self, name: str) -> None:
-        """A dataset comes back as it was left, with its painted points and its choice of columns."""
-        project = self.project
-        self._left[project.data.source, project.data_only.imported] = project.data
-        switched = project.with_source(name)
-        earlier = self._left.get((name, switched.data_only.imported))
-        self.edit(replace(switched, data=earlier) if earlier else switched, _("Dataset"))
-
     @property
     def example(self) -> Example | None:
         """The example that the project is, while it is unchanged."""
@@ -76,16 +85,8 @@ class Document(QObject):
 
     def restore(self, run: Run) -> None:
         """Bring back a run with the project that it trained. The user's drawings and data stay."""
-        self.edit(self.with_own_data(run.project), _("Restore a run"))
+        self._change(run.project.with_belongings_of(self.project), _("Restore a run"))
         self.runs.show(run)
-
-    def with_own_data(self, project: Project) -> Project:
-        """`project`, holding the drawings and imported data of the open one where it has none."""
-        return replace(
-            project,
-            drawings=self.project.drawings or project.drawings,
-            imported=project.imported or self.project.imported,
-        )
 
     @property
     def run(self) -> Run | None:
@@ -96,10 +97,13 @@ class Document(QObject):
     def weights(self) -> Weights | None:
         """The weights on screen, if they can answer about the data that is chosen now."""
         weights, source = self.timeline.weights, self.project.source
-        if weights is None or not weights.project.source.is_like(source):
+        if weights is None or weights.project.source.meaning != source.meaning:
             return None
+        # Digits are digits in any dataset, but two patterns of points have nothing in common.
         return (
-            weights if source.is_digits or weights.project.data.source == self.project.data.source else None
+            weights
+            if input_kind(self.project).takes_strokes or weights.project.source.name == source.name
+            else None
         )
 
     # The file
@@ -128,7 +132,6 @@ class Document(QObject):
     def load(self, work: Work, path: Path | None) -> None:
         self.project = work.project
         self.history = UndoHistory()
-        self._left = {}
         self.runs.load(work.runs, work.run)
         self.revision, self.opened = self.revision + 1, self.opened + 1
         self.mark_saved(path, self.revision)

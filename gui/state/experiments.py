@@ -49,7 +49,7 @@ class Experiments(QObject):
             if now := self._runs.numbered(run.number):
                 self._runs.add_findings(replace(now, cross_validation=spread))
 
-        self._start("cross-validate", partial(cross_validate, run.project, self.folds), keep)
+        self._start("cross-validate", partial(cross_validate, run, self.folds), keep)
 
     def repeat(self, first: Run, second: Run) -> None:
         seed = first.project.training.seed
@@ -59,7 +59,7 @@ class Experiments(QObject):
                 if now := self._runs.numbered(run.number):
                     self._runs.add_findings(replace(now, repeats={**now.repeats, seed: spread}))
 
-        self._start("repeat", partial(repeat, first.project, second.project), keep)
+        self._start("repeat", partial(repeat, first, second), keep)
 
     def cancel(self) -> None:
         self._worker.cancel_tasks()

@@ -40,7 +40,7 @@ class Focus(QObject):
     @property
     def current(self) -> tuple[Array, float | None] | None:
         """A sample that suits the project's data, with its true label if it has one."""
-        if self._chosen is not None and self._source.is_like(self._document.project.source):
+        if self._chosen is not None and self._source.meaning == self._document.project.source.meaning:
             return self._chosen, self._label
         if dataset := self._data.dataset:
             row = dataset.validation[0]

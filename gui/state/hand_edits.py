@@ -27,6 +27,8 @@ class HandEdits(QObject):
         return bool(run and run.number == self._number and self._document.weights)
 
     def keep(self, project: Project, checkpoint: Checkpoint) -> None:
+        # No training would make these weights again.
+        checkpoint = replace(checkpoint, provenance=replace(checkpoint.provenance, origin=None, legs=()))
         shown = self._runs.shown
         if shown and self.are_shown:
             self._scoring.forget(shown)

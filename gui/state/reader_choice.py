@@ -6,6 +6,7 @@ from core.jobs import digit_reader
 from core.jobs.weights import Weights
 from core.project.project import Project
 from core.runs.run import Run
+from core.samples.input_kinds import input_kind
 from gui.state.document import Document
 from gui.state.notices import Notices
 from gui.threads.background import Background
@@ -39,7 +40,7 @@ class ReaderChoice(QObject):
     def own_run(self) -> Run | None:
         """The run on screen, if it has weights that read digits."""
         weights = self._document.timeline.weights
-        return self._document.run if weights and weights.project.source.is_digits else None
+        return self._document.run if weights and input_kind(weights.project).takes_strokes else None
 
     @property
     def weights(self) -> Weights | None:

@@ -1,17 +1,13 @@
 """Follows the run that the worker trains, and keeps the list of runs up to date with it. GUI thread only."""
 
-from collections.abc import Callable
-
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.jobs.weights import Weights
 from core.problems import Problem
-from core.runs.checkpoint import Checkpoint
 from core.runs.recording import Recording
 from core.runs.run import Run, State
 from core.runs.snapshots import Snapshot
-from core.samples.dataset import Dataset
 from gui.state.document import Document
 from gui.state.scoring import Scoring
 from gui.threads.training_task import Controls, Report, TrainingTask
@@ -19,8 +15,6 @@ from gui.threads.worker import Worker
 
 _REDRAW_AT_EASE_MS = 5
 _REDRAW_AT_FULL_SPEED_MS = 250
-
-Start = Callable[[Dataset], Checkpoint | None]
 
 
 class Recorder(QObject):
@@ -43,7 +37,7 @@ class Recorder(QObject):
         self._redraw.timeout.connect(self._advance)
         document.runs.loaded.connect(self._unlist)
 
-    def begin(self, run: Run, start: Start, earlier: list[Snapshot], controls: Controls, device: str) -> None:
+    def begin(self, run: Run, earlier: list[Snapshot], controls: Controls, device: str) -> None:
         """`earlier` are the snapshots that `run` inherits."""
         self.run = replace(run, number=self._runs.next_number)
         self.placed, self._is_listed = "", True
@@ -60,7 +54,7 @@ class Recorder(QObject):
         self._worker.submit(
             self,
             "train",
-            lambda: task(device, start),
+            lambda: task(device, run.checkpoint),
             lambda _none: None,
             lambda problem: self._fail(recording, problem),
         )

@@ -65,11 +65,11 @@ class Teaching(QObject):
         document, weights = self._document, self._reader.weights
         if not (weights and weights.checkpoint):
             return
-        tuned = digit_reader.fine_tuning(weights.project, document.project.drawings)
+        tuned = digit_reader.fine_tuning(weights.project, weights.checkpoint, document.project.drawings)
         self.before_tuning = self.scores
         replaces = tuned.layers != document.project.layers
-        document.edit(document.with_own_data(tuned), _("Fine-tune"))
-        self._training.start_from(weights.checkpoint)
+        document.edit(tuned.with_belongings_of(document.project), _("Fine-tune"))
+        self._training.start(unpaced=True)
         if replaces:
             self._notices.tell(
                 _("The builder now shows the network being fine-tuned."),

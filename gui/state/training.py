@@ -4,17 +4,15 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
-from core.jobs import transfer
 from core.project.checks import blocking
-from core.project.stages import stages
+from core.project.kept_weights import kept_stages
 from core.runs import snapshots
-from core.runs.checkpoint import Checkpoint
 from core.runs.run import Run
 from core.runs.snapshots import Snapshot
 from gui.state.data_loader import DataLoader
 from gui.state.document import Document
 from gui.state.notices import Notice, Notices
-from gui.state.recorder import Recorder, Start
+from gui.state.recorder import Recorder
 from gui.threads.training_task import Controls, Stride
 from gui.threads.worker import Worker
 
@@ -23,7 +21,7 @@ PACES = (120.0, 45.0, 15.0, 5.0, 2.0, 0.0)
 
 
 class TrainingController(QObject):
-    # The device, the pace or the source run changed.
+    # The device or the pace changed.
     changed = Signal()
 
     def __init__(
@@ -34,13 +32,11 @@ class TrainingController(QObject):
         self._worker, self._notices = worker, notices
         self.device = "auto"
         self.pace = 5.0
-        # The run whose weights Train starts from, as far as they fit.
-        self.source_run: Run | None = None
         self._controls = Controls(0, 0)
         self._last_project = document.project
         self._afterwards: Callable[[], object] | None = None
         document.changed.connect(self._follow_edit)
-        document.replaced.connect(self._forget)
+        document.replaced.connect(self.stop)
         recorder.ended.connect(self._go_on)
 
     @property
@@ -55,21 +51,10 @@ class TrainingController(QObject):
     # What the user can do
 
     def start(self, first: Stride | None = None, unpaced: bool = False) -> None:
-        kept, start = self.beginning()
-        run = Run(project=self._document.project.for_training, kept_layers=kept)
-        self._launch(run, start, first=first, unpaced=unpaced)
-
-    def beginning(self) -> tuple[int, Start]:
-        """How many layers Train would not start afresh, and their weights.
-
-        They are the source run's. Without a source run, a locked layer keeps those of the run on screen.
-        """
-        project, source_run = self._document.project.for_training, self.source_run or self._document.run
-        kept = transfer.kept_stages(source_run, project) if source_run else []
-        kept = [stage for stage in kept if self.source_run or not stage.layer.trainable]
-        return len(
-            kept
-        ), lambda data: transfer.carried(source_run, kept, project, data.preparation) if source_run else None
+        project = self._document.project.for_training
+        self._launch(
+            Run(project=project, kept_layers=len(kept_stages(project))), first=first, unpaced=unpaced
+        )
 
     @property
     def can_continue(self) -> bool:
@@ -89,17 +74,10 @@ class TrainingController(QObject):
         child = run.child(document.project.for_training, epoch, start)
         self._launch(
             child,
-            lambda _dataset: start,
             snapshots.inherited(document.timeline.snapshots, epoch),
             first,
             unpaced,
         )
-
-    def start_from(self, checkpoint: Checkpoint) -> None:
-        """Train the project at full speed from weights that fit its layers."""
-        project = self._document.project.for_training
-        run = Run(project=project, kept_layers=sum(bool(stage.parameters) for stage in stages(project)))
-        self._launch(run, lambda _dataset: checkpoint, unpaced=True)
 
     def toggle_pause(self) -> None:
         if self.active:
@@ -142,30 +120,25 @@ class TrainingController(QObject):
         self.device = device
         self.changed.emit()
 
-    def set_source_run(self, run: Run | None) -> None:
-        self.source_run = run
-        self.changed.emit()
-
     # Launching
 
     def _launch(
         self,
         run: Run,
-        start: Start,
         earlier: list[Snapshot] | None = None,
         first: Stride | None = None,
         unpaced: bool = False,
     ) -> None:
         """With `first`, the run takes that one stride and pauses."""
         if self.active:
-            self.stop(lambda: self._launch(run, start, earlier, first, unpaced))
+            self.stop(lambda: self._launch(run, earlier, first, unpaced))
             return
         if not self._is_ready():
             return
         self._controls = Controls(
             run.rate, 0 if unpaced else self.pace, bool(first), [first] if first else []
         )
-        self._recorder.begin(run, start, earlier or [], self._controls, self.device)
+        self._recorder.begin(run, earlier or [], self._controls, self.device)
         self._notices.clear()
 
     def _go_on(self) -> None:
@@ -199,7 +172,3 @@ class TrainingController(QObject):
         ):
             self._controls.rate = project.training.learning_rate
         self._last_project = project
-
-    def _forget(self) -> None:
-        self.stop()
-        self.set_source_run(None)

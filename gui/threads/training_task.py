@@ -12,7 +12,7 @@ from core.project.tasks.score import Score
 from core.runs import snapshots
 from core.runs.checkpoint import Checkpoint
 from core.runs.run import Point
-from core.samples.dataset import Dataset, load
+from core.samples.dataset import load
 from gui.threads.worker import Worker
 
 if TYPE_CHECKING:
@@ -70,10 +70,9 @@ class TrainingTask:
         self._glimpse_due = self._checkpoint_due = 0.0
         self._unglimpsed: list[tuple[int, Score]] = []
 
-    def __call__(self, device: str, start: Callable[[Dataset], Checkpoint | None]) -> None:
+    def __call__(self, device: str, start: Checkpoint | None) -> None:
         project = self._live.project
-        self._dataset = load(project)
-        self._trainer: Trainer = begin(project, self._dataset, device, start(self._dataset))
+        self._trainer: Trainer = begin(project, load(project), device, start)
         first = self._trainer.checkpoint()
         self._snapshots = snapshots.snapshot_steps(self._trainer.total_steps, first)
         model = Model(project, first.preparation, self._trainer.checkpoint, self._trainer.predict)
@@ -141,7 +140,7 @@ class TrainingTask:
         due = stepped or not self._glimpsed_step or (apart and began >= self._glimpse_due)
         if not (due and self._unglimpsed):
             return None
-        validation = trainer.score(self._dataset.validation[:_GLIMPSE_ROWS])
+        validation = trainer.score(trainer.dataset.validation[:_GLIMPSE_ROWS])
         train, self._unglimpsed = Score.mean(self._unglimpsed), []
         self._glimpsed_step = trainer.step
         self._glimpse_due = began + min(0.5, _GLIMPSE_PATIENCE * (time.perf_counter() - began))

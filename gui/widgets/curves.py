@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
@@ -11,8 +12,8 @@ from PySide6.QtWidgets import QWidget
 
 from core.arrays import Array
 from core.i18n import _, number, percent, value_text
-from core.project.tasks.score import Score
-from core.runs.metrics import loss_text
+from core.project.tasks.score import Score, loss_text
+from core.project.tasks.task import Metric
 from core.runs.run import Point, Run
 from gui.style import theme
 from gui.widgets.basics import Line, column, configured, label, row
@@ -135,7 +136,7 @@ class Curves(QWidget):
         self._legend = Legend()
         self._series: list[tuple[Array, Array]] = []
         self._estimated: set[float] = set()
-        self._is_regression = False
+        self._metric_text: Callable[[float], str] = percent
         self._hover: float | None = None
         self._moment: float | None = None
         for readout, chart in zip(self.readouts, (self.loss, self.metric_chart), strict=True):
@@ -153,11 +154,11 @@ class Curves(QWidget):
             )
         )
 
-    def show_run(self, run: Run | None, others: Sequence[Run], epochs: float, is_regression: bool) -> None:
+    def show_run(self, run: Run | None, others: Sequence[Run], epochs: float, metric: Metric) -> None:
         """`others` add their validation curves. `epochs` is how far the axis reaches at least."""
-        self._is_regression = is_regression
-        self._metric_title.setText(_("Mean error") if is_regression else _("Accuracy"))
-        self.metric_chart.up.text = value_text if is_regression else lambda share: percent(share, 0)
+        self._metric_text = metric.text
+        self._metric_title.setText(_(metric.label))
+        self.metric_chart.up.text = partial(percent, decimals=0) if metric.is_share else metric.text
         reach = max([epochs, *(other.epoch for other in others)])
         self._series, self._estimated = [], {point.epoch for point in run.glimpses} if run else set()
         for chart, value in ((self.loss, lambda s: s.loss), (self.metric_chart, lambda s: s.metric)):
@@ -168,7 +169,7 @@ class Curves(QWidget):
                 [curve[:, 1] for curve in (*own, *(curve for _colour, curve in overlaid))]
             )
             low, high = _span(
-                values[np.isfinite(values)], is_share=chart is self.metric_chart and not is_regression
+                values[np.isfinite(values)], is_share=chart is self.metric_chart and metric.is_share
             )
             chart.setRange(xRange=(0, reach), yRange=(low, high + (high - low) * 0.07), padding=0)
             self._series.append(own)
@@ -196,7 +197,7 @@ class Curves(QWidget):
     def _read_out(self) -> None:
         """Write out the values under the pointer, or at the rewound moment, or the latest ones."""
         at = next((epoch for epoch in (self._hover, self._moment) if epoch is not None), math.inf)
-        texts = (loss_text, value_text if self._is_regression else percent)
+        texts = (loss_text, self._metric_text)
         for chart, readout, curves, text in zip(
             (self.loss, self.metric_chart), self.readouts, self._series, texts, strict=False
         ):

@@ -4,6 +4,7 @@ import numpy as np
 
 from core.arrays import Array
 from core.data.sources import Source
+from core.data.sources.plane import PaintedPoints, PlaneSource, painted_points
 from core.i18n import _
 from core.jobs.weights import Model
 from core.project.project import Project
@@ -18,12 +19,12 @@ Answers = tuple[Array | None, Array | None]
 
 
 def can_plot(source: Source) -> bool:
-    return source.shape == ((1,) if source.is_regression else (2,))
+    return source.shape == ((2,) if source.classes else (1,))
 
 
 def show_dataset(plane: Plane, project: Project, dataset: Dataset | None) -> None:
     """Training points are filled, validation points hollow. Test points stay unseen."""
-    source, painted = project.source, np.array(project.data.painted).reshape(-1, 3)
+    source, painted = project.source, np.array(painted_points(project.source)).reshape(-1, 3)
     if dataset is None:
         points, labels, hollow = painted[:, :2], painted[:, 2].astype(int), np.zeros(len(painted), bool)
     else:
@@ -33,10 +34,10 @@ def show_dataset(plane: Plane, project: Project, dataset: Dataset | None) -> Non
             dataset.labels[rows],
             np.arange(len(rows)) >= len(dataset.train),
         )
-        if source.is_regression:
+        if not source.classes:
             points, labels = np.column_stack([points, labels]), np.zeros(len(rows), int)
-    square = source.kind == "points"
-    if dataset is None or project.data.source == "painted":
+    square = isinstance(source, PlaneSource)
+    if dataset is None or isinstance(source, PaintedPoints):
         bounds = _CANVAS
     else:
         # Painted points come last, and must not move the axes under the brush.
@@ -57,7 +58,7 @@ def show_predictions(plane: Plane, source: Source, truth: Array, predicted: Arra
 
 def answers_over(model: Model, bounds: Bounds) -> Answers:
     """For the worker; `Plane.show_answers` takes the result."""
-    if not model.project.source.is_regression:
-        return boundary(model.probabilities, bounds), None
+    if model.project.source.classes:
+        return boundary(model.answers, bounds), None
     x = np.linspace(bounds[0], bounds[1], 200, dtype=np.float32)
     return None, np.column_stack([x, model.answers(x[:, None])])

@@ -5,7 +5,8 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from core.data.previews import first_pictures
+from core.data.sources.picture_sets import PictureSet, first_pictures
+from core.data.sources.plane import PatternPoints, PlaneSource
 from core.project.project import Project
 from core.project.stages import stages
 from core.samples import dataset
@@ -35,13 +36,15 @@ class Thumbnail(QWidget):
 
     def _paint_data(self, painter: QPainter, box: QRectF) -> None:
         source = self._project.source
-        if source.kind == "pictures":
-            four = first_pictures(source.file, 4)
+        if isinstance(source, PictureSet):
+            four = first_pictures(source.name, 4)
             paint.draw_picture(
                 painter, box, paint.image_of(np.block([[four[0], four[1]], [four[2], four[3]]]))
             )
-        elif source.kind == "points":
-            data = dataset.load(self._project.with_data(count=90))
+        elif isinstance(source, PlaneSource):
+            data = dataset.load(
+                self._project.with_data(count=90) if isinstance(source, PatternPoints) else self._project
+            )
             points = (
                 data.inputs[data.train]
                 - (data.inputs[data.train].max(0) + data.inputs[data.train].min(0)) / 2

@@ -141,7 +141,7 @@ def test_exports_are_written_and_a_model_comes_back(app, tmp_path, answer):
     app.window.files.opening.open_example("circles")
     app.window.files.models.start_from(tmp_path / "model.keras")
     app.settle()
-    assert app.document.project.data.source == "circles" and app.find("keep-weights").isChecked()
+    assert app.document.project.source.name == "circles" and app.find("keep-weights").isChecked()
     app.window.files.open(tmp_path / "model.keras")
     app.settle()
     np.testing.assert_array_equal(
@@ -208,8 +208,9 @@ def test_a_transfer_survives_saving_and_recovery_and_is_named_among_the_runs(lau
     assert app.document.path == tmp_path / "mine.layerlab" and app.document.modified
     app.train()
     np.testing.assert_array_equal(app.document.run.checkpoint.variables["1/kernel"], learned)
+    app.train()
     app.tab("runs")
-    assert "kept the weights of 1 layer" in app.find("differences").text() and not app.all("repeat")
+    assert "kept the weights of 2 layers" in app.find("differences").text()
 
 
 def test_a_closed_window_starts_no_more_work(app):

@@ -160,8 +160,8 @@ def test_no_panel_gives_back_a_control_that_a_lesson_holds(app, tmp_path, restra
         lambda: app.tab("results"),
         lambda: app.lab.experiments.cross_validate(document.run),
         lambda: document.edit(document.project.with_training(optimizer="AdamW"), "optimizer"),
-        lambda: document.switch_data("xor"),
-        lambda: document.switch_data("mnist"),
+        lambda: document.edit(document.project.with_source("xor"), ""),
+        lambda: document.edit(document.project.with_source("mnist"), ""),
         app.window.toggle_presentation,
     ):
         change()

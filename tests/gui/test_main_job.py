@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTabWidget
 
 from core.data.handwriting.strokes import read_strokes
+from core.data.sources.drawings import drawing_fingerprints
 from gui.widgets.bars import Bars
 from gui.widgets.pad import erased
 from tools.driver import LEFT, SEVEN
@@ -123,7 +124,12 @@ def test_drawings_are_collected_saved_and_fine_tuned_on_without_forgetting(pad, 
     assert "of 8" in pad.find("collection-scores").text()
 
     pad.train("fine-tune")
-    kept_out = 8 - len(pad.document.run.checkpoint.taught)
+    kept_out = (
+        8
+        - pad.document.run.checkpoint.provenance.seen.holds(
+            drawing_fingerprints(pad.document.project.drawings)
+        ).sum()
+    )
     scores = pad.find("collection-scores").text()
     assert 0 < kept_out < 8 and f"of {kept_out})" in scores and "Before" in scores
     assert pad.document.run.validation.accuracy > 0.98

@@ -212,4 +212,4 @@ def test_painted_points_and_their_run_outlast_painting_on_other_data(app):
         app.draw([[(0.5, 0.4), (0.6, 0.5)]], "plane")
         app.wait(lambda count=count: len(app.document.runs) > count and app.state == "finished")
     app.set("dataset", "xor")
-    assert app.document.project.data.painted == app.document.runs.numbered(1).project.data.painted != ()
+    assert app.document.project.source.painted == app.document.runs.numbered(1).project.source.painted != ()

@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QTabWidget
 from shiboken6 import isValid
 
-from core.files.project_file import Work
+from core.files.work import Work
 from core.jobs import experiments
 from tools.driver import SEVEN
 
@@ -31,14 +31,15 @@ def show_cross_validation(app):
 @pytest.fixture
 def gate(monkeypatch):
     """Holds each training of an experiment back until it is set. The worker still answers meanwhile."""
-    opened, train = threading.Event(), experiments.train
+    opened, replay = threading.Event(), experiments.replay
 
-    def held(run, dataset, device, progress):
+    def held(*given):
+        progress = given[-1]
         while not opened.wait(0.01):
             progress(0.0)
-        return train(run, dataset, device, progress)
+        return replay(*given)
 
-    monkeypatch.setattr(experiments, "train", held)
+    monkeypatch.setattr(experiments, "replay", held)
     return opened
 
 

@@ -5,9 +5,12 @@ import random
 import numpy as np
 
 from core.data.images.image_set import ImageSet
+from core.data.shared import Shared
+from core.data.sources.photos import OwnPhotos
 from core.project import layers
 from core.project.checks import blocking, output_layer
-from core.project.project import Data, Project
+from core.project.data import Data
+from core.project.project import Project
 
 _SOURCES = ("photos", "mnist", "moons", "fashion-mnist", "penguins") * 2
 _ACTIVATIONS = ("relu", "relu", "relu", "leaky_relu", "tanh", "sigmoid")
@@ -28,7 +31,7 @@ def _data(source: str) -> Project:
     image_set = ImageSet(
         name="noise", classes=tuple("abcde"), pixels=pixels, labels=rows % 5, original=rows, split=rows * 0
     )
-    return Project(data=Data(source="imported"), imported=image_set)
+    return Project(data=Data(source=OwnPhotos(contents=Shared(image_set))))
 
 
 def _stack(empty: Project, rng: random.Random) -> Project:

@@ -1,14 +1,16 @@
 """The pictures that the reader trains on, and the writers who are kept out of them."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from core.arrays import Array
 from core.data.handwriting.digits import MNIST_PEN, picture_of
 from core.data.handwriting.strokes import Drawing
-from core.data.preparation import NO_CLASS
+from core.data.identity import each_alone
 from core.project.project import Project
+from core.project.tasks.classification import NO_CLASS
 from core.samples import dataset
 from core.samples.dataset import Dataset
 from tools.handwriting.curves import Rng
@@ -67,4 +69,5 @@ def training_set(project: Project, drawings: Drawings, share: float = 1) -> Data
     ]
     inputs, labels = (np.concatenate(arrays) for arrays in zip(*kinds, strict=True))
     train = np.concatenate([mnist.train, np.arange(len(mnist.labels), len(labels))])
-    return Dataset(inputs, labels, train, mnist.validation, mnist.test, mnist.preparation)
+    samples = replace(mnist.samples, inputs=inputs, labels=labels, identity=each_alone(inputs))
+    return replace(mnist, samples=samples, train=train)

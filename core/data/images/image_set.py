@@ -12,7 +12,7 @@ class Skipped(msgspec.Struct, frozen=True):
     reason: str
 
 
-class ImageSet(msgspec.Struct, frozen=True, kw_only=True, eq=False, tag="Album", rename={"split": "part"}):
+class ImageSet(msgspec.Struct, frozen=True, kw_only=True, eq=False):
     name: str
     classes: tuple[str, ...]
     # uint8: pictures × height × width × 1 or 3.

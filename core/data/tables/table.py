@@ -22,10 +22,7 @@ _ROWS_AT_ONCE = 4096
 _SAMPLE = 20_000
 
 
-_STORED_NAMES = {"categories": "words", "likely_missing_code": "likely_gap", "missing_code": "gap"}
-
-
-class Column(msgspec.Struct, frozen=True, kw_only=True, eq=False, rename=_STORED_NAMES):
+class Column(msgspec.Struct, frozen=True, kw_only=True, eq=False):
     name: str
     # The reader's guesses, which a `Use` can overrule.
     type: Type
@@ -44,8 +41,6 @@ class Column(msgspec.Struct, frozen=True, kw_only=True, eq=False, rename=_STORED
     moments: np.ndarray | None = None
 
     def __post_init__(self) -> None:
-        if self.values.dtype == np.float32:
-            msgspec.structs.force_setattr(self, "values", widened(self.values))
         values = self.values
         if values.ndim != 1 or values.dtype != np.float64 or np.isinf(values).any():
             raise ValueError("columns[].values")
@@ -61,9 +56,9 @@ class Column(msgspec.Struct, frozen=True, kw_only=True, eq=False, rename=_STORED
             self.categories
             and ((values < 0) | (values > len(self.categories)) | (values > np.floor(values))).any()
         ):
-            raise ValueError("columns[].words")
+            raise ValueError("columns[].categories")
         if 0 < len(self.categories) < MOST_CATEGORIES and (values == len(self.categories)).any():
-            raise ValueError("columns[].words")
+            raise ValueError("columns[].categories")
 
     def cell(self, row: int) -> str | float:
         value = float(self.values[row])
@@ -72,7 +67,7 @@ class Column(msgspec.Struct, frozen=True, kw_only=True, eq=False, rename=_STORED
         return self.categories[int(value)] if value < len(self.categories) else "…"
 
 
-class Table(msgspec.Struct, frozen=True, kw_only=True, eq=False, tag=True):
+class Table(msgspec.Struct, frozen=True, kw_only=True, eq=False):
     name: str
     columns: tuple[Column, ...]
     has_header: bool = True
@@ -90,7 +85,7 @@ class Table(msgspec.Struct, frozen=True, kw_only=True, eq=False, tag=True):
         return len(self.columns[0].values)
 
 
-class Use(Frozen, frozen=True, kw_only=True, omit_defaults=True, rename=_STORED_NAMES):
+class Use(Frozen, frozen=True, kw_only=True, omit_defaults=True):
     """The user's word on one column."""
 
     name: str
@@ -145,23 +140,6 @@ class Layout:
 def category_of(value: float) -> str:
     """How a number is named when its column is used as categories."""
     return np.format_float_positional(value + 0, trim="-")
-
-
-def widened(values: Floats) -> Array:
-    """As float64, each the shortest decimal that rounds to it: 5.1, and not 5.099999904632568."""
-    wide = values.astype(np.float64).ravel()
-    todo = np.flatnonzero(np.isfinite(wide) & ((wide != np.round(wide)) | (np.abs(wide) > 2**24)))
-    for digits in range(6, 10):
-        exact = wide[todo]
-        decimals = digits - 1 - np.floor(np.log10(np.abs(exact)))
-        up, down = 10 ** np.maximum(decimals, 0), 10 ** np.maximum(-decimals, 0)
-        short = np.round(exact * up / down) * down / up
-        # Powers of ten are exact up to the 22nd.
-        fits = (short.astype(np.float32) == exact) & (np.abs(decimals) <= 22)
-        wide[todo[fits]] = short[fits]
-        todo = todo[~fits]
-    wide[todo] = wide[todo].astype(np.float32).astype(str).astype(np.float64)
-    return wide.reshape(values.shape)
 
 
 def spread_rows(rows: int) -> slice:

@@ -16,7 +16,8 @@ from core.files.keras.model_note import STEEP, Note
 from core.files.keras.model_training import AUGMENTING, augmented, training_of
 from core.i18n import _, number
 from core.project.layers import Flatten, Layer, Shape
-from core.project.project import MOST_LAYERS, Training
+from core.project.project import MOST_LAYERS
+from core.project.training import Training
 
 _SCALING = ("Rescaling", "Normalization")
 # Keras's Normalization never divides by less.

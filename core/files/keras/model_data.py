@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from core.data.sources import SOURCES
+from core.data.sources.awaited import AwaitedData
 from core.files.keras.model_config import StoredNetwork
 from core.files.keras.model_file import Refused
 from core.i18n import _
@@ -31,13 +32,10 @@ def place(network: StoredNetwork, current: Project, whole: bool) -> Project:
 def _candidates(network: StoredNetwork, current: Project) -> Iterator[Project]:
     """Best first: what our own export was trained on, what is open, and then what is built in."""
     if network.note:
-        noted = replace(current, data=network.note.data)
-        has_drawings = current.drawings or not SOURCES[noted.data.source].uses_drawings
-        if has_drawings and network.note.describes(noted):
-            yield noted
+        yield from network.note.projects(current)
     yield current
     for name, source in SOURCES.items():
-        if name not in ("imported", "painted") and not source.uses_drawings:
+        if source.training_size(current.data, ()) and not source.uses_drawings:
             yield current.with_source(name)
 
 
@@ -46,27 +44,30 @@ def _on_data(network: StoredNetwork, data: Project) -> Project | None:
     source, layers = data.source, list[Layer](network.layers)
     is_flattened = bool(layers) and isinstance(layers[0], Flatten)
     if network.shape != source.shape:
-        is_row = network.shape == (math.prod(source.shape),) and source.kind == "pictures"
+        is_row = network.shape == (math.prod(source.shape),) and len(source.shape) == 3
         if is_row and not is_flattened:
             layers.insert(0, Flatten())
         elif not (is_flattened and (is_row or (*network.shape, 1) == source.shape)):
             return None
     if len(layers) > MOST_LAYERS:
         return None
-    numbered = tuple(replace(layer, id=id) for id, layer in enumerate(layers, 1))
-    return replace(data, layers=numbered, training=network.training)
+    ids = network.note.layer_ids if network.note else ()
+    if not len(ids) == len(set(ids)) == len(layers):
+        ids = tuple(range(1, len(layers) + 1))
+    numbered = tuple(replace(layer, id=id) for id, layer in zip(ids, layers, strict=True))
+    return replace(data, layers=numbered, training=network.training, start=None, keeps_weights=False)
 
 
 def _suits_outputs(network: StoredNetwork, project: Project) -> bool:
     if network.note and not network.note.describes(project):
         return False
-    classes, loss = len(project.source.classes), network.training.loss
+    task, loss = project.task, network.training.loss
     is_a_number = network.output == (1,) and last_activation(project) == "linear"
-    if project.source.is_regression:
+    if task.output_layer().activation == "linear":
         return is_a_number and loss in ("auto", *_ERROR_LOSSES)
     if is_a_number and (network.target or (loss in _ERROR_LOSSES and not network.note)):
         return False
-    return network.output == (classes,) or (network.output == (1,) and classes == 2)
+    return task.fits(network.output)
 
 
 def _settled(project: Project) -> Project:
@@ -92,9 +93,10 @@ def _settled(project: Project) -> Project:
 
 
 def _what_to_open(network: StoredNetwork) -> str:
-    if network.note and network.note.imported:
+    noted = network.note.data.source if network.note else None
+    if isinstance(noted, AwaitedData):
         cause = _("It was trained on “{name}”. Open that data first, and then the model.")
-        return cause.format(name=network.note.imported)
+        return cause.format(name=noted.file_name)
     cause = _(
         "Its input has the shape {input} and its output {output}, which fits neither the data that is open "
         "nor any that is built in. Open the data that it was made for first, and then the model."

@@ -10,11 +10,10 @@ from dataclasses import dataclass, field
 from typing import IO, Any
 
 import h5py  # type: ignore[import-untyped]
-import msgspec
 import numpy as np
 
 from core.arrays import Array
-from core.files.keras.model_note import NOTE, Note
+from core.files.keras.model_note import NOTE, Note, read_note
 from core.i18n import _, number
 
 # How the files start.
@@ -81,7 +80,7 @@ def read_model_file(file: IO[bytes]) -> ModelFile:
     if start.startswith(ZIP):
         return _read_archive(file)
     config = _parsed(file.read(_MOST_CONFIG_BYTES + 1))
-    return ModelFile(config, config.get("compile_config") or {}, note=_note(json.dumps(config.get(NOTE))))
+    return ModelFile(config, config.get("compile_config") or {}, note=read_note(json.dumps(config.get(NOTE))))
 
 
 def _too_large(limit: int) -> Refused:
@@ -93,14 +92,6 @@ def _parsed(text: str | bytes) -> dict[str, Any]:
     if len(text) > _MOST_CONFIG_BYTES:
         raise _too_large(_MOST_CONFIG_BYTES)
     return dict(json.loads(text).items())
-
-
-def _note(text: str | bytes) -> Note | None:
-    """A note that we cannot read, such as a later version's, still leaves an ordinary Keras model."""
-    try:
-        return msgspec.json.decode(text, type=Note)
-    except msgspec.DecodeError:
-        return None
 
 
 def _read_archive(file: IO[bytes]) -> ModelFile:
@@ -129,7 +120,7 @@ def _read_hdf5(file: IO[bytes]) -> ModelFile:
             _parsed(root.attrs["model_config"]) if "model_config" in root.attrs else None,
             _parsed(root.attrs.get("training_config", "{}")),
             _listed_layers(old, datasets) if "layer_names" in old.attrs else _numbered_layers(datasets),
-            _note(root.attrs.get(NOTE, "")),
+            read_note(root.attrs.get(NOTE, "")),
         )
 
 

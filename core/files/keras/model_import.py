@@ -5,19 +5,22 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from core.arrays import Array
 from core.data.preparation import Preparation
 from core.files.keras.model_config import Scaling, network_of, normalizing
 from core.files.keras.model_data import place
 from core.files.keras.model_file import DAMAGE, ModelFile, Refused
+from core.files.keras.model_note import Note
 from core.files.keras.model_process import read_apart
 from core.i18n import _
 from core.problems import reading, unreadable
 from core.project.checks import blocking
+from core.project.kept_weights import with_locked_weights
 from core.project.layers import Shape, shape_text
 from core.project.project import Project
+from core.project.provenance import Provenance
 from core.project.stages import stages
 from core.runs.checkpoint import Checkpoint
 from core.runs.run import Run
@@ -69,7 +72,8 @@ def _imported(stored: ModelFile, current: Project, whole: bool) -> tuple[Project
         return project, None
     if whole:
         _require_finished(project)
-    return project, _run(stored, project, network.scaling, network.target)
+    run = _run(stored, project, network.scaling, network.target)
+    return run.project, run
 
 
 def _loaded(stored: ModelFile, project: Project) -> Run:
@@ -82,9 +86,10 @@ def _loaded(stored: ModelFile, project: Project) -> Run:
         stored.weights.remove(layer)
         scaling = normalizing(*layer.arrays[:2])
     note = stored.note
-    if note and note.data.source == project.data.source:
-        trained_on = replace(project, data=note.data)
-        project = trained_on if note.describes(trained_on) and note.describes(project) else project
+    if note and note.describes(project):
+        project = next(
+            (each for each in note.projects(project) if each.source.is_same(project.source)), project
+        )
     return _run(stored, project, scaling, target)
 
 
@@ -97,7 +102,10 @@ def _run(
     stored: ModelFile, project: Project, scaling: Scaling | None, target: tuple[float, float] | None
 ) -> Run:
     variables, note = _variables(stored, project), stored.note
-    preparation = note.preparation if note and note.shape == project.source.shape else None
+    if note and note.version == 1 and _has_changed_since(note, project):
+        # Its random split of the earlier rows is of no use on these.
+        project = project.with_data(split="auto")
+    preparation = note.preparation if note and note.meaning.shape == project.source.shape else None
     if preparation is None or not _suits(preparation, project):
         preparation = _preparation(project, scaling, target)
     checkpoint = Checkpoint(
@@ -106,9 +114,44 @@ def _run(
         slots={},
         step=0,
         preparation=preparation,
-        taught=note.taught if note else frozenset(),
+        provenance=_provenance(note, project),
+    )
+    unlocked = replace(project, layers=(), start=None, keeps_weights=False)
+    project = with_locked_weights(
+        replace(unlocked, layers=project.layers), unlocked, checkpoint.as_trained(project)
     )
     return Run(project=project, state="finished", checkpoint=checkpoint)
+
+
+def _provenance(note: Note | None, project: Project) -> Provenance:
+    if note is None:
+        return Provenance(is_complete=False)
+    if note.version == 1:
+        return _provenance_of_version_1(note, project)
+    # Legs name layers by their ids.
+    has_same_ids = note.layer_ids == tuple(layer.id for layer in project.layers)
+    return note.provenance if has_same_ids else replace(note.provenance, legs=())
+
+
+def _provenance_of_version_1(note: Note, project: Project) -> Provenance:
+    """It lists no samples, only the split. If the data has changed, it may have seen any of them."""
+    trained_on = next(note.projects(project), None)
+    if trained_on is None:
+        return replace(note.provenance, is_complete=False)
+    data = dataset.load(trained_on)
+    seen = data.identity.of(np.arange(len(data.labels))) if _has_changed_since(note, project) else data.seen
+    return Provenance(seen=note.provenance.seen | seen)
+
+
+def _has_changed_since(note: Note, project: Project) -> bool:
+    """The scaling was measured on the training rows, so it shows whether the data is still the same."""
+    trained_on = next(note.projects(project), None)
+    if not (trained_on and trained_on.source.is_own and note.preparation):
+        return False
+    now, then = (
+        np.hstack(astuple(each)) for each in (dataset.load(trained_on).preparation, note.preparation)
+    )
+    return now.shape != then.shape or not np.allclose(now, then)
 
 
 def _variables(stored: ModelFile, project: Project) -> dict[str, Array]:
@@ -134,10 +177,10 @@ def _shapes_text(shapes: list[Shape]) -> str:
 
 def _suits(preparation: Preparation, project: Project) -> bool:
     source = project.source
-    width, missing = source.shape[-1], 0 if source.kind == "pictures" else source.shape[-1]
+    width, missing = source.shape[-1], 0 if len(source.shape) == 3 else source.shape[-1]
     sizes = (len(preparation.offset), len(preparation.factor), len(preparation.fill))
     scales_target = (preparation.target_spread, preparation.target_offset) != (1, 0)
-    usable_target = preparation.target_spread != 0 and (source.is_regression or not scales_target)
+    usable_target = preparation.target_spread != 0 and not (source.classes and scales_target)
     return sizes == (width, width, missing) and usable_target
 
 
@@ -146,11 +189,11 @@ def _preparation(
 ) -> Preparation:
     """Without scaling of its own, a model is taken to expect what the data's settings give."""
     width = project.source.shape[-1]
-    if project.source.kind == "pictures" and (scaling or project.data.scaling == "min-max"):
+    if len(project.source.shape) == 3 and (scaling or project.data.scaling == "min-max"):
         usual = Preparation(offset=(0.0,) * width, factor=(1 / 255,) * width)
     else:
         usual = dataset.load(project).preparation
-    spread, offset = target if target and project.source.is_regression else (1.0, 0.0)
+    spread, offset = target if target and not project.source.classes else (1.0, 0.0)
     usual = replace(usual, target_spread=spread, target_offset=offset)
     if scaling is None:
         return usual

@@ -1,7 +1,23 @@
 """What LayerLab notes in the models that it exports, so that they come back whole. Keras ignores it."""
 
+import base64
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+
 from core.data.preparation import Preparation
-from core.project.project import Data, Project, Training
+from core.data.sources import Source
+from core.data.sources.awaited import AwaitedData
+from core.data.sources.source import Meaning
+from core.data.sources.tables import OwnTable
+from core.files.migrations import version_1
+from core.project.data import Data
+from core.project.project import Project
+from core.project.provenance import Provenance
+from core.project.training import Training
 from core.runs.checkpoint import Checkpoint
 from core.settings import Frozen
 
@@ -12,34 +28,69 @@ STEEP = 1e30
 
 
 class Note(Frozen, frozen=True, kw_only=True):
+    version: int = 2
+    # The user's own table or folder is only named here, and never copied.
     data: Data
     training: Training
-    # What the inputs and outputs stand for.
-    shape: tuple[int, ...]
-    features: tuple[str, ...]
-    classes: tuple[str, ...]
-    target: str
-    # The name of the user's own table or folder, if that is the data.
-    imported: str
+    meaning: Meaning
+    layer_ids: tuple[int, ...] = ()
     preparation: Preparation | None
-    taught: frozenset[str]
+    provenance: Provenance
 
     def describes(self, project: Project) -> bool:
-        source = project.source
-        ours = (self.shape, self.features, self.classes, self.target)
-        return ours == (source.shape, source.features, source.classes, source.target)
+        return self.meaning == project.source.meaning
+
+    def projects(self, current: Project) -> Iterator[Project]:
+        """`current` on the data that the model was trained on, as far as `current` has that data."""
+        noted = self.data.source
+        sources: list[Source]
+        if not isinstance(noted, AwaitedData):
+            sources = [noted] if current.drawings or not noted.uses_drawings else []
+        else:
+            sources = [
+                replace(own.source, columns=noted.columns) if isinstance(own.source, OwnTable) else own.source
+                for own in current.own_data
+            ]
+        for source in sources:
+            if source.meaning == self.meaning:
+                yield current.switched_to(replace(self.data, source=source))
 
 
-def note_of(project: Project, checkpoint: Checkpoint | None) -> Note:
-    source, imported = project.source, project.data_only.imported
-    return Note(
-        data=project.data,
+def note_text(project: Project, checkpoint: Checkpoint | None) -> str:
+    source = project.source
+    if source.is_own:
+        source = AwaitedData(
+            file_name=source.title, columns=source.columns if isinstance(source, OwnTable) else ()
+        )
+    provenance = checkpoint.provenance if checkpoint else Provenance()
+    note = Note(
+        data=replace(project.data, source=source),
         training=project.training,
-        shape=source.shape,
-        features=source.features,
-        classes=source.classes,
-        target=source.target,
-        imported=imported.name if imported else "",
+        meaning=project.source.meaning,
+        layer_ids=tuple(layer.id for layer in project.layers),
         preparation=checkpoint.preparation if checkpoint else None,
-        taught=checkpoint.taught if checkpoint else frozenset(),
+        # An origin would double the size of the file, and without it the legs cannot be repeated.
+        provenance=replace(provenance, origin=None, legs=()) if provenance.origin else provenance,
     )
+    return msgspec.json.encode(note, enc_hook=_packed).decode()
+
+
+def read_note(text: str | bytes) -> Note | None:
+    """A note that we cannot read, such as a later version's, still leaves an ordinary Keras model."""
+    try:
+        fields = msgspec.json.decode(text, type=dict[str, Any])
+        if "version" not in fields:
+            fields = version_1.upgraded_note(fields, _packed)
+        return msgspec.convert(fields, Note, dec_hook=_unpacked)
+    except (msgspec.DecodeError, LookupError, ValueError, TypeError, AttributeError):
+        return None
+
+
+def _packed(hashes: np.ndarray) -> str:
+    """The shape, a colon, and the bytes in Base64."""
+    return f"{','.join(map(str, hashes.shape))}:{base64.b64encode(hashes.astype('<u8').tobytes()).decode()}"
+
+
+def _unpacked(kind: type, text: str) -> np.ndarray:
+    shape, _colon, letters = text.partition(":")
+    return np.frombuffer(base64.b64decode(letters), "<u8").reshape([int(side) for side in shape.split(",")])

@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from core.files.keras.model_layers import Entry, tidy
-from core.project.project import Augmentation, Training
+from core.project.training import Augmentation, Training
 
 AUGMENTING = ("RandomFlip", "RandomRotation", "RandomZoom", "RandomTranslation")
 _OPTIMIZERS = {name.lower(): name for name in ("SGD", "RMSprop", "Adam", "AdamW")}

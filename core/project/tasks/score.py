@@ -5,6 +5,7 @@ import math
 import numpy as np
 from msgspec.structs import force_setattr
 
+from core.i18n import number, value_text
 from core.settings import Frozen
 
 _OVERFLOW = float(np.finfo(np.float32).max)
@@ -40,3 +41,7 @@ class Score(Frozen, frozen=True, kw_only=True, omit_defaults=True):
         if weighted[0][1].accuracy is None:
             return Score(loss=loss, mae=metric)
         return Score(loss=loss, accuracy=metric)
+
+
+def loss_text(loss: float) -> str:
+    return number(loss, ".4f") if loss < 100 else value_text(loss)

@@ -6,10 +6,11 @@ from PySide6.QtGui import QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from core.arrays import Array
+from core.data.sources.tables import TableSource
 from core.data.tables.guesses import with_use
-from core.data.tables.table import Column
+from core.data.tables.table import Column, Use
 from core.i18n import _, ngettext, number
-from core.project.suggestions import suggested
+from core.samples.input_kinds import suggested
 from core.samples.wording import LEFT_OUT, ROLES, TYPES, cell_text
 from gui.state.document import Document
 from gui.style import theme
@@ -72,11 +73,14 @@ class _Row(QWidget):
         left = self.width() - self.type.width() - self.role.width() - self._histogram.width()
         self._histogram.setVisible(left >= theme.px(120))
 
+    @property
+    def _uses(self) -> tuple[Use, ...]:
+        source = self._document.project.source
+        return source.columns if isinstance(source, TableSource) else ()
+
     def _missing_code(self) -> float | None:
         name = self._column.name if self._column else None
-        return next(
-            (use.missing_code for use in self._document.project.data.columns if use.name == name), None
-        )
+        return next((use.missing_code for use in self._uses if use.name == name), None)
 
     def show_column(self, shown: Column) -> None:
         self._column = shown
@@ -115,7 +119,7 @@ class _Row(QWidget):
 
     def _toggle_missing_code(self) -> None:
         """One click settles every column that has the same code."""
-        table = self._document.project.table
+        table = self._document.project.layout
         if self._column and table:
             code = self._column.likely_missing_code
             names = [each.name for each in table.columns if each.likely_missing_code == code]
@@ -123,11 +127,11 @@ class _Row(QWidget):
 
     def _change(self, names: list[str] | None = None, **changes: object) -> None:
         project = self._document.project
-        if not (self._column and project.table):
+        if not (self._column and isinstance(project.source, TableSource)):
             return
-        uses = project.data.columns
+        uses = project.source.columns
         for name in names or [self._column.name]:
-            uses = with_use(project.table, uses, name, **changes)
+            uses = with_use(project.source.table, uses, name, **changes)
         edited = project.with_data(columns=uses)
         # A suggested network follows the data. One that the user has changed is left alone.
         untouched = min(edited.source.shape) and min(project.source.shape) and project == suggested(project)

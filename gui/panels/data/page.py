@@ -1,14 +1,15 @@
 """The Data tab: a preview, the classes, the split, and one sample as the network gets it."""
 
 import numpy as np
-from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
 
-from core.i18n import _, ngettext, number
-from core.project.project import Data, Project
-from core.project.suggestions import suggested
-from core.runs.differences import data_name
+from core.data.sources import SOURCES
+from core.i18n import _, number
+from core.project.data import Data
+from core.project.project import Project
 from core.samples.dataset import Dataset
-from core.samples.wording import cell_text, label_text, split_text
+from core.samples.input_kinds import suggested
+from core.samples.wording import cell_text, split_method_text, split_text
 from core.settings import settings_of
 from gui.panels.data.columns import ColumnList
 from gui.panels.data.sample import SampleView
@@ -16,6 +17,7 @@ from gui.state.lab import Lab
 from gui.style import theme
 from gui.widgets.bars import Bars
 from gui.widgets.basics import (
+    Choice,
     Line,
     button,
     card,
@@ -30,14 +32,16 @@ from gui.widgets.basics import (
 )
 from gui.widgets.form import Form
 from gui.widgets.gallery import MOST, Caption, Gallery
+from gui.widgets.kind_views import views_of
 from gui.widgets.legend import Legend
 from gui.widgets.message import Message
 from gui.widgets.plane import Plane
-from gui.widgets.scatter import show_dataset
+from gui.widgets.scatter import can_plot, show_dataset
 from gui.widgets.sheet import Sheet
 from gui.widgets.view import View
 
-_SETTINGS = ("count", "noise", "validation", "test", "limit", "scaling", "split_seed")
+_SOURCE_SETTINGS = ("count", "noise")
+_SETTINGS = ("validation", "test", "split", "split_seed", "limit", "scaling")
 
 
 class DataPage(View):
@@ -74,7 +78,10 @@ class DataPage(View):
             Form(self._document.project.data, _SETTINGS),
             Bars(_("Samples in each class")),
         )
-        self._form.edited.connect(self._set)
+        self._source_form = Form(SOURCES["blobs"], _SOURCE_SETTINGS)
+        self._split.setObjectName("split-method")
+        for form in (self._source_form, self._form):
+            form.edited.connect(self._set)
         suggest = button(_("Suggest a network"), self._suggest, name="suggest")
         side = frame(
             column(
@@ -82,6 +89,7 @@ class DataPage(View):
                     column(
                         self._title,
                         self._about,
+                        self._source_form,
                         self._form,
                         self._split,
                         rule(),
@@ -101,13 +109,16 @@ class DataPage(View):
     def _redraw(self) -> None:
         project, dataset, problem = self._document.project, self._lab.data.dataset, self._lab.data.problem
         source = project.source
-        self._title.setText(data_name(project))
-        for text, value in ((self._about, source.about), (self._credit, source.credit)):
+        self._title.setText(source.title)
+        for text, value in (
+            (self._about, source.description.about),
+            (self._credit, source.description.credit),
+        ):
             text.setText(_(value))
             text.setVisible(bool(value))
-        self._form.show_values(project.data, without=self._unused(project))
+        self._show_settings(project.data)
         self._offer_pages(project)
-        notes = " ".join(self._notes(project))
+        notes = " ".join(source.notes)
         if problem:
             self._message.say("bad", problem.headline, problem.cause)
         elif notes:
@@ -115,48 +126,33 @@ class DataPage(View):
         elif dataset:
             self._message.hide()
         if problem or dataset:
-            self._split.setText(split_text(dataset) if dataset else "")
+            self._split.setText(f"{split_text(dataset)}\n{split_method_text(dataset)}" if dataset else "")
             counted = dataset.labels if dataset and source.classes else np.zeros(0, int)
             self._counts.show_counts(source.class_names, np.bincount(counted, minlength=len(source.classes)))
         self._show_preview(project, dataset)
 
-    def _unused(self, project: Project) -> list[str]:
-        source = project.source
-        drawn = "count" in source.defaults
-        fixed_test = source.has_official_test or (
-            project.image_set is not None and (project.image_set.split == 2).any()
-        )
-        fixed_split = source.uses_drawings or (source.has_official_test and not project.data.limit)
-        unused = {
-            "count": not drawn,
-            "noise": not drawn,
-            "limit": drawn,
-            "test": fixed_test,
-            "split_seed": fixed_split,
-        }
-        return [name for name, is_unused in unused.items() if is_unused]
-
-    def _notes(self, project: Project) -> list[str]:
-        notes = list(project.table.notes) if project.table else []
-        target = project.layout.target if project.layout else None
-        if dropped := int(np.isnan(target.values).sum()) if target else 0:
-            text = ngettext(
-                "{count} row has no target and is left out.",
-                "{count} rows have no target and are left out.",
-                dropped,
-            )
-            notes.append(text.format(count=number(dropped)))
-        return notes
+    def _show_settings(self, data: Data) -> None:
+        source = data.source
+        is_generated = set(_SOURCE_SETTINGS) <= settings_of(type(source)).keys()
+        self._source_form.setVisible(is_generated)
+        if is_generated:
+            self._source_form.show_values(source)
+        choice, texts = self._form.editors["split"], settings_of(Data)["split"].choices
+        assert isinstance(choice, Choice)
+        choice.offer((name, _(texts[name])) for name in source.split_choices)
+        self._form.show_values(data, without=data.unused_settings)
 
     def _offer_pages(self, project: Project) -> None:
-        if project.table:
-            pages = [(_("Columns"), self._columns), (_("Rows"), self._rows)]
-        else:
-            pages = [(_("Samples"), self._gallery if project.source.kind == "pictures" else self._plane)]
+        previews: dict[str, list[tuple[str, QWidget]]] = {
+            "gallery": [(_("Samples"), self._gallery)],
+            "plane": [(_("Samples"), self._plane)],
+            "columns": [(_("Columns"), self._columns), (_("Rows"), self._rows)],
+        }
+        pages = previews[views_of(project.source).preview]
         pages.append((_("As the network gets it"), self._sample))
-        if project.image_set and project.image_set.skipped:
+        if project.source.skipped:
             pages.append(
-                (_("Skipped ({count})").format(count=number(len(project.image_set.skipped))), self._skipped)
+                (_("Skipped ({count})").format(count=number(len(project.source.skipped))), self._skipped)
             )
         offered = [(title, self._pages.indexOf(page)) for title, page in pages]
         if offered != self._offered:
@@ -176,18 +172,18 @@ class DataPage(View):
             names = [each.name for each in used.columns]
             rows = len(used.columns[0].values)
             self._rows.show_cells(names, rows, lambda r, c: cell_text(used.columns[c].cell(r)))
-        elif project.source.kind == "pictures":
+        elif views_of(project.source).preview == "gallery":
             shown = dataset.train[:MOST] if dataset else np.zeros(0, int)
             captions = (
-                [Caption(label_text(project, each)) for each in dataset.labels[shown]] if dataset else []
+                [Caption(project.task.label_text(each)) for each in dataset.labels[shown]] if dataset else []
             )
             self._gallery.show_pictures(dataset.inputs[shown] if dataset else (), captions)
-        elif dataset or self._lab.data.problem:
+        elif can_plot(project.source) and (dataset or self._lab.data.problem):
             show_dataset(self._plane, project, dataset)
             self._legend.show_classes(project.source.class_names)
-        if project.image_set:
+        if project.source.skipped:
             self._skipped.show_rows(
-                [_("File"), _("Why")], [(each.path, each.reason) for each in project.image_set.skipped]
+                [_("File"), _("Why")], [(each.path, each.reason) for each in project.source.skipped]
             )
 
     def _look_at(self, index: int) -> None:
@@ -196,7 +192,8 @@ class DataPage(View):
 
     def _set(self, name: str, value: object) -> None:
         edited = self._document.project.with_data(**{name: value})
-        self._document.edit(edited, _(settings_of(Data)[name].label), merge=name)
+        declared = settings_of(Data) | settings_of(type(edited.source))
+        self._document.edit(edited, _(declared[name].label), merge=name)
 
     def _suggest(self) -> None:
         self._document.edit(suggested(self._document.project), _("Suggest a network"))

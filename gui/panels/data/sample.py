@@ -3,10 +3,9 @@
 import numpy as np
 
 from core.arrays import Array
-from core.data.preparation import targets
 from core.i18n import _, number
 from core.project.stages import output_shape
-from core.samples.wording import cell_text, label_text
+from core.samples.wording import cell_text
 from gui.state.lab import Lab
 from gui.style import theme
 from gui.widgets.basics import button, column, label, row
@@ -65,12 +64,12 @@ class SampleView(View):
         self._values.show_rows([_("Input"), _("Raw"), _("Scaled")], cells)
         self._target.setVisible(truth is not None)
         if truth is not None:
-            classes = len(project.source.classes)
-            units = 1 if classes == 0 or (classes == 2 and output_shape(project) == (1,)) else classes
-            wanted = targets(np.array([truth], dataset.labels.dtype), units, dataset.preparation)[0]
+            task, output = project.task, output_shape(project)
+            units = output[0] if task.fits(output) else max(1, len(project.source.classes))
+            wanted = task.targets(np.array([truth], dataset.labels.dtype), units, dataset.preparation)[0]
             numbers = "  ".join(number(value, ".3g") for value in wanted.tolist())
             text = _("Wanted output: {label} → [ {numbers} ]")
-            self._target.setText(text.format(label=label_text(project, truth), numbers=numbers))
+            self._target.setText(text.format(label=project.task.label_text(truth), numbers=numbers))
 
 
 def _row_marked(picture: Array, marked: int) -> Array:

@@ -9,7 +9,6 @@ from core.arrays import Array
 from core.data.handwriting import digits
 from core.i18n import _, percent, value_text
 from core.jobs.weights import Model
-from core.samples.wording import label_text
 from gui.panels.inside.subject import Subject
 from gui.style import theme
 from gui.style.icons import icon
@@ -17,6 +16,7 @@ from gui.widgets.bars import Bars
 from gui.widgets.basics import Line, button, column, frame, label, row
 from gui.widgets.boundary import Bounds
 from gui.widgets.gallery import Picture
+from gui.widgets.kind_views import views_of
 from gui.widgets.pad import CANVAS, Pad
 from gui.widgets.painting import image_of
 from gui.widgets.plane import Plane
@@ -93,12 +93,10 @@ class Chooser(View):
     def _turn_to_data(self) -> QWidget:
         """The page that suits the project's data. A new input can be announced before its data is."""
         source = self._lab.document.project.source
-        if source.kind == "pictures":
-            page: QWidget = self._pad if source.is_digits else self._picture
-        else:
-            page = self._plane if can_plot(source) else self._columns
+        pages: dict[str, QWidget] = {"pad": self._pad, "photo": self._picture}
+        page = pages.get(views_of(source).try_page, self._plane if can_plot(source) else self._columns)
         self._inputs.setCurrentWidget(page)
-        self._clear.setVisible(source.is_digits)
+        self._clear.setVisible(page is self._pad)
         return page
 
     def _show_data(self) -> None:
@@ -134,7 +132,7 @@ class Chooser(View):
             ]
             self._columns.setText("\n".join(lines + ["…"] * (len(pairs) > _MOST_COLUMNS)))
         if truth is not None:
-            about = _("Right answer: {name}").format(name=label_text(project, truth))
+            about = _("Right answer: {name}").format(name=project.task.label_text(truth))
         self._about.setText(about)
         self.arrange(*self._arranged)
         self._ask(urgent=True)
@@ -186,7 +184,7 @@ class Chooser(View):
         (answer, over), source = found, self._lab.document.project.source
         if over:
             self._plane.show_answers(*over)
-        if source.is_regression:
+        if not source.classes:
             self._bars.show_probabilities((), None)
             self._answer.setText(_("It says {value}").format(value=value_text(float(answer))))
         else:

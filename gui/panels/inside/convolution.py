@@ -13,7 +13,7 @@ from core.i18n import _, number, parse_number
 from core.inside.windows import KERNELS, TEXTBOOK_EDGE, KernelWindow, convolved, window_on
 from core.project.layers.slide import Slide
 from core.project.project import Project
-from core.samples.inputs import PICTURE_SUFFIXES
+from core.samples.suffixes import PICTURE_SUFFIXES
 from gui.files.dialogs import kind
 from gui.panels.inside.part import Part
 from gui.panels.inside.subject import Subject
@@ -99,7 +99,7 @@ class ConvolutionPart(Part):
         self.follow(self._redraw, self.lab.focus.changed)
 
     def suits(self, project: Project) -> bool:
-        return project.source.kind == "pictures"
+        return len(project.source.shape) == 3
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

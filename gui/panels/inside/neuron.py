@@ -47,7 +47,7 @@ class Neuron(QWidget):
         said = _("The terms add up to {sum}, and {activation} turns that into {output}.").format(
             sum=ink.short(total), activation=_(ACTIVATIONS[activation].label), output=ink.short(output)
         )
-        if depth == look.last and look.source.is_regression:
+        if depth == look.last and not look.source.classes:
             said += " " + _("Scaled back to the target’s own units, that is {value}.").format(
                 value=ink.short(look.answer[0])
             )

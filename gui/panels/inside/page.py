@@ -72,7 +72,7 @@ class InsidePage(View):
         self.setLayout(column(header, self._warning, (self._body, 1), gap=6))
         subject.changed.connect(self._redraw)
         document = lab.document
-        self._source = document.project.data.source
+        self._source = document.project.source.name
         self.follow(
             subject.refresh,
             document.timeline.weights_changed,
@@ -89,8 +89,8 @@ class InsidePage(View):
         weights = self._subject.weights
         offered = [part for part in self._parts if part.suits(self._subject.project)]
         # Other data, or a perceptron, starts again from the first part.
-        if (self._document.project.data.source, offered[:1]) != (self._source, self._offered[:1]):
-            self._source, self._wanted = self._document.project.data.source, None
+        if (self._document.project.source.name, offered[:1]) != (self._source, self._offered[:1]):
+            self._source, self._wanted = self._document.project.source.name, None
         if offered != self._offered:
             self._offered = offered
             self._list.offer((self._parts.index(part), part.title) for part in offered)

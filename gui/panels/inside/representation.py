@@ -9,7 +9,6 @@ from core.inside.representation import Projection, has_corners, sheets
 from core.jobs.weights import Model
 from core.project.project import Project
 from core.samples.dataset import Dataset
-from core.samples.wording import label_text
 from gui.panels.inside.part import Part
 from gui.panels.inside.subject import Subject
 from gui.widgets.basics import row
@@ -47,7 +46,11 @@ class RepresentationPart(Part):
         rows = np.concatenate([_spread(dataset.validation), _spread(dataset.train)])
         rows = rows[: affordable(weights.project, _FEWEST, _MOST)]
         labels = dataset.labels[rows]
-        groups = np.digitize(labels, np.quantile(labels, (1 / 3, 2 / 3))) if dataset.is_regression else labels
+        groups = (
+            labels
+            if dataset.task.source.classes
+            else np.digitize(labels, np.quantile(labels, (1 / 3, 2 / 3)))
+        )
 
         def question(model: Model) -> list[Projection]:
             return sheets(model.project, model.checkpoint(), dataset.inputs[rows], groups)
@@ -83,7 +86,7 @@ class RepresentationPart(Part):
         sample, truth = dataset.inputs[rows[index]], dataset.labels[rows[index]].item()
         pairs = zip(project.source.features[:_MOST_COLUMNS], sample, strict=False)
         values = [f"{name}: {'?' if np.isnan(value) else value_text(value)}" for name, value in pairs]
-        right = _("Right answer: {name}").format(name=label_text(project, truth))
+        right = _("Right answer: {name}").format(name=project.task.label_text(truth))
         self.say(" · ".join([right, *values]) + "\n" + _("Click to follow it through the network."))
 
     def _follow_sample(self, index: int) -> None:

@@ -10,11 +10,11 @@ from PySide6.QtCore import QObject, Signal
 from core.arrays import Array
 from core.i18n import _
 from core.inside.look import Look, is_small
+from core.jobs.transfer import starting_checkpoint
 from core.jobs.weights import Model, Weights
 from core.problems import Problem
 from core.project.checks import blocking
 from core.project.project import Project
-from core.runs.run import Run
 from core.samples.dataset import Dataset
 from gui.state.lab import Lab
 
@@ -29,38 +29,31 @@ class Subject(QObject):
         super().__init__(parent)
         self.lab, self._document = lab, lab.document
         self._untrained: Weights | None = None
-        self._building: tuple[Project, Run | None] | None = None
+        self._building: Project | None = None
         self._problem: Problem | None = None
 
     def refresh(self) -> None:
         """The page calls this, while it can be seen, after every change."""
-        project, dataset, source_run = (
-            self._document.project.for_training,
-            self.dataset,
-            self.lab.training.source_run,
-        )
-        if not self._document.weights and dataset and (project, source_run) != self._building:
-            self._building, self._problem = (project, source_run), None
+        project, dataset = self._document.project.for_training, self.dataset
+        if not self._document.weights and dataset and project != self._building:
+            self._building, self._problem = project, None
             if blocking(project):
                 self._untrained = None
             else:
-                self._build(project, dataset, source_run)
+                self._build(project, dataset)
         self.changed.emit()
 
-    def _build(self, project: Project, dataset: Dataset, source_run: Run | None) -> None:
-        _kept, start = self.lab.training.beginning()
-
+    def _build(self, project: Project, dataset: Dataset) -> None:
         def job() -> Weights:
             from core.engine.predictor import initial_checkpoint
 
-            carried = start(dataset)
-            fresh = initial_checkpoint(project, dataset)
+            fresh, kept = initial_checkpoint(project, dataset), starting_checkpoint(project, dataset)
             return Weights(
-                project, replace(fresh, variables=fresh.variables | (carried.variables if carried else {}))
+                project, replace(kept, variables=fresh.variables | kept.variables) if kept else fresh
             )
 
         def keep(weights: Weights) -> None:
-            if (project, source_run) == self._building:
+            if project == self._building:
                 self._untrained = weights
                 self.changed.emit()
 
@@ -79,7 +72,7 @@ class Subject(QObject):
     @property
     def weights(self) -> Weights | None:
         untrained = self._untrained
-        fits = untrained and untrained.project.source.is_like(self._document.project.source)
+        fits = untrained and untrained.project.source.meaning == self._document.project.source.meaning
         return (self._document.weights or (untrained if fits else None)) if self.dataset else None
 
     @property

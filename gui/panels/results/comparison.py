@@ -63,8 +63,9 @@ class Comparison(View):
         plotted = len(pair) == 2 and all(can_plot(run.project.source) for run in pair)
         self._boundaries.setVisible(plotted)
         self._curves.setVisible(len(pair) == 2 and not plotted)
-        # A repeat starts from fresh weights, so it says nothing about a run that did not.
-        self._experiment.setVisible(len(pair) == 2 and self._are_comparable() and not any(map(origin, pair)))
+        self._experiment.setVisible(
+            len(pair) == 2 and self._are_comparable() and all(map(experiments.can_repeat, pair))
+        )
         if len(pair) < 2:
             self._title.setText(_("Compare"))
             self._differences.setText(_("Change something and train again, to have two runs to compare."))
@@ -80,7 +81,7 @@ class Comparison(View):
             self._show_boundaries()
         else:
             self._curves.show_run(
-                None, pair if self._are_comparable() else pair[1:], 0.1, second.project.source.is_regression
+                None, pair if self._are_comparable() else pair[1:], 0.1, second.project.task.metric
             )
 
     def _are_comparable(self) -> bool:
@@ -88,12 +89,8 @@ class Comparison(View):
         return (first.classes, first.target) == (second.classes, second.target)
 
     def _score(self, run: Run) -> str:
-        text = (
-            _("Run {number}: mean error {value} on validation")
-            if run.project.source.is_regression
-            else _("Run {number}: {value} on validation")
-        )
-        return ", ".join([text.format(number=run.number, value=validation_text(run)), *origin(run)])
+        score = _(run.project.task.metric.on_validation).format(value=validation_text(run))
+        return ", ".join([_("Run {number}: {score}").format(number=run.number, score=score), *origin(run)])
 
     def _show_boundaries(self) -> None:
         drawn: list[object] = [(self._document.opened, run.number, run.state) for run in self._pair]
@@ -130,7 +127,7 @@ class Comparison(View):
             return ""
         lines = [
             _("Run {number}, 5 seeds: {spread}").format(
-                number=run.number, spread=spread_text(spread, run.project.source.is_regression)
+                number=run.number, spread=spread_text(spread, run.project.task.metric)
             )
             for run, spread in zip((first, second), spreads, strict=True)
         ]

@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QWidget
 
 from core.i18n import _
-from core.runs.metrics import metric_text
 from gui.panels.results.experiment import ExperimentControls, spread_text
 from gui.state.lab import Lab
 from gui.widgets.basics import Choice, column, label, row
@@ -22,8 +21,8 @@ class CrossValidation(QWidget):
             lab.experiments, "cross-validate", _("Cross-validate"), self._start
         )
         about = _(
-            "One split can be lucky. This cuts the training and validation samples into folds, and trains "
-            "a fresh network for each fold, scored on that fold alone. The test part stays untouched."
+            "One split can be lucky. This cuts the training and validation samples into folds, and repeats "
+            "this run’s training for each fold, scored on that fold alone. The test part stays untouched."
         )
         self.setLayout(
             column(label(about, "muted", wrap=True), row(self._folds, None), self._experiment, None, gap=10)
@@ -43,9 +42,9 @@ class CrossValidation(QWidget):
         if not (run and run.cross_validation):
             self._experiment.outcome.clear()
             return
-        spread, is_regression = run.cross_validation, run.project.source.is_regression
+        spread, metric = run.cross_validation, run.project.task.metric
         text = _("Run {number}: {spread} (mean ± standard deviation)\nFolds: {values}")
-        values = " · ".join(metric_text(value, is_regression) for value in spread.values)
+        values = " · ".join(metric.text(value) for value in spread.values)
         self._experiment.outcome.setText(
-            text.format(number=run.number, spread=spread_text(spread, is_regression), values=values)
+            text.format(number=run.number, spread=spread_text(spread, metric), values=values)
         )

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from core.i18n import _
-from core.runs.metrics import metric_text
+from core.project.tasks.task import Metric
 from core.runs.spread import Spread
 from gui.state.experiments import ExperimentName, Experiments
 from gui.widgets.basics import button, column, configured, label, row
 from gui.widgets.restraints import set_shown
 
 
-def spread_text(spread: Spread, is_regression: bool) -> str:
-    return " ± ".join(metric_text(value, is_regression) for value in (spread.mean, spread.deviation))
+def spread_text(spread: Spread, metric: Metric) -> str:
+    return " ± ".join(metric.text(value) for value in (spread.mean, spread.deviation))
 
 
 class ExperimentControls(QWidget):

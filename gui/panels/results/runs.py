@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTreeWidget, QTreeWid
 
 from core.i18n import _, number
 from core.project.stages import parameters
-from core.runs.differences import data_name, differences, origin
+from core.runs.differences import differences, origin
 from core.runs.metrics import validation_text
 from core.runs.run import Run
 from gui.files.dialogs import Dialogs
@@ -87,7 +87,7 @@ class RunsPage(View):
         self._enable()
 
     def _item(self, run: Run, before: Run | None) -> QTreeWidgetItem:
-        changes = differences(before.project, run.project) if before else [data_name(run.project)]
+        changes = differences(before.project, run.project) if before else [run.project.source.title]
         changed = "; ".join([*origin(run), *changes]) or _("nothing")
         item = QTreeWidgetItem(
             [

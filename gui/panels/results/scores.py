@@ -6,19 +6,21 @@ from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QTabWidget, QWidget
 
 from core.arrays import Array
 from core.i18n import _, number, percent
-from core.jobs.training import evaluate
+from core.jobs.training import dataset_of, evaluate
 from core.problems import Problem
 from core.project.project import Project
 from core.project.tasks.score import Score
 from core.runs.checkpoint import Checkpoint
-from core.runs.metrics import SPLIT_NAMES, Predictions, baseline, metric_text, score_text
-from core.samples.dataset import Dataset, load
-from core.samples.wording import input_cells, input_names, label_text
+from core.runs.metrics import SPLIT_NAMES, Predictions, baseline
+from core.samples.dataset import Dataset
+from core.samples.input_kinds import input_kind
+from core.samples.wording import input_cells, input_names
 from gui.panels.results.cross_validation import CrossValidation
 from gui.state.lab import Lab
 from gui.widgets.basics import Line, button, card, column, configured, describe, figure, label, row
 from gui.widgets.confusion import Confusion
 from gui.widgets.gallery import MOST, Caption, Gallery
+from gui.widgets.kind_views import views_of
 from gui.widgets.message import Empty, Message
 from gui.widgets.plane import Plane
 from gui.widgets.scatter import show_predictions
@@ -138,7 +140,7 @@ class ResultsPage(View):
             self._show_empty(_("Scoring…"))
 
         def job() -> Evaluated:
-            dataset = load(project)
+            dataset = dataset_of(project, checkpoint)
             return (
                 project,
                 dataset,
@@ -161,39 +163,29 @@ class ResultsPage(View):
 
     def _show(self, evaluated: Evaluated, split: str) -> None:
         self._evaluated = project, dataset, predictions, score = evaluated
-        source = project.source
+        source, metric = project.source, project.task.metric
         self._pages.setCurrentIndex(1)
-        self._figure.setText(metric_text(score.metric, source.is_regression))
+        self._figure.setText(metric.text(score.metric))
         counted = _("{part}, {count} samples").format(
             part=_(SPLIT_NAMES[split]), count=number(len(predictions.rows))
         )
-        self._facts.setText(f"{counted}: {score_text(score)}")
-        guessing = (
-            _("Always guessing the mean: mean error {value}")
-            if source.is_regression
-            else _("Always guessing the commonest class: {value}")
-        )
+        self._facts.setText(f"{counted}: {project.task.score_text(score)}")
         self._guessing.setText(
-            guessing.format(value=metric_text(baseline(dataset, predictions.rows), source.is_regression))
+            _(metric.of_guessing).format(value=metric.text(baseline(dataset, predictions.rows)))
         )
-        self._title.setText(_("Predicted against actual") if source.is_regression else _("Confusion matrix"))
-        for widget, shown in (
-            (self._plane, source.is_regression),
-            (self._confusion, source.classes),
-            (self._hint, source.classes),
-        ):
-            widget.setVisible(bool(shown))
-        self._tabs.setTabVisible(1, not source.is_regression)
-        if source.is_regression:
-            show_predictions(self._plane, source, predictions.truth, predictions.answers)
-        else:
+        has_classes = bool(source.classes)
+        self._plane.setVisible(not has_classes)
+        self._confusion.setVisible(has_classes)
+        self._hint.setVisible(has_classes)
+        self._tabs.setTabVisible(1, has_classes)
+        if has_classes:
+            title, about = _("Confusion matrix"), _("The most confident mistakes first.")
             self._show_classes(source.class_names, predictions)
+        else:
+            title, about = _("Predicted against actual"), _("The largest errors first.")
+            show_predictions(self._plane, source, predictions.truth, predictions.answers)
+        self._title.setText(title)
         worst = predictions.worst()
-        about = (
-            _("The largest errors first.")
-            if source.is_regression
-            else _("The most confident mistakes first.")
-        )
         self._list(worst, about if len(worst) else _("It makes no mistakes here."))
 
     def _show_classes(self, names: list[str], predictions: Predictions) -> None:
@@ -224,7 +216,7 @@ class ResultsPage(View):
             predictions.guesses[places],
             predictions.answers[places],
         )
-        self._listed, pictures = rows, dataset.inputs.ndim == 4
+        self._listed, pictures = rows, views_of(project.source).live_picture == "gallery"
         self._caption.setText(
             " ".join([caption, _("Captions: true → guessed.")]) if pictures and len(rows) else caption
         )
@@ -234,13 +226,13 @@ class ResultsPage(View):
         def cells(index: int) -> list[str]:
             sure = [percent(float(answers[index].max()), 0)] if answers.ndim == 2 else []
             return [
-                label_text(project, dataset.labels[rows[index]]),
-                label_text(project, guesses[index]),
+                project.task.label_text(dataset.labels[rows[index]]),
+                project.task.label_text(guesses[index]),
                 *sure,
             ]
 
         if pictures:
-            arrow = " → " if project.source.is_digits else "\n→ "
+            arrow = " → " if input_kind(project).takes_strokes else "\n→ "
             captions = [Caption(arrow.join(cells(index)[:2])) for index in range(len(rows[:MOST]))]
             self._gallery.show_pictures(dataset.inputs[rows[:MOST]], captions)
         else:

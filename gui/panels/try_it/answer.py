@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from core.arrays import Array
 from core.data.sources import Source
 from core.i18n import _, percent, value_text
-from core.jobs.digit_reader import is_unsure
+from core.project.tasks.classification import is_unsure
 from gui.state.lab import Lab
 from gui.style import theme
 from gui.widgets.bars import Bars
@@ -19,23 +19,23 @@ class Answer(QWidget):
         super().__init__()
         self.guess = label(look="giant") if large else Line(look="figure")
         self.guess.setObjectName(name)
-        self.predictions, self.bars = label(look="muted", wrap=True), Bars(_("Chance of each class"))
-        self.predictions.setObjectName(f"{name}-verdict")
+        self.remark, self.bars = label(look="muted", wrap=True), Bars(_("Chance of each class"))
+        self.remark.setObjectName(f"{name}-verdict")
         if large:
-            for text in (self.guess, self.predictions):
+            for text in (self.guess, self.remark):
                 text.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
                 text.setFixedWidth(theme.px(96))
-            self.setLayout(row(column(self.guess, (self.predictions, 1), gap=0), (self.bars, 1), gap=4))
+            self.setLayout(row(column(self.guess, (self.remark, 1), gap=0), (self.bars, 1), gap=4))
         else:
-            self.setLayout(column(column(self.guess, self.predictions, gap=0), (self.bars, 1), gap=4))
+            self.setLayout(column(column(self.guess, self.remark, gap=0), (self.bars, 1), gap=4))
 
     def show_nothing(self, source: Source, hint: str) -> None:
         self.guess.clear()
-        self.predictions.setText(hint)
+        self.remark.setText(hint)
         self.bars.show_probabilities(source.class_names, None)
 
     def show_answer(self, source: Source, answer: Array) -> None:
-        if source.is_regression:
+        if not source.classes:
             self.show_nothing(source, _("predicted {name}").format(name=source.target))
             self.guess.setText(value_text(float(answer)))
             return
@@ -43,7 +43,7 @@ class Answer(QWidget):
         self.guess.setText(source.class_names[int(answer.argmax())])
         restyle(self.guess, "unsure", unsure)
         text = _("Not sure. Its best guess has only {chance}.") if unsure else _("{chance} sure")
-        self.predictions.setText(text.format(chance=probability))
+        self.remark.setText(text.format(chance=probability))
         self.bars.show_probabilities(source.class_names, answer)
 
 

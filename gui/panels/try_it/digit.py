@@ -10,6 +10,7 @@ from core.arrays import Array
 from core.data.handwriting import digits
 from core.data.sources import SOURCES
 from core.i18n import _
+from core.samples.input_kinds import input_kind
 from gui.files.files import Files
 from gui.panels.try_it.answer import Answer
 from gui.panels.try_it.readers import Readers
@@ -116,7 +117,7 @@ class DigitPage(View):
         had_one, self._prepared = self._prepared is not None, prepared
         self._ask()
         self._why.show_stages(prepared)
-        if self._lab.document.project.source.is_digits and (prepared or had_one):
+        if input_kind(self._lab.document.project).takes_strokes and (prepared or had_one):
             self._lab.focus.choose(prepared.picture if prepared else None)
 
     def _ask(self) -> None:
@@ -133,7 +134,7 @@ class DigitPage(View):
                 self,
                 "guess",
                 weights,
-                lambda model: model.probabilities(prepared.picture[None])[0],
+                lambda model: model.answers(prepared.picture[None])[0],
                 self._show_probabilities,
                 urgent=True,
             )

@@ -10,6 +10,7 @@ from gui.panels.try_it.photo import PhotoPage
 from gui.panels.try_it.plane import PlanePage
 from gui.panels.try_it.row import RowPage
 from gui.state.lab import Lab
+from gui.widgets.kind_views import views_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -28,9 +29,8 @@ class TryPage(QStackedWidget):
         self._follow_data()
 
     def _follow_data(self) -> None:
-        source = self._lab.document.project.source
-        pages = {"pictures": self._photo, "points": self._plane, "curve": self._plane, "table": self._row}
-        self.setCurrentWidget(self._digit if source.is_digits else pages[source.kind])
+        pages = {"pad": self._digit, "photo": self._photo, "plane": self._plane, "row": self._row}
+        self.setCurrentWidget(pages[views_of(self._lab.document.project.source).try_page])
 
     def _read(self, image: "Image") -> None:
         (self._digit if self.currentWidget() is self._digit else self._photo).read(image)

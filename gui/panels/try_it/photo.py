@@ -3,8 +3,7 @@
 from typing import TYPE_CHECKING
 
 from core.i18n import _
-from core.samples.inputs import picture_input
-from core.samples.wording import label_text
+from core.samples.input_kinds import picture_kind
 from gui.files.files import Files
 from gui.panels.try_it.answer import FocusAnswer
 from gui.state.lab import Lab
@@ -45,8 +44,7 @@ class PhotoPage(View):
 
     def read(self, image: "Image") -> None:
         project = self._lab.document.project
-        if project.source.kind == "pictures":
-            self._lab.focus.choose(picture_input(project, image))
+        self._lab.focus.choose(picture_kind(project).sample_of(project, image))
 
     def _show_samples(self) -> None:
         dataset = self._lab.data.dataset
@@ -64,7 +62,7 @@ class PhotoPage(View):
             sample, truth = current
             self._picture.show_picture(sample)
             known = (
-                _("True class: {name}").format(name=label_text(self._lab.document.project, truth))
+                _("True class: {name}").format(name=self._lab.document.project.task.label_text(truth))
                 if truth is not None
                 else ""
             )

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from PySide6.QtWidgets import QButtonGroup, QWidget
 
-from core.data.sources import POINT_CLASSES
+from core.data.sources.plane import POINT_CLASSES, PaintedPoints, PlaneSource, painted_points
 from core.i18n import _
 from core.project.checks import blocking
 from gui.panels.try_it.answer import FocusAnswer
@@ -58,9 +58,10 @@ class PlanePage(View):
         project, data = self._document.project, self._lab.data
         if not can_plot(project.source) or not (data.dataset or data.problem):
             return
-        self._brushes.setVisible(not project.source.is_regression)
-        if project.source.is_regression or (project.data.source == "painted" and not project.data.painted):
-            self._tools.button(_ASKING if project.source.is_regression else 0).setChecked(True)
+        can_paint = isinstance(project.source, PlaneSource)
+        self._brushes.setVisible(can_paint)
+        if not can_paint or project.source == PaintedPoints():
+            self._tools.button(0 if can_paint else _ASKING).setChecked(True)
         show_dataset(self._plane, project, data.dataset)
 
     def _ask(self) -> None:
@@ -94,10 +95,12 @@ class PlanePage(View):
             return
         left, right = self._plane.bounds[:2]
         near = self._last and math.dist(self._last, (x, y)) < _SPACING * (right - left)
-        if near or len(project.data.painted) >= _MOST_PAINTED:
+        if near or len(painted_points(project.source)) >= _MOST_PAINTED:
             return
         self._last = x, y
-        painted = project.with_data(painted=(*project.data.painted, (round(x, 3), round(y, 3), tool)))
+        painted = project.with_data(
+            painted=(*painted_points(project.source), (round(x, 3), round(y, 3), tool))
+        )
         if (mistake := blocking(painted)) and mistake.name == "wrong-outputs":
             painted = mistake.fixed
         self._document.edit(painted, _("Paint points"), merge=("paint", self._stroke))

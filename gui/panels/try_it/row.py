@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 from core.i18n import _
 from core.problems import Problem
 from core.samples.new_rows import encode_row
-from core.samples.wording import input_cells, label_text
+from core.samples.wording import input_cells
 from gui.files.files import Files
 from gui.panels.try_it.answer import FocusAnswer
 from gui.state.lab import Lab
@@ -67,7 +67,7 @@ class RowPage(View):
             field.setText(self._cells[name_of])
         truth = current[1]
         self._truth.setText(
-            "" if truth is None else _("True answer: {name}").format(name=label_text(project, truth))
+            "" if truth is None else _("True answer: {name}").format(name=project.task.label_text(truth))
         )
         self._notes.hide()
 

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
+from core.data.sources import SOURCES
 from core.i18n import _, ngettext, number, percent
 from core.jobs.teaching import ReadingScores
 from gui.files.files import Files
@@ -95,7 +96,7 @@ class Teach(View):
         self._redraw()
 
     def _use_as_dataset(self) -> None:
-        self._document.switch_data("drawings")
+        self._document.edit(self._document.project.back_to(SOURCES["drawings"]), _("Dataset"))
         self._lab.page_wanted.emit("data")
 
     def _show_scores(self) -> None:
@@ -108,7 +109,7 @@ class Teach(View):
             self._scores.setText(_("Scoring…"))
 
     def _now(self, scores: ReadingScores) -> str:
-        parts = [_("MNIST test set: {accuracy}").format(accuracy=percent(scores.mnist))]
+        parts = [_("MNIST validation: {accuracy}").format(accuracy=percent(scores.mnist))]
         if scores.right:
             text = _("your drawings that it never trained on: {accuracy} ({right} of {count})")
             right, count = sum(scores.right.values()), len(scores.right)

@@ -97,7 +97,7 @@ class Why(QWidget):
             picture = prepared.picture
 
             def question(model: Model) -> tuple[Array, Array, Array]:
-                probabilities = in_pieces(model.probabilities, self._worker.answer_urgent)
+                probabilities = in_pieces(model.answers, self._worker.answer_urgent)
                 return (
                     picture,
                     saliency.importance(probabilities, picture),

@@ -217,7 +217,7 @@ class NetworkMap(Spots):
         known = self._answers
         best = known and look.answer[index] == look.answer.max()
         value = float(look.answer[index])
-        said = (value_text(value) if look.source.is_regression else percent(value, 0)) if known else ""
+        said = (value_text(value) if not look.source.classes else percent(value, 0)) if known else ""
         metrics = QFontMetrics(theme.font(12, True))
         name += ":" * bool(said)
         room = min(metrics.horizontalAdvance(name) + 2, box.width() - metrics.horizontalAdvance(said) - 6)

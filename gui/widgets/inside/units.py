@@ -27,7 +27,7 @@ def own_name(look: Look, depth: int, unit: int) -> str:
         return source.features[unit]
     if depth < look.last:
         return ""
-    if source.is_regression:
+    if not source.classes:
         return source.target
     # A single output is the chance of the second class.
     return source.class_names[unit if look.units(depth) > 1 else 1]
@@ -55,7 +55,7 @@ def face(look: Look, depth: int, unit: int) -> QImage | None:
     if look.maps is None:
         return None
     plane = look.maps[depth][..., unit]
-    if depth < look.last or look.source.is_regression:
+    if depth < look.last or not look.source.classes:
         return ink.heat(plane)
     if len(values) == 1:
         return ink.heat(plane - 0.5, 0.6, theme.class_colour(0).name(), theme.class_colour(1).name())

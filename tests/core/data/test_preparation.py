@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
-from core.data.preparation import NO_CLASS, fit, probabilities, targets
+from core.data.preparation import fit
+from core.project.project import Project
+from core.project.tasks.classification import NO_CLASS, probabilities
 
 RNG = np.random.default_rng(0)
 
@@ -16,7 +18,7 @@ def test_a_table_is_filled_and_scaled_by_its_training_rows_only(scaling):
     offset, spread = (
         (known.mean(0), known.std(0)) if scaling == "standard" else (known.min(0), np.ptp(known, 0))
     )
-    fitted = fit(inputs, np.zeros(9000, int), RNG.permutation(8000), scaling)
+    fitted = fit(inputs, RNG.permutation(8000), scaling, fills_missing=True)
     np.testing.assert_allclose(fitted.apply(inputs), (filled - offset) / spread, rtol=1e-4, atol=1e-5)
 
 
@@ -24,7 +26,7 @@ def test_a_table_is_filled_and_scaled_by_its_training_rows_only(scaling):
 def test_pictures_are_scaled_by_channel(scaling):
     pixels = (RNG.integers(10, 80, (400, 32, 32, 3)) * [1, 2, 3]).astype(np.uint8)
     prepared = (
-        fit(pixels, np.zeros(400, int), np.arange(400), scaling).apply(pixels).reshape(-1, 3).astype(float)
+        fit(pixels, np.arange(400), scaling, fills_missing=False).apply(pixels).reshape(-1, 3).astype(float)
     )
     low, high = (
         (prepared.mean(0), prepared.std(0)) if scaling == "standard" else (prepared.min(0), prepared.max(0))
@@ -35,21 +37,24 @@ def test_pictures_are_scaled_by_channel(scaling):
 @pytest.mark.parametrize("scaling", ["standard", "min-max"])
 def test_constant_and_empty_columns_enter_as_zero(scaling):
     inputs = np.tile(np.float32([0.1, np.nan, 0]), (50, 1))
-    fitted = fit(inputs, np.zeros(50, int), np.arange(50), scaling)
+    fitted = fit(inputs, np.arange(50), scaling, fills_missing=True)
     assert fitted.apply(np.float32([[7, 7, np.nan]])).tolist() == [[0, 0, 0]]
 
 
 def test_regression_targets_go_back_to_their_own_units():
+    task = Project().with_source("wave").task
     labels = RNG.normal(3000, 500, 50).astype(np.float32)
-    fitted = fit(labels[:, None], labels, np.arange(50), "standard")
-    scaled = targets(labels, 1, fitted)
+    fitted = task.with_target_scaling(
+        fit(labels[:, None], np.arange(50), "standard", fills_missing=True), labels
+    )
+    scaled = task.targets(labels, 1, fitted)
     np.testing.assert_allclose([scaled.mean(), scaled.std()], [0, 1], atol=1e-5)
-    np.testing.assert_allclose(fitted.values(scaled), labels, rtol=1e-6)
+    np.testing.assert_allclose(task.decode(scaled, fitted), labels, rtol=1e-6)
 
 
 def test_class_targets_and_chances():
-    fitted = fit(np.zeros((1, 1), np.float32), np.zeros(1, int), np.arange(1), "none")
-    assert targets(np.array([1, NO_CLASS]), 2, fitted).tolist() == [[0, 1], [0.5, 0.5]]
+    fitted = fit(np.zeros((1, 1), np.float32), np.arange(1), "none", fills_missing=True)
+    assert Project().task.targets(np.array([1, NO_CLASS]), 2, fitted).tolist() == [[0, 1], [0.5, 0.5]]
     assert probabilities(np.float32([[0.25]])).tolist() == [[0.75, 0.25]]
     outputs = RNG.normal(size=(100, 3)).astype(np.float32)
     np.testing.assert_allclose(probabilities(outputs).sum(axis=1), 1, rtol=1e-6)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from core.data.splits import strata, stratified_split, subsample
+from core.data.splits import strata_of, stratified_split, subsample
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -33,4 +33,4 @@ def test_a_part_keeps_the_proportions():
 
 
 def test_a_numeric_target_is_grouped_in_fifths():
-    assert strata(np.arange(10.0)).tolist() == [0, 0, 1, 1, 2, 2, 3, 3, 4, 4]
+    assert strata_of(np.arange(10.0)).tolist() == [0, 0, 1, 1, 2, 2, 3, 3, 4, 4]

@@ -17,8 +17,9 @@ from core.project.layers import (
     GlobalAveragePooling2D,
     MaxPooling2D,
 )
-from core.project.project import Data, Project
+from core.project.project import Project
 from core.samples.dataset import load
+from tests.own_data import own_project
 
 
 def stacked(project, *layers, **training):
@@ -36,9 +37,7 @@ def on_pictures(*layers, channels=3, **training):
     image_set = ImageSet(
         name="", classes=tuple("abc"), pixels=pixels, labels=rows % 3, original=rows, split=rows * 0
     )
-    return stacked(
-        Project(data=Data(source="imported", scaling="standard"), imported=image_set), *layers, **training
-    )
+    return stacked(own_project(image_set, scaling="standard"), *layers, **training)
 
 
 def build(project):

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from core.data.preparation import targets
 from core.engine.libraries import keras
 from core.project import schedules
 from core.project.stages import loss_name
@@ -18,11 +17,11 @@ def assert_matches_keras(project):
     model.compile(
         optimizer,
         loss_name(project),
-        metrics=["mae" if dataset.is_regression else "accuracy"],
+        metrics=[dataset.task.metric.name],
         run_eagerly=True,
     )
     x = dataset.preparation.apply(dataset.inputs)
-    y = targets(dataset.labels, model.output_shape[1], dataset.preparation)
+    y = dataset.task.targets(dataset.labels, model.output_shape[1], dataset.preparation)
     unit = dataset.preparation.target_spread
     checkpoint, points = trained(project)
     assert 32 < len(dataset.train) < 48, "two whole batches and a partial one"

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from core.data.preparation import NO_CLASS
+from core.data.identity import Seen
 from core.engine import loop, recipe
 from core.engine.batches import Batches
 from core.engine.libraries import tf
@@ -14,7 +14,9 @@ from core.engine.predictor import Predictor, initial_checkpoint
 from core.engine.trainer import Trainer, prepare
 from core.problems import Problem
 from core.project.examples import example
-from core.project.project import Augmentation
+from core.project.provenance import Provenance
+from core.project.tasks.classification import NO_CLASS
+from core.project.training import Augmentation
 from core.samples.augmentation import preview
 from core.samples.dataset import load
 from tests.core.engine.projects import (
@@ -143,10 +145,13 @@ def test_slots_that_do_not_fit_start_afresh():
     )
 
 
-def test_what_was_taught_adds_up():
-    dataset = dataclasses.replace(load(TABLE), taught=frozenset("a"))
-    start = replace(initial_checkpoint(TABLE, dataset), taught=frozenset("b"))
-    assert Trainer(TABLE, dataset, start=start).checkpoint().taught == {"a", "b"}
+def test_what_the_weights_saw_adds_up():
+    dataset, earlier = load(TABLE), Seen(fingerprints=np.uint64([7]))
+    start = replace(initial_checkpoint(TABLE, dataset), provenance=Provenance(seen=earlier))
+    trainer = Trainer(TABLE, dataset, start=start)
+    assert trainer.checkpoint().provenance.seen is earlier
+    trainer.advance(1)
+    assert set(trainer.checkpoint().provenance.seen.fingerprints) == {7, *dataset.seen.fingerprints}
 
 
 def test_early_stopping_keeps_the_best_weights():
@@ -188,7 +193,8 @@ def test_running_out_of_gpu_memory_offers_the_cpu(monkeypatch):
 def test_samples_of_no_class_learn_an_even_spread():
     project = TABLE.with_training(epochs=100)
     dataset = load(project)
-    dataset = dataclasses.replace(dataset, labels=np.full_like(dataset.labels, NO_CLASS))
+    samples = dataclasses.replace(dataset.samples, labels=np.full_like(dataset.labels, NO_CLASS))
+    dataset = dataclasses.replace(dataset, samples=samples)
     checkpoint, points = trained(project, dataset=dataset)
     np.testing.assert_allclose(Predictor(project, checkpoint).predict(dataset.inputs), 1 / 3, atol=0.02)
     assert points[-1].train.accuracy == 0

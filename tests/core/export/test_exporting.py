@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from PIL import Image
 
 from core.data.images.image_set import ImageSet
-from core.data.preparation import probabilities
 from core.data.tables.table import Column, Table, Use
 from core.engine.libraries import keras
 from core.engine.predictor import Predictor, initial_checkpoint
@@ -19,11 +18,13 @@ from core.files.keras.model_import import import_model, load_weights
 from core.problems import Problem
 from core.project.examples import example
 from core.project.layers import BatchNormalization, Conv2D, Dense, Dropout, Flatten, MaxPooling2D
-from core.project.project import Data, Project
+from core.project.project import Project
+from core.project.tasks.classification import probabilities
 from core.runs.run import Run
 from core.samples import dataset
-from core.samples.inputs import open_for, picture_input
+from core.samples.input_kinds import picture_kind
 from core.samples.new_rows import encode_row
+from tests.own_data import own_project
 
 
 def finished(project):
@@ -42,7 +43,7 @@ def outputs(run, inputs):
 
 def exported_predict(run, folder, to="keras"):
     files = export(Project(), run, to, folder / f"it's a model{FORMATS[to].suffix}")
-    return runpy.run_path(str(files[1]), run_name="__main__" if run.project.table else "script")["predict"]
+    return runpy.run_path(str(files[1]), run_name="__main__" if run.project.layout else "script")["predict"]
 
 
 def image_set_project(channels=3):
@@ -52,7 +53,7 @@ def image_set_project(channels=3):
     image_set = ImageSet(
         name="fruit", classes=classes, pixels=pixels, labels=rows % 3, original=rows, split=rows * 0
     )
-    project = Project(data=Data(source="imported", scaling="standard", split_seed=7), imported=image_set)
+    project = own_project(image_set, scaling="standard", split_seed=7)
     for layer in (
         Conv2D(filters=3, padding="same", l2=0.01, trainable=False),
         BatchNormalization(),
@@ -67,8 +68,8 @@ def image_set_project(channels=3):
 
 def awkward_table(scaling):
     """Numbers far from 0, a column that never varies, a code for gaps and a category with no rows."""
-    rng, rows = np.random.default_rng(0), np.arange(40, dtype="f")
-    far = 1e6 + rng.random(40, "f") if scaling != "none" else rows / 40
+    rng, rows = np.random.default_rng(0), np.arange(40.0)
+    far = (1e6 + rng.random(40, "f")).astype(float) if scaling != "none" else rows / 40
     columns = (
         Column(name='when\n"', type="number", role="input", values=far),
         Column(name="same", type="number", role="input", values=rows * 0 + 3),
@@ -76,8 +77,8 @@ def awkward_table(scaling):
         Column(name="doors", type="category", role="input", values=rows % 2, categories=("2", "4", "5")),
         Column(name="y", type="category", role="target", values=rows % 2, categories=("não", "sim")),
     )
-    data = Data(source="imported", scaling=scaling, columns=(Use(name="coded", missing_code=-200),))
-    project = Project(data=data, imported=Table(name="cars.csv", columns=columns))
+    uses = (Use(name="coded", missing_code=-200),)
+    project = own_project(Table(name="cars.csv", columns=columns), scaling=scaling, columns=uses)
     return project.append(Dense(units=1, activation="sigmoid"))
 
 
@@ -97,7 +98,7 @@ def test_a_row_with_gaps_gets_the_apps_chances(to, tmp_path):
 @pytest.mark.parametrize("doors", ["input", "ignored"])
 def test_awkward_columns_get_the_apps_chances(scaling, doors, tmp_path):
     project = awkward_table(scaling)
-    run = finished(project.with_data(columns=(*project.data.columns, Use(name="doors", role=doors))))
+    run = finished(project.with_data(columns=(*project.source.columns, Use(name="doors", role=doors))))
     predict = exported_predict(run, tmp_path)
     row = {column.name: column.cell(1) for column in run.project.layout.inputs}
     for cells in (row | {"doors": 4}, row | {"same": 9, "coded": -200, "doors": "5"}):
@@ -115,7 +116,7 @@ def test_a_non_square_photo_gets_the_apps_chances(channels, tmp_path):
     picture.convert("RGB").save(tmp_path / "photo.jpg", exif=sideways)
     picture.save(tmp_path / "clear.png")
     for path in (tmp_path / "photo.jpg", tmp_path / "clear.png"):
-        raw = picture_input(run.project, open_for(run.project, path))
+        raw = picture_kind(run.project).read(run.project, path)[0][0]
         np.testing.assert_allclose(list(predict(path).values()), outputs(run, raw[None])[0], atol=1e-5)
     classes = json.loads((tmp_path / "it's a model_keras_classes.json").read_text())
     assert tuple(classes) == run.project.source.classes
@@ -126,14 +127,14 @@ def test_clothes_on_white_get_the_apps_chances(tmp_path):
     photo = Image.new("RGB", (90, 130), "white")
     photo.paste("navy", (20, 30, 70, 110))
     photo.save(tmp_path / "coat.png")
-    raw = picture_input(run.project, open_for(run.project, tmp_path / "coat.png"))
+    raw = picture_kind(run.project).read(run.project, tmp_path / "coat.png")[0][0]
     answer = exported_predict(run, tmp_path)(tmp_path / "coat.png")
     np.testing.assert_allclose(list(answer.values()), outputs(run, raw[None])[0], atol=1e-5)
 
 
 def test_a_regression_answers_in_the_targets_own_units(tmp_path):
     run = finished(example("linear-regression").project)
-    wanted = run.checkpoint.preparation.values(outputs(run, np.float32([[3000]])))[0]
+    wanted = run.project.task.decode(outputs(run, np.float32([[3000]])), run.checkpoint.preparation)[0]
     assert wanted > 10
     assert exported_predict(run, tmp_path)({"weight": 3000}) == pytest.approx(wanted, abs=1e-5)
 
@@ -161,9 +162,13 @@ def test_our_exports_come_back_whole(name, to, tmp_path):
     project = image_set_project() if name == "album" else example(name).project.with_seed(3)
     run = finished(project)
     path = export(project, run, to, tmp_path / f"model{FORMATS[to].suffix}")[0]
-    current = project.with_data(split_seed=99) if to == "weights" else Project(imported=project.imported)
+    current = (
+        project.with_data(split_seed=99)
+        if to == "weights"
+        else Project().with_belongings_of(project.with_source("xor") if project.own_data else Project())
+    )
     back, imported = import_model(path, current)
-    assert back == imported.project == project and imported.state == "finished"
+    assert back == imported.project and replace(back, start=None) == project and imported.state == "finished"
     assert imported.checkpoint.preparation == run.checkpoint.preparation
     inputs = dataset.load(project).inputs[:8]
     np.testing.assert_array_equal(outputs(imported, inputs), outputs(run, inputs))

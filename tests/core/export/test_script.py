@@ -25,10 +25,12 @@ from core.export.syntax import listed, literal
 from core.project import schedules
 from core.project.examples import example, examples
 from core.project.layers import KINDS, Conv2D, Dense, Flatten, MaxPooling2D
-from core.project.project import Augmentation, Data, Project, Training
+from core.project.project import Project
+from core.project.training import Augmentation, Training
 from core.samples import dataset
 from core.samples.importing import read_data, with_imported
 from core.settings import settings_of
+from tests.own_data import own_project
 
 ALLOWED = {"pathlib", "keras", "numpy", "pandas", "sklearn", "matplotlib"}
 HOSTILE = [
@@ -87,7 +89,7 @@ def assert_same_inputs(variables, project):
         given = variables[f"x_{name}"]
         given = variables["scale"](given) if "scale" in variables else given
         np.testing.assert_allclose(given, data.preparation.apply(data.inputs[rows]), atol=1e-4)
-    if not data.is_regression:
+    if data.task.source.classes:
         np.testing.assert_array_equal(variables["y_test"], data.labels[data.test])
 
 
@@ -179,8 +181,8 @@ def test_a_notebook_runs_cell_by_cell_with_a_loss_that_needs_one_hot_targets(tmp
 
 def test_hostile_names_stay_text(tmp_path):
     rng, words = np.random.default_rng(0), tuple(HOSTILE)
-    places = np.arange(110, dtype=np.float32) % len(words)
-    numbers = [Column(name=n, type="number", role="input", values=rng.random(110, "f")) for n in HOSTILE[2:]]
+    places = np.arange(110, dtype=float) % len(words)
+    numbers = [Column(name=n, type="number", role="input", values=rng.random(110)) for n in HOSTILE[2:]]
     columns = (
         Column(
             name=HOSTILE[0], type="category", role="input", values=rng.permutation(places), categories=words
@@ -188,7 +190,7 @@ def test_hostile_names_stay_text(tmp_path):
         Column(name=HOSTILE[1], type="category", role="target", values=places, categories=words),
     )
     table = Table(name='"\nexit(3)', columns=(*columns, *numbers))
-    project = Project(data=Data(source="imported", scaling="none"), imported=table)
+    project = own_project(table, scaling="none")
     project = project.append(Dense(units=len(words), activation="softmax"))
     variables = run_until_built(project, tmp_path)
     assert variables["classes"] == HOSTILE
@@ -212,7 +214,7 @@ def test_every_source_has_a_script_that_loads_its_data(source, tmp_path):
     if source == "painted":
         project = project.with_data(painted=tuple((n, -n, n % 3) for n in range(30)))
     ast.parse(script(project).text)
-    if not project.source.has_official_test:
+    if "mnist" not in source:
         classes = len(project.source.classes)
         output = Dense(units=classes or 1, activation="softmax" if classes else "linear")
         project = stacked(project, Flatten(), output)

@@ -17,8 +17,11 @@ from core.files.keras.model_import import import_model, import_source_run, load_
 from core.jobs import transfer
 from core.problems import Problem
 from core.project.examples import example
-from core.project.project import Augmentation, Data, Project
+from core.project.kept_weights import kept_stages
+from core.project.project import Project
+from core.project.training import Augmentation
 from core.samples import dataset
+from tests.own_data import own_project
 
 L = keras.layers
 KERAS_2 = Path(__file__).with_name("keras2")
@@ -61,7 +64,7 @@ def test_keras_2_files_answer_as_they_did_there(name):
     known, data = np.load(KERAS_2 / "outputs.npz"), Path(name).stem
     project, run = import_model(KERAS_2 / name, Project())
     inputs = known["rows" if data == "iris" else "pictures"]
-    assert project.data.source == ("iris" if data == "iris" else "mnist")
+    assert project.source.name == ("iris" if data == "iris" else "mnist")
     np.testing.assert_allclose(outputs(run, inputs), known[data], atol=1e-5)
 
 
@@ -101,7 +104,7 @@ def test_an_imported_model_keeps_its_settings_and_can_be_saved_and_trained_on(tm
 def test_any_usual_mnist_input_answers_as_in_keras(shape, start, suffix, tmp_path):
     model = sequential(shape, *start(), L.Dense(10), L.Softmax())
     project, run = import_model(saved(model, tmp_path / f"a{suffix}"), example("iris").project)
-    assert project.data.source == "mnist"
+    assert project.source.name == "mnist"
     np.testing.assert_allclose(outputs(run, PICTURES), model(PICTURES.reshape(-1, *shape) / 255), atol=1e-5)
 
 
@@ -115,7 +118,7 @@ def test_logits_become_chances_and_leading_layers_become_settings(tmp_path):
     model.trainable = False
     current = Project(drawings=(Drawing(label=1, strokes=()),)).with_source("fashion-mnist")
     project, run = import_model(saved(model, tmp_path / "a.keras"), current)
-    assert (project.data.source, project.drawings) == ("fashion-mnist", current.drawings)
+    assert (project.source.name, project.drawings) == ("fashion-mnist", current.drawings)
     assert project.training.augmentation == Augmentation(flip=True, rotate=36, zoom=0.2, shift=0.1)
     assert (project.training.optimizer, project.training.loss) == ("RMSprop", "auto")
     np.testing.assert_allclose(
@@ -131,7 +134,7 @@ def test_the_loss_tells_a_number_from_a_logit(loss, source, activation, tmp_path
     model = sequential((9,), L.Dense(1))
     model.compile("adam", loss)
     project, run = import_model(saved(model, tmp_path / "a.keras"), Project())
-    assert (project.data.source, project.layers[-1].activation) == (source, activation)
+    assert (project.source.name, project.layers[-1].activation) == (source, activation)
     assert run.checkpoint.preparation.target_spread == 1
 
 
@@ -145,12 +148,12 @@ def test_a_model_for_other_data_says_what_to_open_and_can_still_be_a_donor(tmp_p
     image_set = ImageSet(
         name="a", classes=tuple("abc"), pixels=pixels, labels=rows % 3, original=rows, split=rows * 0
     )
-    current = Project(data=Data(source="imported", scaling="standard"), imported=image_set)
+    current = own_project(image_set, scaling="standard")
     assert "output 5" in refusal(path, current)
     source_run = import_source_run(path, current)
     adopted = transfer.adopt(source_run, current)
     assert adopted.layers[-1].units == 3
-    assert [stage.layer.kind for stage in transfer.kept_stages(source_run, adopted)] == ["Conv2D"]
+    assert [stage.layer.kind for stage in kept_stages(adopted)] == ["Conv2D"]
 
 
 def test_weights_alone_load_or_name_the_mismatch(tmp_path):

@@ -10,7 +10,7 @@ import pytest
 from msgspec.structs import replace
 
 from core.files import project_file
-from core.files.project_file import Work
+from core.files.work import Work
 from core.jobs.training import scores, train
 from core.problems import Problem
 from core.project.examples import examples
@@ -20,9 +20,9 @@ from core.samples.dataset import load
 FROZEN = Path(__file__).parent / "frozen" / "version-1.layerlab"
 
 
-def rewritten(path, change):
+def rewritten(path, change, frozen=FROZEN):
     """The frozen file with its members changed."""
-    with zipfile.ZipFile(FROZEN) as source:
+    with zipfile.ZipFile(frozen) as source:
         members = {name: source.read(name) for name in source.namelist()}
     description = json.loads(members["project.json"])
     change(description, members)
@@ -35,8 +35,8 @@ def rewritten(path, change):
 def test_the_frozen_version_1_opens_whole_and_trains_on():
     work = project_file.load(FROZEN)
     assert work.project.source.classes == ("limão", "maçã") and len(work.project.drawings) == 1
-    assert [run.project.source.kind for run in work.runs] == ["pictures", "table"]
-    assert work.run.project.imported is work.project.imported
+    assert [run.project.source.kind for run in work.runs] == ["photos", "table"]
+    assert work.run.project.source.contents == work.project.source.contents
     for run in work.runs:
         dataset = load(run.project)
         assert scores(run, dataset, ["validation"])["validation"].loss == pytest.approx(
@@ -79,7 +79,7 @@ def kernel(description):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda d, m: d.update(version=2, project="anything"), "newer LayerLab"),
+        (lambda d, m: d.update(version=3, project="anything"), "newer LayerLab"),
         (lambda d, m: d["project"]["layers"][0].update(units=-3), "units"),
         (lambda d, m: d["project"]["layers"][0].update(kind="Lambda"), "Lambda"),
         (lambda d, m: d["runs"][1]["run"]["project"]["layers"][0].update(units=99), "do not fit"),
@@ -113,9 +113,10 @@ def places(value):
         yield from places(value[key])
 
 
+@pytest.mark.parametrize("frozen", [FROZEN, FROZEN.with_stem("version-2")], ids=["version 1", "version 2"])
 @pytest.mark.parametrize("rounds", [250, pytest.param(20_000, marks=pytest.mark.slow)])
-def test_any_damage_gives_a_usable_project_or_a_clear_refusal(tmp_path, rounds):
-    rng, whole, path = random.Random(rounds), FROZEN.read_bytes(), tmp_path / "a.layerlab"
+def test_any_damage_gives_a_usable_project_or_a_clear_refusal(tmp_path, rounds, frozen):
+    rng, whole, path = random.Random(rounds), frozen.read_bytes(), tmp_path / "a.layerlab"
 
     def scramble(description, members):
         holder, key = rng.choice(list(places(description)))
@@ -124,14 +125,14 @@ def test_any_damage_gives_a_usable_project_or_a_clear_refusal(tmp_path, rounds):
     for turn in range(rounds):
         at = rng.randrange(len(whole))
         if turn % 4:
-            rewritten(path, scramble)
+            rewritten(path, scramble, frozen)
         else:
             path.write_bytes(whole[:at] + rng.choice([b"", rng.randbytes(1) + whole[at + 1 :]]))
         try:
             work = project_file.load(path)
             for project in (work.project, *(run.project for run in work.runs)):
                 assert (
-                    project.data.source == "mnist" or load(project).inputs.shape[1:] == project.source.shape
+                    project.source.name == "mnist" or load(project).inputs.shape[1:] == project.source.shape
                 )
         except Problem as problem:
             assert problem.cause

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from core.data.preparation import targets
 from core.engine.build import load_variables
 from core.engine.libraries import keras, tf
 from core.engine.predictor import initial_checkpoint
@@ -173,7 +172,7 @@ def test_one_step_is_a_step_of_keras_sgd(name):
     dataset, checkpoint, model = scrambled(project)
     step = step_on(project, checkpoint, dataset.inputs[5], dataset.labels[5].item(), 0.1)
     model.compile(keras.optimizers.SGD(0.1), loss_name(project), run_eagerly=True)
-    wanted = targets(dataset.labels[5:6], model.output_shape[-1], dataset.preparation)
+    wanted = dataset.task.targets(dataset.labels[5:6], model.output_shape[-1], dataset.preparation)
     model.train_on_batch(dataset.preparation.apply(dataset.inputs[5:6]), wanted)
     for key, value in read_variables(model).items():
         np.testing.assert_allclose(step.after.checkpoint.variables[key], value, atol=1e-6)

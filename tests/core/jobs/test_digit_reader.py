@@ -6,9 +6,11 @@ import pytest
 import resources
 from core.data.handwriting.digits import picture_of, pictures_of
 from core.data.handwriting.strokes import Drawing, read_strokes
+from core.data.sources.drawings import drawing_fingerprints
 from core.engine.predictor import Predictor
-from core.engine.trainer import Trainer
 from core.jobs import digit_reader
+from core.jobs.training import begin
+from core.project.tasks.classification import is_unsure
 from core.samples import dataset
 from tools import train_reader
 from tools.handwriting import forms, samples, scribbles
@@ -25,14 +27,14 @@ def predictor():
 
 
 def unsure_share(probabilities):
-    return np.mean([digit_reader.is_unsure(row) for row in probabilities])
+    return np.mean([is_unsure(row) for row in probabilities])
 
 
 def test_the_shipped_reader_is_small_and_is_the_recipe_s_network():
     project, run = digit_reader.shipped()
     assert resources.path(digit_reader.FILE).stat().st_size < 3_000_000
     assert project == run.project == train_reader.recipe(train_reader.EPOCHS)
-    assert project.data.source == "mnist"
+    assert project.source.name == "mnist"
 
 
 def test_it_reads_the_mnist_test_set(predictor):
@@ -66,10 +68,10 @@ def test_it_doubts_scribbles(predictor, families):
 
 
 def test_doubt_allows_for_the_number_of_classes():
-    assert digit_reader.is_unsure(np.array([0.3, 0.7]))
-    assert not digit_reader.is_unsure(np.array([0.05, 0.95]))
-    assert not digit_reader.is_unsure(np.array([0.75] + [0.25 / 99] * 99))
-    assert digit_reader.is_unsure(np.full(10, np.nan))
+    assert is_unsure(np.array([0.3, 0.7]))
+    assert not is_unsure(np.array([0.05, 0.95]))
+    assert not is_unsure(np.array([0.75] + [0.25 / 99] * 99))
+    assert is_unsure(np.full(10, np.nan))
 
 
 def test_fine_tuning_learns_a_new_form_and_keeps_mnist(predictor):
@@ -80,12 +82,12 @@ def test_fine_tuning_learns_a_new_form_and_keeps_mnist(predictor):
         Drawing(label=7, strokes=tuple(tuple(map(tuple, s.tolist())) for s in each)) for each in sevens
     )
     project, run = digit_reader.shipped()
-    tuning = digit_reader.fine_tuning(project, drawings)
+    tuning = digit_reader.fine_tuning(project, run.checkpoint, drawings)
     data = dataset.load(tuning)
-    trainer = Trainer(tuning, data, start=run.checkpoint)
+    trainer = begin(tuning, data, "CPU", None)
     while not trainer.done:
         trainer.advance()
-    kept_out = pictures_of(drawing for drawing in drawings if drawing.fingerprint not in data.taught)
+    kept_out = pictures_of(drawings)[~data.seen.holds(drawing_fingerprints(drawings))]
     assert len(kept_out) == 10
     assert np.sum(predictor.predict(kept_out)[:, 7] > 0.5) <= 1
     assert np.sum(trainer.predict(kept_out)[:, 7] > 0.5) >= 9

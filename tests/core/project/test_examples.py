@@ -7,6 +7,7 @@ import pytest
 
 from core.data.handwriting.digits import pictures_of
 from core.data.handwriting.strokes import read_strokes
+from core.data.identity import Seen
 from core.engine.trainer import Trainer
 from core.project.examples import example, examples
 from core.project.stages import parameters
@@ -84,13 +85,13 @@ def test_the_mean_of_five_seeds_reaches_its_figure(name, figure):
 
 def test_breast_cancer_over_five_folds():
     project = example("breast-cancer").project
-    parts = folds(load(project), project.data.scaling, 5, project.data.split_seed)
+    parts = folds(project, load(project), 5, Seen())
     assert np.mean([accuracy(project, "test", fold) for fold in parts]) >= 0.95
 
 
 def test_linear_regression_finds_the_least_squares_line():
     trainer, dataset = train(example("linear-regression").project)
-    found = dataset.preparation.values(trainer.predict(dataset.inputs))
+    found = dataset.task.decode(trainer.predict(dataset.inputs), dataset.preparation)
     lines = [np.polyfit(dataset.inputs[:, 0].astype(float), y, 1) for y in (found, least_squares(dataset))]
     np.testing.assert_allclose(*lines, rtol=0.01)
 

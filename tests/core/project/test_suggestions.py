@@ -10,9 +10,9 @@ from core.data.sources import SOURCES
 from core.project.checks import mistakes
 from core.project.layers import Layer
 from core.project.project import Project
-from core.project.suggestions import suggested
 from core.samples.dataset import load
 from core.samples.importing import read_data, with_imported
+from core.samples.input_kinds import suggested
 
 FRUIT = Path(__file__).parents[4] / "shared" / "data" / "samples" / "fruit"
 

@@ -1,21 +1,16 @@
-"""Scores, the coach, the differences between runs, and what carries over between them."""
+"""Scores, advice, and the differences between runs."""
 
 import numpy as np
 import pytest
-from msgspec.structs import replace
 from scipy import stats
 from sklearn import metrics
 
-from core.data.images.image_set import ImageSet
-from core.jobs import transfer
 from core.jobs.experiments import is_more_than_luck
-from core.problems import Problem
 from core.project.examples import example
 from core.project.layers import Dropout
-from core.project.stages import stages
+from core.project.project import Project
 from core.project.tasks.score import Score
 from core.runs.advice import advice
-from core.runs.checkpoint import Checkpoint
 from core.runs.differences import differences
 from core.runs.metrics import Predictions, baseline
 from core.runs.run import Point, Run
@@ -26,7 +21,7 @@ from core.samples.dataset import load
 def test_a_verdict_agrees_with_scikit_learn():
     rng = np.random.default_rng(0)
     truth, probabilities = rng.integers(0, 4, 200), rng.dirichlet(np.ones(4), 200)
-    predictions = Predictions(np.arange(200), truth, probabilities)
+    predictions = Predictions(Project().task, np.arange(200), truth, probabilities)
     np.testing.assert_array_equal(
         predictions.confusion, metrics.confusion_matrix(truth, probabilities.argmax(1))
     )
@@ -85,64 +80,3 @@ def test_differences_are_named():
         "+ Dropout 0.25",
         "Learning rate 0.001 → 0.01",
     ]
-
-
-def trained(name):
-    project = example(name).project
-    variables = {
-        name: np.ones(shape) for stage in stages(project) for name, shape in stage.variable_shapes.items()
-    }
-    kept = Checkpoint(
-        variables=variables, optimizer="Adam", slots={}, step=9, preparation=load(project).preparation
-    )
-    return Run(project=project, state="finished", checkpoint=kept)
-
-
-def test_transfer_keeps_all_but_the_output_for_other_classes():
-    source_run = trained("mnist-convnet")
-    clothes = transfer.adopt(source_run, example("fashion").project)
-    assert [stage.layer.kind for stage in transfer.kept_stages(source_run, clothes)] == ["Conv2D", "Conv2D"]
-    with pytest.raises(Problem, match="another kind of input"):
-        transfer.adopt(source_run, example("iris").project)
-
-
-@pytest.mark.parametrize("change", [{"split_seed": 99}, {"test": 0.4}, {"validation": 0.3}])
-def test_weights_never_carry_over_to_another_split_of_their_data(change):
-    source_run = trained("iris")
-    assert source_run.can_continue(source_run.project.with_training(epochs=1)) and transfer.kept_stages(
-        source_run, source_run.project
-    )
-    split_anew = source_run.project.with_data(**change)
-    assert not source_run.can_continue(split_anew) and not transfer.kept_stages(source_run, split_anew)
-
-
-def test_nor_to_a_second_reading_of_the_same_file():
-    source_run = trained("iris")
-    table = source_run.project.table
-    imported = replace(source_run.project.with_data(source="imported"), imported=table)
-    source_run = replace(source_run, project=imported)
-    again = replace(source_run.project.with_data(split_seed=99), imported=replace(table, name="copy.csv"))
-    assert not transfer.kept_stages(source_run, again)
-
-
-@pytest.mark.parametrize(
-    ("rows", "side", "kept"), [(slice(10, 30), 8, False), (slice(20, 40), 8, True), (slice(20, 40), 6, False)]
-)
-def test_nor_to_a_folder_that_may_hold_some_of_the_same_pictures(rows, side, kept):
-    pixels = np.random.default_rng(0).integers(0, 256, (40, 8, 8, 1), np.uint8)
-
-    def project(own, classes):
-        image_set = ImageSet(
-            name="a",
-            classes=classes,
-            pixels=own,
-            labels=np.arange(20) % len(classes),
-            original=np.arange(20),
-            split=np.zeros(20, int),
-        )
-        return replace(example("mnist-conv").project.with_source("imported"), imported=image_set)
-
-    source_run = replace(trained("mnist-conv"), project=project(pixels[:20], ("kiwi", "lemon", "orange")))
-    assert (
-        bool(transfer.kept_stages(source_run, project(pixels[rows, :side, :side], ("Kiwi", "pear")))) == kept
-    )

@@ -1,7 +1,7 @@
 import numpy as np
 from PIL import Image
 
-from core.project.project import Augmentation
+from core.project.training import Augmentation
 from core.samples.augmentation import preview, transforms
 
 PICTURES = np.random.default_rng(0).integers(0, 256, (40, 12, 20, 3), np.uint8)

@@ -59,7 +59,7 @@ def test_published_photos():
 @pytest.mark.parametrize("target", ["Peso Médio", "peso_medio", "1"])
 def test_naming_the_target(target):
     project = with_imported(Project(), read_pasted(TEXT), target)
-    assert project.source.target == "Peso Médio" and project.source.is_regression and not mistakes(project)
+    assert project.source.target == "Peso Médio" and not project.source.classes and not mistakes(project)
 
 
 def test_only_what_no_guess_could_mend_is_refused():
@@ -80,7 +80,7 @@ def test_imported_data_survives_saving_and_its_report_is_json(tmp_path):
         project = with_imported(Project(), data)
         project_file.save(tmp_path / "saved", project_file.Work(project))
         opened = project_file.load(tmp_path / "saved").project
-        assert report(opened.imported) == json.loads(json.dumps(report(data)))
+        assert report(opened.source.own_contents) == json.loads(json.dumps(report(data)))
         np.testing.assert_array_equal(load(opened).inputs, load(project).inputs)
 
 

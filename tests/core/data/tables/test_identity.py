@@ -79,7 +79,9 @@ def test_a_row_keeps_its_fingerprints_whatever_happens_round_it():
 def test_fingerprints_survive_float32_and_a_change_of_type_or_role():
     table = table_of(people(200) | {"doors": [2, 4] * 100})
     before = fingerprints(layout(table, ()))
-    narrow = Layout(tuple(replace(c, values=c.values.astype(np.float32)) for c in table.columns))
+    narrow = Layout(
+        tuple(replace(c, values=c.values.astype(np.float32).astype(float)) for c in table.columns)
+    )
     np.testing.assert_array_equal(fingerprints(narrow), before)
     np.testing.assert_array_equal(fingerprints(layout(table, (Use(name="doors", type="category"),))), before)
     assert (fingerprints(layout(table, (Use(name="x0", role="ignored"),)))[:, 0] == before[:, 0]).all()

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from core.data.tables.spreadsheet import write_csv
-from core.data.tables.table import Column, Use, layout, used_as
+from core.data.tables.table import layout
 from core.data.tables.table_reader import read_pasted, read_table
 
 
@@ -20,16 +20,6 @@ def test_long_numbers_stay_different_classes():
 def test_a_number_is_written_as_it_was_read(tmp_path, text):
     write_csv(tmp_path / "a.csv", ["x"], [[read_pasted(f"x,y\n{text},a\n").columns[0].cell(0)]])
     assert (tmp_path / "a.csv").read_text("utf-8-sig").split() == ["x", text]
-
-
-def test_a_float32_column_keeps_its_values_and_the_names_of_its_categories():
-    rng = np.random.default_rng(0)
-    anything = rng.normal(size=500) * 10.0 ** rng.integers(-30, 29, 500)
-    narrow = np.float32([*anything, *rng.normal(0, 50, 400).round(2), 0, 5.1, 20240101, 84334762.85])
-    column = Column(name="x", type="number", role="input", values=narrow)
-    np.testing.assert_array_equal(column.values.astype(np.float32), narrow)
-    names = tuple(np.format_float_positional(value, trim="-") for value in np.unique(narrow))
-    assert used_as(column, Use(name="x", type="category")).categories == names
 
 
 def test_a_file_name_that_is_not_text_becomes_one_that_can_be_saved(tmp_path):

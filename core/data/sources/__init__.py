@@ -1,0 +1,48 @@
+"""Where data comes from. Each kind of source is one file, and one entry here."""
+
+from core.data.sources.awaited import AwaitedData
+from core.data.sources.curves import CurvePoints
+from core.data.sources.drawings import DrawnDigits, MnistAndDrawings
+from core.data.sources.photos import GeneratedShapes, OwnPhotos
+from core.data.sources.picture_sets import PictureSet
+from core.data.sources.plane import FourteenPoints, PaintedPoints, PatternPoints
+from core.data.sources.tables import BuiltInTable, OwnTable
+
+Source = (
+    PictureSet
+    | BuiltInTable
+    | PatternPoints
+    | FourteenPoints
+    | PaintedPoints
+    | CurvePoints
+    | DrawnDigits
+    | MnistAndDrawings
+    | OwnTable
+    | OwnPhotos
+    | GeneratedShapes
+    | AwaitedData
+)
+
+_OFFERED: tuple[Source, ...] = (
+    PictureSet(name="mnist"),
+    PictureSet(name="fashion-mnist"),
+    BuiltInTable(name="iris"),
+    BuiltInTable(name="penguins"),
+    BuiltInTable(name="breast-cancer"),
+    BuiltInTable(name="auto-mpg"),
+    PatternPoints(name="blobs"),
+    PatternPoints(name="xor"),
+    PatternPoints(name="circles"),
+    PatternPoints(name="moons"),
+    PatternPoints(name="spiral"),
+    FourteenPoints(),
+    PaintedPoints(),
+    CurvePoints(name="line"),
+    CurvePoints(name="wave"),
+    CurvePoints(name="steps"),
+    DrawnDigits(),
+    MnistAndDrawings(),
+    AwaitedData(),
+)
+# By the names that examples and lessons use, in the order of the window's list.
+SOURCES: dict[str, Source] = {source.name: source for source in _OFFERED}

@@ -1,0 +1,43 @@
+"""The user's own data where it is only named: in a lesson, or in an exported model."""
+
+from typing import Literal
+
+from numpy.random import Generator
+
+from core.data.sources.source import (
+    IMPORTED,
+    BaseSource,
+    Description,
+    Drawings,
+    InputKindName,
+    Meaning,
+    Samples,
+)
+from core.data.splits import SplitSettings
+from core.data.tables.table import Use
+from core.i18n import N_, _
+from core.problems import Problem
+
+
+class AwaitedData(BaseSource, frozen=True, kw_only=True):
+    name: Literal["imported"] = IMPORTED
+    file_name: str = ""
+    columns: tuple[Use, ...] = ()
+
+    @property
+    def kind(self) -> InputKindName:
+        return "table"
+
+    @property
+    def description(self) -> Description:
+        return Description(N_("My own data"), "", "", {"scaling": "standard"})
+
+    @property
+    def meaning(self) -> Meaning:
+        return Meaning(shape=(0,))
+
+    def training_size(self, settings: SplitSettings, drawings: Drawings) -> int:
+        return 0
+
+    def load(self, settings: SplitSettings, drawings: Drawings, shuffler: Generator) -> Samples:
+        raise Problem(_("None of your own data is open."), _("Open a table or a folder of pictures first."))

@@ -1,0 +1,133 @@
+"""The user's collected digits, alone or mixed into MNIST."""
+
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+from numpy.random import Generator
+
+from core.arrays import Array, Rows
+from core.data.handwriting.digits import pictures_of
+from core.data.identity import Identity, content_fingerprints, merged_groups
+from core.data.sources.picture_sets import DIGITS, PICTURE_SETS, PictureSet
+from core.data.sources.source import BaseSource, Description, Drawings, InputKindName, Meaning, Samples
+from core.data.splits import Splits, SplitSettings, grouped_split, stratified_split
+from core.i18n import N_, _
+from core.problems import Problem
+
+_MNIST = PictureSet(name="mnist")
+# Mixed with MNIST, this share of the drawings is kept out.
+_KEPT_OUT = 1 / 3
+# One each for training, validation and test.
+_FEWEST_WRITERS = 3
+
+
+class DrawnDigits(BaseSource, frozen=True, kw_only=True):
+    uses_drawings = True
+    split_choices = ("auto", "random")
+
+    name: Literal["drawings"] = "drawings"
+
+    @property
+    def kind(self) -> InputKindName:
+        return "digits"
+
+    @property
+    def description(self) -> Description:
+        return Description(
+            N_("My drawings"), N_("The digits that you collected in “Try it”."), N_("Your own handwriting.")
+        )
+
+    @property
+    def meaning(self) -> Meaning:
+        return DIGITS
+
+    @property
+    def unused_settings(self) -> tuple[str, ...]:
+        return ("split_seed",)
+
+    def training_size(self, settings: SplitSettings, drawings: Drawings) -> int:
+        return settings.training_share_of(len(drawings))
+
+    def load(self, settings: SplitSettings, drawings: Drawings, shuffler: Generator) -> Samples:
+        pictures, labels, identity = _drawn(drawings)
+        writers = {drawing.writer for drawing in drawings}
+        if settings.split == "random" or len(writers) < _FEWEST_WRITERS:
+            splits = _in_turn(labels, settings.validation, settings.test, settings.split)
+            method = N_("The drawings take turns, in the order collected.")
+            return Samples(pictures, labels, identity, splits, method, is_shuffled=True)
+        keys = np.array([_writer_key(drawing.writer) for drawing in drawings])
+        identity = Identity(np.column_stack([identity.fingerprints, keys]), merged_groups(keys))
+        # Writers are not of one class, so they are all one stratum.
+        order = np.arange(len(labels))
+        splits = grouped_split(
+            np.zeros_like(labels), identity.groups, order, settings.validation, settings.test
+        )
+        method = N_("Each writer’s drawings stay in one part.")
+        return Samples(pictures, labels, identity, splits, method, is_shuffled=True)
+
+
+class MnistAndDrawings(BaseSource, frozen=True, kw_only=True):
+    uses_drawings = True
+
+    name: Literal["mnist-and-drawings"] = "mnist-and-drawings"
+
+    @property
+    def kind(self) -> InputKindName:
+        return "digits"
+
+    @property
+    def description(self) -> Description:
+        return replace(
+            PICTURE_SETS["mnist"],
+            title=N_("MNIST + drawings"),
+            about=N_("MNIST, with two in three of your drawings mixed into the training part."),
+        )
+
+    @property
+    def meaning(self) -> Meaning:
+        return DIGITS
+
+    @property
+    def unused_settings(self) -> tuple[str, ...]:
+        return ("test", "split_seed")
+
+    def training_size(self, settings: SplitSettings, drawings: Drawings) -> int:
+        return _MNIST.training_size(settings, drawings)
+
+    def load(self, settings: SplitSettings, drawings: Drawings, shuffler: Generator) -> Samples:
+        pictures, labels, identity = _drawn(drawings)
+        mnist = _MNIST.load(settings, drawings, shuffler)
+        fingerprints = np.concatenate([mnist.identity.fingerprints, identity.fingerprints])
+        return replace(
+            mnist,
+            inputs=np.concatenate([mnist.inputs, pictures]),
+            labels=np.concatenate([mnist.labels, labels]),
+            identity=Identity(fingerprints, np.arange(len(fingerprints))),
+            mixed_in=len(mnist.labels) + _in_turn(labels, 0, _KEPT_OUT, settings.split).train,
+        )
+
+
+def drawing_fingerprints(drawings: Drawings) -> Array:
+    return np.array([int(drawing.fingerprint, 16) for drawing in drawings], np.uint64)
+
+
+def _writer_key(writer: str) -> np.uint64:
+    key: np.uint64 = content_fingerprints(np.frombuffer(f"writer {writer}".encode(), np.uint8)[None])[0, 0]
+    return key
+
+
+def _drawn(drawings: Drawings) -> tuple[Array, Rows, Identity]:
+    if not drawings:
+        raise Problem(
+            _("You have not collected any drawings yet."),
+            _("Draw digits in “Try it” and say which they were, under “Teach it”."),
+        )
+    identity = Identity(drawing_fingerprints(drawings)[:, None], np.arange(len(drawings)))
+    return pictures_of(drawings), np.array([drawing.label for drawing in drawings]), identity
+
+
+def _in_turn(labels: Rows, validation: float, test: float, split: str) -> Splits:
+    """In the order collected, so that a drawing keeps its split as the collection grows."""
+    kinds = None if split == "random" else len(DIGITS.classes)
+    return stratified_split(labels, np.arange(len(labels)), validation, test, kinds)

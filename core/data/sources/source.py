@@ -1,0 +1,151 @@
+"""What every source of data offers: it describes itself at once, and loads itself when asked."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal
+
+from numpy.random import Generator
+
+from core.arrays import Array, Rows
+from core.data.handwriting.strokes import Drawing
+from core.data.identity import Identity
+from core.data.images.image_set import Skipped
+from core.data.splits import Splits, SplitSettings
+from core.i18n import _
+from core.settings import Frozen
+
+# The names of the input kinds in core.samples.input_kinds.
+InputKindName = Literal["table", "points", "curve", "photos", "greys", "digits"]
+Drawings = tuple[Drawing, ...]
+# The name that every source of the user's own has.
+IMPORTED: Literal["imported"] = "imported"
+
+
+@dataclass(frozen=True)
+class Description:
+    """Its texts are in English; `_` translates them."""
+
+    title: str
+    about: str
+    credit: str
+    # The settings that it starts with: its own, and those of `Data`.
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+
+
+class Meaning(Frozen, frozen=True, kw_only=True):
+    """What a network's inputs and outputs stand for. With equal meanings, one network serves two datasets."""
+
+    shape: tuple[int, ...]
+    features: tuple[str, ...] = ()
+    # Empty when the target is a number.
+    classes: tuple[str, ...] = ()
+    target: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """Raw samples (bytes for pictures, float32 otherwise), and the rows of each split."""
+
+    inputs: Array
+    # Class numbers, or floats for a numeric target.
+    labels: Array
+    identity: Identity
+    splits: Splits
+    # How the splits were made, as a sentence in English with the `details` that fill it in.
+    method: str
+    details: Mapping[str, str | int] = field(default_factory=dict)
+    # Whether any group could as well have been in another split. Not so by time, or where a publisher chose.
+    is_shuffled: bool = False
+    # Whether each split comes after the one before it, with its rows in time order.
+    is_chronological: bool = False
+    # Rows that join the training split after any limit, repeated until they are a quarter of it.
+    mixed_in: Rows | None = None
+
+
+class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
+    # Whether it reads the project's collection of drawings.
+    uses_drawings: ClassVar[bool] = False
+    # The choices of `Data.split` that mean something here.
+    split_choices: ClassVar[tuple[str, ...]] = ()
+
+    name: str
+
+    @property
+    def kind(self) -> InputKindName:
+        raise NotImplementedError
+
+    @property
+    def description(self) -> Description:
+        raise NotImplementedError
+
+    @property
+    def meaning(self) -> Meaning:
+        raise NotImplementedError
+
+    def training_size(self, settings: SplitSettings, drawings: Drawings) -> int:
+        """About how many samples train, found without loading them."""
+        raise NotImplementedError
+
+    def load(self, settings: SplitSettings, drawings: Drawings, shuffler: Generator) -> Samples:
+        """`shuffler` is seeded with the split seed. Any thread may call this."""
+        raise NotImplementedError
+
+    @property
+    def own_contents(self) -> object:
+        """The user's table or pictures, if that is what it holds."""
+        return None
+
+    @property
+    def is_own(self) -> bool:
+        return self.own_contents is not None
+
+    def is_same(self, other: "BaseSource") -> bool:
+        """Whether both are one dataset, whatever their settings."""
+        return (type(self), self.name) == (
+            type(other),
+            other.name,
+        ) and self.own_contents is other.own_contents
+
+    def extends(self, other: "BaseSource") -> bool:
+        """Whether it is `other` with samples added, while the earlier ones keep their split."""
+        return False
+
+    @property
+    def title(self) -> str:
+        return _(self.description.title)
+
+    @property
+    def class_names(self) -> list[str]:
+        """As they are shown. A user's own stay as they were typed."""
+        return list(self.classes)
+
+    @property
+    def unused_settings(self) -> tuple[str, ...]:
+        """The fields of `Data` that change nothing here."""
+        return ()
+
+    @property
+    def notes(self) -> list[str]:
+        """What the user should know about how it was read."""
+        return []
+
+    @property
+    def skipped(self) -> tuple[Skipped, ...]:
+        """The files that could not be read."""
+        return ()
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.meaning.shape
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return self.meaning.features
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.meaning.classes
+
+    @property
+    def target(self) -> str:
+        return self.meaning.target

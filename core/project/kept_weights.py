@@ -1,0 +1,83 @@
+"""Which of a project's layers start from trained weights, and not at random."""
+
+from msgspec.structs import replace
+
+from core.data.shared import Shared
+from core.project.project import Project
+from core.project.provenance import TrainedWeights
+from core.project.stages import Stage, stages
+
+
+def kept_stages(project: Project) -> list[Stage]:
+    """Every locked layer whose weights fit. With `keeps_weights`, also all up to the first that differs."""
+    if project.start is None:
+        return []
+    weights, working = project.start.value, stages(project)
+    shared = _shared_layers(weights, project, working) if project.keeps_weights else 0
+    return [
+        stage
+        for index, stage in enumerate(working)
+        if stage.parameters and (index < shared or not stage.layer.trainable) and _fits(weights, stage)
+    ]
+
+
+def _fits(weights: TrainedWeights, stage: Stage) -> bool:
+    shapes = {name: array.shape for name, array in weights.variables.items()}
+    return stage.variable_shapes.items() <= shapes.items()
+
+
+def _shared_layers(weights: TrainedWeights, project: Project, working: list[Stage]) -> int:
+    """How many layers, from the first on, are those of the trained network."""
+    theirs, ours, layers = weights.meaning, project.source.meaning, list(weights.layers)
+    if (theirs.classes, theirs.target) != (ours.classes, ours.target):
+        # Outputs stand for classes, so they mean nothing for other classes, however many there are.
+        owners = {
+            name.partition("/")[0] for name, array in weights.variables.items() if array.dtype.kind == "f"
+        }
+        layers = layers[: max((i for i, layer in enumerate(layers) if str(layer.id) in owners), default=0)]
+    count = 0
+    for layer, stage in zip(layers, working, strict=False):
+        if replace(layer, trainable=stage.layer.trainable) != stage.layer or not _fits(weights, stage):
+            break
+        count += 1
+    return count
+
+
+def random_locked_stages(project: Project) -> list[Stage]:
+    """The locked layers that have no trained weights to keep."""
+    kept = kept_stages(project)
+    return [
+        stage
+        for stage in stages(project)
+        if stage.parameters and not stage.layer.trainable and stage not in kept
+    ]
+
+
+def keeping(project: Project, weights: TrainedWeights | None) -> Project:
+    """Start from as much of `weights` as fits or, for None, only keep what the locked layers have."""
+    if weights is None:
+        return _without_unused_start(replace(project, keeps_weights=False))
+    return replace(project, start=Shared(weights), keeps_weights=True)
+
+
+def with_locked_weights(edited: Project, before: Project, weights: TrainedWeights | None) -> Project:
+    """A layer that was locked by this edit keeps the `weights` that it has now, from here on."""
+    is_newly_locked = bool(_locked_ids(edited) - _locked_ids(before))
+    has_own_start = edited.keeps_weights or edited.start not in (None, before.start)
+    if is_newly_locked and weights and not has_own_start:
+        taken = replace(edited, start=Shared(weights))
+        kept = kept_stages(taken)
+        if kept and all(
+            stage in kept for stage in kept_stages(edited) if stage.layer.id in _locked_ids(before)
+        ):
+            return taken
+    return _without_unused_start(edited)
+
+
+def _locked_ids(project: Project) -> set[int]:
+    return {layer.id for layer in project.layers if not layer.trainable}
+
+
+def _without_unused_start(project: Project) -> Project:
+    is_used = project.keeps_weights or _locked_ids(project)
+    return project if is_used else replace(project, start=None)

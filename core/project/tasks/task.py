@@ -1,0 +1,134 @@
+"""What every task owns: its targets, its output layer and loss, its metric, and how an answer is read."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from core.arrays import Array, Floats
+from core.data.preparation import Preparation
+from core.data.sources import Source
+from core.project.layers import Dense, Shape
+from core.project.tasks.score import Score
+
+
+@dataclass(frozen=True)
+class Metric:
+    """The one figure that a run is judged by."""
+
+    # As Keras calls it.
+    name: str
+    # These texts are in English; `_` translates them. The last two have a place for {value}.
+    label: str
+    on_validation: str
+    of_guessing: str
+    text: Callable[[float], str]
+    # A share lies from 0 to 1, and more is better. Anything else is an error, where less is.
+    is_share: bool
+
+
+@dataclass(frozen=True)
+class Misfit:
+    """Why a network's last activation and loss do not suit the task, and the change that mends it."""
+
+    name: str
+    headline: str
+    cause: str
+    fix_label: str
+    # The activation to end in. Without one, the loss is to be chosen for the user.
+    activation: str = ""
+
+
+@dataclass(frozen=True)
+class Task(ABC):
+    metric: ClassVar[Metric]
+
+    source: Source
+
+    # The end of the network
+
+    @abstractmethod
+    def output_layer(self) -> Dense: ...
+
+    @abstractmethod
+    def fits(self, output: Shape) -> bool: ...
+
+    @abstractmethod
+    def default_loss(self, output: Shape, activation: str) -> str: ...
+
+    @abstractmethod
+    def misfit(self, output: Shape, activation: str, loss: str, is_chosen: bool) -> Misfit | None:
+        """`is_chosen` tells that the user chose the loss."""
+
+    @abstractmethod
+    def why_wrong_output(self, output: Shape) -> str: ...
+
+    @abstractmethod
+    def why_no_output(self) -> str: ...
+
+    # From labels to targets, and from outputs to answers
+
+    @abstractmethod
+    def with_target_scaling(self, preparation: Preparation, labels: Array) -> Preparation:
+        """`labels` are those of the training split."""
+
+    @abstractmethod
+    def targets(self, labels: Array, units: int, preparation: Preparation) -> Floats:
+        """What the output layer should say."""
+
+    @abstractmethod
+    def decode(self, outputs: Floats, preparation: Preparation) -> Array:
+        """One answer for each row of outputs."""
+
+    @abstractmethod
+    def guesses(self, answers: Array) -> Array:
+        """The label that each answer stands for."""
+
+    # Scores
+
+    @abstractmethod
+    def score(self, loss: float, outputs: Floats, labels: Array, preparation: Preparation) -> Score: ...
+
+    @abstractmethod
+    def running_score(self, loss: float, metric: float, preparation: Preparation) -> Score:
+        """From the means that the training loop keeps."""
+
+    def counted(self, labels: Array) -> int:
+        """How many of these samples the metric counts."""
+        return len(labels)
+
+    @abstractmethod
+    def baseline(self, learned: Array, truth: Array) -> float:
+        """The metric on the labels `truth` of ignoring the input, after seeing the labels `learned`."""
+
+    @abstractmethod
+    def is_guessing(self, metric: float, baseline: float) -> bool: ...
+
+    @abstractmethod
+    def worst(self, truth: Array, answers: Array) -> Array:
+        """The places of the mistakes, the worst first."""
+
+    # Wording
+
+    @abstractmethod
+    def label_text(self, label: float) -> str: ...
+
+    @abstractmethod
+    def score_text(self, score: Score) -> str: ...
+
+    @abstractmethod
+    def answer_fields(self, answer: Array) -> dict[str, Any]:
+        """As `predict --json` gives it."""
+
+    @abstractmethod
+    def answer_text(self, answer: Array) -> str: ...
+
+    @abstractmethod
+    def label_cell(self, label: float) -> str | float:
+        """For a spreadsheet, as are the next two."""
+
+    @abstractmethod
+    def answer_headers(self) -> list[str]: ...
+
+    @abstractmethod
+    def answer_cells(self, answer: Array) -> list[str | float]: ...

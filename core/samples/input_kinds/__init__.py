@@ -1,0 +1,34 @@
+"""The kinds of input that a network can have. Each is one file, and one entry here."""
+
+from core.data.sources.source import InputKindName
+from core.project.project import Project
+from core.project.suggestions import with_suggestion
+from core.samples.input_kinds.coordinates import Coordinates
+from core.samples.input_kinds.digits import Digits
+from core.samples.input_kinds.greys import SmallGreys
+from core.samples.input_kinds.kind import InputKind
+from core.samples.input_kinds.photos import Photos
+from core.samples.input_kinds.rows import TableRows
+
+INPUT_KINDS: dict[InputKindName, InputKind] = {
+    "table": TableRows(),
+    "points": Coordinates(),
+    "curve": Coordinates(),
+    "photos": Photos(),
+    "greys": SmallGreys(),
+    "digits": Digits(),
+}
+
+
+def input_kind(project: Project) -> InputKind:
+    return INPUT_KINDS[project.source.kind]
+
+
+def picture_kind(project: Project) -> Photos:
+    """For a picture that the user gives. Beside data that is not pictures, the digit reader gets it."""
+    kind = input_kind(project)
+    return kind if isinstance(kind, Photos) else Digits()
+
+
+def suggested(project: Project) -> Project:
+    return with_suggestion(project, input_kind(project).suggest(project))

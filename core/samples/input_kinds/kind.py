@@ -1,0 +1,27 @@
+"""What every kind of input owns: its preparation, its suggested network, and reading what a user gives."""
+
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import ClassVar
+
+from core.arrays import Array, Rows
+from core.data.preparation import Preparation
+from core.project.project import Project
+from core.project.suggestions import Suggestion
+
+
+class InputKind(ABC):
+    # Whether training can shift, turn, zoom and flip a sample.
+    can_augment: ClassVar[bool] = False
+    # Whether a sample can be drawn on the pad.
+    takes_strokes: ClassVar[bool] = False
+
+    @abstractmethod
+    def prepare(self, inputs: Array, train: Rows, scaling: str) -> Preparation: ...
+
+    @abstractmethod
+    def suggest(self, project: Project) -> Suggestion: ...
+
+    @abstractmethod
+    def read(self, project: Project, path: Path) -> tuple[list[Array | None], list[str]]:
+        """Each raw sample in a file (None where there is nothing to read), and notes for the user."""

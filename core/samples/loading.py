@@ -1,0 +1,41 @@
+"""The raw samples that a project names, with its training split at the size that the project asks for."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from core.arrays import Rows
+from core.data.sources.source import Samples
+from core.data.splits import Splits, strata_of, subsample
+from core.i18n import _
+from core.problems import Problem
+from core.project.project import Project
+
+# Rows that are mixed in repeat until there is one for this many of the others.
+_OTHERS_FOR_EACH_MIXED_IN = 3
+
+
+@lru_cache(maxsize=2)
+def split_samples(project: Project) -> Samples:
+    """Give it `project.data_only`, so that a change of layers finds the same samples."""
+    data, shuffler = project.data, np.random.default_rng(project.data.split_seed)
+    samples = project.source.load(data, project.drawings, shuffler)
+    train, validation, test = samples.splits
+    if not (len(train) and len(validation) and len(test)):
+        raise Problem(
+            _("There are too few samples to split."),
+            _("The validation or test part would be empty. Add samples, or raise its share."),
+        )
+    if 0 < data.limit < len(train):
+        train = _cut_to_limit(samples, data.limit, shuffler)
+    if samples.mixed_in is not None:
+        count = max(len(samples.mixed_in), len(train) // _OTHERS_FOR_EACH_MIXED_IN)
+        train = np.concatenate([train, np.resize(samples.mixed_in, count)])
+    return replace(samples, splits=Splits(train, validation, test))
+
+
+def _cut_to_limit(samples: Samples, limit: int, shuffler: np.random.Generator) -> Rows:
+    if samples.is_chronological:
+        return samples.splits.train[-limit:]
+    return subsample(samples.splits.train, strata_of(samples.labels), limit, shuffler)

@@ -1,0 +1,34 @@
+"""How each kind of input is shown in the window."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from core.data.sources import Source
+from core.data.sources.source import InputKindName
+from core.i18n import N_
+
+
+@dataclass(frozen=True)
+class KindViews:
+    # Its examples stand under this heading on the start page.
+    heading: str
+    # On the Data tab, and small in the sidebar and on the start page.
+    preview: Literal["gallery", "plane", "columns"]
+    # On the Train tab and among the results: the samples themselves, or a chart of the answers.
+    live_picture: Literal["gallery", "chart"]
+    # The page of “Try it”. Inside takes its input in the same way.
+    try_page: Literal["pad", "photo", "plane", "row"]
+
+
+KIND_VIEWS: dict[InputKindName, KindViews] = {
+    "digits": KindViews(N_("Pictures"), "gallery", "gallery", "pad"),
+    "greys": KindViews(N_("Pictures"), "gallery", "gallery", "photo"),
+    "photos": KindViews(N_("Pictures"), "gallery", "gallery", "photo"),
+    "points": KindViews(N_("Points on a plane"), "plane", "chart", "plane"),
+    "curve": KindViews(N_("Points on a plane"), "plane", "chart", "plane"),
+    "table": KindViews(N_("Tables"), "columns", "chart", "row"),
+}
+
+
+def views_of(source: Source) -> KindViews:
+    return KIND_VIEWS[source.kind]

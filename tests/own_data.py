@@ -1,0 +1,20 @@
+"""Projects on a table or on pictures that a test made."""
+
+from core.data.images.image_set import ImageSet
+from core.data.shared import Shared
+from core.data.sources.photos import OwnPhotos
+from core.data.sources.tables import OwnTable
+from core.data.tables.table_reader import read_pasted
+from core.project.data import Data
+from core.project.project import Project
+
+
+def own_data(contents, **settings):
+    """`contents` is a Table, an ImageSet, or the text of a table."""
+    contents = read_pasted(contents) if isinstance(contents, str) else contents
+    source = (OwnPhotos if isinstance(contents, ImageSet) else OwnTable)(contents=Shared(contents))
+    return Data(source=source).changed(**settings)
+
+
+def own_project(contents, **settings):
+    return Project(data=own_data(contents, **settings))
