@@ -8,9 +8,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-import numpy as np
-
 from core.atomic_write import replacing
+from core.data.tables.table import shortest
 from core.i18n import current_language
 
 Cell = str | float | None
@@ -46,7 +45,4 @@ def _number(value: float | None, mark: str) -> str:
         return ""
     if value == int(value) and abs(value) < 1e15:
         return str(int(value))
-    # A float32 5.1 is written as 5.1, and not as 5.099999904632568.
-    is_long = float(f"{value:.15g}") != float(value)
-    is_single = is_long and abs(value) < 1e38 and float(np.float32(value)) == value
-    return str(np.float32(value) if is_single else value).replace(".", mark)
+    return str(shortest(value)).replace(".", mark)

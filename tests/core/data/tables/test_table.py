@@ -7,6 +7,7 @@ import pytest
 from core.data.tables.spreadsheet import write_csv
 from core.data.tables.table import layout
 from core.data.tables.table_reader import read_pasted, read_table
+from core.samples.wording import cell_text
 
 
 def test_long_numbers_stay_different_classes():
@@ -29,3 +30,7 @@ def test_a_file_name_that_is_not_text_becomes_one_that_can_be_saved(tmp_path):
     except (UnicodeError, OSError):
         pytest.skip("This system allows no such name.")
     assert msgspec.json.encode(read_table(path).name) == b'"pre?os.csv"'
+
+
+def test_a_number_that_the_network_got_is_shown_as_it_was_typed():
+    assert cell_text(float(np.float32(5.1))) == cell_text(5.1) == "5.1"
