@@ -94,7 +94,7 @@ def _new_run(work: Work, project: Project, resume: bool) -> Run:
             raise Problem(
                 _("There is nothing to continue."), _("It takes a project saved with trained weights.")
             )
-        run = work.run.child(run.project, work.run.epoch, work.run.checkpoint)
+        run = work.run.child(run.project, work.run.kept_epoch, work.run.checkpoint)
     return replace(run, number=1 + max((other.number for other in work.runs), default=0))
 
 

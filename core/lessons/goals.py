@@ -100,7 +100,8 @@ def _score(part: str, name: str, evidence: Evidence) -> float | None:
     run = evidence.run
     if not (run and run.history):
         return None
-    value: float | None = getattr(run.history[-1].train if part == "train" else run.validation, name)
+    final = run.kept or run.history[-1]
+    value: float | None = getattr(final.train if part == "train" else run.validation, name)
     return value
 
 

@@ -31,21 +31,17 @@ def advice(run: Run, guessing: float) -> Advice | None:
         return _perceptron(run) if finished else None
     if _jumps_about(train):
         return Advice("rate-too-high", _("The loss jumps up and down: the learning rate is too high."))
-    if finished and run.project.task.is_guessing(run.history[-1].validation.metric, guessing):
+    final = run.kept or run.history[-1]
+    if finished and run.project.task.is_guessing(final.validation.metric, guessing):
         if run.rate >= (_HIGH_SGD_RATE if run.project.training.optimizer == "SGD" else _HIGH_RATE):
             return Advice(
                 "rate-too-high", _("No better than guessing: the learning rate is probably too high.")
             )
         text = _("No better than guessing. Try another learning rate, scaling, or a hidden layer with ReLU.")
         return Advice("guessing", text)
-    if finished and run.project.training.patience:
-        own = [point for point in run.history if point.epoch > run.first_epoch] or run.history
-        kept = min(own, key=lambda point: point.validation.loss)
-        if kept is not run.history[-1]:
-            text = _(
-                "Early stopping kept the weights of epoch {epoch}, where the validation loss was lowest."
-            )
-            return Advice("stopped-early", text.format(epoch=number(kept.epoch, ",.0f")))
+    if run.kept:
+        text = _("Early stopping kept the weights of epoch {epoch}, where the validation loss was lowest.")
+        return Advice("stopped-early", text.format(epoch=number(run.kept_epoch, ",.0f")))
     best = int(validation.argmin())
     risen = validation[-tail:].mean() > 1.15 * validation[best] + 0.01
     fallen = train[-tail:].mean() < 0.9 * train[best]

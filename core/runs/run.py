@@ -108,9 +108,31 @@ class Run(msgspec.Struct, frozen=True, kw_only=True, eq=False):
         return changed[-1] if changed else self.project.training.learning_rate
 
     @property
+    def kept(self) -> Point | None:
+        """The earlier point whose weights early stopping went back to. None if it kept its last weights."""
+        training = self.project.training
+        if self.state != "finished" or not training.patience:
+            return None
+        own = [point for point in self.history if point.epoch > self.first_epoch]
+        if not own or (training.optimizer == "Perceptron" and own[-1].train.accuracy == 1):
+            return None
+        best = min(own, key=lambda point: point.validation.loss)
+        return None if best is own[-1] else best
+
+    @property
+    def kept_epoch(self) -> float:
+        """The epoch that its weights are from."""
+        return self.kept.epoch if self.kept else self.epoch
+
+    @property
+    def final(self) -> Point | None:
+        """The point on the curves that belongs to its weights."""
+        return self.kept or self.latest
+
+    @property
     def validation(self) -> Score | None:
-        """The score of its final weights if that is known yet, or else the end of its curve."""
-        return self.scores.get("validation") or (self.latest.validation if self.latest else None)
+        """The score of its weights: as measured afterwards if that is known yet, or else from its curve."""
+        return self.scores.get("validation") or (self.final.validation if self.final else None)
 
     @property
     def latest(self) -> Point | None:

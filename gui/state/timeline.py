@@ -39,8 +39,9 @@ class Timeline(QObject):
     @property
     def epoch(self) -> float:
         """The epoch that `weights` are from."""
-        shown = self.moment or self._runs.shown
-        return shown.epoch if shown else 0.0
+        if self.moment:
+            return self.moment.epoch
+        return self._runs.shown.kept_epoch if self._runs.shown else 0.0
 
     @property
     def weights(self) -> Weights | None:
