@@ -61,17 +61,21 @@ def keeping(project: Project, weights: TrainedWeights | None) -> Project:
 
 
 def with_locked_weights(edited: Project, before: Project, weights: TrainedWeights | None) -> Project:
-    """A layer that was locked by this edit keeps the `weights` that it has now, from here on."""
-    is_newly_locked = bool(_locked_ids(edited) - _locked_ids(before))
-    has_own_start = edited.keeps_weights or edited.start not in (None, before.start)
-    if is_newly_locked and weights and not has_own_start:
-        taken = replace(edited, start=Shared(weights))
-        kept = kept_stages(taken)
-        if kept and all(
-            stage in kept for stage in kept_stages(edited) if stage.layer.id in _locked_ids(before)
-        ):
+    """A layer that this edit locks keeps the `weights` that it has now, from here on."""
+    newly_locked = _locked_ids(edited) - _locked_ids(before)
+    kept = _kept_ids(edited)
+    brings_own_start = edited.start not in (None, before.start)
+    is_provided_for = edited.keeps_weights and newly_locked <= kept
+    if newly_locked and weights and not (brings_own_start or is_provided_for):
+        taken = replace(edited, start=Shared(weights), keeps_weights=edited.keeps_weights and bool(kept))
+        # It must gain a layer's weights, and lose none of those that were locked already.
+        if newly_locked & _kept_ids(taken) and kept & _locked_ids(before) <= _kept_ids(taken):
             return taken
     return _without_unused_start(edited)
+
+
+def _kept_ids(project: Project) -> set[int]:
+    return {stage.layer.id for stage in kept_stages(project)}
 
 
 def _locked_ids(project: Project) -> set[int]:

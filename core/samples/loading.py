@@ -8,7 +8,7 @@ import numpy as np
 from core.arrays import Rows
 from core.data.sources.source import Samples
 from core.data.splits import Splits, strata_of, subsample
-from core.i18n import _
+from core.i18n import _, number
 from core.problems import Problem
 from core.project.project import Project
 
@@ -23,10 +23,7 @@ def split_samples(project: Project) -> Samples:
     samples = project.source.load(data, project.drawings, shuffler)
     train, validation, test = samples.splits
     if not (len(train) and len(validation) and len(test)):
-        raise Problem(
-            _("There are too few samples to split."),
-            _("The validation or test part would be empty. Add samples, or raise its share."),
-        )
+        raise Problem(_("There are too few samples to split."), _why_too_few(samples))
     if 0 < data.limit < len(train):
         train = _cut_to_limit(samples, data.limit, shuffler)
     if samples.mixed_in is not None:
@@ -39,3 +36,14 @@ def _cut_to_limit(samples: Samples, limit: int, shuffler: np.random.Generator) -
     if samples.is_chronological:
         return samples.splits.train[-limit:]
     return subsample(samples.splits.train, strata_of(samples.labels), limit, shuffler)
+
+
+def _why_too_few(samples: Samples) -> str:
+    groups = len(np.unique(samples.identity.groups))
+    if groups == len(samples.labels):
+        return _("The validation or test part would be empty. Add samples, or raise its share.")
+    cause = _(
+        "Copies, bursts and rows of one subject count as one, which leaves {groups} of {samples}. "
+        "Add samples that are really different."
+    )
+    return cause.format(groups=number(groups), samples=number(len(samples.labels)))

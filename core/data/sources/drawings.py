@@ -18,8 +18,6 @@ from core.problems import Problem
 _MNIST = PictureSet(name="mnist")
 # Mixed with MNIST, this share of the drawings is kept out.
 _KEPT_OUT = 1 / 3
-# One each for training, validation and test.
-_FEWEST_WRITERS = 3
 
 
 class DrawnDigits(BaseSource, frozen=True, kw_only=True):
@@ -52,17 +50,18 @@ class DrawnDigits(BaseSource, frozen=True, kw_only=True):
     def load(self, settings: SplitSettings, drawings: Drawings, shuffler: Generator) -> Samples:
         pictures, labels, identity = _drawn(drawings)
         writers = {drawing.writer for drawing in drawings}
-        if settings.split == "random" or len(writers) < _FEWEST_WRITERS:
+        if settings.split == "random" or len(writers) == 1:
             splits = _in_turn(labels, settings.validation, settings.test, settings.split)
             method = N_("The drawings take turns, in the order collected.")
             return Samples(pictures, labels, identity, splits, method, is_shuffled=True)
         keys = np.array([_writer_key(drawing.writer) for drawing in drawings])
         identity = Identity(np.column_stack([identity.fingerprints, keys]), merged_groups(keys))
-        # Writers are not of one class, so they are all one stratum.
-        order = np.arange(len(labels))
-        splits = grouped_split(
-            np.zeros_like(labels), identity.groups, order, settings.validation, settings.test
-        )
+        if len(writers) == 2:
+            method = N_("One writer’s drawings train, and the other’s validate and test.")
+            return Samples(pictures, labels, identity, _one_against_other(labels, identity.groups), method)
+        # A writer is of no one class, so they are all one stratum.
+        strata, order = np.zeros_like(labels), np.arange(len(labels))
+        splits = grouped_split(strata, identity.groups, order, settings.validation, settings.test)
         method = N_("Each writer’s drawings stay in one part.")
         return Samples(pictures, labels, identity, splits, method, is_shuffled=True)
 
@@ -125,6 +124,13 @@ def _drawn(drawings: Drawings) -> tuple[Array, Rows, Identity]:
         )
     identity = Identity(drawing_fingerprints(drawings)[:, None], np.arange(len(drawings)))
     return pictures_of(drawings), np.array([drawing.label for drawing in drawings]), identity
+
+
+def _one_against_other(labels: Rows, writers: Rows) -> Splits:
+    is_training = writers == np.bincount(writers).argmax()
+    others = np.flatnonzero(~is_training)
+    by_digit = others[np.argsort(labels[others], kind="stable")]
+    return Splits(np.flatnonzero(is_training), by_digit[0::2], by_digit[1::2])
 
 
 def _in_turn(labels: Rows, validation: float, test: float, split: str) -> Splits:

@@ -156,3 +156,9 @@ def test_weights_from_other_data_are_taken_as_given_in_every_fold(spiral):
 def test_weights_that_were_not_trained_here_are_not_replaced_by_random_ones():
     with pytest.raises(Problem, match="cannot be repeated"):
         experiments.cross_validate(as_if_trained(example("iris").project), 3, "CPU", quiet)
+
+
+def test_a_lock_takes_the_weights_on_screen_where_those_to_start_from_do_not_fit(spiral):
+    unfit = as_if_trained(example("iris").project).checkpoint.as_trained(example("iris").project)
+    project = locked(keeping(spiral.project, unfit), spiral, 0)
+    assert project.start.value.variables is spiral.checkpoint.variables and not project.keeps_weights

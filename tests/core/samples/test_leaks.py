@@ -10,8 +10,9 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from core.data.handwriting.strokes import Drawing
 from core.data.identity import Seen
 from core.data.images.image_set import ImageSet
+from core.problems import Problem
 from core.project.project import Project
-from core.samples.dataset import load
+from core.samples.dataset import SPLITS, load
 from core.samples.folds import folds
 from core.samples.wording import split_method_text
 from tests.own_data import own_project
@@ -92,15 +93,32 @@ def test_a_truth_table_is_learned_whole():
     assert looked_up(load(own_project("p,q,class\n" + "0,0,a\n0,1,b\n1,0,b\n1,1,a\n" * 10))) == 1
 
 
-def test_a_writer_stays_in_one_split():
+@pytest.mark.parametrize("count", [2, 3, 7])
+def test_no_writer_that_trains_is_scored(count):
     drawings = tuple(
-        Drawing(label=n % 10, writer=f"w{n % 7}", strokes=(((0, 0), (n, 40), (30, 9)),)) for n in range(70)
+        Drawing(label=n % 10, writer=f"w{n % count}", strokes=(((0, 0), (n, 40), (30, 9)),))
+        for n in range(70)
     )
     dataset = load(Project(drawings=drawings).with_source("drawings"))
-    writers = [
-        {drawings[row].writer for row in rows} for rows in (dataset.train, dataset.validation, dataset.test)
-    ]
-    assert sum(map(len, writers)) == 7 and all(writers)
+    train, validation, test = ({drawings[row].writer for row in dataset.rows(split)} for split in SPLITS)
+    assert validation and test and not train & (validation | test) and len(train | validation | test) == count
+
+
+def test_data_that_is_all_copies_says_so():
+    with pytest.raises(Problem, match="leaves 2 of 40"):
+        pixels, rows = np.random.default_rng(0).integers(0, 256, (2, 16, 16, 3), np.uint8), np.arange(40) % 2
+        load(
+            own_project(
+                ImageSet(
+                    name="",
+                    classes=("a", "b"),
+                    pixels=pixels[rows],
+                    labels=rows,
+                    original=rows,
+                    split=rows * 0,
+                )
+            )
+        )
 
 
 @pytest.mark.parametrize("seed", range(20))
