@@ -4,10 +4,14 @@ import argparse
 import time
 from pathlib import Path
 
+import numpy as np
 from msgspec.structs import replace
 
 import resources
 from core.data.handwriting.strokes import read_strokes
+from core.data.identity import Seen
+from core.data.sources.drawings import drawing_fingerprints
+from core.data.sources.source import Drawings
 from core.engine.trainer import Trainer
 from core.files import project_file
 from core.jobs import digit_reader
@@ -58,7 +62,7 @@ def recipe(epochs: int) -> Project:
     return project
 
 
-def train(project: Project, samples: Dataset) -> Run:
+def train(project: Project, samples: Dataset, drawings: Drawings) -> Run:
     began = time.perf_counter()
     trainer, recording = Trainer(project, samples), Recording(Run(project=project))
     while not trainer.done:
@@ -71,7 +75,13 @@ def train(project: Project, samples: Dataset) -> Run:
             )
     # The optimizer's memory would triple the size of the file, and the app cannot repeat this training.
     recording.set_checkpoint(
-        replace(trainer.checkpoint(), slots={}, provenance=Provenance(seen=load(project).seen))
+        replace(
+            trainer.checkpoint(),
+            slots={},
+            provenance=Provenance(
+                seen=load(project).seen | Seen(fingerprints=np.unique(drawing_fingerprints(drawings)))
+            ),
+        )
     )
     run = recording.as_run("finished")
     last = run.history[-1]
@@ -88,7 +98,7 @@ def main() -> None:
     options = parser.parse_args()
     project = recipe(options.epochs)
     drawings, _held_out = by_writer(read_strokes(options.pen))
-    run = train(project, training_set(project, drawings, options.share))
+    run = train(project, training_set(project, drawings, options.share), drawings)
     project_file.save(options.out, project_file.Work(project, (run,), run))
 
 

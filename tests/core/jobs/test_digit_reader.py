@@ -101,3 +101,14 @@ def test_the_recipe_adds_to_the_training_part_only():
     assert set(made.train) == {*mnist.train, *range(70_000, 70_000 + 310)}
     assert set(made.labels[70_000:]) == set(range(-1, 10))
     assert made.inputs[70_000:].any(axis=(1, 2, 3)).all()
+
+
+def test_it_knows_which_pen_digits_it_trained_on():
+    if not PEN_DIGITS.exists():
+        pytest.skip("the sample files are not beside this checkout")
+    taught, held_out = samples.by_writer(read_strokes(PEN_DIGITS))
+    seen = digit_reader.shipped()[1].checkpoint.provenance.seen
+    assert (
+        seen.holds(drawing_fingerprints(taught)).all()
+        and not seen.holds(drawing_fingerprints(held_out)).any()
+    )
