@@ -199,7 +199,22 @@ def memory(app: "Driver") -> Figures:
     return found | {"growth over 200 rounds, after one of each network, MB": used[-1] - used[9]}
 
 
-ROWS = {row.__name__: row for row in (launch, stalls, controls, pen, boundary, full_speed, memory)}
+def networks(app: "Driver") -> Figures:
+    import psutil
+    from benchmarks.training import different_networks
+
+    app.lab.training.set_pace(0.0)
+    ready(app, "spiral")
+    used = []
+    for project in different_networks(120):
+        app.document.edit(project, "")
+        app.settle()
+        app.train()
+        used.append(psutil.Process().memory_info().rss / 1e6)
+    return {"each of 120 different networks, after the first 50, MB": (used[-1] - used[49]) / 70}
+
+
+ROWS = {row.__name__: row for row in (launch, stalls, controls, pen, boundary, full_speed, memory, networks)}
 
 
 def measure_here(row: str) -> None:

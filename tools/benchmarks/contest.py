@@ -15,7 +15,7 @@ import numpy as np
 
 from core.project.project import Project
 from core.project.stages import loss_name
-from core.samples.dataset import PARTS, load
+from core.samples.dataset import SPLITS, load
 
 HERE = Path(__file__).resolve().parent
 PEERS = {
@@ -93,7 +93,7 @@ class Contest:
         """The prepared data and a description of the network, which need nothing of LayerLab's to read."""
         dataset, path = load(project), self.folder / f"job{number}.npz"
         arrays: dict[str, Any] = {}
-        for part in PARTS:
+        for part in SPLITS:
             arrays[f"x_{part}"] = dataset.preparation.apply(dataset.inputs[dataset.rows(part)])
             arrays[f"y_{part}"] = dataset.labels[dataset.rows(part)]
         job = {

@@ -8,7 +8,7 @@ from core.data.images.image_set import ImageSet
 from core.data.shared import Shared
 from core.data.sources.photos import OwnPhotos
 from core.project import layers
-from core.project.checks import blocking, output_layer
+from core.project.checks import blocking
 from core.project.data import Data
 from core.project.project import Project
 
@@ -47,7 +47,7 @@ def _stack(empty: Project, rng: random.Random) -> Project:
                 layers.Dense(units=rng.choice((16, 64, 128, 256)), activation=rng.choice(_ACTIVATIONS))
             )
             stack += rng.choice(([], [], [layers.Dropout()], [layers.BatchNormalization()]))
-        for layer in (*stack, output_layer(project)):
+        for layer in (*stack, project.task.output_layer()):
             project = project.append(layer)
         if not blocking(project):
             return project
