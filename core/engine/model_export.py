@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from core.data.preparation import Preparation
 from core.engine.build import built_layer, layer_seed
 from core.engine.libraries import keras
+from core.engine.older_keras import for_older_keras
 from core.files.keras.model_file import WEIGHTS_MEMBER
 from core.files.keras.model_note import NOTE, STEEP, note_text
 from core.project.project import Project
@@ -62,7 +63,7 @@ def write_model(file: BinaryIO, project: Project, checkpoint: Checkpoint | None,
     """`to` is "keras", "h5", "weights" or "json"."""
     model, note = plain_model(project, checkpoint), note_text(project, checkpoint)
     if to == "json":
-        described = json.loads(model.to_json()) | {NOTE: json.loads(note)}
+        described = json.loads(for_older_keras(model.to_json())) | {NOTE: json.loads(note)}
         file.write(json.dumps(described, indent=1).encode())
         return
     # Keras writes only to a path, and picks the format by its suffix.
@@ -75,12 +76,17 @@ def write_model(file: BinaryIO, project: Project, checkpoint: Checkpoint | None,
         with zipfile.ZipFile(path) as saved, zipfile.ZipFile(file, "w") as archive:
             for name in saved.namelist():
                 stored = saved.read(name)
-                noted = _noted(stored, note) if name == WEIGHTS_MEMBER else stored
-                archive.writestr(name, noted)
+                if name == WEIGHTS_MEMBER:
+                    stored = _noted(stored, note)
+                elif name == "config.json":
+                    stored = for_older_keras(stored).encode()
+                archive.writestr(name, stored)
 
 
 def _noted(stored: bytes, note: str) -> bytes:
     buffer = io.BytesIO(stored)
     with h5py.File(buffer, "r+") as file:
         file.attrs[NOTE] = note
+        if "model_config" in file.attrs:
+            file.attrs["model_config"] = for_older_keras(file.attrs["model_config"])
     return buffer.getvalue()

@@ -6,7 +6,9 @@ import math
 import re
 import zipfile
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 from typing import IO, Any
 
 import h5py  # type: ignore[import-untyped]
@@ -25,7 +27,9 @@ _MOST_LINKS = 20_000
 # Any other filter would make HDF5 look for a plug-in.
 _FILTERS = {h5py.h5z.FILTER_DEFLATE, h5py.h5z.FILTER_SHUFFLE, h5py.h5z.FILTER_FLETCHER32}
 # TensorFlow 2.12 and 2.13 used the longer name, and on Windows they wrote backslashes.
-_VARIABLE = re.compile(r"(?:layers|_layer_checkpoint_dependencies)/(.+?)(?:_(\d+))?/vars/(\d+)")
+_VARIABLE = re.compile(
+    r"(?:layers|_layer_checkpoint_dependencies)/(?P<kind>[^/]+?)(?:_(?P<turn>\d+))?(?P<inner>/.+)?/vars/(?P<place>\d+)"
+)
 # What a cut, edited or foreign file raises on its way through zipfile, json, h5py and our own reading.
 DAMAGE = (
     zipfile.BadZipFile,
@@ -51,6 +55,16 @@ class StoredLayer:
     # The layer's class in lower case, or "" where the file only gives the order of the layers.
     kind: str
     arrays: list[Array]
+    # Where the file sorts them by the alphabet: the name of the inner layer that holds each array.
+    holders: list[str] = field(default_factory=list)
+
+    def in_order(self, paths: Iterable[str]) -> list[Array]:
+        """Its arrays in the order of the weights at `paths`, such as "query/kernel"."""
+        wanted = [PurePosixPath(path).parent.name for path in paths]
+        if not self.holders or not set(self.holders) <= set(wanted):
+            return self.arrays
+        pairs = sorted(zip(self.holders, self.arrays, strict=True), key=lambda pair: wanted.index(pair[0]))
+        return [array for _holder, array in pairs]
 
 
 @dataclass
@@ -62,12 +76,12 @@ class ModelFile:
     weights: list[StoredLayer] | None = None
     note: Note | None = None
 
-    def take(self, kind: str) -> list[Array]:
+    def take(self, kind: str, paths: Iterable[str] = ()) -> list[Array]:
         """Remove and give the weights of the next layer of this kind."""
         layers = self.weights or []
         for place, stored in enumerate(layers):
             if stored.kind in ("", kind.lower()):
-                return layers.pop(place).arrays
+                return layers.pop(place).in_order(paths)
         return []
 
 
@@ -160,7 +174,7 @@ def _stored(kind: str, datasets: list[Any]) -> list[StoredLayer]:
         arrays = [np.asarray(dataset[()], np.float32) for dataset in datasets]
     if not all(np.isfinite(array).all() for array in arrays):
         raise Refused(_("Some of its weights are not numbers, as happens when the loss explodes."))
-    return [StoredLayer(kind, arrays)]
+    return [StoredLayer(kind, arrays, [str(dataset.parent.attrs.get("name", "")) for dataset in datasets])]
 
 
 def _listed_layers(group: Any, datasets: dict[str, Any]) -> list[StoredLayer]:
@@ -181,11 +195,15 @@ def _listed_layers(group: Any, datasets: dict[str, Any]) -> list[StoredLayer]:
 
 def _numbered_layers(datasets: dict[str, Any]) -> list[StoredLayer]:
     """The newer layout, in which the layers of each class are numbered: dense, dense_1, dense_2."""
-    found: dict[tuple[int, str], dict[int, Any]] = {}
+    found: dict[tuple[int, str], dict[tuple[str, int], Any]] = {}
     for name, dataset in datasets.items():
         if match := _VARIABLE.fullmatch(name.replace("\\", "/")):
-            kind, turn, place = match.groups("0")
-            found.setdefault((int(turn), kind.replace("_", "")), {})[int(place)] = dataset
+            kind, inner = match["kind"], match["inner"] or ""
+            # A layer that takes its input twice sits in a small model of its own.
+            if kind == "functional" and inner.startswith("/layers/"):
+                kind = inner.split("/")[2]
+            own = found.setdefault((int(match["turn"] or 0), kind.replace("_", "")), {})
+            own[inner, int(match["place"])] = dataset
     return [
         layer
         for (_turn, kind), own in sorted(found.items())

@@ -158,7 +158,7 @@ def _variables(stored: ModelFile, project: Project) -> dict[str, Array]:
     variables: dict[str, Array] = {}
     for position, stage in enumerate(stages(project), 1):
         wanted = stage.variable_shapes
-        arrays = stored.take(stage.layer.kind) if wanted else []
+        arrays = stored.take(stage.layer.kind, wanted) if wanted else []
         found = [array.shape for array in arrays]
         if found != list(wanted.values()):
             cause = _("Layer {position}, {kind}, needs weights of {wanted}, and the file has {found}.")

@@ -190,6 +190,8 @@ class NetworkPart(Part):
                 "Click a layer or a neuron to open it. Solid blue lines are positive weights, "
                 "dashed orange ones negative, and thicker is larger."
             )
+            if not all(look.arithmetic(depth) for depth in range(1, look.last + 1)):
+                said += " " + _("A layer with no lines going in is still connected: its sums are not drawn.")
             self.say(
                 said + " " + _("Drag a line up or down to change its weight.") if self._map.editable else said
             )
