@@ -115,7 +115,13 @@ def train(options: Namespace) -> None:
     require_trainable(project)
     startup.load()
     with tqdm(total=100, bar_format="{l_bar}{bar}| {elapsed}<{remaining}", disable=None) as bar:
-        run = training.train(run, data, options.device, lambda share: bar.update(int(100 * share) - bar.n))
+        run = training.train(
+            run,
+            data,
+            options.device,
+            lambda share: bar.update(int(100 * share) - bar.n),
+            warn=lambda why: bar.write(why, sys.stderr),
+        )
     run = replace(run, scores=training.scores(run, data, dataset.SPLITS))
     if options.out:
         project_file.save(options.out, Work(project, (*work.runs, run), run))

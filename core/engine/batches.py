@@ -36,17 +36,18 @@ class Batches:
         self._earlier_steps = earlier_steps
         self.per_epoch = math.ceil(len(dataset.train) / recipe.batch_size)
         self.total_steps = self.per_epoch * training.epochs
-        self._order = dataset.train
+        self._order, self._ordered_epoch = dataset.train, -1
         inline = np.resize(dataset.validation, recipe.inline_validation_rows)
         self._validation = dataset.preparation.apply(dataset.inputs[inline])
         self._scaling = np.array([dataset.preparation.offset, dataset.preparation.factor], np.float32)
 
     def rows(self, step: int, steps: int) -> Array:
-        """The dataset's rows for `steps` steps of one epoch. Ask for the steps in order."""
-        first = step % self.per_epoch * self._recipe.batch_size
-        if first == 0 and self._training.optimizer != "Perceptron":
-            shuffler = np.random.default_rng([self._training.seed, self._earlier_steps + step])
-            self._order = shuffler.permutation(self._dataset.train)
+        """The dataset's rows for `steps` steps of one epoch."""
+        epoch, in_epoch = divmod(step, self.per_epoch)
+        if epoch != self._ordered_epoch and self._training.optimizer != "Perceptron":
+            shuffler = np.random.default_rng([self._training.seed, self._earlier_steps + step - in_epoch])
+            self._order, self._ordered_epoch = shuffler.permutation(self._dataset.train), epoch
+        first = in_epoch * self._recipe.batch_size
         return self._order[first : first + steps * self._recipe.batch_size]
 
     def feed(self, step: int, rows: Array, rate: float) -> Feed:

@@ -55,7 +55,7 @@ def recipe_for(project: Project, dataset: Dataset, device: str) -> Recipe:
     training, stages = project.training, architecture(project)
     by_rule = training.optimizer == "Perceptron"
     options = {"SGD": {"momentum": training.momentum}, "AdamW": {"weight_decay": training.weight_decay}}
-    batch_size = 1 if by_rule else min(training.batch_size, _room_for(len(dataset.train)))
+    batch_size = batch_size_for(project, dataset)
     steps = _room_for(max(_FEWEST_STEPS, math.ceil(len(dataset.train) / batch_size)))
     augmented = training.augmentation.active and len(stages[0].input) == 3
     fast = shortcuts.serve(stages, device)
@@ -81,6 +81,12 @@ def recipe_for(project: Project, dataset: Dataset, device: str) -> Recipe:
         bfloat16=may_round and batch_size * _deep_multiplications(stages) >= _WORTH_BFLOAT16,
         shards=_shards(stages, batch_size) if device == "CPU" and is_divisible and not xla else 1,
     )
+
+
+def batch_size_for(project: Project, dataset: Dataset) -> int:
+    if project.training.optimizer == "Perceptron":
+        return 1
+    return min(project.training.batch_size, _room_for(len(dataset.train)))
 
 
 def _room_for(rows: int) -> int:

@@ -2,8 +2,10 @@
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -11,9 +13,11 @@ from core.arrays import Array, Floats
 from core.engine import devices
 from core.engine.batches import Batches
 from core.engine.build import initial_variables
+from core.engine.early_stopping import EarlyStopping
+from core.engine.libraries import tf
 from core.engine.loop import LoopState, loop_for
 from core.engine.predictor import Between, Evaluator
-from core.engine.recipe import recipe_for
+from core.engine.recipe import batch_size_for, recipe_for
 from core.engine.startup import return_freed_memory
 from core.i18n import _
 from core.problems import Problem
@@ -25,6 +29,7 @@ from core.runs.leg_recorder import LegRecorder
 from core.runs.run import Point
 from core.samples.dataset import Dataset
 
+T = TypeVar("T")
 SLICE_SECONDS = 0.05
 # A batch whose loss is this many times the first one's (or 1, if that is more) has exploded.
 _EXPLOSION = 1e4
@@ -40,74 +45,137 @@ class Slice:
     ended: tuple[Point, ...]
 
 
+class Position(NamedTuple):
+    """A run after `step` of its steps."""
+
+    step: int
+    state: LoopState
+    # This epoch so far: the loop's sums, and the rows seen (all of them, and those that the metric counts).
+    sums: Array
+    counts: Array
+
+
 class Trainer:
-    """With `start`, it carries on from those weights, in a fresh epoch and with a fresh schedule."""
+    """With `start`, it carries on from those weights, in a fresh epoch and with a fresh schedule.
+
+    With `finishing` too, it takes up the run of `project` that `start` interrupted, at the step where it was.
+    """
 
     def __init__(
-        self, project: Project, dataset: Dataset, device: str = "auto", start: Checkpoint | None = None
+        self,
+        project: Project,
+        dataset: Dataset,
+        device: str = "auto",
+        start: Checkpoint | None = None,
+        finishing: bool = False,
     ) -> None:
         require_trainable(project)
         self._project, self.dataset = project, dataset
-        self._earlier_steps = start.step if start else 0
         self._legs = LegRecorder(project, dataset, start)
-        self.device = devices.choose(project, device)
-        recipe = recipe_for(project, dataset, self.device)
-        self._batches = Batches(dataset, project.training, recipe, self._earlier_steps)
-        self.steps_per_epoch, self.total_steps = self._batches.per_epoch, self._batches.total_steps
-        self.step = 0
+        self._stopping = EarlyStopping(project.training.patience)
         self.rate = project.training.learning_rate
         self.done = self.stopped_early = False
+        self.device = devices.choose(project, device)
+        # Why it trains on the CPU in place of the GPU; empty if it does not.
+        self.fallback = ""
+        self.steps_per_epoch = math.ceil(len(dataset.train) / batch_size_for(project, dataset))
+        self.total_steps = self.steps_per_epoch * project.training.epochs
+        step = round(start.epochs_into_plan * self.steps_per_epoch) if start and finishing else 0
+        self._earlier_steps = start.step - step if start else 0
+        if self.device != "CPU" and (trouble := devices.start_gpu(self.device)):
+            self._leave_gpu(trouble)
+        else:
+            self._on_device(self._trace)
         variables = initial_variables(project, start.variables if start else None)
         slots = start.slots if start and start.optimizer == project.training.optimizer else {}
-        with devices.explaining_memory(self.device):
-            self._loop, self._evaluator = (
-                loop_for(recipe),
-                Evaluator(project, dataset.preparation, self.device),
-            )
-            weights = self._loop.network.pack(project, variables)
-            self._state = LoopState(weights, self._loop.pack_slots(project, slots))
-        # This epoch so far: the loop's sums, and the rows seen (all of them, and those with a class).
-        self._sums, self._counts = np.zeros(3), np.zeros(2)
+        state = LoopState(self._loop.network.pack(project, variables), self._loop.pack_slots(project, slots))
+        self._now = Position(step, state, np.zeros(3), np.zeros(2))
         # Both are learned from the first step, which therefore has a call to itself.
         self._step_seconds, self._highest_loss = math.inf, math.inf
-        self._best_loss, self._best_epoch, self._best_weights = math.inf, 0, weights
+        if start and step:
+            self._take_up(start.progress)
+        # A step's loss judges the weights before it. So the newest weights are never known to be sound.
+        self._sound = self._now
+        self._failure: Problem | None = None
+
+    def _take_up(self, progress: dict[str, Array]) -> None:
+        """Without `progress`, this epoch's training score and early stopping count from here."""
+        self.rate = self._legs.reopen()
+        self._stopping.best_epoch = self.step // self.steps_per_epoch
+        if progress:
+            self._now = self._now._replace(sums=progress["sums"], counts=progress["counts"])
+            self._highest_loss = float(progress["highest_loss"])
+            self._stopping.restore(progress)
+
+    def _trace(self) -> None:
+        recipe = recipe_for(self._project, self.dataset, self.device)
+        self._batches = Batches(self.dataset, self._project.training, recipe, self._earlier_steps)
+        self._loop = loop_for(recipe)
+        self._evaluator = Evaluator(self._project, self.dataset.preparation, self.device)
+
+    def _on_device(self, work: Callable[[], T]) -> T:
+        """The state lives in the computer's own memory, so work that a GPU fails at can be done again."""
+        with devices.explaining_memory():
+            try:
+                return work()
+            except tf.errors.OpError as error:
+                if self.device == "CPU":
+                    raise
+                self._leave_gpu(devices.why_it_failed(error))
+                return work()
+
+    def _leave_gpu(self, why: str) -> None:
+        said = _("{device} failed, so training uses the CPU. {why}")
+        self.device, self.fallback = "CPU", said.format(device=self.device, why=why)
+        self._on_device(self._trace)
+
+    @property
+    def step(self) -> int:
+        return self._now.step
 
     def advance(self, most: int | None = None, between: Between = None) -> Slice:
-        """About 50 ms of work, and at most `most` steps. A long validation calls `between` now and then."""
+        """About 50 ms of work, and at most `most` steps. A long validation calls `between` now and then.
+
+        After a Problem, `checkpoint` gives the last weights that are known to be sound.
+        """
+        if self._failure:
+            raise self._failure
         deadline = time.perf_counter() + SLICE_SECONDS
         last = self.total_steps if most is None else self.step + most
         ended, seen = [], np.zeros(4)
-        with devices.explaining_memory(self.device):
+        try:
             while not self.done and self.step < last:
                 in_epoch = self.steps_per_epoch - self.step % self.steps_per_epoch
                 in_time = max(1, round((deadline - time.perf_counter()) / self._step_seconds))
-                added, read = self._train(
-                    min(in_epoch, in_time, last - self.step, self._loop.recipe.capacity)
-                )
+                added, read = self._on_device(partial(self._train, min(in_epoch, in_time, last - self.step)))
                 seen += added
                 if self.step % self.steps_per_epoch == 0:
                     ended.append(self._end_epoch(self._validate(read, between)))
                 # A call has a fixed cost, which the last quarter of a slice is too short to repay.
                 if time.perf_counter() + max(self._step_seconds, SLICE_SECONDS / 4) > deadline:
                     break
+        except Problem as problem:
+            self._now, self._failure = self._sound, problem
+            # The epochs that ended well go to the caller first, and the next call raises.
+            if not ended:
+                raise
         return Slice(self.step / self.steps_per_epoch, self._mean(*seen), tuple(ended))
 
     def _train(self, steps: int) -> tuple[Array, Sequence[Array]]:
-        began, dataset = time.perf_counter(), self.dataset
+        began, dataset, before = time.perf_counter(), self.dataset, self._now
+        steps = min(steps, self._loop.recipe.capacity)
         self._legs.note_rate(self.step / self.steps_per_epoch, self.rate)
         rows = self._batches.rows(self.step, steps)
         feed = self._batches.feed(self.step, rows, self.rate)
-        state, sums, read = self._loop.run(self._state, self._sums, feed)
+        state, sums, read = self._loop.run(before.state, before.sums, feed)
         loss, metric, highest = sums.tolist()
         if not math.isfinite(loss) or highest > self._highest_loss:
             raise _diverged()
-        if self.step == 0:
+        if self._highest_loss == math.inf:
             self._highest_loss = _EXPLOSION * max(1, highest)
         known = dataset.task.counted(dataset.labels[rows])
-        added = np.array([loss - self._sums[0], metric - self._sums[1], len(rows), known])
-        self._state, self._sums = state, sums
-        self._counts += added[2:]
-        self.step += steps
+        added = np.array([loss - before.sums[0], metric - before.sums[1], len(rows), known])
+        self._sound, self._now = before, Position(self.step + steps, state, sums, before.counts + added[2:])
         self._step_seconds = (time.perf_counter() - began) / steps
         return added, read
 
@@ -126,39 +194,42 @@ class Trainer:
         if not math.isfinite(validation.loss):
             raise _diverged()
         epoch, training = self.step // self.steps_per_epoch, self._project.training
-        train = self._mean(*self._sums[:2], *self._counts)
-        self._sums, self._counts = np.zeros(3), np.zeros(2)
-        if training.patience and validation.loss < self._best_loss:
-            self._best_loss, self._best_epoch, self._best_weights = (
-                validation.loss,
-                epoch,
-                self._state.weights,
-            )
-        self.stopped_early = 0 < training.patience <= epoch - self._best_epoch
+        train = self._mean(*self._now.sums[:2], *self._now.counts)
+        network, state = self._loop.network, self._now.state
+        if self._stopping.is_best(validation.loss):
+            self._stopping.keep(epoch, validation.loss, network.unpack(self._project, state.weights))
+        self.stopped_early = self._stopping.has_waited_enough(epoch)
         no_mistake = training.optimizer == "Perceptron" and train.accuracy == 1
-        self.done = self.stopped_early or no_mistake or epoch == training.epochs
-        if self.done and training.patience and not no_mistake:
-            self._state = self._state._replace(weights=self._best_weights)
+        self.done = self.stopped_early or no_mistake or epoch >= training.epochs
+        if self.done and self._stopping.best_variables and not no_mistake:
+            state = state._replace(weights=network.pack(self._project, self._stopping.best_variables))
+        self._now = Position(self.step, state, np.zeros(3), np.zeros(2))
+        if validation.loss <= self._highest_loss:
+            self._sound = self._now
         if self.done:
             return_freed_memory()
         return Point(epoch=epoch, train=train, validation=validation)
 
     def predict(self, inputs: Array) -> Floats:
         """The outputs for raw samples, with the weights as they are now."""
-        return self._evaluator.predict(self._state.weights, inputs)
+        return self._on_device(lambda: self._evaluator.predict(self._now.state.weights, inputs))
 
     def score(self, rows: Array, between: Between = None) -> Score:
         inputs, labels = self.dataset.inputs, self.dataset.labels
-        return self._evaluator.score(self._state.weights, inputs, labels, rows, between)
+        weights = self._now.state.weights
+        return self._on_device(lambda: self._evaluator.score(weights, inputs, labels, rows, between))
 
     def checkpoint(self) -> Checkpoint:
+        now, highest = self._now, np.array(self._highest_loss)
+        progress = {"sums": now.sums, "counts": now.counts, "highest_loss": highest}
         return Checkpoint(
-            variables=self._loop.network.unpack(self._project, self._state.weights),
+            variables=self._loop.network.unpack(self._project, now.state.weights),
             optimizer=self._project.training.optimizer,
-            slots=self._loop.unpack_slots(self._project, self._state.slots),
+            slots=self._loop.unpack_slots(self._project, now.state.slots),
             step=self._earlier_steps + self.step,
             preparation=self.dataset.preparation,
             provenance=self._legs.provenance(self.step / self.steps_per_epoch, self.done),
+            progress={} if self.done else progress | self._stopping.as_arrays(),
         )
 
 

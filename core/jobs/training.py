@@ -32,8 +32,10 @@ def _held_out(dataset: Dataset, checkpoint: Checkpoint | None) -> Dataset:
     return held_out_from(dataset, checkpoint.provenance.seen) if checkpoint else dataset
 
 
-def begin(project: Project, dataset: Dataset, device: str, start: Checkpoint | None) -> "Trainer":
-    """Without `start`, it begins with the weights that the project keeps."""
+def begin(
+    project: Project, dataset: Dataset, device: str, start: Checkpoint | None, finishing: bool = False
+) -> "Trainer":
+    """Without `start`, it begins with the weights that the project keeps. For `finishing`, see Trainer."""
     from core.engine.trainer import Trainer
 
     require_trainable(project)
@@ -46,16 +48,28 @@ def begin(project: Project, dataset: Dataset, device: str, start: Checkpoint | N
         start = replace(start, provenance=provenance.as_origin(start.variables, start.preparation))
     # Weights only make sense under the scaling that they learned with.
     dataset = dataclasses.replace(_held_out(dataset, start), preparation=start.preparation)
-    return Trainer(project, dataset, device, start)
+    return Trainer(project, dataset, device, start, finishing)
 
 
-def train(run: Run, dataset: Dataset, device: str, progress: Callable[[float], object]) -> Run:
-    """`run` at its end, from its checkpoint if it has one. `progress` is told the share that is done."""
+def train(
+    run: Run,
+    dataset: Dataset,
+    device: str,
+    progress: Callable[[float], object],
+    warn: Callable[[str], object] | None = None,
+) -> Run:
+    """`run` at its end, from its checkpoint if it has one. `progress` is told the share that is done.
+
+    `warn` is told why, if the run had to leave the GPU.
+    """
     started = time.perf_counter()
     trainer = begin(run.project, dataset, device, run.checkpoint)
     recording = Recording(run)
     while not trainer.done:
         piece = trainer.advance()
+        if trainer.fallback and warn:
+            warn(trainer.fallback)
+            warn = None
         recording.record(piece.epoch, time.perf_counter() - started, piece.ended)
         progress(recording.progress)
     recording.set_checkpoint(trainer.checkpoint())

@@ -18,11 +18,20 @@ class Checkpoint(msgspec.Struct, frozen=True, kw_only=True, eq=False):
     step: int
     preparation: Preparation
     provenance: Provenance = msgspec.field(default_factory=Provenance)
+    # What a trainer needs besides to finish an interrupted run: the epoch's sums, and early stopping's best.
+    progress: dict[str, np.ndarray] = {}
+
+    @property
+    def epochs_into_plan(self) -> float:
+        """How far its run had come, if that run had further to go. Otherwise 0."""
+        legs = self.provenance.legs
+        return (legs[-1].epochs or 0.0) if legs else 0.0
 
     @property
     def size(self) -> int:
         """In bytes."""
-        return sum(array.nbytes for array in (*self.variables.values(), *self.slots.values()))
+        arrays = (*self.variables.values(), *self.slots.values(), *self.progress.values())
+        return sum(array.nbytes for array in arrays)
 
     def as_trained(self, project: Project) -> TrainedWeights:
         """For another project to start from. `project` is the one that it belongs to."""

@@ -22,6 +22,13 @@ class LegRecorder:
             resumes=bool(start and start.optimizer),
         )
 
+    def reopen(self) -> float:
+        """Carry on with the last leg, in place of a new one. Gives the rate that it had come to."""
+        *earlier, last = self._before.legs
+        self._before, self._leg = replace(self._before, legs=tuple(earlier)), replace(last, epochs=None)
+        self._rate = last.rate_changes[-1][1] if last.rate_changes else last.training.learning_rate
+        return self._rate
+
     def note_rate(self, epoch: float, rate: float) -> None:
         """Call it before each stretch of steps, with the rate that they will use."""
         if rate != self._rate:

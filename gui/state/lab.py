@@ -43,6 +43,7 @@ class Lab(QObject):
         scoring = Scoring(self.document.runs, self.worker, self.notices)
         recorder = Recorder(self.document, self.worker, scoring)
         self.training = TrainingController(self.document, self.data, recorder, self.worker, self.notices)
+        recorder.left_gpu.connect(self.notices.tell)
         recorder.failed.connect(Remedies(self.document, self.training, self.notices).offer)
         self.warm_up = WarmUp(self.document, self.data, self.training, self.worker)
         self.retraining = Retraining(self.document, self.data, self.training)

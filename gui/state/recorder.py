@@ -21,6 +21,8 @@ class Recorder(QObject):
     ended = Signal()
     # The run and its problem. It comes after `ended`.
     failed = Signal(object, object)
+    # Why the run goes on without the GPU.
+    left_gpu = Signal(str)
 
     def __init__(self, document: Document, worker: Worker, scoring: Scoring) -> None:
         super().__init__(document)
@@ -70,6 +72,8 @@ class Recorder(QObject):
         if recording is not self._recording or self.run is None:
             return
         is_first = not self.placed or (recording.progress == 0 and news.epoch > 0)
+        if news.fallback and news.device != self.placed:
+            self.left_gpu.emit(news.fallback)
         self.placed = news.device
         recording.set_rate(news.rate)
         recording.record(news.epoch, news.seconds, news.ended, news.glimpse)

@@ -55,6 +55,8 @@ class Report:
     is_snapshot: bool = False
     # Whether the pace leaves time to spare, so that the window can redraw freely.
     at_ease: bool = True
+    # Why the run has left the GPU, if it has.
+    fallback: str = ""
 
 
 class TrainingTask:
@@ -171,5 +173,6 @@ class TrainingTask:
                 checkpoint=checkpoint,
                 is_snapshot=is_snapshot,
                 at_ease=self._at_ease,
+                fallback=trainer.fallback,
             )
         )

@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from core.engine import devices, startup
+from core.engine import startup
 from core.problems import Problem
-from core.project.examples import example
 
 ROOT = Path(__file__).parents[3]
 
@@ -80,21 +79,3 @@ def test_a_processor_without_avx_is_explained(monkeypatch):
     monkeypatch.setattr(startup, "processor_has", lambda _feature: False)
     with pytest.raises(Problem, match="AVX"):
         startup._load_once.__wrapped__()
-
-
-def test_auto_keeps_tiny_networks_off_the_gpu(monkeypatch):
-    monkeypatch.setattr(devices, "gpus", lambda: ["GPU:0"])
-    assert [devices.choose(example(name).project) for name in ("spiral", "digits")] == ["CPU", "GPU:0"]
-    assert devices.choose(example("digits").project, "CPU") == "CPU"
-
-
-def test_a_missing_device_offers_the_cpu():
-    with pytest.raises(Problem) as caught:
-        devices.choose(example("iris").project, "GPU:99")
-    assert caught.value.remedy == "use-cpu"
-
-
-@pytest.mark.parametrize(("system", "word"), [("win32", "WSL2"), ("darwin", "macOS")])
-def test_it_says_why_there_is_no_gpu(monkeypatch, system, word):
-    monkeypatch.setattr(sys, "platform", system)
-    assert word in devices.why_no_gpu()

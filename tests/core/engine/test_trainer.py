@@ -12,7 +12,6 @@ from core.engine.batches import Batches
 from core.engine.libraries import tf
 from core.engine.predictor import Predictor, initial_checkpoint
 from core.engine.trainer import Trainer, prepare
-from core.problems import Problem
 from core.project.examples import example
 from core.project.provenance import Provenance
 from core.project.tasks.classification import NO_CLASS
@@ -163,31 +162,10 @@ def test_early_stopping_keeps_the_best_weights():
     assert trainer.score(load(project).validation).loss == pytest.approx(min(losses), rel=1e-5)
 
 
-def test_a_diverging_loss_says_so_and_leaves_sound_weights():
-    project = AGAINST_KERAS["squared error"].with_training(learning_rate=5.0, epochs=50)
-    trainer = Trainer(project, load(project))
-    with pytest.raises(Problem) as caught:
-        finish(trainer)
-    assert caught.value.remedy == "lower-rate"
-    assert np.isfinite(trainer.checkpoint().variables["1/kernel"]).all()
-
-
 def test_a_large_first_loss_is_not_divergence():
     project = AGAINST_KERAS["squared error"].with_training(optimizer="Adam").with_data(scaling="none")
     first, last = trained(project)[1]
     assert 1e4 < first.train.loss > last.train.loss
-
-
-def test_running_out_of_gpu_memory_offers_the_cpu(monkeypatch):
-    def exhausted(*_arguments):
-        raise tf.errors.ResourceExhaustedError(None, None, "OOM")
-
-    trainer = Trainer(TABLE, load(TABLE))
-    trainer.device = "GPU:0"
-    monkeypatch.setattr(loop.Loop, "run", exhausted)
-    with pytest.raises(Problem) as caught:
-        trainer.advance()
-    assert caught.value.remedy == "use-cpu"
 
 
 def test_samples_of_no_class_learn_an_even_spread():
