@@ -16,15 +16,16 @@ from core.data.sources.tables import TableSource
 from core.data.tables import table_reader
 from core.data.tables.body import Body
 from core.data.tables.cells import Cells
-from core.data.tables.spelling import (
-    category_key,
-    is_missing,
-    is_missing_among_numbers,
-    name_key,
-    read_number,
-    tidy,
+from core.data.tables.row_inputs import (
+    CategoryInput,
+    MissingColumn,
+    NotANumber,
+    number_in,
+    places_by_name,
+    text_of,
 )
-from core.data.tables.table import LARGEST, Column, Layout, Table, category_of
+from core.data.tables.spelling import is_missing, name_key, read_number, tidy
+from core.data.tables.table import Column, Layout, Table
 from core.i18n import _, current_language, number
 from core.problems import Problem
 from core.project.project import Project
@@ -42,8 +43,7 @@ def encode_row(project: Project, cells: Mapping[str, str | float | None]) -> tup
     for column, place in zip(used.inputs, _by_name(project, used, names), strict=True):
         cell = cells[names[place]]
         if column.categories:
-            text = "" if cell is None else cell if isinstance(cell, str) else category_of(cell)
-            values.append(np.array(_categories(project, column, [text], notes)))
+            values.append(np.array(_categories(project, column, [text_of(cell)], notes)))
         else:
             values.append(_without_missing_code(project, column, _typed(column, cell, notes), notes))
     return used.encode(values), notes
@@ -92,18 +92,11 @@ def _by_name(project: Project, used: Layout, names: Sequence[str]) -> list[int]:
     wanted = [column.name for column in used.inputs]
     if isinstance(project.source, PlaneSource) and {"x", "y"} <= set(map(name_key, names)):
         wanted = ["x", "y"]
-    places: dict[str, int] = {}
-    for index, name in enumerate(wanted):
-        # From the strictest match to the loosest, so that “pH” and “PH”, or “rain” and “rain %”, stay apart.
-        matches = (
-            p for key in (str, category_key, name_key) for p, own in enumerate(names) if key(own) == key(name)
-        )
-        place = next((p for p in matches if names[p] == name or names[p] not in wanted), None)
-        if place is None or place in places.values():
-            cause = _("The network needs these columns: {names}.").format(names=", ".join(wanted[:50]))
-            raise Problem(_("The column “{name}” is missing.").format(name=wanted[index]), cause)
-        places[name] = place
-    return list(places.values())
+    try:
+        return places_by_name(wanted, names)
+    except MissingColumn as error:
+        cause = _("The network needs these columns: {names}.").format(names=", ".join(wanted[:50]))
+        raise Problem(_("The column “{name}” is missing.").format(name=error.args[0]), cause) from error
 
 
 def _by_place(project: Project, used: Layout, body: Body, sample: list[Cells]) -> list[int]:
@@ -135,29 +128,21 @@ def _not_a_number(column: Column, text: str) -> Problem:
 
 def _typed(column: Column, cell: str | float | None, notes: list[str]) -> Array:
     """A lone 1.234 has no other cells to settle it, so the user's language does."""
-    if cell is None or (isinstance(cell, str) and is_missing_among_numbers(cell)):
-        value = math.nan
-    elif not isinstance(cell, str):
-        value = cell
-    elif found := read_number(cell):
-        value = found.with_comma if current_language().decimal_mark == "," else found.with_point
-        if found.ambiguous and abs(value) >= 1000:
-            notes.append(_("{text} was read as {value}.").format(text=tidy(cell), value=number(value, ".0f")))
-    else:
-        raise _not_a_number(column, cell)
-    if abs(value) > LARGEST:
-        raise _not_a_number(column, str(cell))
+    try:
+        value = number_in(cell, current_language().decimal_mark)
+    except NotANumber as error:
+        raise _not_a_number(column, str(cell)) from error
+    if isinstance(cell, str) and (found := read_number(cell)) and found.ambiguous and abs(value) >= 1000:
+        notes.append(_("{text} was read as {value}.").format(text=tidy(cell), value=number(value, ".0f")))
     return np.array([value], float)
 
 
-def _missing_code(project: Project, column: Column) -> float | None:
-    return next(
-        (use.missing_code for use in project.data.setting("columns") or () if use.name == column.name), None
-    )
+def missing_code_of(project: Project, name: str) -> float | None:
+    return next((use.missing_code for use in project.data.setting("columns") or () if use.name == name), None)
 
 
 def _without_missing_code(project: Project, column: Column, values: Array, notes: list[str]) -> Array:
-    if (code := _missing_code(project, column)) is not None:
+    if (code := missing_code_of(project, column.name)) is not None:
         values = np.where(values == code, np.nan, values)
     if np.isnan(values).any():
         note = _("Where “{name}” is missing, its middle value in the training part is used.")
@@ -166,37 +151,29 @@ def _without_missing_code(project: Project, column: Column, values: Array, notes
 
 
 @lru_cache(maxsize=1)
-def _trained_categories(project: Project) -> dict[str, dict[str, int]]:
-    """For each input, the place of every word that the training part has."""
+def category_inputs(project: Project) -> dict[str, CategoryInput]:
+    """Each input of categories by its name, knowing which of them the training split has."""
     samples, used = split_samples(project), _layout(project)
     in_training = np.zeros((len(samples.inputs), 1), bool)
     in_training[samples.splits.train] = True
     is_seen = iter(np.any(samples.inputs, axis=0, where=in_training).tolist())
-    return {
-        column.name: {
-            category_key(category): place
-            for place, category in enumerate(column.categories or [""])
-            if next(is_seen)
-        }
-        for column in used.inputs
-    }
+    inputs = {}
+    for column in used.inputs:
+        unseen = [category for category in column.categories or [""] if not next(is_seen)]
+        if column.categories:
+            inputs[column.name] = CategoryInput(column.name, column.categories, unseen)
+    return inputs
 
 
 def _categories(project: Project, column: Column, texts: Sequence[str], notes: list[str]) -> list[float]:
     """Each text's place among the column's words. One that training never saw counts as none of them."""
-    trained, missing_code = (
-        _trained_categories(project.data_only)[column.name],
-        _missing_code(project, column),
-    )
-    places: list[float] = []
+    trained, code = category_inputs(project.data_only)[column.name], missing_code_of(project, column.name)
+    places = [trained.place_of(text) for text in texts]
     unseen: dict[str, str] = {}
-    for text in texts:
-        key, found = category_key(text), read_number(text)
-        if found and key not in trained and abs(found.with_point) <= LARGEST:
-            key = category_of(min(found.with_point, found.with_comma, key=abs))
-        places.append(math.nan if is_missing(text) else trained.get(key, math.nan))
-        if key not in trained and not is_missing(text) and not (found and found.with_point == missing_code):
-            unseen.setdefault(key, tidy(text)[:40])
+    for text, place in zip(texts, places, strict=True):
+        found = read_number(text)
+        if math.isnan(place) and not is_missing(text) and not (found and found.with_point == code):
+            unseen.setdefault(trained.key_of(text), tidy(text)[:40])
     if unseen:
         note = _("In “{name}”, the network never saw {words} in training, so it answers without that input.")
         categories = [f"“{category}”" for category in list(unseen.values())[:5]] + ["…"] * (len(unseen) > 5)

@@ -3,7 +3,7 @@
 import math
 
 from core.arrays import Array
-from core.data.tables.table import category_of
+from core.data.tables.values import category_of
 from core.i18n import N_, _, number, value_text
 from core.project.project import Project
 from core.samples.dataset import Dataset

@@ -8,13 +8,14 @@ import numpy as np
 
 from core.arrays import Array
 from core.data.handwriting.pen import Strokes, Trail, size_of, steadied, without_strays
-from core.data.handwriting.strokes import Drawing
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 SIDE = 28
 BOX = 20
+# Enough pixels to find a thin pen line in a photo of a whole page.
+PAGE_DETAIL = 1024
 # A common width of line in MNIST, in pixels, and fine enough to leave small loops open.
 MNIST_PEN = 2.1
 # MNIST's centre of mass is at pixel 14, counting from 0.
@@ -41,6 +42,11 @@ class Prepared:
     picture: Array
     # Square pictures of the ink: raw, cropped, scaled and centred.
     stages: tuple[Array, Array, Array, Array]
+
+
+class Drawn(Protocol):
+    @property
+    def strokes(self) -> Strokes: ...
 
 
 class Ink(Protocol):
@@ -96,7 +102,7 @@ def picture_of(strokes: Strokes, pen: float = MNIST_PEN) -> Array:
     return _bytes(_centred(ink, corner, zoom, pen))[..., None]
 
 
-def pictures_of(drawings: Iterable[Drawing]) -> Array:
+def pictures_of(drawings: Iterable[Drawn]) -> Array:
     pictures = [picture_of(drawing.strokes) for drawing in drawings]
     return np.array(pictures, np.uint8).reshape(-1, SIDE, SIDE, 1)
 

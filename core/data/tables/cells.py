@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from core.arrays import Array
 from core.data.tables.spelling import Number, is_missing_among_numbers, read_number
-from core.data.tables.table import LARGEST
+from core.data.tables.values import LARGEST
 
 # Stands for all the texts of a long column that there was no room to keep.
 OTHER = "\0…"

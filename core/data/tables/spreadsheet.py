@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from core.atomic_write import replacing
-from core.data.tables.table import shortest
+from core.data.tables.values import shortest
 from core.i18n import current_language
 
 Cell = str | float | None

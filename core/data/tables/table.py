@@ -11,13 +11,12 @@ import numpy as np
 
 from core.arrays import Array, Floats
 from core.data.tables.spelling import read_number
+from core.data.tables.values import LARGEST, category_of
 from core.settings import Frozen
 
 Type = Literal["number", "category", "date", "text"]
 Role = Literal["input", "target", "ignored"]
 MOST_CATEGORIES = 1000
-# Sums of larger numbers overflow float32. Programs write them for “no data”, so they count as gaps.
-LARGEST = 1e30
 _ROWS_AT_ONCE = 4096
 _SAMPLE = 20_000
 
@@ -35,6 +34,8 @@ class Column(msgspec.Struct, frozen=True, kw_only=True, eq=False):
     left_out: Literal["", "id", "date", "text", "empty", "copy"] = ""
     # A value such as −200 that probably stands for a gap.
     likely_missing_code: float | None = None
+    # What its numbers were read with, which settles whether 1.234 is about one or about a thousand.
+    decimal_mark: str = ""
     # Where there are too many categories to list: each cell's hash, as uint64, with 0 for a gap.
     keys: np.ndarray | None = None
     # For dates: seconds since 1970, or since midnight for times of day. float64, with NaN for a gap.
@@ -135,19 +136,6 @@ class Layout:
             ]
             encoded[rows] = np.concatenate(features, dtype=np.float32).T
         return encoded
-
-
-def category_of(value: float) -> str:
-    """How a number is named when its column is used as categories."""
-    return np.format_float_positional(shortest(value) + 0, trim="-")
-
-
-def shortest(value: float) -> float:
-    """5.1 for what a float32 5.1 becomes, 5.099999904632568. A number of up to 15 digits stays as it is."""
-    value = float(value)
-    is_long = float(f"{value:.15g}") != value
-    is_single = is_long and abs(value) < 1e38 and float(np.float32(value)) == value
-    return float(str(np.float32(value))) if is_single else value
 
 
 def spread_rows(rows: int) -> slice:

@@ -166,9 +166,8 @@ def stray_note(cells: Cells) -> list[str]:
 def _number_column(cells: Cells, mark: str) -> Column:
     values = numbers_in(cells, mark)
     missing_code = guesses.likely_missing_code(values)
-    return Column(
-        name=cells.name, type="number", role="input", values=values, likely_missing_code=missing_code
-    )
+    column = Column(name=cells.name, type="number", role="input", values=values)
+    return replace(column, likely_missing_code=missing_code, decimal_mark=mark)
 
 
 def _natural(key: str) -> list[str | tuple[int, str]]:

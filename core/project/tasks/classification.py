@@ -6,6 +6,7 @@ import numpy as np
 
 from core.arrays import Array, Floats
 from core.data.preparation import Preparation
+from core.data.probabilities import probabilities
 from core.i18n import N_, _, percent
 from core.project.activations import ACTIVATIONS
 from core.project.layers import Dense, Shape, shape_text
@@ -135,18 +136,6 @@ class Classification(Task):
 
     def answer_cells(self, answer: Array) -> list[str | float]:
         return [self.label_text(int(answer.argmax())), *answer.astype(float).round(6).tolist()]
-
-
-def probabilities(outputs: Floats) -> Floats:
-    """One probability for each class, adding up to 1, whatever the last activation. The best stays best."""
-    outputs = np.nan_to_num(outputs, posinf=1e30, neginf=-1e30)
-    if outputs.shape[1] == 1:
-        outputs = np.hstack([1 - outputs, outputs])
-    kept = np.maximum(outputs, 0)
-    none_positive = kept.sum(axis=1) == 0
-    kept[none_positive] = np.exp(outputs[none_positive] - outputs[none_positive].max(axis=1, keepdims=True))
-    result: Floats = kept / kept.sum(axis=1, keepdims=True)
-    return result
 
 
 def is_unsure(probabilities: Array) -> bool:

@@ -13,9 +13,6 @@ from core.samples.suffixes import STROKES_SUFFIXES
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-# Enough pixels to find a thin pen line in a photo of a whole page.
-_DETAIL = 1024
-
 
 class Digits(SmallGreys):
     takes_strokes = True
@@ -28,7 +25,7 @@ class Digits(SmallGreys):
     def open(self, project: Project, path: Path) -> "Image":
         from core.data.images.pictures import open_picture
 
-        return open_picture(path, _DETAIL)
+        return open_picture(path, digits.PAGE_DETAIL)
 
     def sample_of(self, project: Project, image: "Image") -> Array | None:
         """None for a blank page."""

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from core.data.preparation import fit
+from core.data.probabilities import probabilities
 from core.project.project import Project
-from core.project.tasks.classification import NO_CLASS, probabilities
+from core.project.tasks.classification import NO_CLASS
 
 RNG = np.random.default_rng(0)
 
