@@ -96,7 +96,7 @@ def report(data: Table | ImageSet, uses: tuple[Use, ...] = ()) -> dict[str, Any]
             "skipped": [{"path": file.path, "reason": file.reason} for file in data.skipped],
             "shape": list(data.pixels.shape[1:]),
             "duplicates": int((data.original != np.arange(len(data.original))).sum()),
-            "notes": [],
+            "notes": list(data.notes),
         }
     used = layout(data, uses)
     target = used.target

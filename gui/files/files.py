@@ -35,7 +35,7 @@ class Files(QObject):
     def choose_file(self) -> None:
         everything = kind(
             _("Projects, models and data"),
-            (SUFFIX, *MODEL_SUFFIXES, *TABLE_SUFFIXES, ".zip", *STROKES_SUFFIXES),
+            (SUFFIX, *MODEL_SUFFIXES, *TABLE_SUFFIXES, ".zip", ".tm", *STROKES_SUFFIXES),
         )
         if path := self.dialogs.file(_("Open"), everything):
             self.open(path)

@@ -35,7 +35,10 @@ class _PictureOptions(QDialog):
         self.colour = Choice(_("Colour"), [(True, _("in colour")), (False, _("in grey"))]).fitted()
         load = button(_("Load"), self.accept, "primary", name="load-pictures")
         load.setDefault(True)
-        about = label(_("Each sub-folder is a class. Smaller pictures train much faster."), wrap=True)
+        about = label(
+            _("Classes come from sub-folders, file names or a table. Smaller pictures train much faster."),
+            wrap=True,
+        )
         self.setLayout(
             column(
                 about,
@@ -69,7 +72,9 @@ class Importer(QObject):
         return menu
 
     def _choose_file(self) -> None:
-        if path := self._dialogs.file(_("Open data"), kind(_("Tables and zips"), (*TABLE_SUFFIXES, ".zip"))):
+        if path := self._dialogs.file(
+            _("Open data"), kind(_("Tables and zips"), (*TABLE_SUFFIXES, ".zip", ".tm"))
+        ):
             self.read(path)
 
     def _choose_folder(self) -> None:

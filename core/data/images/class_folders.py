@@ -1,85 +1,56 @@
-"""Which files a folder or a zip holds, and the class and part that their paths give them."""
+"""The class and the split that a file's folders give it."""
 
-import os
 import re
-import zipfile
-from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 
-from core.data.images.file_names import Names, member_names, readable
-from core.data.images.image_set import Skipped
+from core.data.images.file_names import Names
+from core.data.splits import TRAIN
 from core.data.tables.spelling import name_words
-from core.i18n import _, number
-from core.problems import unreadable
+from core.data.tables.usable import FEWEST_IN_CLASS
 
-MOST_FILES = 200_000
-
-_CLUTTER = re.compile(r"\..*|__MACOSX|thumbs\.db|desktop\.ini|icon[\r\n]", re.I)
 # In the order of `ImageSet.split`.
-_SPLITS = ("train(ing)?|treino|treinamento", "val(id)?|validation|validacao", "test(s|ing|es?)?")
+_SPLITS = ("train(ing)?|treino|treinamento", "val(id)?|validation|validacao", "test(1|s|ing|es?)?")
+# What people and cameras call any pictures, whatever is in them.
+_ANY_PICTURES = re.compile(
+    "images?|imgs?|imagem|imagens|photos?|fotos?|pictures?|pics?|files?|data|dados|dataset|samples?|frames?|"
+    "all|raw|jpe?g|png|dsc[nf]?|dcim|pxl|wa|whatsapp|win|screenshot|captura|de|tela|download|untitled"
+)
 
 
 @dataclass(frozen=True)
 class Placed:
     names: Names
+    # Empty for a file that has no class.
     label: str
     split: int
+    # The folder inside the label's own that holds it, if there is one.
+    inner_folder: str = ""
 
 
-def folder_files(folder: Path, skipped: list[Skipped]) -> dict[Names, str]:
-    """Each file's names from the folder down, and its path. Folders that refuse are added to `skipped`."""
-    found: dict[Names, str] = {}
-    seen = set()
-    refusals: dict[Names, str] = {}
-
-    def refused(error: OSError) -> None:
-        if Path(error.filename) == folder:
-            raise error
-        refusals[Path(error.filename).relative_to(folder).parts] = error.strerror or str(error)
-
-    for parent, folders, files in os.walk(folder, onerror=refused, followlinks=True):
-        if (real := os.path.realpath(parent)) in seen:  # A link that leads back up.
-            folders.clear()
-            continue
-        seen.add(real)
-        folders[:] = sorted(name for name in folders if not _CLUTTER.fullmatch(name))
-        above = Path(parent).relative_to(folder).parts
-        found.update({(*above, f): parent + os.sep + f for f in files if not _CLUTTER.fullmatch(f)})
-        _require_few(folder, len(found) + len(seen))
-    shown = readable(name for names in (*found, *refusals) for name in names)
-    skipped.extend(Skipped("/".join(shown[name] for name in names), why) for names, why in refusals.items())
-    return {tuple(shown[name] for name in names): path for names, path in found.items()}
-
-
-def zip_files(path: Path, archive: zipfile.ZipFile) -> dict[Names, zipfile.ZipInfo]:
-    _require_few(path, len(archive.filelist))
-    paths = {
-        member: re.split(r"[/\\]+", name)
-        for member, name in zip(archive.filelist, member_names(archive.filelist), strict=True)
-        if not name.endswith(("/", "\\"))
-    }
-    named = {tuple(name for name in names if name not in ("", ".")): m for m, names in paths.items()}
-    return {names: m for names, m in named.items() if names and not any(map(_CLUTTER.fullmatch, names))}
-
-
-def _require_few(path: Path, count: int) -> None:
-    if count > MOST_FILES:
-        cause = _("It holds more than {most} files. Choose the folder that has just the pictures.")
-        raise unreadable(path, cause.format(most=number(MOST_FILES)))
-
-
-def _split_named(name: str) -> int | None:
+def split_named(name: str) -> int | None:
     words = name_words(name)
     return next(
         (split for split, known in enumerate(_SPLITS) if any(re.fullmatch(known, w) for w in words)), None
     )
 
 
+def names_no_class(name: str) -> bool:
+    """As “images”, “IMG” and “test photos” do. A lone “train” may stand beside “car” and “boat”."""
+    words = [word for word in name_words(re.sub(r"\d+", " ", name)) if not _ANY_PICTURES.fullmatch(word)]
+    is_split = all(split_named(word) is not None for word in words) and name_words(name) != ["train"]
+    return is_split and not name.isdigit()
+
+
+def are_anonymous(folders: Collection[str]) -> bool:
+    """Whether the names only count the folders, as “part 1” and “part 2” do, or say nothing at all."""
+    return len({re.sub(r"\d+", "", name) for name in folders}) == 1 or all(map(names_no_class, folders))
+
+
 def _splits_in(folders: set[Names], depth: int) -> dict[str, int]:
     """The folders at this depth that name parts. A lone “train” is a class, beside “car” and “boat”."""
     names = {folder[depth] for folder in folders if len(folder) > depth}
-    splits = {name: split for name in names if (split := _split_named(name)) is not None}
+    splits = {name: split for name in names if (split := split_named(name)) is not None}
     return splits if 0 in splits.values() and len(set(splits.values())) > 1 else {}
 
 
@@ -106,8 +77,26 @@ def place(files: list[Names]) -> Iterator[Placed]:
     for names in files:
         first, second = (*names[depth:-1], "", "")[:2]
         if not outer:
-            yield Placed(names, first, inner.get(second, 0))
+            yield Placed(names, first, inner.get(second, TRAIN), "" if second in inner else second)
         elif first in outer:
-            yield Placed(names, (*names[class_depth[first] : -1], "")[0], outer[first])
+            label, inner_folder = (*names[class_depth[first] : -1], "", "")[:2]
+            yield Placed(names, label, outer[first], inner_folder)
         else:
-            yield Placed(names, "", 0)
+            yield Placed(names, "", TRAIN)
+
+
+def has_classes_two_deep(pictures: list[Placed]) -> bool:
+    """So it is for animals/cat/ beside plants/oak/, and for each pupil's own rock/, paper/ and scissors/."""
+    pairs = {(picture.label, picture.inner_folder) for picture in pictures if picture.label}
+    outer, inner = {pair[0] for pair in pairs}, {pair[1] for pair in pairs}
+    if "" in inner or len(inner) < 2 or len(pictures) < FEWEST_IN_CLASS * len(inner):
+        return False
+    # Folders called 0, 1 and 2 may well be classes.
+    outer_only_counts = are_anonymous(outer) and not all(map(str.isdigit, outer))
+    if are_anonymous(inner):
+        return outer_only_counts and all(map(str.isdigit, inner)) and len(pairs) > len(inner)
+    return outer_only_counts or len(inner) > len(outer)
+
+
+def by_inner_folder(placed: list[Placed]) -> list[Placed]:
+    return [replace(file, label=file.inner_folder) for file in placed]

@@ -1,4 +1,4 @@
-"""Reading a folder or a zip of pictures, with a sub-folder for each class. Any thread may call this."""
+"""Reading a folder or a zip of labelled pictures. Any thread may call this."""
 
 import hashlib
 import io
@@ -17,9 +17,12 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 
-from core.data.images.class_folders import Placed, folder_files, place, zip_files
+from core.data.images.class_folders import Placed
 from core.data.images.file_names import Names, readable
 from core.data.images.image_set import DEFAULT_SIZE, LARGEST_SIZE, SMALLEST_SIZE, ImageSet, Skipped
+from core.data.images.label_tables import Opener
+from core.data.images.labelling import find_labels, rare_classes
+from core.data.images.listing import folder_files, zip_files
 from core.data.images.pictures import NotAPicture, decode_picture, fit_picture
 from core.data.tables.spelling import category_key, tidy
 from core.data.tables.table import MOST_CATEGORIES
@@ -32,7 +35,6 @@ MOST_FILE_BYTES = 2**28
 _BATCH = 16
 
 Progress = Callable[[int, int], None]
-Opener = Callable[[Names], IO[bytes]]
 
 
 def read_image_set(
@@ -47,17 +49,19 @@ def read_image_set(
     shape = (size, size, 3 if colour else 1)
     skipped: list[Skipped] = []
     with _opened(path, skipped) as (files, opener):
-        placed = list(place(sorted(files)))
-        reason = _("It is not in a class’s folder.")
-        skipped.extend(Skipped("/".join(file.names), reason) for file in placed if not file.label)
-        placed = [file for file in placed if file.label]
-        _require_room(path, placed, shape)
-        pixels, kept = _decode_all(placed, opener, shape, progress, skipped)
+        labelling = find_labels(sorted(files), opener, skipped)
+        _require_room(path, labelling.placed, shape)
+        pixels, kept = _decode_all(labelling.placed, opener, shape, progress, skipped)
     if not kept:
         cause = _(
-            "No pictures were found in its sub-folders. Give each class a folder with its pictures in it."
+            "No pictures were found in its sub-folders. Give each class a folder with its pictures in it, "
+            "name them like cat.1.jpg, or put a table of file names and labels beside them."
         )
         raise unreadable(path, cause)
+    rare, notes = rare_classes(kept)
+    if rare:
+        pixels = pixels[[file.label not in rare for file in kept]]
+        kept = [file for file in kept if file.label not in rare]
     keys = {label: category_key(label) for label in dict.fromkeys(file.label for file in kept)}
     spellings = {key: tidy(label) for label, key in reversed(keys.items())}
     classes = {key: place for place, key in enumerate(sorted(spellings))}
@@ -73,6 +77,7 @@ def read_image_set(
         ),
         split=np.array([file.split for file in kept]),
         skipped=tuple(sorted(skipped, key=lambda file: file.path)),
+        notes=(*labelling.notes, *notes),
     )
 
 
@@ -119,7 +124,7 @@ def _require_small(size: int) -> None:
 def _require_room(path: Path, placed: list[Placed], shape: tuple[int, int, int]) -> None:
     classes = len({file.label for file in placed})
     if classes >= MOST_CATEGORIES:
-        cause = _("It has {count} class folders, and fewer than {most} would fit.")
+        cause = _("It has {count} classes, and fewer than {most} would fit.")
         raise unreadable(path, cause.format(count=number(classes), most=number(MOST_CATEGORIES)))
     if len(placed) * math.prod(shape) > MOST_BYTES:
         cause = _(

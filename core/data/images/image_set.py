@@ -23,6 +23,8 @@ class ImageSet(msgspec.Struct, frozen=True, kw_only=True, eq=False):
     # The part that the folder names for each picture: 0 none or train/, 1 validation/, 2 test/.
     split: np.ndarray
     skipped: tuple[Skipped, ...] = ()
+    # How the classes were found, and what was left out, as whole sentences.
+    notes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         pixels = self.pixels

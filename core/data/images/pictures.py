@@ -42,6 +42,11 @@ def _register_formats() -> None:
     Image.MAX_IMAGE_PIXELS = 4 * MOST_PIXELS
 
 
+def has_picture_suffix(name: str) -> bool:
+    _register_formats()
+    return Image.registered_extensions().get(Path(name).suffix.lower()) in FORMATS
+
+
 def open_picture(path: Path, at_least: int) -> Image.Image:
     """An upright 8-bit RGB or RGBA picture, shrunk while its shorter side stays `at_least` pixels long."""
     with reading(path), path.open("rb") as file:

@@ -105,6 +105,10 @@ class OwnPhotos(PhotoSource, frozen=True, kw_only=True):
         return Meaning(shape=self.image_set.pixels.shape[1:], classes=self.image_set.classes)
 
     @property
+    def notes(self) -> list[str]:
+        return list(self.image_set.notes)
+
+    @property
     def skipped(self) -> tuple[Skipped, ...]:
         return self.image_set.skipped
 
