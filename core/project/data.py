@@ -7,14 +7,14 @@ from msgspec.structs import replace
 from core.data.sources import SOURCES, Source
 from core.data.splits import SplitSettings
 from core.i18n import N_
-from core.settings import setting
+from core.settings import setting as declared_setting
 
 
 class Data(SplitSettings, frozen=True, kw_only=True):
     source: Source = SOURCES["mnist"]
     limit: Annotated[
         int,
-        setting(
+        declared_setting(
             N_("Train on only"),
             N_("Use just this many training samples, to see what little data does."),
             high=1_000_000,
@@ -24,7 +24,7 @@ class Data(SplitSettings, frozen=True, kw_only=True):
     ] = 0
     scaling: Annotated[
         str,
-        setting(
+        declared_setting(
             N_("Scaling"),
             N_("Min-max gives 0 to 1; standard gives mean 0 and spread 1. Measured on the training part."),
             choices={

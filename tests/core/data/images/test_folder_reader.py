@@ -52,6 +52,8 @@ def placed(image_set):
 )
 def test_layouts_as_a_folder_and_as_a_zip(folder, tmp_path, paths, wanted):
     root = folder(*paths.split())
+    if "Cat/" in paths and (root / "CAT").exists():
+        pytest.skip("to this file system, cat and Cat are one folder")
     shutil.make_archive(tmp_path / "packed", "zip", tmp_path, "set")
     assert (
         placed(read_image_set(root, 8))
