@@ -111,6 +111,7 @@ def _command_parser() -> argparse.ArgumentParser:
     data_options(train)
     train.add_argument("--seed", type=int, metavar="N", help=_("the seed of the weights and of the split"))
     train.add_argument("--epochs", type=int, metavar="N", help=_("how many epochs to train"))
+    train.add_argument("--class-weights", action="store_true", help=_("count each class equally in the loss"))
     train.add_argument("--continue", dest="resume", action="store_true", help=_("go on from FILE’s weights"))
     train.add_argument("--device", default="auto", help=_("auto, CPU or a name such as GPU:0"))
     train.add_argument("--out", type=Path, metavar="FILE", help=_("where to save the trained project"))

@@ -4,7 +4,9 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -12,21 +14,21 @@ from msgspec.structs import replace
 
 from core.arrays import Array
 from core.atomic_write import require_writable
+from core.cli import train_report
 from core.data.handwriting.strokes import merge, read_strokes
 from core.data.images.image_set import DEFAULT_SIZE, ImageSet
 from core.data.tables.table import Table
 from core.files import project_file
 from core.files.work import Work
 from core.i18n import _, number
-from core.jobs import digit_reader, training
+from core.jobs import digit_reader, experiments, training
 from core.jobs.weights import model_of
 from core.problems import Problem
 from core.project.examples import example
 from core.project.examples import examples as all_examples
 from core.project.kept_weights import kept_stages
 from core.project.project import Project
-from core.project.stages import parameters
-from core.runs.metrics import SPLIT_NAMES
+from core.project.stages import can_weigh_classes
 from core.runs.run import Run
 from core.samples import dataset, importing
 from core.samples.input_kinds import input_kind, suggested
@@ -72,6 +74,11 @@ def _with_options(project: Project, options: Namespace) -> Project:
                 low=number(setting.low), high=number(setting.high)
             )
             raise Problem(_("--{name} cannot be {value}.").format(name=name, value=value), cause)
+    if options.class_weights:
+        project = project.with_training(class_weights=True)
+        if not can_weigh_classes(project):
+            cause = _("It takes data with classes, and an optimizer other than the perceptron rule.")
+            raise Problem(_("--class-weights does not fit this project."), cause)
     if options.seed is not None:
         # Kept weights keep their split.
         project = (
@@ -99,8 +106,6 @@ def _new_run(work: Work, project: Project, resume: bool) -> Run:
 
 
 def train(options: Namespace) -> None:
-    from tqdm import tqdm
-
     from core.engine import startup
     from core.project.checks import require_trainable
 
@@ -114,29 +119,43 @@ def train(options: Namespace) -> None:
     data = dataset.load(project)
     require_trainable(project)
     startup.load()
-    with tqdm(total=100, bar_format="{l_bar}{bar}| {elapsed}<{remaining}", disable=None) as bar:
+    with _progress_bar() as bar:
         run = training.train(
             run,
             data,
             options.device,
-            lambda share: bar.update(int(100 * share) - bar.n),
+            partial(_show_share, bar),
             warn=lambda why: bar.write(why, sys.stderr),
         )
     run = replace(run, scores=training.scores(run, data, dataset.SPLITS))
     if options.out:
         project_file.save(options.out, Work(project, (*work.runs, run), run))
-    summary = _("{count} parameters, trained in {seconds} s")
-    _print(
-        options,
-        {"parameters": parameters(project), "seconds": run.seconds, **run.scores, "history": run.history},
-        [
-            summary.format(count=number(parameters(project)), seconds=number(run.seconds, ",.1f")),
-            *(
-                f"{_(SPLIT_NAMES[split]):12}{project.task.score_text(score)}"
-                for split, score in run.scores.items()
-            ),
-        ],
-    )
+    if folds := experiments.needed_folds(run):
+        run = _cross_validated(run, folds, options.device)
+        if options.out:
+            project_file.save(options.out, Work(project, (*work.runs, run), run))
+    _print(options, train_report.fields(run, data), train_report.lines(run, data))
+
+
+def _cross_validated(run: Run, folds: int, device: str) -> Run:
+    """If the folds cannot be trained, the validation score stands."""
+    with _progress_bar(_("Cross-validation")) as bar:
+        try:
+            spread = experiments.cross_validate(run, folds, device, partial(_show_share, bar))
+        except Problem as problem:
+            bar.write(f"{_('Cross-validation')}: {problem}", sys.stderr)
+            return run
+    return replace(run, cross_validation=spread)
+
+
+def _progress_bar(title: str = "") -> Any:
+    from tqdm import tqdm
+
+    return tqdm(desc=title, total=100, bar_format="{l_bar}{bar}| {elapsed}<{remaining}", disable=None)
+
+
+def _show_share(bar: Any, share: float) -> None:
+    bar.update(int(100 * share) - bar.n)
 
 
 def _trained(path: Path | None) -> Run:

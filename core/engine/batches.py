@@ -18,10 +18,12 @@ class Feed(NamedTuple):
 
     # How many of the samples are real. The rest are padding.
     rows: Any
-    # These three have an entry for each step. Pictures are still bytes.
+    # These four have an entry for each step. Pictures are still bytes.
     rates: Any
     inputs: Any
     targets: Any
+    # What each sample's loss is multiplied by.
+    sample_weights: Any
     # The offsets and factors that prepare pictures.
     scaling: Any
     transforms: Any
@@ -58,15 +60,16 @@ class Batches:
         filled[: len(rows)] = rows
         inputs = dataset.inputs.take(filled, axis=0)
         inputs = inputs if recipe.takes_pictures else dataset.preparation.apply(inputs)
-        wanted = dataset.task.targets(
-            dataset.labels.take(filled), recipe.stages[-1].output[0], dataset.preparation
-        )
+        labels = dataset.labels.take(filled)
+        wanted = dataset.task.targets(labels, recipe.stages[-1].output[0], dataset.preparation)
+        class_weights = dataset.class_weights if recipe.weighs_classes else None
         factors = schedules.factors(self._training.schedule, numbers, self.total_steps)
         return Feed(
             rows=np.array(len(rows), np.int32),
             rates=(rate * factors).astype(np.float32),
             inputs=inputs.reshape(*batches, *inputs.shape[1:]),
             targets=wanted.reshape(*batches, -1),
+            sample_weights=None if class_weights is None else class_weights[labels].reshape(batches),
             scaling=self._scaling if recipe.takes_pictures else None,
             transforms=np.stack([self._transforms(i) for i in numbers.tolist()])
             if recipe.augmented

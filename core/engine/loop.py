@@ -54,6 +54,7 @@ class Loop:
             rates=tf.TensorSpec(batches[:1]),
             inputs=tf.TensorSpec([*batches, *shape], tf.uint8 if recipe.takes_pictures else tf.float32),
             targets=tf.TensorSpec([*batches, *recipe.stages[-1].output]),
+            sample_weights=tf.TensorSpec(batches) if recipe.weighs_classes else None,
             scaling=tf.TensorSpec([2, shape[-1]]) if recipe.takes_pictures else None,
             transforms=tf.TensorSpec([*batches, 8]) if recipe.augmented else None,
             validation=tf.TensorSpec([recipe.inline_validation_rows, *shape])
@@ -114,7 +115,10 @@ class Loop:
         for shard in self._shards(count):
             (x, y), real = self._samples(feed, step, shard), tf.cast(shard.real, tf.float32)
             outputs, penalty, changed = self.network.forward(trained, others, x, shard)
-            losses.append(tf.reduce_sum(keras.losses.get(self.recipe.loss)(y, outputs) * real))
+            each_loss = keras.losses.get(self.recipe.loss)(y, outputs)
+            if feed.sample_weights is not None:
+                each_loss *= shard.of(tf.gather(feed.sample_weights, step))
+            losses.append(tf.reduce_sum(each_loss * real))
             metrics.append(tf.reduce_sum(METRICS[self.recipe.metric](y, outputs) * real))
         loss = tf.add_n(losses) / tf.cast(count, tf.float32) + penalty
         pieces = tf.gradients(loss, trained, unconnected_gradients="zero")

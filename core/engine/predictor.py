@@ -13,7 +13,7 @@ from core.engine.build import initial_variables
 from core.engine.fast import shortcuts
 from core.engine.network import PackedWeights, architecture, plain_network
 from core.project.project import Project
-from core.project.stages import loss_name, stages
+from core.project.stages import loss_name, stages, weighs_classes
 from core.project.tasks.score import Score
 from core.runs.checkpoint import Checkpoint
 from core.samples.dataset import Dataset
@@ -24,13 +24,19 @@ _CHUNK = 2**21
 
 
 class Evaluator:
-    """Runs samples through a project's layers, with whichever weights it is handed."""
+    """Runs samples through a project's layers, with whichever weights it is handed.
 
-    def __init__(self, project: Project, preparation: Preparation, device: str) -> None:
+    The training split of `dataset` decides the class weights, and whether scores are balanced.
+    """
+
+    def __init__(
+        self, project: Project, preparation: Preparation, device: str, dataset: Dataset | None = None
+    ) -> None:
         self._device, layers = device, architecture(project)
         self.network = plain_network((layers, shortcuts.serve(layers, device)))
         self._preparation, self._loss = preparation, loss_name(project)
-        self._task = project.task
+        self._task = dataset.task if dataset else project.task
+        self._class_weights = dataset.class_weights if dataset and weighs_classes(project) else None
         widest = max(
             math.prod(shape) for stage in self.network.stages for shape in (stage.input, stage.output)
         )
@@ -42,14 +48,19 @@ class Evaluator:
     def score(
         self, weights: PackedWeights, inputs: Array, labels: Array, rows: Array, between: Between
     ) -> Score:
+        return self.evaluate(weights, inputs, labels, rows, between)[1]
+
+    def evaluate(
+        self, weights: PackedWeights, inputs: Array, labels: Array, rows: Array, between: Between
+    ) -> tuple[Floats, Score]:
         outputs, logits, penalty = self._run(weights, inputs, rows, between)
-        return self.score_of(outputs, logits, penalty, labels[rows])
+        return outputs, self.score_of(outputs, logits, penalty, labels[rows])
 
     def score_of(self, outputs: Floats, logits: Floats, penalty: float, labels: Array) -> Score:
         """Outputs beyond the last label are padding."""
         outputs, logits = outputs[: len(labels)], logits[: len(labels)]
         return scoring.score(
-            self._task, self._loss, outputs, logits, float(penalty), labels, self._preparation
+            self._task, self._loss, outputs, logits, penalty, labels, self._preparation, self._class_weights
         )
 
     def _run(
@@ -67,8 +78,10 @@ class Evaluator:
 
 
 class Predictor:
-    def __init__(self, project: Project, checkpoint: Checkpoint, device: str = "CPU") -> None:
-        self._evaluator = Evaluator(project, checkpoint.preparation, device)
+    def __init__(
+        self, project: Project, checkpoint: Checkpoint, device: str = "CPU", dataset: Dataset | None = None
+    ) -> None:
+        self._evaluator = Evaluator(project, checkpoint.preparation, device, dataset)
         variables = checkpoint.variables
         needed = (pair for stage in stages(project) for pair in stage.variable_shapes.items())
         if not all(name in variables and variables[name].shape == shape for name, shape in needed):
@@ -79,9 +92,9 @@ class Predictor:
         """The last layer's outputs for raw samples."""
         return self._evaluator.predict(self._weights, inputs)
 
-    def score(self, inputs: Array, labels: Array, between: Between = None) -> Score:
-        """`between` is called between chunks of rows, and may use the engine or raise to give up."""
-        return self._evaluator.score(self._weights, inputs, labels, np.arange(len(labels)), between)
+    def evaluate(self, inputs: Array, labels: Array, between: Between = None) -> tuple[Floats, Score]:
+        """The outputs and their score. `between` runs between chunks of rows, and may raise to give up."""
+        return self._evaluator.evaluate(self._weights, inputs, labels, np.arange(len(labels)), between)
 
 
 def initial_checkpoint(project: Project, dataset: Dataset) -> Checkpoint:

@@ -8,12 +8,14 @@ from core.engine.fast import shortcuts
 from core.engine.network import Architecture, architecture, count_parameters
 from core.engine.startup import cores, processor_has
 from core.project.project import Project
-from core.project.stages import loss_name
+from core.project.stages import loss_name, weighs_classes
 from core.samples.dataset import Dataset
 
 # One call has room for an epoch, within these limits.
 _FEWEST_STEPS, _MOST_STEPS = 32, 256
 _MOST_VALUES = 2**21
+# A batch keeps this much room however few the samples, so that their folds need no loop of their own.
+_FEWEST_IN_A_BATCH = 32
 # For a validation part in this range, a call of its own would cost more than the arithmetic.
 _FEWEST_INLINE_ROWS, _MOST_INLINE_ROWS = 128, 512
 # Below this many multiplications in a batch, converting to bfloat16 costs more than it saves.
@@ -30,6 +32,7 @@ class Recipe:
     optimizer: str
     options: tuple[tuple[str, float], ...]
     loss: str
+    weighs_classes: bool
     # The Keras name of the metric that the loop adds up.
     metric: str
     augmented: bool
@@ -70,6 +73,7 @@ def recipe_for(project: Project, dataset: Dataset, device: str) -> Recipe:
         optimizer="SGD" if by_rule else training.optimizer,
         options=tuple(options.get(training.optimizer, {}).items()),
         loss="mean_squared_error" if by_rule else loss_name(project),
+        weighs_classes=weighs_classes(project),
         metric=dataset.task.metric.name,
         augmented=augmented,
         batch_size=batch_size,
@@ -86,7 +90,7 @@ def recipe_for(project: Project, dataset: Dataset, device: str) -> Recipe:
 def batch_size_for(project: Project, dataset: Dataset) -> int:
     if project.training.optimizer == "Perceptron":
         return 1
-    return min(project.training.batch_size, _room_for(len(dataset.train)))
+    return min(project.training.batch_size, _room_for(max(_FEWEST_IN_A_BATCH, len(dataset.train))))
 
 
 def _room_for(rows: int) -> int:

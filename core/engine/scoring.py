@@ -29,8 +29,11 @@ def score(
     penalty: float,
     labels: Array,
     preparation: Preparation,
+    class_weights: Floats | None,
 ) -> Score:
     wanted = task.targets(labels, outputs.shape[1], preparation)
     with np.errstate(invalid="ignore", over="ignore"):
-        mean_loss = float(_losses(loss, wanted, outputs, logits.astype(float)).mean()) + penalty
-        return task.score(mean_loss, outputs, labels, preparation)
+        losses = _losses(loss, wanted, outputs, logits.astype(float))
+        if class_weights is not None:
+            losses = losses.reshape(len(labels), -1) * class_weights[labels, None]
+        return task.score(float(losses.mean()) + penalty, outputs, labels, preparation)

@@ -111,7 +111,7 @@ class Trainer:
         recipe = recipe_for(self._project, self.dataset, self.device)
         self._batches = Batches(self.dataset, self._project.training, recipe, self._earlier_steps)
         self._loop = loop_for(recipe)
-        self._evaluator = Evaluator(self._project, self.dataset.preparation, self.device)
+        self._evaluator = Evaluator(self._project, self.dataset.preparation, self.device, self.dataset)
 
     def _on_device(self, work: Callable[[], T]) -> T:
         """The state lives in the computer's own memory, so work that a GPU fails at can be done again."""
@@ -194,14 +194,16 @@ class Trainer:
         if not math.isfinite(validation.loss):
             raise _diverged()
         epoch, training = self.step // self.steps_per_epoch, self._project.training
-        train = self._mean(*self._now.sums[:2], *self._now.counts)
+        running = self._mean(*self._now.sums[:2], *self._now.counts)
+        train = self.training_score(running)
         network, state = self._loop.network, self._now.state
         if self._stopping.is_best(validation.loss):
             self._stopping.keep(epoch, validation.loss, network.unpack(self._project, state.weights))
         self.stopped_early = self._stopping.has_waited_enough(epoch)
-        no_mistake = training.optimizer == "Perceptron" and train.accuracy == 1
+        by_rule = training.optimizer == "Perceptron"
+        no_mistake, has_settled = by_rule and running.accuracy == 1, by_rule and train.accuracy == 1
         self.done = self.stopped_early or no_mistake or epoch >= training.epochs
-        if self.done and self._stopping.best_variables and not no_mistake:
+        if self.done and self._stopping.best_variables and not has_settled:
             state = state._replace(weights=network.pack(self._project, self._stopping.best_variables))
         self._now = Position(self.step, state, np.zeros(3), np.zeros(2))
         if validation.loss <= self._highest_loss:
@@ -209,6 +211,16 @@ class Trainer:
         if self.done:
             return_freed_memory()
         return Point(epoch=epoch, train=train, validation=validation)
+
+    def training_score(self, running: Score) -> Score:
+        """For the curves: the mean of the latest steps, as in Keras.
+
+        One mistake can move a perceptron's line anywhere, so its score is that of the line as it now lies.
+        """
+        if self._project.training.optimizer != "Perceptron":
+            return running
+        measured = self.score(self.dataset.train)
+        return Score(loss=measured.loss, accuracy=measured.accuracy)
 
     def predict(self, inputs: Array) -> Floats:
         """The outputs for raw samples, with the weights as they are now."""

@@ -1,11 +1,11 @@
 """The second half of a training script: compile, fit, evaluate and plot."""
 
-from core.export.loading import scales_target
+from core.export.loading import has_one_hot_targets, scales_target
 from core.export.syntax import INDENT, Lines, call, comment, literal
 from core.i18n import _
 from core.project import schedules
 from core.project.project import Project
-from core.project.stages import loss_name
+from core.project.stages import loss_name, weighs_classes
 from core.project.training import Training
 
 
@@ -60,11 +60,24 @@ def compile_model(project: Project) -> Lines:
     ]
 
 
+def _class_numbers(project: Project, targets: str) -> str:
+    return f"{targets}.argmax(axis=1)" if has_one_hot_targets(project) else targets
+
+
 def fit(project: Project) -> Lines:
     training = project.training
     lines, callbacks = [], []
     arguments = ["x_train, y_train", "validation_data=(x_val, y_val)"]
     arguments += [f"epochs={training.epochs}", f"batch_size={_batch_size(training)}"]
+    if weighs_classes(project):
+        train, validation = (_class_numbers(project, name) for name in ("y_train", "y_val"))
+        lines += [
+            *comment(_("A mistake on a rare class costs more, in training and in the validation loss.")),
+            f"counts = np.bincount({train}, minlength={len(project.source.classes)})",
+            "weights = [counts.sum() / np.count_nonzero(counts) / count if count else 1 for count in counts]",
+        ]
+        arguments[1] = f"validation_data=(x_val, y_val, np.take(weights, {validation}))"
+        arguments.append("class_weight=dict(enumerate(weights))")
     if training.patience:
         stop = call("keras.callbacks.EarlyStopping", patience=training.patience, restore_best_weights=True)
         lines.append(f"early_stop = {stop}")

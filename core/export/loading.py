@@ -109,6 +109,11 @@ def scales_target(project: Project) -> bool:
     return not project.source.classes and project.data.scaling != "none"
 
 
+def has_one_hot_targets(project: Project) -> bool:
+    is_sparse = loss_name(project) == "categorical_crossentropy"
+    return bool(project.source.classes) and not is_sparse and output_shape(project) != (1,)
+
+
 def _targets(project: Project) -> Lines:
     if scales_target(project):
         return [
@@ -116,8 +121,7 @@ def _targets(project: Project) -> Lines:
             "y_mean, y_std = y_train.mean(), y_train.std()",
             "y_train, y_val = (y_train - y_mean) / y_std, (y_val - y_mean) / y_std",
         ]
-    sparse = loss_name(project) == "categorical_crossentropy"
-    if not project.source.classes or sparse or output_shape(project) == (1,):
+    if not has_one_hot_targets(project):
         return []
     return [
         *comment(_("This loss compares the outputs with a row of 0s that has one 1.")),

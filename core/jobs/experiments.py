@@ -1,23 +1,29 @@
 """Training several times over, to tell a real difference from luck. The test part is never touched."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from core.data.identity import Seen
 from core.i18n import _
 from core.jobs.replay import replay
-from core.jobs.training import dataset_of, scores
+from core.jobs.training import dataset_of, evaluate
 from core.problems import Problem
 from core.project.provenance import Provenance
+from core.project.tasks.intervals import effective_count, student_t
+from core.project.tasks.score import Score
+from core.runs.metrics import Predictions, with_doubt
 from core.runs.run import Run
 from core.runs.spread import Spread
 from core.samples.dataset import Dataset
-from core.samples.folds import folds
+from core.samples.folds import SPARE_GROUPS, folds
 
-SEEDS = 5
-# Student's t for 95% on both sides, with SEEDS − 1 degrees of freedom.
-_T_95 = 2.776
+SEEDS = FOLDS = 5
+# With fewer validation groups, a perfect score could be truly under 82%. The Iris examples have 20.
+_FEWEST_TO_JUDGE_BY = 18
+# With more training samples, five more trainings take too long to start unasked.
+_MOST_IN_LITTLE_DATA = 2000
 # Given the share of the work that is done; raises to cancel.
 ShareDone = Callable[[float], None]
 
@@ -33,27 +39,69 @@ def _provenance(run: Run) -> Provenance:
     return run.checkpoint.provenance
 
 
-def _metrics(
+def _evaluations(
     trials: list[tuple[Run, Dataset, int]], split: str, device: str, progress: ShareDone
-) -> tuple[float, ...]:
+) -> list[tuple[Predictions, Score]]:
     """A trial is a run, the data to repeat it on, and what to add to its seeds."""
 
-    def one(done: int, run: Run, dataset: Dataset, seed_shift: int) -> float:
+    def one(done: int, run: Run, dataset: Dataset, seed_shift: int) -> tuple[Predictions, Score]:
         def report(share: float) -> None:
             progress((done + share) / len(trials))
 
         checkpoint = replay(run.project, _provenance(run), dataset, device, seed_shift, report)
-        repeated = Run(project=run.project, checkpoint=checkpoint)
-        return scores(repeated, dataset, [split], lambda: report(1.0))[split].metric
+        return evaluate(run.project, checkpoint, dataset, split, lambda: report(1.0))
 
-    return tuple(one(done, *trial) for done, trial in enumerate(trials))
+    return [one(done, *trial) for done, trial in enumerate(trials)]
+
+
+def may_need_folds(run: Run) -> bool:
+    """What can be told without loading the data."""
+    project = run.project
+    if project.source.is_generated or run.state == "failed" or not can_repeat(run):
+        return False
+    size = project.source.training_size(project.data, project.drawings)
+    # Folds would train on more samples than a limit allows.
+    return size <= _MOST_IN_LITTLE_DATA and not 0 < project.data.limit < size
+
+
+def needed_folds(run: Run) -> int:
+    """How many folds should give the run's score. 0 if its validation part is large enough to."""
+    if not may_need_folds(run):
+        return 0
+    dataset = dataset_of(run.project, run.checkpoint)
+    groups, validation = dataset.identity.groups, dataset.validation
+    informative = validation[dataset.task.is_informative(dataset.labels[validation])]
+    if effective_count(groups[informative]) >= _FEWEST_TO_JUDGE_BY:
+        return 0
+    rows = np.concatenate([dataset.train, validation])
+    fresh = rows[~dataset.identity.is_seen(_seen_at_first(run))[rows]]
+    possible = len(np.unique(groups[fresh])) - SPARE_GROUPS
+    return min(FOLDS, possible) if possible >= 2 else 0
+
+
+def _seen_at_first(run: Run) -> Seen:
+    origin = _provenance(run).origin
+    return origin.seen if origin else Seen()
 
 
 def cross_validate(run: Run, k: int, device: str, progress: ShareDone) -> Spread:
-    origin = _provenance(run).origin
-    made = folds(run.project, dataset_of(run.project, run.checkpoint), k, origin.seen if origin else Seen())
+    dataset = dataset_of(run.project, run.checkpoint)
     # Each fold's `test` is the fold held out of the training and validation rows.
-    return Spread(_metrics([(run, fold, 0) for fold in made], "test", device, progress))
+    made = [replace(fold, task=dataset.task) for fold in folds(run.project, dataset, k, _seen_at_first(run))]
+    if not any(leg.training.patience for leg in _provenance(run).legs):
+        # Validation then decides nothing, and rows set aside for it would only make each fold learn less.
+        made = [replace(f, train=np.append(f.train, f.validation), validation=f.test) for f in made]
+    found = _evaluations([(run, fold, 0) for fold in made], "test", device, progress)
+    values = tuple(score.lead for _predictions, score in found)
+    return Spread(values, _pooled(found, dataset), leads=needed_folds(run) > 0)
+
+
+def _pooled(found: list[tuple[Predictions, Score]], dataset: Dataset) -> Score:
+    rows = np.concatenate([predictions.rows for predictions, _score in found])
+    answers = np.concatenate([predictions.answers for predictions, _score in found])
+    loss = sum(score.loss * len(predictions.rows) for predictions, score in found) / len(rows)
+    together = Predictions(dataset.task, rows, dataset.labels[rows], answers)
+    return with_doubt(dataset.task.score_guesses(loss, together.guesses, together.truth), together, dataset)
 
 
 def repeat(first: Run, second: Run, device: str, progress: ShareDone) -> tuple[Spread, Spread]:
@@ -63,11 +111,11 @@ def repeat(first: Run, second: Run, device: str, progress: ShareDone) -> tuple[S
         dataset = dataset_of(run.project, run.checkpoint)
         to_first_seed = first.project.training.seed - run.project.training.seed
         trials += [(run, dataset, to_first_seed + step) for step in range(SEEDS)]
-    values = _metrics(trials, "validation", device, progress)
+    values = tuple(score.lead for _predictions, score in _evaluations(trials, "validation", device, progress))
     return Spread(values[:SEEDS]), Spread(values[SEEDS:])
 
 
 def is_more_than_luck(first: Spread, second: Spread) -> bool:
     """Welch's test, with its most cautious degrees of freedom."""
     error = np.sqrt((first.deviation**2 + second.deviation**2) / SEEDS)
-    return bool(abs(first.mean - second.mean) > _T_95 * error + 1e-9)
+    return bool(abs(first.mean - second.mean) > student_t(SEEDS - 1) * error + 1e-9)

@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from core.jobs.transfer import starting_checkpoint
-from core.jobs.weights import in_pieces, model_of
 from core.project.checks import require_trainable
 from core.project.project import Project
 from core.project.tasks.score import Score
 from core.runs.checkpoint import Checkpoint
-from core.runs.metrics import Predictions
+from core.runs.metrics import Predictions, with_doubt
 from core.runs.recording import Recording
 from core.runs.run import Run
 from core.samples.dataset import Dataset, load
@@ -79,22 +78,22 @@ def train(
 def scores(
     run: Run, dataset: Dataset, splits: Iterable[str], between: Callable[[], None] = lambda: None
 ) -> dict[str, Score]:
-    from core.engine.predictor import Predictor
-
     assert run.checkpoint is not None
-    predictor, dataset = Predictor(run.project, run.checkpoint), _held_out(dataset, run.checkpoint)
-    rows = {split: dataset.rows(split) for split in splits}
-    return {
-        split: predictor.score(dataset.inputs[own], dataset.labels[own], between=between)
-        for split, own in rows.items()
-    }
+    return {split: evaluate(run.project, run.checkpoint, dataset, split, between)[1] for split in splits}
 
 
 def evaluate(
     project: Project, checkpoint: Checkpoint, dataset: Dataset, split: str, between: Callable[[], None]
 ) -> tuple[Predictions, Score]:
     """Every answer on one part, and the score that they add up to."""
-    rows = _held_out(dataset, checkpoint).rows(split)
-    answers = in_pieces(model_of(project, checkpoint).answers, between)(dataset.inputs[rows])
-    score = scores(Run(project=project, checkpoint=checkpoint), dataset, [split], between)[split]
-    return Predictions(dataset.task, rows, dataset.labels[rows], answers), score
+    from core.engine.predictor import Predictor
+
+    dataset = _held_out(dataset, checkpoint)
+    rows, task = dataset.rows(split), dataset.task
+    predictor, truth = Predictor(project, checkpoint, dataset=dataset), dataset.labels[rows]
+    outputs, score = predictor.evaluate(dataset.inputs[rows], truth, between)
+    predictions = Predictions(task, rows, truth, task.decode(outputs, checkpoint.preparation))
+    if split == "train":
+        # An interval speaks of new samples, and a score on learned ones says nothing of those.
+        return predictions, replace(score, count=task.counted(truth))
+    return predictions, with_doubt(score, predictions, dataset)

@@ -59,6 +59,15 @@ def last_activation(project: Project) -> str:
     return getattr(project.layers[-1], "activation", "linear") if project.layers else "linear"
 
 
+def can_weigh_classes(project: Project) -> bool:
+    """The perceptron rule treats every point alike."""
+    return bool(project.source.classes) and project.training.optimizer != "Perceptron"
+
+
+def weighs_classes(project: Project) -> bool:
+    return project.training.class_weights and can_weigh_classes(project)
+
+
 def loss_name(project: Project) -> str:
     """The Keras name of the loss in use."""
     if project.training.loss != "auto":

@@ -114,6 +114,14 @@ class Training(Frozen, frozen=True, kw_only=True):
             advanced=True,
         ),
     ] = 0
+    class_weights: Annotated[
+        bool,
+        setting(
+            N_("Class weights"),
+            N_("A mistake on a rare class costs more, so that each class counts equally in the loss."),
+            advanced=True,
+        ),
+    ] = False
     seed: Annotated[
         int,
         setting(

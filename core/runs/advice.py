@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.i18n import _, number
+from core.runs.headline import headline, kept_text
 from core.runs.run import Run
 
 # Longer histories are thinned to about this many epochs, so that reading one stays quick.
@@ -19,8 +20,7 @@ class Advice:
     text: str
 
 
-def advice(run: Run, guessing: float) -> Advice | None:
-    """`guessing` is the validation measure of a network that ignores its input."""
+def advice(run: Run) -> Advice | None:
     history = run.history[:: -(1 + len(run.history) // _MOST_READ)][::-1]
     if not history:
         return None
@@ -31,8 +31,7 @@ def advice(run: Run, guessing: float) -> Advice | None:
         return _perceptron(run) if finished else None
     if _jumps_about(train):
         return Advice("rate-too-high", _("The loss jumps up and down: the learning rate is too high."))
-    final = run.kept or run.history[-1]
-    if finished and run.project.task.is_guessing(final.validation.metric, guessing):
+    if finished and _is_guessing(run):
         if run.rate >= (_HIGH_SGD_RATE if run.project.training.optimizer == "SGD" else _HIGH_RATE):
             return Advice(
                 "rate-too-high", _("No better than guessing: the learning rate is probably too high.")
@@ -40,8 +39,7 @@ def advice(run: Run, guessing: float) -> Advice | None:
         text = _("No better than guessing. Try another learning rate, scaling, or a hidden layer with ReLU.")
         return Advice("guessing", text)
     if run.kept:
-        text = _("Early stopping kept the weights of epoch {epoch}, where the validation loss was lowest.")
-        return Advice("stopped-early", text.format(epoch=number(run.kept_epoch, ",.0f")))
+        return Advice("stopped-early", kept_text(run))
     best = int(validation.argmin())
     risen = validation[-tail:].mean() > 1.15 * validation[best] + 0.01
     fallen = train[-tail:].mean() < 0.9 * train[best]
@@ -53,6 +51,13 @@ def advice(run: Run, guessing: float) -> Advice | None:
     return None
 
 
+def _is_guessing(run: Run) -> bool:
+    score = headline(run)
+    if score is None or score.baseline is None:
+        return False
+    return run.project.task.is_guessing(score.lead, score.baseline)
+
+
 def _jumps_about(losses: np.ndarray) -> bool:
     """Whether the later epochs often undo a good part of the progress."""
     later = losses[len(losses) // 3 :]
@@ -62,7 +67,7 @@ def _jumps_about(losses: np.ndarray) -> bool:
 
 def _perceptron(run: Run) -> Advice:
     if run.history[-1].train.accuracy == 1:
-        return Advice("settled", _("A whole epoch passed without a mistake, so the perceptron has settled."))
+        return Advice("settled", _("Every point is on its own side, so the perceptron has settled."))
     text = _(
         "It has not settled. A perceptron is one straight line: if no line splits the classes, it never will."
     )

@@ -3,28 +3,19 @@
 from dataclasses import dataclass
 
 import numpy as np
+from msgspec.structs import replace
 
 from core.arrays import Array
 from core.i18n import N_
+from core.project.tasks.score import Score
 from core.project.tasks.task import Task
-from core.runs.run import Run
 from core.samples.dataset import Dataset
 
 SPLIT_NAMES = {"train": N_("Training"), "validation": N_("Validation"), "test": N_("Test")}
 
 
-def validation_text(run: Run) -> str:
-    """Inside an epoch only a sample of the validation part is scored, and “≈” says so."""
-    score = run.validation
-    if score is None:
-        return "–"
-    is_estimate = bool(run.glimpses) and score is run.glimpses[-1].validation
-    text = run.project.task.metric.text(score.metric)
-    return f"≈{text}" if is_estimate else text
-
-
 def baseline(dataset: Dataset, rows: Array) -> float:
-    """The metric on `rows` of a network that ignores its input."""
+    """The leading metric on `rows` of a network that ignores its input."""
     return dataset.task.baseline(dataset.labels[dataset.train], dataset.labels[rows])
 
 
@@ -61,3 +52,16 @@ class Predictions:
 
     def cell(self, truth: int, guess: int) -> Array:
         return np.flatnonzero((self.truth == truth) & (self.guesses == guess))
+
+
+def with_doubt(score: Score, predictions: Predictions, dataset: Dataset) -> Score:
+    """`score` with what it takes to judge it: how many samples it counts, its interval and its baseline."""
+    task, groups = predictions.task, dataset.identity.groups[predictions.rows]
+    distinct = len(np.unique(groups))
+    return replace(
+        score,
+        count=task.counted(predictions.truth),
+        groups=distinct if distinct < len(groups) else None,
+        interval=task.interval(predictions.truth, predictions.answers, groups),
+        baseline=baseline(dataset, predictions.rows),
+    )

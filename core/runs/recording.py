@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from core.runs.checkpoint import Checkpoint
-from core.runs.run import Point, Run, State
+from core.runs.run import Glimpse, Point, Run, State
 
 # An epoch keeps the points from inside it while they add detail to the curve.
-_FEWEST_GLIMPSES = 4
-_MOST_DETAILED_EPOCHS = 30
+FEWEST_GLIMPSES = 3
+MOST_DETAILED_EPOCHS = 30
 
 
 class Recording:
@@ -16,6 +16,9 @@ class Recording:
     def __init__(self, run: Run) -> None:
         self._history = list(run.history)
         self._glimpses = list(run.glimpses)
+        began = run.history[-1].epoch if run.history else 0
+        # How many of the glimpses are from epochs that have ended.
+        self._settled = sum(glimpse.epoch <= began for glimpse in run.glimpses)
         self._without_curves = replace(run, history=(), glimpses=())
 
     def as_run(self, state: State) -> Run:
@@ -29,7 +32,7 @@ class Recording:
         return self._without_curves.progress
 
     def record(
-        self, epoch: float, seconds: float, ended: tuple[Point, ...], glimpse: Point | None = None
+        self, epoch: float, seconds: float, ended: tuple[Point, ...], glimpse: Glimpse | None = None
     ) -> None:
         """Take in a slice of training. Its epochs and seconds count from the start of this run."""
         first_epoch = self._without_curves.first_epoch
@@ -40,13 +43,11 @@ class Recording:
             self._glimpses.append(replace(glimpse, epoch=first_epoch + epoch))
 
     def _end_epoch(self, point: Point) -> None:
-        began = self._history[-1].epoch if self._history else 0
-        earlier = [seen for seen in self._glimpses if seen.epoch <= began]
         self._history.append(point)
-        if len(self._history) > _MOST_DETAILED_EPOCHS:
-            self._glimpses = []
-        elif len(self._glimpses) - len(earlier) < _FEWEST_GLIMPSES:
-            self._glimpses = earlier
+        inside = len(self._glimpses) - self._settled
+        if len(self._history) > MOST_DETAILED_EPOCHS or inside < FEWEST_GLIMPSES:
+            del self._glimpses[self._settled :]
+        self._settled = len(self._glimpses)
 
     def set_rate(self, rate: float) -> None:
         """The learning rate of the slices that follow."""

@@ -23,6 +23,13 @@ class Point(Frozen, frozen=True, kw_only=True):
     validation: Score
 
 
+class Glimpse(Point, frozen=True, kw_only=True):
+    """A point inside an epoch. Its training score is the mean of the steps since the last point."""
+
+    # Whether all of the validation part was scored, and not just a sample of it.
+    is_exact: bool = False
+
+
 class Run(msgspec.Struct, frozen=True, kw_only=True, eq=False):
     """It keeps the project that it started with, and ends as finished, stopped or failed.
 
@@ -41,8 +48,8 @@ class Run(msgspec.Struct, frozen=True, kw_only=True, eq=False):
     seconds: float = 0.0
     # One point at the end of each epoch, as Keras's `fit` reports it.
     history: tuple[Point, ...] = ()
-    # Points inside epochs, validated on a sample. They depend on timing, so they are only for drawing.
-    glimpses: tuple[Point, ...] = ()
+    # Only for drawing.
+    glimpses: tuple[Glimpse, ...] = ()
     # (epoch, new learning rate)
     rate_changes: tuple[tuple[float, float], ...] = ()
     scores: Mapping[str, Score] = {}

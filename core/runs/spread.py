@@ -6,15 +6,20 @@ import numpy as np
 from msgspec import Meta
 from msgspec.structs import force_setattr
 
+from core.project.tasks.score import Score
 from core.settings import Frozen
 
 _OVERFLOW = float(np.finfo(np.float32).max)
 
 
 class Spread(Frozen, frozen=True):
-    """Accuracies, or mean absolute errors for regression."""
+    """Its values are of the metric that leads: accuracies, say, or mean absolute errors."""
 
     values: Annotated[tuple[float, ...], Meta(min_length=2, max_length=100)]
+    # Of folds: the score of all their answers together.
+    pooled: Score | None = None
+    # Whether `pooled` stands for the run, because its validation part is too small to.
+    leads: bool = False
 
     def __post_init__(self) -> None:
         # JSON has no infinity or NaN, and an error that overflowed must not make a saved project unreadable.
@@ -23,7 +28,8 @@ class Spread(Frozen, frozen=True):
 
     @property
     def mean(self) -> float:
-        return float(np.mean(self.values))
+        """Folds differ a little in size, so each sample counts once and not each fold."""
+        return self.pooled.lead if self.pooled else float(np.mean(self.values))
 
     @property
     def deviation(self) -> float:

@@ -5,12 +5,13 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from core.arrays import Array, Rows
+from core.arrays import Array, Floats, Rows
 from core.data.identity import Identity, Seen
 from core.data.preparation import Preparation
 from core.data.sources.source import Samples
 from core.data.splits import Splits
 from core.project.project import Project
+from core.project.tasks.imbalanced import for_labels
 from core.project.tasks.task import Task
 from core.samples.input_kinds import input_kind
 from core.samples.loading import split_samples
@@ -46,6 +47,10 @@ class Dataset:
         """What weights have seen once they train on it."""
         return self.identity.of(self.train)
 
+    @cached_property
+    def class_weights(self) -> Floats | None:
+        return self.task.class_weights(self.labels[self.train])
+
     def rows(self, split: str) -> Rows:
         return {"train": self.train, "validation": self.validation, "test": self.test}[split]
 
@@ -66,4 +71,4 @@ def prepared(project: Project, samples: Samples, splits: Splits) -> Dataset:
     preparation = input_kind(project).prepare(samples.inputs, splits.train, scaling)
     if scaling != "none":
         preparation = project.task.with_target_scaling(preparation, samples.labels[np.sort(splits.train)])
-    return Dataset(samples, project.task, *splits, preparation)
+    return Dataset(samples, for_labels(project.task, samples.labels[splits.train]), *splits, preparation)

@@ -15,6 +15,8 @@ from core.samples.dataset import Dataset, prepared
 
 # Of what a fold learns from, this share decides when to stop early.
 _VALIDATION = 0.1
+# It takes this many groups more than there are folds.
+SPARE_GROUPS = 2
 
 
 def folds(project: Project, dataset: Dataset, k: int, seen: Seen) -> list[Dataset]:
@@ -26,12 +28,13 @@ def folds(project: Project, dataset: Dataset, k: int, seen: Seen) -> list[Datase
     is_seen = dataset.identity.is_seen(seen)[rows]
     fresh = rows[~is_seen]
     groups = len(first_of_each(dataset.identity.groups, fresh))
-    if groups < k + 2:
+    if groups < k + SPARE_GROUPS:
         if is_seen.any():
             cause = _("The weights that it started from have already trained on nearly all of these samples.")
             raise Problem(_("This run cannot be cross-validated."), cause)
         cause = _("{folds} folds take at least {fewest} different samples outside the test part.")
-        raise Problem(_("There are too few samples to split."), cause.format(folds=k, fewest=number(k + 2)))
+        fewest = number(k + SPARE_GROUPS)
+        raise Problem(_("There are too few samples to split."), cause.format(folds=k, fewest=fewest))
     if dataset.samples.is_chronological:
         made = _forward_in_time(dataset, fresh, k)
     else:

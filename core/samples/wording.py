@@ -1,6 +1,8 @@
 """How columns and samples are put into words."""
 
 import math
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from core.arrays import Array
 from core.data.tables.values import category_of
@@ -34,18 +36,31 @@ def input_names(project: Project) -> list[str]:
 
 def input_cells(project: Project, sample: Array) -> list[str]:
     """A raw sample as its table had it, with each one-hot group turned back into its category."""
-    if not project.layout:
-        return [value_text(value) for value in sample.tolist()]
-    cells, start = [], 0
-    for column in project.layout.inputs:
-        own = sample[start : start + (len(column.categories) or 1)]
-        cells.append(
-            (column.categories[int(own.argmax())] if own.max() == 1 else "")
-            if column.categories
-            else cell_text(float(own[0]))
-        )
-        start += len(own)
-    return cells
+    return [text(sample) for text in input_cell_texts(project)]
+
+
+def input_cell_texts(project: Project) -> list[Callable[[Array], str]]:
+    """For each input column, what writes its cell of a raw sample, so that a view can write just a few."""
+    layout = project.layout
+    if not layout:
+        return [partial(_value_at, place) for place in range(project.source.shape[0])]
+    texts: list[Callable[[Array], str]] = []
+    start = 0
+    for column in layout.inputs:
+        texts.append(partial(_cell_at, start, column.categories))
+        start += len(column.categories) or 1
+    return texts
+
+
+def _value_at(place: int, sample: Array) -> str:
+    return value_text(float(sample[place]))
+
+
+def _cell_at(start: int, categories: Sequence[str], sample: Array) -> str:
+    if not categories:
+        return cell_text(float(sample[start]))
+    own = sample[start : start + len(categories)]
+    return categories[int(own.argmax())] if own.max() == 1 else ""
 
 
 def split_text(dataset: Dataset) -> str:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu, QProgressBar, QPushButt
 
 from core.i18n import _, number
 from core.project.checks import blocking
-from core.runs.metrics import validation_text
+from core.runs.headline import headline_text
 from core.runs.run import Run
 from gui.files.actions import Actions
 from gui.state.lab import Lab
@@ -80,6 +80,7 @@ class RunBar(QFrame):
             lab.document.runs.progressed,
             lab.document.changed,
             lab.training.changed,
+            lab.automatic_folds.changed,
             lab.worker.loaded,
         ):
             signal.connect(self._redraw)
@@ -142,6 +143,9 @@ class RunBar(QFrame):
         where = _("epoch {done}/{total}").format(
             done=number(round(done, decimals), ",g"), total=number(total)
         )
+        if run.kept:
+            kept, last = (number(epoch, ",.0f") for epoch in (run.kept_epoch, run.epoch))
+            where = _("kept epoch {kept} of {last}").format(kept=kept, last=last)
         first = {
             "running": _("Training…"),
             "paused": _("Paused"),
@@ -149,9 +153,10 @@ class RunBar(QFrame):
             "finished": _("Finished in {time}").format(time=_duration(run.seconds)),
         }[run.state]
         parts = [first, where]
-        if run.validation:
-            text = _(run.project.task.metric.on_validation)
-            parts.append(text.format(value=validation_text(run)))
+        if self._lab.automatic_folds.is_awaited(run):
+            parts.append(_("little data, so cross-validating…"))
+        elif run.validation:
+            parts.append(headline_text(run))
         if run.state == "running" and run.progress:
             parts.append(_("{time} left").format(time=_duration(run.seconds * (1 / run.progress - 1))))
         return [*parts, training.placed] if training.placed else parts

@@ -4,13 +4,15 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from core.arrays import Array
 from core.data.sources import Source
-from core.i18n import _
+from core.i18n import N_, _
 from core.jobs.weights import Model, Weights
-from core.runs.advice import advice
-from core.runs.metrics import Predictions, baseline
+from core.runs.advice import Advice, advice
+from core.runs.headline import cross_validated
+from core.runs.metrics import Predictions
 from core.samples.dataset import Dataset
 from core.samples.held_out import leaked_samples
 from core.samples.input_kinds import input_kind
+from gui.state.class_weights import class_weights_offer
 from gui.state.lab import Lab
 from gui.widgets.basics import Line, card, column, figure, row
 from gui.widgets.confusion import Confusion
@@ -18,12 +20,15 @@ from gui.widgets.curves import Curves
 from gui.widgets.gallery import MOST, Caption, Gallery
 from gui.widgets.kind_views import views_of
 from gui.widgets.legend import Legend
-from gui.widgets.message import Empty, Message
+from gui.widgets.message import Choices, Empty, Message
 from gui.widgets.plane import Plane
 from gui.widgets.scatter import Answers, answers_over, can_plot, show_dataset, show_predictions
 from gui.widgets.view import View
 
 _MOST_ROWS = 500
+_SCORE_IS_OF_FOLDS = N_(
+    "The validation curve rests on very few samples, so the score comes from cross-validation."
+)
 
 
 class _LivePicture(View):
@@ -159,10 +164,15 @@ class TrainPage(View):
         )
         document = lab.document
         self.follow(
-            self._show_curves, document.runs.progressed, document.runs.overlay_changed, document.changed
+            self._show_curves,
+            document.runs.progressed,
+            document.runs.changed,
+            document.runs.overlay_changed,
+            document.changed,
         )
         self.follow(self._show_moment, document.timeline.weights_changed)
-        self.follow(self._advise, document.runs.progressed, document.changed, lab.data.changed)
+        self.follow(self._advise, document.runs.progressed, document.runs.changed, document.changed)
+        self.follow(self._advise, lab.data.changed, lab.automatic_folds.changed)
 
     def _show_curves(self) -> None:
         run, project = self._document.run, self._document.project
@@ -186,17 +196,23 @@ class TrainPage(View):
         """One sentence, always there so that the pictures keep their size."""
         document, dataset = self._document, self._lab.data.dataset
         run, example = document.run, document.example
-        said = advice(run, baseline(dataset, dataset.validation)) if run and dataset else None
+        said = advice(run) if run else None
+        imbalance = dataset.task.imbalance_text if dataset else ""
+        offer: Choices = ()
         if run and run.is_out_of_date(document.project) and not run.active:
             tone, text = (
                 "warning",
                 _("Out of date: these curves are from before your last change. Press Train."),
             )
-        elif said:
+        elif imbalance and class_weights_offer(document) and not (said and said.name == "rate-too-high"):
+            tone, text, offer = "warning", imbalance, class_weights_offer(document)
+        elif run and (cross_validated(run) or self._lab.automatic_folds.is_awaited(run)):
             tone, text = (
-                "warning" if said.name in ("overfitting", "rate-too-high", "guessing") else "info",
-                said.text,
+                _tone(said),
+                " ".join(filter(None, [said.text if said else "", _(_SCORE_IS_OF_FOLDS)])),
             )
+        elif said:
+            tone, text = _tone(said), said.text
         elif run and run.state == "finished":
             is_digits = input_kind(run.project).takes_strokes
             tone, text = (
@@ -210,4 +226,8 @@ class TrainPage(View):
         else:
             tone, text = "info", _("Loss is how wrong the network is. Training tries to bring it down.")
         if text != self._advice.cause.text():
-            self._advice.say(tone, "", text)
+            self._advice.say(tone, "", text, offer)
+
+
+def _tone(said: Advice | None) -> str:
+    return "warning" if said and said.name in ("overfitting", "rate-too-high", "guessing") else "info"

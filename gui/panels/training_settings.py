@@ -6,6 +6,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from core.i18n import _
+from core.project.stages import can_weigh_classes
 from core.project.training import Augmentation, Training
 from core.samples import augmentation
 from core.samples.input_kinds import input_kind
@@ -79,6 +80,8 @@ class TrainingSettings(View):
             for name, owner in (("momentum", "SGD"), ("weight_decay", "AdamW"))
             if training.optimizer != owner
         ]
+        if not can_weigh_classes(project):
+            unused.append("class_weights")
         self._basic.show_values(training)
         self._advanced.show_values(training, without=unused)
         self._augmentation_form.show_values(training.augmentation)

@@ -2,19 +2,20 @@
 
 from collections.abc import Callable
 from functools import partial
+from threading import Event
 from typing import Literal, TypeVar
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from core.jobs.experiments import ShareDone, cross_validate, repeat
+from core.jobs.experiments import FOLDS, ShareDone, cross_validate, repeat
 from core.problems import Problem
 from core.runs.run import Run
 from core.runs.spread import Spread
 from gui.state.document import Document
 from gui.state.notices import Notices
 from gui.state.training import TrainingController
-from gui.threads.worker import Worker
+from gui.threads.worker import BRIEF_REST, Cancelled, Worker
 
 T = TypeVar("T")
 ExperimentName = Literal["cross-validate", "repeat"]
@@ -42,7 +43,8 @@ class Experiments(QObject):
         self._worker, self._notices = worker, notices
         # The share that is done of each one under way.
         self.progress: dict[ExperimentName, float] = {}
-        self.folds = 5
+        self._ended: dict[ExperimentName, Event] = {}
+        self.folds = FOLDS
 
     def cross_validate(self, run: Run) -> None:
         def keep(spread: Spread) -> None:
@@ -61,42 +63,56 @@ class Experiments(QObject):
 
         self._start("repeat", partial(repeat, first, second), keep)
 
-    def cancel(self) -> None:
-        self._worker.cancel_tasks()
+    def cancel(self, name: ExperimentName) -> None:
+        """The others go on."""
+        if name in self._ended:
+            self._end(name, self._ended[name])
 
     def _start(
         self, name: ExperimentName, job: Callable[[str, ShareDone], T], keep: Callable[[T], None]
     ) -> None:
         """`job` runs on the worker, given the device and where to report its progress."""
         worker, device, opened = self._worker, self._training.device, self._document.opened
+        ended = Event()
+
+        def advance(share: float) -> None:
+            if not ended.is_set():
+                self.progress[name] = share
+                self.changed.emit()
 
         def report(share: float) -> None:
-            worker.post(self, lambda: self._advance(name, share))
-            worker.yield_to_requests()
+            worker.post(self, lambda: advance(share))
+            worker.yield_to_requests(BRIEF_REST)
+            if ended.is_set():
+                raise Cancelled
 
         def finish(result: T) -> None:
-            self._end(name)
-            if self._document.opened == opened:
+            is_wanted = not ended.is_set() and self._document.opened == opened
+            self._end(name, ended)
+            if is_wanted:
                 keep(result)
                 self._document.touch()
                 self.finished.emit(name)
 
-        def submit() -> None:
-            self._advance(name, 0.0)
-            worker.submit(self, name, lambda: job(device, report), finish, partial(self._fail, name))
+        def fail(problem: Problem | None) -> None:
+            self._end(name, ended)
+            self._notices.report(problem)
 
-        if name not in self.progress:
+        def submit() -> None:
+            self._ended[name] = ended
+            advance(0.0)
+            worker.submit(self, name, lambda: job(device, report), finish, fail)
+
+        if name in self.progress:
+            return
+        if self._training.active:
             # A paused run holds the worker, so it has to end first.
             self._training.stop(submit)
+        else:
+            submit()
 
-    def _advance(self, name: ExperimentName, share: float) -> None:
-        self.progress[name] = share
-        self.changed.emit()
-
-    def _end(self, name: ExperimentName) -> None:
-        self.progress.pop(name, None)
-        self.changed.emit()
-
-    def _fail(self, name: ExperimentName, problem: Problem | None) -> None:
-        self._end(name)
-        self._notices.report(problem)
+    def _end(self, name: ExperimentName, ended: Event) -> None:
+        if not ended.is_set():
+            ended.set()
+            del self.progress[name], self._ended[name]
+            self.changed.emit()

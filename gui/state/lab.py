@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 
+from gui.state.automatic_folds import AutomaticFolds
 from gui.state.data_loader import DataLoader
 from gui.state.document import Document
 from gui.state.experiments import Experiments
@@ -49,6 +50,7 @@ class Lab(QObject):
         self.retraining = Retraining(self.document, self.data, self.training)
         self.hand_edits = HandEdits(self.document, scoring)
         self.experiments = Experiments(self.document, self.training, self.worker, self.notices)
+        self.automatic_folds = AutomaticFolds(self.document, self.training, self.worker)
         self.reader = ReaderChoice(self.document, self.loader, self.notices)
         self.teaching = Teaching(self.document, self.reader, self.training, self.worker, self.notices)
         self.focus = Focus(self.document, self.data)

@@ -19,6 +19,14 @@ class Scoring(QObject):
         # For each run's number, what stands for the score that is awaited.
         self._awaited: dict[int, object] = {}
         runs.loaded.connect(self._awaited.clear)
+        runs.changed.connect(self._complete)
+
+    def _complete(self) -> None:
+        """A score from an older file has no count, interval or baseline."""
+        run = self._runs.shown
+        score = run.scores.get("validation") if run else None
+        if run and run.checkpoint and score and score.count is None and run.number not in self._awaited:
+            self.score(run)
 
     def score(self, run: Run) -> None:
         ticket = self._awaited[run.number] = object()

@@ -6,14 +6,17 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
+import numpy as np
+
 from core.jobs.training import begin
 from core.jobs.weights import Model, Weights
 from core.project.tasks.score import Score
 from core.runs import snapshots
 from core.runs.checkpoint import Checkpoint
-from core.runs.run import Point
+from core.runs.recording import FEWEST_GLIMPSES, MOST_DETAILED_EPOCHS
+from core.runs.run import Glimpse, Point
 from core.samples.dataset import load
-from gui.threads.worker import Worker
+from gui.threads.worker import BRIEF_REST, Worker
 
 if TYPE_CHECKING:
     from core.engine.trainer import Trainer
@@ -23,9 +26,10 @@ _FRAME = 1 / 40
 # A checkpoint is sent at least this often, so that a save or a crash has recent weights.
 _CHECKPOINT_SECONDS = 5
 _GLIMPSE_ROWS = 256
-_MOST_GLIMPSES = 200
-# Glimpses may take one part in this many of the time.
-_GLIMPSE_PATIENCE = 50
+# The glimpses of a run's first epoch, of its second, and of each later one.
+_GLIMPSES = (32, 16, 8)
+# So that they take little of the time, at least this many samples train between two of them.
+_FEWEST_BETWEEN_GLIMPSES = 1000
 
 
 @dataclass
@@ -50,7 +54,7 @@ class Report:
     device: str
     state: Literal["running", "paused", "finished", "stopped"] = "running"
     ended: tuple[Point, ...] = ()
-    glimpse: Point | None = None
+    glimpse: Glimpse | None = None
     checkpoint: Checkpoint | None = None
     is_snapshot: bool = False
     # Whether the pace leaves time to spare, so that the window can redraw freely.
@@ -68,8 +72,8 @@ class TrainingTask:
         self._worker, self._live, self._controls, self._report = worker, live, controls, report
         self._seconds = self._credit = 0.0
         self._at_ease = True
-        self._granted_until = self._glimpsed_step = 0
-        self._glimpse_due = self._checkpoint_due = 0.0
+        self._granted_until = 0
+        self._checkpoint_due = 0.0
         self._unglimpsed: list[tuple[int, Score]] = []
 
     def __call__(self, device: str, start: Checkpoint | None) -> None:
@@ -102,7 +106,9 @@ class TrainingTask:
             if most:
                 self._advance(most)
             spare = bool(controls.seconds) and self._credit < 1 and not controls.paused
-            self._worker.yield_to_requests(max(1e-4, began + _FRAME - time.perf_counter()) if spare else 0.0)
+            self._worker.yield_to_requests(
+                max(BRIEF_REST, began + _FRAME - time.perf_counter()) if spare else 0.0
+            )
         self._seconds += time.perf_counter() - clock
 
     def _granted(self) -> int:
@@ -129,30 +135,42 @@ class TrainingTask:
         if trainer.rate != self._controls.rate:
             trainer.rate = self._controls.rate
         most = min(most, self._snapshots[0] - before) if self._snapshots else most
+        planned = self._next_glimpse()
+        most = min(most, planned - before) if planned else most
         piece = trainer.advance(most, between=self._worker.answer_urgent)
         self._credit = max(0.0, self._credit - (trainer.step - before))
         self._unglimpsed = [] if piece.ended else [*self._unglimpsed, (trainer.step - before, piece.train)]
-        self._send("running", piece.ended, self._glimpse())
-
-    def _glimpse(self) -> Point | None:
-        """A point inside an epoch: the steps since the last one, and a sample of the validation part."""
-        trainer, began = self._trainer, time.perf_counter()
-        apart = trainer.step - self._glimpsed_step >= trainer.total_steps / _MOST_GLIMPSES
         stepped = self._controls.paused and trainer.step == self._granted_until
-        due = stepped or not self._glimpsed_step or (apart and began >= self._glimpse_due)
-        if not (due and self._unglimpsed):
+        is_due = self._unglimpsed and (stepped or trainer.step in (1, planned))
+        self._send("running", piece.ended, self._glimpse() if is_due else None)
+
+    def _next_glimpse(self) -> int | None:
+        """Its step. That depends on the data alone, so neither the pace nor the limit changes the curves."""
+        trainer = self._trainer
+        if trainer.step == 0:
+            return 1
+        epoch, done = divmod(trainer.step, trainer.steps_per_epoch)
+        room = len(trainer.dataset.train) // _FEWEST_BETWEEN_GLIMPSES
+        stretches = min(_GLIMPSES[min(epoch, len(_GLIMPSES) - 1)], room, trainer.steps_per_epoch)
+        if stretches <= FEWEST_GLIMPSES or epoch >= MOST_DETAILED_EPOCHS:
             return None
-        validation = trainer.score(trainer.dataset.validation[:_GLIMPSE_ROWS])
-        train, self._unglimpsed = Score.mean(self._unglimpsed), []
-        self._glimpsed_step = trainer.step
-        self._glimpse_due = began + min(0.5, _GLIMPSE_PATIENCE * (time.perf_counter() - began))
-        return Point(epoch=0, train=train, validation=validation)
+        ends = (trainer.steps_per_epoch * stretch // stretches for stretch in range(1, stretches + 1))
+        return trainer.step - done + next(end for end in ends if end > done)
+
+    def _glimpse(self) -> Glimpse:
+        """A large validation part is sampled anew each time, so that no lucky sample lifts every estimate."""
+        trainer, rows = self._trainer, self._trainer.dataset.validation
+        is_exact = len(rows) <= _GLIMPSE_ROWS
+        if not is_exact:
+            rows = np.random.default_rng(trainer.step).choice(rows, _GLIMPSE_ROWS, replace=False)
+        train, self._unglimpsed = trainer.training_score(Score.mean(self._unglimpsed)), []
+        return Glimpse(epoch=0, train=train, validation=trainer.score(rows), is_exact=is_exact)
 
     def _send(
         self,
         state: Literal["running", "paused", "finished", "stopped"],
         ended: tuple[Point, ...] = (),
-        glimpse: Point | None = None,
+        glimpse: Glimpse | None = None,
     ) -> None:
         trainer, now = self._trainer, time.perf_counter()
         is_snapshot = bool(self._snapshots) and trainer.step >= self._snapshots[0]

@@ -22,6 +22,8 @@ T = TypeVar("T")
 _PATIENCE = 20
 # macOS gives a thread 512 KB, which tracing a model overflows.
 _STACK_BYTES = 16 * 2**20
+# Only a task that rests lets others run aside. This rest costs it next to nothing.
+BRIEF_REST = 1e-4
 
 
 class Cancelled(Exception):
@@ -118,6 +120,12 @@ class Worker(QThread):
     def idle(self) -> bool:
         with self._wake:
             return not (self._running or self._tasks or self._questions)
+
+    @property
+    def has_waiting_tasks(self) -> bool:
+        """Any thread may ask."""
+        with self._wake:
+            return not all(task.urgent for task in self._tasks.values())
 
     def close(self) -> None:
         self._closing = True

@@ -17,7 +17,7 @@ from gui.style.icons import icon
 from gui.widgets.basics import Line, button, column, configured, describe, icon_button, label, restyle, row
 from gui.widgets.form import Form
 from gui.widgets.glyphs import ActivationPlot, TensorGlyph
-from gui.widgets.legend import Legend
+from gui.widgets.legend import Legend, Stroke
 from gui.widgets.message import Message
 from gui.widgets.restraints import set_shown
 
@@ -155,9 +155,9 @@ class _Details(QWidget):
         if name := getattr(layer, "activation", None):
             self._plot.show_activation(name)
             self._about.setText(_(ACTIVATIONS[name].help))
-            lines = [
-                (_(ACTIVATIONS[name].label), theme.now.accent, False),
-                (_("derivative"), theme.now.warm, True),
+            lines: list[tuple[str, str, Stroke]] = [
+                (_(ACTIVATIONS[name].label), theme.now.accent, "solid"),
+                (_("derivative"), theme.now.warm, "dashed"),
             ]
             self._legend.show_lines(lines if ACTIVATIONS[name].derivative else lines[:1])
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Literal
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -11,11 +12,20 @@ from core.i18n import _
 from gui.style import theme
 from gui.widgets import painting as paint
 
+Stroke = Literal["solid", "dashed", "dots", "upright"]
+# The pieces of each, as (x₁, y₁, x₂, y₂).
+_PIECES = {
+    "solid": ((-8, 0, 7, 0),),
+    "dashed": ((-8, 0, -3, 0), (2, 0, 7, 0)),
+    "dots": ((-4, 2, -3, 2), (1, -2, 2, -2), (6, 1, 7, 1)),
+    "upright": ((4, -6, 4, -2), (4, 2, 4, 6)),
+}
 
-def _line(colour: str, dashed: bool, painter: QPainter, centre: QPointF) -> None:
+
+def _line(colour: str, stroke: Stroke, painter: QPainter, centre: QPointF) -> None:
     painter.setPen(paint.pen(colour, theme.stroke(2)))
-    for start, end in ((-8, -3), (2, 7)) if dashed else ((-8, 7),):
-        painter.drawLine(centre + QPointF(theme.px(start), 0), centre + QPointF(theme.px(end), 0))
+    for piece in _PIECES[stroke]:
+        painter.drawLine(QLineF(*map(theme.px, piece)).translated(centre))
 
 
 def _marker(label: int, hollow: bool, painter: QPainter, centre: QPointF) -> None:
@@ -29,9 +39,9 @@ class Legend(QWidget):
         self._entries: list[tuple[str, Callable[[QPainter, QPointF], None]]] = []
         self._aside = ""
 
-    def show_lines(self, lines: Sequence[tuple[str, str, bool]], aside: str = "") -> None:
+    def show_lines(self, lines: Sequence[tuple[str, str, Stroke]], aside: str = "") -> None:
         self._entries, self._aside = (
-            [(text, partial(_line, colour, dashed)) for text, colour, dashed in lines],
+            [(text, partial(_line, colour, stroke)) for text, colour, stroke in lines],
             aside,
         )
         self.update()

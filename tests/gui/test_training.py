@@ -102,7 +102,7 @@ def test_curves_move_inside_an_epoch_and_the_pad_answers_during_training(app):
     app.lab.training.set_pace(45.0)
     app.click("train")
     curves = app.find("curves")
-    app.wait(lambda: len(curves.loss.validation.getData()[0]) >= 3)
+    app.wait(lambda: len(curves.loss.estimates.getData()[0]) >= 3)
     assert not app.document.run.history and "left" in app.find("run-status").text()
     QTest.mouseMove(curves.loss.viewport(), QPoint(60, 40))
     app.wait(lambda: curves.readouts[0].text().startswith("epoch"), 5)
@@ -155,7 +155,7 @@ def test_trained_layers_are_kept_and_locked_when_asked(app):
 
 
 def test_a_score_from_inside_an_epoch_is_marked_as_an_estimate(app):
-    app.open("xor", epochs=1)
+    app.open("mnist-flat", epochs=1)
     app.lab.training.step("batch")
     app.wait(lambda: app.state == "paused" and "on validation" in app.find("run-status").text())
     assert "≈" in app.find("run-status").text()

@@ -22,6 +22,8 @@ CURVES = {
 
 
 class CurvePoints(BaseSource, frozen=True, kw_only=True):
+    is_generated = True
+
     name: Literal["line", "wave", "steps"]
     count: Count = 120
     noise: Noise = 0.15

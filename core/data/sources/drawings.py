@@ -68,6 +68,7 @@ class DrawnDigits(BaseSource, frozen=True, kw_only=True):
 
 class MnistAndDrawings(BaseSource, frozen=True, kw_only=True):
     uses_drawings = True
+    validates_on_published_training_set = True
 
     name: Literal["mnist-and-drawings"] = "mnist-and-drawings"
 

@@ -52,6 +52,8 @@ PICTURE_SETS = {
 
 
 class PictureSet(BaseSource, frozen=True, kw_only=True):
+    validates_on_published_training_set = True
+
     name: Literal["mnist", "fashion-mnist"]
 
     @property

@@ -37,6 +37,8 @@ PATTERNS = {
 
 
 class PlaneSource(BaseSource, frozen=True, kw_only=True):
+    is_generated = True
+
     # (x₁, x₂, class), in the order painted.
     painted: tuple[tuple[_Coordinate, _Coordinate, _ClassNumber], ...] = ()
 

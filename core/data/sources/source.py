@@ -65,6 +65,10 @@ class Samples:
 class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
     # Whether it reads the project's collection of drawings.
     uses_drawings: ClassVar[bool] = False
+    # Whether more samples can be had for the asking, by drawing or painting them.
+    is_generated: ClassVar[bool] = False
+    # If so, a network that was trained elsewhere has most likely seen the validation split.
+    validates_on_published_training_set: ClassVar[bool] = False
     # The choices of `Data.split` that mean something here.
     split_choices: ClassVar[tuple[str, ...]] = ()
 

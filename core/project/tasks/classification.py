@@ -10,6 +10,7 @@ from core.data.probabilities import probabilities
 from core.i18n import N_, _, percent
 from core.project.activations import ACTIVATIONS
 from core.project.layers import Dense, Shape, shape_text
+from core.project.tasks import intervals
 from core.project.tasks.score import Score, loss_text
 from core.project.tasks.task import Metric, Misfit, Task
 
@@ -19,6 +20,15 @@ NO_CLASS = -1
 NEEDED_ACTIVATION = {"categorical_crossentropy": "softmax", "binary_crossentropy": "sigmoid"}
 # How far the best probability must be along the way from an even spread to certainty.
 _SURE = 0.5
+_BALANCED_ACCURACY = Metric(
+    name="balanced_accuracy",
+    label=N_("Balanced accuracy"),
+    on_validation=N_("balanced accuracy {value}"),
+    in_cross_validation=N_("balanced accuracy {value} in cross-validation"),
+    of_guessing=N_("Always guessing the commonest class: {value}"),
+    text=percent,
+    is_share=True,
+)
 
 
 class Classification(Task):
@@ -28,6 +38,7 @@ class Classification(Task):
         name="accuracy",
         label=N_("Accuracy"),
         on_validation=N_("{value} on validation"),
+        in_cross_validation=N_("{value} in cross-validation"),
         of_guessing=N_("Always guessing the commonest class: {value}"),
         text=percent,
         is_share=True,
@@ -90,6 +101,9 @@ class Classification(Task):
 
     def score(self, loss: float, outputs: Floats, labels: Array, preparation: Preparation) -> Score:
         guesses = outputs[:, 0] > 0.5 if outputs.shape[1] == 1 else outputs.argmax(axis=1)
+        return self.score_guesses(loss, guesses, labels)
+
+    def score_guesses(self, loss: float, guesses: Array, labels: Array) -> Score:
         right = int(np.count_nonzero(guesses == labels))
         return Score(loss=loss, accuracy=right / max(1, self.counted(labels)))
 
@@ -99,9 +113,23 @@ class Classification(Task):
     def counted(self, labels: Array) -> int:
         return int(np.count_nonzero(labels != NO_CLASS))
 
+    def lead_metric(self, score: Score) -> Metric:
+        return self.metric if score.balanced_accuracy is None else _BALANCED_ACCURACY
+
+    def interval(self, truth: Array, answers: Array, groups: Array) -> intervals.Interval:
+        has_class = truth != NO_CLASS
+        return intervals.of_share((self.guesses(answers) == truth)[has_class], groups[has_class])
+
+    def class_weights(self, learned: Array) -> Floats:
+        """They average 1 over `learned`. A class that it lacks gets 1, as does NO_CLASS in the last place."""
+        counts = np.bincount(learned[learned != NO_CLASS], minlength=len(self.source.classes) + 1)
+        is_present, weights = counts > 0, np.ones(len(counts), np.float32)
+        weights[is_present] = counts.sum() / (is_present.sum() * counts[is_present])
+        return weights
+
     def baseline(self, learned: Array, truth: Array) -> float:
         """Always answering the commonest class."""
-        return float((truth == np.bincount(learned).argmax()).mean())
+        return float((truth == np.bincount(learned[learned != NO_CLASS]).argmax()).mean())
 
     def is_guessing(self, metric: float, baseline: float) -> bool:
         return metric < baseline + 0.02
@@ -115,7 +143,10 @@ class Classification(Task):
 
     def score_text(self, score: Score) -> str:
         text = _("accuracy {accuracy}, loss {loss}")
-        return text.format(accuracy=percent(score.metric), loss=loss_text(score.loss))
+        plain = text.format(accuracy=percent(score.metric), loss=loss_text(score.loss))
+        if score.balanced_accuracy is None:
+            return plain
+        return f"{_(_BALANCED_ACCURACY.on_validation).format(value=percent(score.lead))}, {plain}"
 
     def answer_fields(self, answer: Array) -> dict[str, Any]:
         label = self.source.classes[int(answer.argmax())]

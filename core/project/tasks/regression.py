@@ -9,6 +9,7 @@ from core.arrays import Array, Floats
 from core.data.preparation import Preparation
 from core.i18n import N_, _, number, value_text
 from core.project.layers import Dense, Shape, shape_text
+from core.project.tasks import intervals
 from core.project.tasks.classification import NEEDED_ACTIVATION
 from core.project.tasks.score import Score
 from core.project.tasks.task import Metric, Misfit, Task
@@ -21,6 +22,7 @@ class Regression(Task):
         name="mae",
         label=N_("Mean error"),
         on_validation=N_("mean error {value}"),
+        in_cross_validation=N_("mean error {value} in cross-validation"),
         of_guessing=N_("Always guessing the mean: mean error {value}"),
         text=value_text,
         is_share=False,
@@ -68,13 +70,19 @@ class Regression(Task):
         return answers
 
     def score(self, loss: float, outputs: Floats, labels: Array, preparation: Preparation) -> Score:
-        errors = self.decode(outputs, preparation) - labels
+        return self.score_guesses(loss, self.decode(outputs, preparation), labels)
+
+    def score_guesses(self, loss: float, guesses: Array, labels: Array) -> Score:
+        errors = guesses - labels
         squared, spread = float(np.mean(errors**2)), float(labels.var(dtype=float))
         r2 = 1 - squared / spread if spread else float(squared == 0)
         return Score(loss=loss, mae=float(np.abs(errors).mean()), rmse=squared**0.5, r2=r2)
 
     def running_score(self, loss: float, metric: float, preparation: Preparation) -> Score:
         return Score(loss=loss, mae=metric * preparation.target_spread)
+
+    def interval(self, truth: Array, answers: Array, groups: Array) -> intervals.Interval | None:
+        return intervals.of_mean_error(np.abs(answers - truth), groups)
 
     def baseline(self, learned: Array, truth: Array) -> float:
         """Always answering the mean."""

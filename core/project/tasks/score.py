@@ -19,6 +19,15 @@ class Score(Frozen, frozen=True, kw_only=True, omit_defaults=True):
     mae: float | None = None
     rmse: float | None = None
     r2: float | None = None
+    # Only where one class is nearly all of the samples.
+    balanced_accuracy: float | None = None
+    # The points of a curve have none of the rest.
+    count: int | None = None
+    # How many groups the samples form, if that is fewer.
+    groups: int | None = None
+    # Both are of `lead`: its 95% interval, and what ignoring the input would score.
+    interval: tuple[float, float] | None = None
+    baseline: float | None = None
 
     def __post_init__(self) -> None:
         # JSON has no infinity or NaN, and a loss that overflowed must not make a saved project unreadable.
@@ -29,6 +38,11 @@ class Score(Frozen, frozen=True, kw_only=True, omit_defaults=True):
     def metric(self) -> float:
         """What the second curve shows: accuracy, or the mean absolute error."""
         return self.accuracy if self.accuracy is not None else self.mae or 0.0
+
+    @property
+    def lead(self) -> float:
+        """The figure that a network is judged by."""
+        return self.metric if self.balanced_accuracy is None else self.balanced_accuracy
 
     @staticmethod
     def mean(weighted: list[tuple[int, "Score"]]) -> "Score":

@@ -5,10 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+import numpy as np
+
 from core.arrays import Array, Floats
 from core.data.preparation import Preparation
 from core.data.sources import Source
 from core.project.layers import Dense, Shape
+from core.project.tasks.intervals import Interval
 from core.project.tasks.score import Score
 
 
@@ -18,9 +21,10 @@ class Metric:
 
     # As Keras calls it.
     name: str
-    # These texts are in English; `_` translates them. The last two have a place for {value}.
+    # These texts are in English; `_` translates them. The last three have a place for {value}.
     label: str
     on_validation: str
+    in_cross_validation: str
     of_guessing: str
     text: Callable[[float], str]
     # A share lies from 0 to 1, and more is better. Anything else is an error, where less is.
@@ -90,6 +94,9 @@ class Task(ABC):
     def score(self, loss: float, outputs: Floats, labels: Array, preparation: Preparation) -> Score: ...
 
     @abstractmethod
+    def score_guesses(self, loss: float, guesses: Array, labels: Array) -> Score: ...
+
+    @abstractmethod
     def running_score(self, loss: float, metric: float, preparation: Preparation) -> Score:
         """From the means that the training loop keeps."""
 
@@ -97,9 +104,25 @@ class Task(ABC):
         """How many of these samples the metric counts."""
         return len(labels)
 
+    def lead_metric(self, score: Score) -> Metric:
+        """What `score.lead` measures."""
+        return self.metric
+
+    def interval(self, truth: Array, answers: Array, groups: Array) -> Interval | None:
+        """Where the leading metric would lie on new samples, 95 times in 100."""
+        return None
+
+    def is_informative(self, labels: Array) -> Array:
+        """For each sample, whether more like it would make the leading metric much surer."""
+        return np.ones(len(labels), bool)
+
+    def class_weights(self, learned: Array) -> Floats | None:
+        """What each class's loss is multiplied by, so that all count equally. None without classes."""
+        return None
+
     @abstractmethod
     def baseline(self, learned: Array, truth: Array) -> float:
-        """The metric on the labels `truth` of ignoring the input, after seeing the labels `learned`."""
+        """The leading metric on the labels `truth` of ignoring the input, after seeing `learned`."""
 
     @abstractmethod
     def is_guessing(self, metric: float, baseline: float) -> bool: ...
@@ -109,6 +132,11 @@ class Task(ABC):
         """The places of the mistakes, the worst first."""
 
     # Wording
+
+    @property
+    def imbalance_text(self) -> str:
+        """Empty, unless one class is nearly all of the samples."""
+        return ""
 
     @abstractmethod
     def label_text(self, label: float) -> str: ...

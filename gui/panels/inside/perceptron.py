@@ -30,7 +30,6 @@ from gui.widgets.scatter import can_plot, show_dataset
 _MOST_WRITTEN = 6
 # From this width on, the arithmetic is written large.
 _ROOMY = 860
-_MOST_EVALUATED = 5000
 # After this many epochs with mistakes, it is time to say why.
 _PATIENT_EPOCHS = 20
 _SUBSCRIPTS = "₁₂₃₄₅₆"
@@ -193,12 +192,10 @@ class PerceptronPart(Part):
             checkpoint, rows, training = model.checkpoint(), dataset.train, schedule.project.training
             step = 0 if schedule.earlier is None else max(0, checkpoint.step - schedule.earlier)
             factor = schedules.factors(training.schedule, np.array([step]), len(rows) * training.epochs)[0]
-            index, evaluated = step % len(rows), rows[:_MOST_EVALUATED]
+            index = step % len(rows)
             look = look_at(model.project, checkpoint, dataset.inputs[rows[index]])
             update = update_for(look, int(dataset.labels[rows[index]]), schedule.rate * float(factor))
-            wrong = np.count_nonzero(
-                model.predict(dataset.inputs[evaluated])[:, 0] != dataset.labels[evaluated]
-            )
+            wrong = np.count_nonzero(model.predict(dataset.inputs[rows])[:, 0] != dataset.labels[rows])
             return Turn(index, look, update, int(wrong), _sides(look, update, bounds) if plots else None)
 
         self.subject.ask(self, question, lambda turn: self._show(dataset, turn))

@@ -9,7 +9,7 @@ from core.i18n import _
 from core.jobs import experiments
 from core.jobs.weights import Weights
 from core.runs.differences import differences, origin
-from core.runs.metrics import validation_text
+from core.runs.headline import headline_text
 from core.runs.run import Run
 from core.samples.dataset import Dataset, load
 from gui.panels.results.experiment import ExperimentControls, spread_text
@@ -53,7 +53,12 @@ class Comparison(View):
                 )
             )
         )
-        self.follow(self._redraw, lab.document.runs.changed, lab.document.runs.overlay_changed)
+        self.follow(
+            self._redraw,
+            lab.document.runs.changed,
+            lab.document.runs.overlay_changed,
+            lab.automatic_folds.changed,
+        )
 
     def _redraw(self) -> None:
         document = self._document
@@ -89,7 +94,8 @@ class Comparison(View):
         return (first.classes, first.target) == (second.classes, second.target)
 
     def _score(self, run: Run) -> str:
-        score = _(run.project.task.metric.on_validation).format(value=validation_text(run))
+        is_awaited = self._lab.automatic_folds.is_awaited(run)
+        score = _("Cross-validating…") if is_awaited else headline_text(run)
         return ", ".join([_("Run {number}: {score}").format(number=run.number, score=score), *origin(run)])
 
     def _show_boundaries(self) -> None:

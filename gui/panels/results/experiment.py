@@ -24,7 +24,7 @@ class ExperimentControls(QWidget):
         self._experiments = experiments
         self._name: ExperimentName = name
         self._start = button(title, start, symbol="play", name=name)
-        self._cancel = button(_("Cancel"), experiments.cancel, name=f"{name}-cancel")
+        self._cancel = button(_("Cancel"), lambda: experiments.cancel(name), name=f"{name}-cancel")
         self._progress = configured(
             QProgressBar(), textVisible=False, maximum=1000, accessibleName=_("Progress")
         )

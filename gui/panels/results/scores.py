@@ -1,21 +1,19 @@
 """The Results tab: how good the run on screen really is, and where it goes wrong."""
 
 import math
+from functools import partial
 
-from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QButtonGroup, QLayout, QStackedWidget, QTabWidget, QWidget
 
 from core.arrays import Array
 from core.i18n import _, number, percent
-from core.jobs.training import dataset_of, evaluate
 from core.problems import Problem
-from core.project.project import Project
-from core.project.tasks.score import Score
 from core.runs.checkpoint import Checkpoint
-from core.runs.metrics import SPLIT_NAMES, Predictions, baseline
-from core.samples.dataset import Dataset
+from core.runs.metrics import SPLIT_NAMES, Predictions
 from core.samples.input_kinds import input_kind
-from core.samples.wording import input_cells, input_names
+from core.samples.wording import input_cell_texts, input_names
 from gui.panels.results.cross_validation import CrossValidation
+from gui.panels.results.summary import Evaluation, ScoreSummary, evaluated, has_likely_seen_validation
 from gui.state.lab import Lab
 from gui.widgets.basics import Line, button, card, column, configured, describe, figure, label, row
 from gui.widgets.confusion import Confusion
@@ -27,7 +25,7 @@ from gui.widgets.scatter import show_predictions
 from gui.widgets.sheet import Sheet
 from gui.widgets.view import View
 
-Evaluated = tuple[Project, Dataset, Predictions, Score]
+_SPLITS = ("validation", "test")
 
 
 class ResultsPage(View):
@@ -35,11 +33,12 @@ class ResultsPage(View):
         super().__init__()
         self._lab, self._document = lab, lab.document
         self._wanted: tuple[Checkpoint, str] | None = None
-        self._evaluated: Evaluated | None = None
+        self._evaluated: Evaluation | None = None
         self._listed: Array | None = None
         self._empty, self._pages, content = Empty("check"), QStackedWidget(), QWidget()
+        self._summary = ScoreSummary(lab, self._split_buttons())
         content.setLayout(
-            column(self._summary(), (row((self._picture(), 1), (self._details(), 1), gap=12), 1), gap=12)
+            column(self._summary, (row((self._picture(), 1), (self._details(), 1), gap=12), 1), gap=12)
         )
         self._pages.addWidget(card(self._empty))
         self._pages.addWidget(content)
@@ -48,7 +47,7 @@ class ResultsPage(View):
         self.follow(self._warn, lab.document.runs.changed, lab.document.changed)
         self.follow(self._evaluate, lab.document.runs.changed, lab.document.timeline.weights_changed)
 
-    def _summary(self) -> QWidget:
+    def _split_buttons(self) -> QLayout:
         self._splits = QButtonGroup(self)
         for index, (split, help) in enumerate(
             (
@@ -64,16 +63,7 @@ class ResultsPage(View):
             describe(choice, _(SPLIT_NAMES[split]), help)
             self._splits.addButton(choice, index)
         self._splits.button(0).setChecked(True)
-        self._figure, self._facts, self._guessing = label(look="hero"), Line(), Line(look="muted")
-        self._figure.setObjectName("score")
-        return card(
-            row(
-                self._figure,
-                (column(self._facts, self._guessing, gap=0), 1),
-                row(*self._splits.buttons(), gap=4),
-                gap=16,
-            )
-        )
+        return row(*self._splits.buttons(), gap=4)
 
     def _picture(self) -> QWidget:
         self._title, self._confusion, self._plane = (
@@ -120,9 +110,6 @@ class ResultsPage(View):
 
     def _evaluate(self) -> None:
         weights, worker = self._document.timeline.weights, self._lab.worker
-        if not (weights and self._wanted and self._wanted[0] is weights.checkpoint):
-            # The test part is shown only when asked for, each time.
-            self._splits.button(0).setChecked(True)
         if not (weights and weights.checkpoint):
             self._wanted = None
             self._show_empty(
@@ -132,47 +119,39 @@ class ResultsPage(View):
             )
             return
         checkpoint, project = weights.checkpoint, weights.project
-        wanted = checkpoint, ("validation", "test")[self._splits.checkedId()]
+        if not (self._wanted and self._wanted[0] is checkpoint):
+            # The test part is shown only when asked for, each time, unless no other part is fair.
+            first = "test" if has_likely_seen_validation(project, checkpoint) else "validation"
+            self._splits.button(_SPLITS.index(first)).setChecked(True)
+        wanted = checkpoint, _SPLITS[self._splits.checkedId()]
         if wanted == self._wanted:
             return
         self._wanted = wanted
         if self._pages.currentIndex() == 0:
             self._show_empty(_("Scoring…"))
 
-        def job() -> Evaluated:
-            dataset = dataset_of(project, checkpoint)
-            return (
-                project,
-                dataset,
-                *evaluate(project, checkpoint, dataset, wanted[1], worker.yield_to_requests),
-            )
-
-        def show(evaluated: Evaluated) -> None:
+        def show(evaluation: Evaluation) -> None:
             if self._wanted is wanted:
-                self._show(evaluated, wanted[1])
+                self._show(evaluation)
 
-        worker.submit(self, "results", job, show, self._give_up, aside=True)
+        def give_up(problem: Problem | None) -> None:
+            if self._wanted is wanted and problem:
+                self._show_empty(str(problem))
+            elif self._wanted is wanted:
+                self._wanted = None
 
-    def _give_up(self, problem: Problem | None) -> None:
-        self._wanted = None
-        self._lab.notices.report(problem)
+        job = partial(evaluated, project, checkpoint, wanted[1], worker.yield_to_requests)
+        worker.submit(self, "results", job, show, give_up, aside=True)
 
     def _show_empty(self, text: str) -> None:
         self._empty.text.setText(text)
         self._pages.setCurrentIndex(0)
 
-    def _show(self, evaluated: Evaluated, split: str) -> None:
-        self._evaluated = project, dataset, predictions, score = evaluated
-        source, metric = project.source, project.task.metric
+    def _show(self, evaluation: Evaluation) -> None:
+        self._evaluated = evaluation
+        source, predictions = evaluation.project.source, evaluation.predictions
         self._pages.setCurrentIndex(1)
-        self._figure.setText(metric.text(score.metric))
-        counted = _("{part}, {count} samples").format(
-            part=_(SPLIT_NAMES[split]), count=number(len(predictions.rows))
-        )
-        self._facts.setText(f"{counted}: {project.task.score_text(score)}")
-        self._guessing.setText(
-            _(metric.of_guessing).format(value=metric.text(baseline(dataset, predictions.rows)))
-        )
+        self._summary.show_evaluation(evaluation)
         has_classes = bool(source.classes)
         self._plane.setVisible(not has_classes)
         self._confusion.setVisible(has_classes)
@@ -202,15 +181,16 @@ class ResultsPage(View):
 
     def _open_cell(self, truth: int, guess: int) -> None:
         if self._evaluated:
-            project, _dataset, predictions, _score = self._evaluated
-            places, names = predictions.cell(truth, guess), project.source.class_names
+            places = self._evaluated.predictions.cell(truth, guess)
+            names = self._evaluated.project.source.class_names
             text = _("True “{truth}”, guessed “{guess}”: {count}")
             self._list(places, text.format(truth=names[truth], guess=names[guess], count=number(len(places))))
             self._tabs.setCurrentIndex(0)
 
     def _list(self, places: Array, caption: str) -> None:
         assert self._evaluated is not None
-        project, dataset, predictions, _score = self._evaluated
+        project, dataset = self._evaluated.project, self._evaluated.dataset
+        predictions = self._evaluated.predictions
         rows, guesses, answers = (
             predictions.rows[places],
             predictions.guesses[places],
@@ -236,19 +216,17 @@ class ResultsPage(View):
             captions = [Caption(arrow.join(cells(index)[:2])) for index in range(len(rows[:MOST]))]
             self._gallery.show_pictures(dataset.inputs[rows[:MOST]], captions)
         else:
-            headers = [
-                _("True"),
-                _("Guess"),
-                *([_("Sure")] if answers.ndim == 2 else []),
-                *input_names(project),
-            ]
-            self._samples.show_cells(
-                headers,
-                len(rows),
-                lambda r, c: [*cells(r), *input_cells(project, dataset.inputs[rows[r]])][c],
-            )
+            first = [_("True"), _("Guess"), *([_("Sure")] if answers.ndim == 2 else [])]
+            input_texts = input_cell_texts(project)
+
+            def cell(index: int, column: int) -> str:
+                if column < len(first):
+                    return cells(index)[column]
+                return input_texts[column - len(first)](dataset.inputs[rows[index]])
+
+            self._samples.show_cells([*first, *input_names(project)], len(rows), cell)
 
     def _look_at(self, index: int) -> None:
         if self._evaluated and self._listed is not None and self._document.weights:
-            dataset, chosen = self._evaluated[1], self._listed[index]
+            dataset, chosen = self._evaluated.dataset, self._listed[index]
             self._lab.focus.choose(dataset.inputs[chosen], dataset.labels[chosen].item())

@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw
 
 from core.cli import arguments
 from core.files import project_file
+from tests.own_data import noisy_table
 
 MAIN = Path(__file__).parents[3] / "main.py"
 SEVEN = [[10, 10], [60, 10], [45, 50], [30, 100]]
@@ -37,7 +38,7 @@ def test_train_repeats_with_a_seed_saves_and_continues(layerlab):
     assert (
         first["parameters"] == 41
         and len(first["history"]) == 2
-        and set(first["test"]) == {"loss", "accuracy"}
+        and set(first["test"]) == {"loss", "accuracy", "count", "interval", "baseline"}
     )
     assert (
         layerlab("train a.layerlab")["test"] == first["test"] != layerlab("train a.layerlab --seed 4")["test"]
@@ -121,3 +122,23 @@ def test_inspect_notes_what_would_keep_a_table_from_training(layerlab, classes, 
     Path("t.csv").write_text("\n".join(["x,y,class", *rows]), "utf-8")
     report = layerlab("inspect t.csv")
     assert report["rows"] == len(classes) and cause in report["notes"][-1]
+
+
+def test_on_little_data_cross_validation_leads(layerlab, capsys):
+    Path("few.csv").write_text(noisy_table(5, 5, 5))
+    result = layerlab("train --data few.csv --epochs 2 --out few.layerlab")
+    assert [result[part]["count"] for part in ("train", "validation", "cross_validation")] == [9, 3, 12]
+    assert result["baseline"] == {"accuracy": pytest.approx(1 / 3)}
+    assert project_file.load(Path("few.layerlab")).run.cross_validation.leads
+    assert arguments.run(["train", "few.layerlab"], None) == 0
+    printed = capsys.readouterr().out
+    assert printed.index("Cross-validation") < printed.index("Validation") and "95% interval" in printed
+
+
+def test_a_dominant_class_cannot_win_by_itself(layerlab):
+    Path("rare.csv").write_text(noisy_table(1900, 100))
+    plain, weighted = (
+        layerlab(f"train --data rare.csv --epochs 8 {more}") for more in ("", "--class-weights")
+    )
+    assert plain["baseline"] == {"balanced_accuracy": 0.5} and "cross_validation" not in plain
+    assert weighted["test"]["balanced_accuracy"] > plain["test"]["balanced_accuracy"] + 0.1

@@ -95,13 +95,14 @@ def test_a_session_without_its_private_call_gives_the_same_result(monkeypatch):
 def test_the_perceptron_follows_the_rule_by_hand():
     # An eighth is exact in binary, so no tie at the threshold can round the other way.
     project = example("perceptron").project.with_training(learning_rate=0.125, batch_size=32)
-    weights, bias, mistakes = np.zeros(2), -1.0, []
+    weights, bias, mistakes, wrong = np.zeros(2), -1.0, [], []
     while not mistakes or mistakes[-1]:
         mistakes.append(0)
         for *x, wanted in FOURTEEN:
             error = wanted - (weights @ x + bias >= 0)
             weights, bias = weights + 0.125 * error * np.array(x), bias + 0.125 * error
             mistakes[-1] += abs(error)
+        wrong.append(np.count_nonzero((FOURTEEN[:, :2] @ weights + bias >= 0) != FOURTEEN[:, 2]))
     checkpoint, points = trained(project)
-    assert [round(14 * (1 - point.train.accuracy)) for point in points] == mistakes
+    assert [round(14 * (1 - point.train.accuracy)) for point in points] == wrong
     assert [*checkpoint.variables["1/kernel"][:, 0], *checkpoint.variables["1/bias"]] == [*weights, bias]

@@ -21,7 +21,7 @@ LINE = AGAINST_KERAS["squared error"].with_training(epochs=50)
 def validation_loss(project, checkpoint):
     dataset = load(project)
     rows = dataset.validation
-    return Predictor(project, checkpoint).score(dataset.inputs[rows], dataset.labels[rows]).loss
+    return Predictor(project, checkpoint).evaluate(dataset.inputs[rows], dataset.labels[rows])[1].loss
 
 
 @pytest.mark.parametrize("most", [1, 2, None])

@@ -66,7 +66,7 @@ def test_augmentation_changes_what_is_learned_and_not_what_is_validated():
     assert points != trained(PICTURES)[1]
     rows = dataset.validation
     assert (
-        Predictor(PICTURES, checkpoint).score(dataset.inputs[rows], dataset.labels[rows])
+        Predictor(PICTURES, checkpoint).evaluate(dataset.inputs[rows], dataset.labels[rows])[1]
         == points[-1].validation
     )
 

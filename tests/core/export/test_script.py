@@ -282,3 +282,17 @@ def test_a_whole_example_runs_by_itself_from_another_folder(name, noise, tmp_pat
     bare = {key: value for key, value in os.environ.items() if "DISPLAY" not in key and key != "MPLBACKEND"}
     done = subprocess.run([sys.executable, path], cwd="/", env=bare, capture_output=True, check=True)
     assert float(done.stdout.split()[-1]) == pytest.approx(app_score(project).accuracy, abs=noise)
+
+
+@pytest.mark.parametrize(
+    ("name", "loss"), [("penguins", "auto"), ("penguins", "mean_squared_error"), ("breast-cancer", "auto")]
+)
+def test_the_script_weighs_the_classes_as_the_app_does(name, loss, tmp_path, capsys):
+    project = example(name).project.with_training(epochs=1, loss=loss, class_weights=True)
+    variables, _score = run_script(project, tmp_path, capsys)
+    data = dataset.load(project)
+    assert variables["weights"] == pytest.approx(data.class_weights[:-1])
+    validation = variables["x_val"], variables["y_val"]
+    weights = data.class_weights[data.labels[data.validation]]
+    weighted = variables["model"].evaluate(*validation, sample_weight=weights, verbose=0)[0]
+    assert variables["history"].history["val_loss"] == pytest.approx([weighted])

@@ -69,7 +69,8 @@ def test_the_coach_reads_the_curves(name, train, validation, accuracy):
         )
         for epoch, own, other in zip(EPOCHS, train, validation, strict=True)
     ]
-    said = advice(Run(project=example("xor").project, state="finished", history=history), guessing=0.5)
+    scores = {"validation": Score(loss=validation[-1], accuracy=accuracy, baseline=0.5)}
+    said = advice(Run(project=example("xor").project, state="finished", history=history, scores=scores))
     assert (said and said.name) == name
 
 

@@ -1,0 +1,123 @@
+"""The top of the Results tab: one figure, its doubt, and what the reader must know to trust it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtWidgets import QLayout, QWidget
+
+from core.i18n import _, ngettext, number
+from core.jobs.training import dataset_of, evaluate
+from core.project.project import Project
+from core.project.tasks.score import Score
+from core.runs import headline
+from core.runs.checkpoint import Checkpoint
+from core.runs.metrics import SPLIT_NAMES, Predictions
+from core.samples.dataset import Dataset, load
+from gui.state.class_weights import class_weights_offer
+from gui.state.lab import Lab
+from gui.widgets.basics import Line, card, column, label, row
+from gui.widgets.message import Message
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    project: Project
+    checkpoint: Checkpoint
+    split: str
+    dataset: Dataset
+    predictions: Predictions
+    score: Score
+    # How many samples left this part, because the weights had trained on them.
+    moved: int
+
+
+def evaluated(
+    project: Project, checkpoint: Checkpoint, split: str, between: Callable[[], None]
+) -> Evaluation:
+    """For the thread that owns Keras."""
+    dataset = dataset_of(project, checkpoint)
+    predictions, score = evaluate(project, checkpoint, dataset, split, between)
+    moved = len(np.setdiff1d(load(project).rows(split), predictions.rows))
+    return Evaluation(project, checkpoint, split, dataset, predictions, score, moved)
+
+
+def has_likely_seen_validation(project: Project, checkpoint: Checkpoint) -> bool:
+    return headline.may_have_seen_anything(checkpoint) and project.source.validates_on_published_training_set
+
+
+class ScoreSummary(QWidget):
+    def __init__(self, lab: Lab, splits: QLayout) -> None:
+        super().__init__()
+        self._lab, self._document = lab, lab.document
+        self._evaluation: Evaluation | None = None
+        self._figure, self._facts, self._doubt = label(look="hero"), Line(), Line(look="muted")
+        self._figure.setObjectName("score")
+        self._facts.setObjectName("score-facts")
+        self._doubt.setObjectName("score-doubt")
+        self._notes = Message("score-notes")
+        words = column(self._facts, self._doubt, gap=0)
+        self.setLayout(column(card(row(self._figure, (words, 1), splits, gap=16), self._notes)))
+        for signal in (lab.document.runs.changed, lab.document.changed, lab.automatic_folds.changed):
+            signal.connect(self._redraw)
+
+    def show_evaluation(self, evaluation: Evaluation) -> None:
+        self._evaluation = evaluation
+        self._redraw()
+
+    def _redraw(self) -> None:
+        shown, run = self._evaluation, self._document.run
+        if shown is None:
+            return
+        task, part, score = shown.dataset.task, _(SPLIT_NAMES[shown.split]), shown.score
+        is_of_the_run = shown.split == "validation" and not self._document.timeline.moment
+        is_awaited = bool(is_of_the_run and run and self._lab.automatic_folds.is_awaited(run))
+        pooled = headline.cross_validated(run) if run and is_of_the_run else None
+        if pooled:
+            part, score = _("Cross-validation"), pooled
+        if is_awaited:
+            self._figure.setText("…")
+            self._facts.setText(_("Cross-validating…"))
+            self._doubt.clear()
+        else:
+            self._figure.setText(task.lead_metric(score).text(score.lead))
+            self._facts.setText(headline.facts_text(part, score, task))
+            doubts = headline.full_interval_text(score, task), headline.baseline_text(score, task)
+            self._doubt.setText(" · ".join(filter(None, doubts)))
+        self._show_notes(shown, is_awaited or pooled is not None)
+
+    def _show_notes(self, shown: Evaluation, is_of_folds: bool) -> None:
+        is_unknown, imbalance = (
+            headline.may_have_seen_anything(shown.checkpoint),
+            shown.dataset.task.imbalance_text,
+        )
+        notes = [_past_text(shown)] if is_unknown else []
+        if is_of_folds:
+            notes.append(f"{headline.little_data_text()} {_('Below is the validation part alone.')}")
+        if shown.moved:
+            text = ngettext(
+                "{count} sample was moved out of this part, because the weights had trained on it.",
+                "{count} samples were moved out of this part, because the weights had trained on them.",
+                shown.moved,
+            )
+            notes.append(text.format(count=number(shown.moved)))
+        if imbalance:
+            notes.append(imbalance)
+        if notes:
+            is_current = shown.project.data_only == self._document.project.data_only
+            offer = class_weights_offer(self._document) if imbalance and is_current else ()
+            self._notes.say("warning" if is_unknown else "info", "", "\n".join(notes), offer)
+        else:
+            self._notes.hide()
+
+
+def _past_text(shown: Evaluation) -> str:
+    if not has_likely_seen_validation(shown.project, shown.checkpoint):
+        return headline.trained_elsewhere_text()
+    if shown.split == "validation":
+        return _(
+            "These weights were trained outside LayerLab, most likely on these very samples: "
+            "the validation part is cut from the publishers’ training set. Judge them by the test part."
+        )
+    why = _("The test part comes first, because they most likely saw the validation part.")
+    return f"{headline.trained_elsewhere_text()} {why}"
