@@ -6,9 +6,9 @@ import numpy as np
 
 from core.arrays import Array
 from core.inside.look import Look
+from core.project.layers import BatchNormalization
 
 # What Keras's BatchNormalization adds to the variance.
-_EPSILON = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,9 @@ def own_scaling(look: Look, depth: int, unit: int) -> tuple[float, float | None]
         float(look.checkpoint.variables[look.name(depth, name)][unit])
         for name in ("gamma", "beta", "moving_mean", "moving_variance")
     )
-    factor = gamma / float(np.sqrt(variance + _EPSILON))
+    layer = look.project.layers[depth - 1]
+    assert isinstance(layer, BatchNormalization)
+    factor = gamma / float(np.sqrt(variance + layer.epsilon))
     return factor, beta - mean * factor
 
 

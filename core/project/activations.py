@@ -1,5 +1,6 @@
 """The activation functions, in NumPy, for plotting and explaining. Names are Keras's."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from core.i18n import N_
 
 Curve = Callable[[NDArray[np.float64]], NDArray[np.float64]]
 LEAK = 0.2  # Keras's default slope
+_SELU_ALPHA, _SELU_SCALE = 1.6732632423543772, 1.0507009873554805
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,18 @@ class ActivationFunction:
 
 def _sigmoid(x: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.asarray(1 / (1 + np.exp(-x)))
+
+
+def _elu(x: NDArray[np.float64], alpha: float = 1) -> NDArray[np.float64]:
+    return np.where(x > 0, x, alpha * np.expm1(np.minimum(x, 0)))
+
+
+def _elu_slope(x: NDArray[np.float64], alpha: float = 1) -> NDArray[np.float64]:
+    return np.where(x > 0, 1.0, alpha * np.exp(np.minimum(x, 0)))
+
+
+def _normal_cdf(x: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.asarray((1 + np.vectorize(math.erf, otypes=[float])(x / math.sqrt(2))) / 2)
 
 
 ACTIVATIONS = {
@@ -54,6 +68,27 @@ ACTIVATIONS = {
         N_("Squeezes any number to between −1 and 1."),
         np.tanh,
         lambda x: 1 - np.tanh(x) ** 2,
+    ),
+    "elu": ActivationFunction(
+        N_("ELU"), N_("Like ReLU, but negative numbers curve gently down towards −1."), _elu, _elu_slope
+    ),
+    "selu": ActivationFunction(
+        N_("SELU"),
+        N_("An ELU that is scaled to keep the mean and spread of a deep network’s numbers steady."),
+        lambda x: _SELU_SCALE * _elu(x, _SELU_ALPHA),
+        lambda x: _SELU_SCALE * _elu_slope(x, _SELU_ALPHA),
+    ),
+    "gelu": ActivationFunction(
+        N_("GELU"),
+        N_("A ReLU with a rounded corner, as in most Transformers."),
+        lambda x: x * _normal_cdf(x),
+        lambda x: _normal_cdf(x) + x * np.exp(-(x**2) / 2) / math.sqrt(2 * math.pi),
+    ),
+    "swish": ActivationFunction(
+        N_("swish"),
+        N_("Each number times its own sigmoid: a smooth ReLU that dips a little below 0."),
+        lambda x: x * _sigmoid(x),
+        lambda x: _sigmoid(x) * (1 + x * (1 - _sigmoid(x))),
     ),
     # Softmax mixes all of a layer's units, so it has no one derivative to draw.
     "softmax": ActivationFunction(

@@ -153,16 +153,24 @@ def _without_missing_code(project: Project, column: Column, values: Array, notes
 @lru_cache(maxsize=1)
 def category_inputs(project: Project) -> dict[str, CategoryInput]:
     """Each input of categories by its name, knowing which of them the training split has."""
-    samples, used = split_samples(project), _layout(project)
-    in_training = np.zeros((len(samples.inputs), 1), bool)
-    in_training[samples.splits.train] = True
-    is_seen = iter(np.any(samples.inputs, axis=0, where=in_training).tolist())
+    used, is_seen = _layout(project), iter(_features_in_training(project))
     inputs = {}
     for column in used.inputs:
         unseen = [category for category in column.categories or [""] if not next(is_seen)]
         if column.categories:
             inputs[column.name] = CategoryInput(column.name, column.categories, unseen)
     return inputs
+
+
+def _features_in_training(project: Project) -> list[bool]:
+    used = project.layout
+    # One row is only the outline that an exported model keeps, which names no unseen category.
+    if used and len(used.columns[0].values) == 1:
+        return [True] * len(used.features)
+    samples = split_samples(project)
+    in_training = np.zeros((len(samples.inputs), 1), bool)
+    in_training[samples.splits.train] = True
+    return list(np.any(samples.inputs, axis=0, where=in_training).tolist())
 
 
 def _categories(project: Project, column: Column, texts: Sequence[str], notes: list[str]) -> list[float]:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject, Signal
 
+from core.files.keras.other_formats import is_other_model
 from core.files.project_file import SUFFIX
 from core.i18n import _
 from core.samples.suffixes import MODEL_SUFFIXES, PICTURE_SUFFIXES, STROKES_SUFFIXES
@@ -59,6 +60,8 @@ class Files(QObject):
             self.models.open_model(path)
         elif suffix in PICTURE_SUFFIXES:
             self.inputs.open_picture(path)
+        elif is_other_model(path):
+            self.models.open_model(path)
         else:
             self.importer.read(path)
 

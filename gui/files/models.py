@@ -1,7 +1,9 @@
 """Networks that were trained elsewhere: imported whole, or as the start of transfer learning."""
 
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
@@ -9,12 +11,32 @@ from core.files import project_file
 from core.files.project_file import SUFFIX
 from core.i18n import _
 from core.jobs import transfer
+from core.problems import Problem
+from core.project.layers import Shape
 from core.project.project import Project
 from core.runs.run import Run
 from core.samples.suffixes import MODEL_SUFFIXES
 from gui.files.dialogs import Dialogs, kind
+from gui.files.importer import TABLE_SUFFIXES
+from gui.files.model_question import OTHER_DATA, ModelQuestion
 from gui.files.opening import Opening
 from gui.state.lab import Lab
+from gui.state.notices import Notice
+
+if TYPE_CHECKING:
+    from core.files.keras.model_import import OpenedModel
+    from core.jobs.matching import Match
+
+
+@dataclass(frozen=True)
+class _ModelPaths:
+    """A model's file, and what the user has since shown to go with it."""
+
+    model: Path
+    architecture: Path | None = None
+    data: Path | None = None
+    # The model's input, which gives the size at which that data's pictures are read.
+    shape: Shape = ()
 
 
 class ModelImporter(QObject):
@@ -28,18 +50,87 @@ class ModelImporter(QObject):
         ):
             self.open_model(path)
 
-    def open_model(self, path: Path) -> None:
+    def open_model(self, path: Path, architecture: Path | None = None) -> None:
+        self._open(_ModelPaths(path, architecture))
+
+    def _open(self, paths: _ModelPaths) -> None:
         current = self._document.project
 
-        def read() -> tuple[Project, Run | None]:
-            from core.files.keras.model_import import import_model
+        def read() -> "OpenedModel":
+            from core.files.keras.model_import import open_model
+            from core.jobs.matching import with_its_data
 
-            return import_model(path, current)
+            project = with_its_data(current, paths.data, paths.shape) if paths.data else current
+            return open_model(paths.model, project, paths.architecture)
 
-        def adopt(found: tuple[Project, Run | None]) -> None:
-            self._lab.training.stop(lambda: self._opening.adopt(*found, _("Import a model")))
+        def stop_and_match(model: "OpenedModel") -> None:
+            self._lab.training.stop(partial(self._match, paths, model))
 
-        self._lab.loader.run(self, read, adopt, self._lab.notices.report)
+        self._lab.loader.run(self, read, stop_and_match, partial(self._report, paths))
+
+    def _report(self, paths: _ModelPaths, problem: Problem) -> None:
+        from core.files.keras.model_import import IncompleteModel
+
+        if not isinstance(problem, IncompleteModel):
+            self._lab.notices.report(problem)
+            return
+        if problem.missing == "data":
+            action = _("Choose its data…"), partial(self._choose_data, replace(paths, shape=problem.shape))
+        else:
+            action = _("Choose the architecture…"), partial(self._choose_architecture, paths)
+        self._lab.notices.show(Notice("warning", problem.headline, problem.cause, (action,)))
+
+    def _choose_architecture(self, paths: _ModelPaths) -> None:
+        title = _("Choose the architecture that goes with these weights")
+        if path := self._dialogs.file(title, kind(_("Keras models"), MODEL_SUFFIXES)):
+            self._open(replace(paths, architecture=path))
+
+    def _choose_data(self, paths: _ModelPaths) -> None:
+        title = _("Choose the data that the model learned from")
+        if len(paths.shape) > 1:
+            path = self._dialogs.folder(title)
+        else:
+            path = self._dialogs.file(title, kind(_("Tables and zips"), (*TABLE_SUFFIXES, ".zip")))
+        if path:
+            self._open(replace(paths, data=path))
+
+    def _match(self, paths: _ModelPaths, model: "OpenedModel") -> None:
+        from core.jobs.matching import matches
+
+        if model.is_certain:
+            self._adopt(model.project, model.runs[0] if model.runs else None)
+            if model.notes:
+                self._lab.notices.tell(_("The model was opened."), " ".join(model.notes))
+            return
+        worker, notices = self._lab.worker, self._lab.notices
+        notices.tell(_("Trying the model on the data that fits it…"))
+        job = partial(matches, model, worker.yield_to_requests)
+        worker.submit(self, "match", job, partial(self._choose, paths, model), notices.report, aside=True)
+
+    def _choose(self, paths: _ModelPaths, model: "OpenedModel", found: "list[list[Match]]") -> None:
+        from core.jobs.matching import best_match
+
+        def adopt(match: "Match") -> None:
+            self._adopt(match.run.project, match.run)
+            self._lab.notices.tell(match.headline, " ".join([match.evidence, *model.notes]))
+
+        def answered(answer: int) -> None:
+            question.deleteLater()
+            if answer == OTHER_DATA:
+                self._choose_data(replace(paths, shape=model.project.source.shape))
+            elif answer:
+                self._lab.training.stop(partial(adopt, question.match))
+
+        self._lab.notices.clear()
+        if match := best_match(found):
+            self._lab.training.stop(partial(adopt, match))
+        else:
+            question = ModelQuestion(self._dialogs.window, found)
+            question.finished.connect(answered)
+            question.open()
+
+    def _adopt(self, project: Project, run: Run | None) -> None:
+        self._opening.adopt(project, run, _("Import a model"))
 
     def choose_source_run(self) -> None:
         title = _("Start from a trained network")

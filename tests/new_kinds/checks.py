@@ -101,7 +101,7 @@ def test_attention_that_was_called_in_another_way_is_refused(tmp_path):
     causal = keras.Model(x, keras.layers.MultiHeadAttention(2, 3)(x, x, use_causal_mask=True))
     layers = [keras.layers.Embedding(9, 5), causal, keras.layers.Flatten(), keras.layers.Dense(3, "softmax")]
     keras.Sequential([keras.Input((4,)), *layers]).save(tmp_path / "causal.keras")
-    with pytest.raises(Problem, match="Functional layer"):
+    with pytest.raises(Problem, match="MultiHeadAttention layer"):
         import_model(tmp_path / "causal.keras", ATTENTIVE)
 
 

@@ -20,7 +20,7 @@ _KINDS: dict[str, set[str]] = {
     "GlobalAveragePooling2D": set(),
     "Flatten": set(),
     "Dropout": {"rate"},
-    "BatchNormalization": {"momentum"},
+    "BatchNormalization": {"momentum", "epsilon"},
     "Activation": {"activation"},
 }
 _ACTIVATIONS = {"linear", "relu", "leaky_relu", "sigmoid", "tanh", "softmax", "threshold"}

@@ -1,6 +1,5 @@
-"""A Sequential model's config and weights, taken apart into our layers, scaling and settings."""
+"""A model's config and weights, taken apart into our layers, scaling and settings."""
 
-import dataclasses
 import math
 from collections import deque
 from dataclasses import dataclass, field
@@ -10,16 +9,28 @@ import numpy as np
 from msgspec.structs import replace
 
 from core.arrays import Array
-from core.files.keras.model_file import ModelFile, Refused
-from core.files.keras.model_layers import Entry, entry_of, our_layer, refuse_code, unsupported
+from core.files.keras.model_chain import MODELS, chain_of, has_weights, refuse_pretrained, weights_in_order
+from core.files.keras.model_file import ModelFile, Refused, StoredLayer
+from core.files.keras.model_layers import (
+    Entry,
+    activation_apart,
+    entry_of,
+    our_layer,
+    refuse_code,
+    unsupported,
+)
 from core.files.keras.model_note import STEEP, Note
-from core.files.keras.model_training import AUGMENTING, augmented, training_of
+from core.files.keras.model_training import augmented, only_augments, training_of
 from core.i18n import _, number
-from core.project.layers import Flatten, Layer, Shape
+from core.project.layers import Flatten, Layer, MaxPooling2D, Shape
 from core.project.project import MOST_LAYERS
 from core.project.training import Training
+from core.settings import settings_of
 
 _SCALING = ("Rescaling", "Normalization")
+# They change nothing in a picture that has their size already.
+_SIZING = ("Resizing", "CenterCrop", "RandomCrop")
+_LARGEST_POOL = settings_of(MaxPooling2D)["pool_size"].high
 # Keras's Normalization never divides by less.
 _EPSILON = 1e-7
 
@@ -44,6 +55,8 @@ class StoredNetwork:
     scaling: Scaling | None = None
     # (spread, offset) of a closing Rescaling, which gives a regression's answer in its own units.
     target: tuple[float, float] | None = None
+    # Keras's names for what only training uses, and is done here in another way or not at all.
+    dropped: list[str] = field(default_factory=list)
 
     @property
     def output(self) -> Shape:
@@ -55,44 +68,64 @@ class StoredNetwork:
 
 def network_of(stored: ModelFile, config: dict[str, Any]) -> StoredNetwork:
     """Takes the weights of the leading layers out of `stored`, and leaves those of `layers`."""
+    refuse_pretrained(config)
     refuse_code([config, stored.compiled])
-    if config["class_name"] != "Sequential":
-        cause = _("It is a {kind} model. LayerLab opens Sequential models, which are one stack of layers.")
+    if config["class_name"] not in (*MODELS, "Model"):
+        cause = _("It is a {kind} model, whose layers are joined by its author’s own program code.")
         raise Refused(cause.format(kind=config["class_name"][:60]))
-    entries = _entries(entry_of(config))
+    model = entry_of(config)
+    entries = chain_of(model) if model.kind in MODELS else []
+    if not entries:
+        raise unsupported(model)
     training = stored.note.training if stored.note else training_of(stored.compiled)
     network = StoredNetwork(_input_shape(config, entries), training, stored.note)
-    waiting = deque(entry for entry in entries if entry.kind != "InputLayer")
+    if stored.weights is not None:
+        stored.weights = weights_in_order(model, stored.weights)
+        _fill_normalizations(entries, stored.weights)
+    used = (entry for entry in entries if entry.kind not in ("InputLayer", "Identity"))
+    waiting = deque(part for entry in used for part in activation_apart(entry))
     while waiting:
         entry = waiting.popleft()
         if all(isinstance(layer, Flatten) for layer in network.layers) and _leads(network, entry, stored):
             continue
         if entry.kind == "Rescaling":
             _close(network, entry, waiting)
+        elif only_augments(entry):
+            network.dropped.append(entry.kind)
         else:
-            _add(network, our_layer(entry, len(network.output)))
+            for same in _in_our_kinds(entry, network.output):
+                _add(network, our_layer(same, len(network.output), network.dropped))
     return network
 
 
-def _entries(model: Entry, nested: bool = False) -> list[Entry]:
-    """A Sequential inside another is opened up when it only prepares, as tutorials do for augmentation."""
-    entries = []
-    for entry in map(entry_of, model.options["layers"]):
-        if entry.kind == "Sequential":
-            entries += _entries(entry, nested=True)
-        elif nested and entry.kind not in ("InputLayer", "Rescaling", *AUGMENTING):
-            raise unsupported(model)
-        elif model.options.get("trainable", True):
-            entries.append(entry)
-        else:
-            entries.append(dataclasses.replace(entry, options=entry.options | {"trainable": False}))
-    return entries
+def _in_our_kinds(entry: Entry, shape: Shape) -> list[Entry]:
+    """Layers of ours that give the same numbers for an input of this shape."""
+    options, flatten = entry.options, Entry("Flatten", {})
+    if entry.kind == "Reshape" and options["target_shape"] in ([-1], [math.prod(shape)]):
+        return [flatten]
+    is_plain = options.get("data_format") != "channels_first" and not options.get("keepdims")
+    if entry.kind == "GlobalMaxPooling2D" and is_plain and shape[0] == shape[1] <= _LARGEST_POOL:
+        return [Entry("MaxPooling2D", {"pool_size": shape[0]}), flatten]
+    return [entry]
+
+
+def _fill_normalizations(entries: list[Entry], weights: list[StoredLayer]) -> None:
+    """BatchNormalization can be built without gamma or beta, which ours always has."""
+    for entry, stored in zip(filter(has_weights, entries), weights, strict=False):
+        if entry.kind == "BatchNormalization":
+            if not entry.options.get("scale", True):
+                stored.arrays.insert(0, np.ones_like(stored.arrays[0]))
+            if not entry.options.get("center", True):
+                stored.arrays.insert(1, np.zeros_like(stored.arrays[0]))
 
 
 def _input_shape(config: dict[str, Any], entries: list[Entry]) -> Shape:
     first, own = entries[0].options, entry_of(config).options
     shape = first.get("batch_shape") or first.get("batch_input_shape") or own.get("build_input_shape")
     sides = (shape or (config.get("build_config") or {}).get("input_shape") or [])[1:]
+    sizing = next((entry.options for entry in entries if entry.kind in _SIZING), None)
+    if sizing and sides[:2] == [None, None]:
+        sides = [sizing["height"], sizing["width"], *sides[2:]]
     if not sides or not all(isinstance(side, int) and side > 0 for side in sides):
         raise Refused(_("It does not give the size of its input. Start it with keras.Input, and save again."))
     return tuple(sides)
@@ -111,8 +144,8 @@ def _leads(network: StoredNetwork, entry: Entry, stored: ModelFile) -> bool:
     """Take in a layer that only prepares the input, and say whether this was one."""
     if entry.kind in _SCALING:
         network.scaling = _scaled(network, entry, stored)
-    elif entry.kind in AUGMENTING:
-        augmentation = augmented(network.training.augmentation, entry)
+    elif only_augments(entry):
+        augmentation = augmented(network.training.augmentation, entry, network.dropped)
         network.training = replace(network.training, augmentation=augmentation)
     elif entry.kind == "Reshape":
         size, wanted = math.prod(network.shape), entry.options["target_shape"]
@@ -122,7 +155,7 @@ def _leads(network: StoredNetwork, entry: Entry, stored: ModelFile) -> bool:
         if network.scaling and network.scaling.offset.size > 1 and shape[-1] != network.shape[-1]:
             raise unsupported(entry)
         network.shape, network.layers = shape, []
-    elif entry.kind == "Resizing":
+    elif entry.kind in _SIZING:
         if (entry.options["height"], entry.options["width"]) != network.shape[:2]:
             raise unsupported(entry)
     else:

@@ -5,28 +5,59 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from core.data.images.image_set import LARGEST_SIZE, SMALLEST_SIZE
 from core.data.sources import SOURCES
 from core.data.sources.awaited import AwaitedData
 from core.files.keras.model_config import StoredNetwork
 from core.files.keras.model_file import Refused
 from core.i18n import _
 from core.project.checks import blocking
-from core.project.layers import Flatten, Layer, shape_text
+from core.project.layers import Flatten, Layer, Shape, shape_text
 from core.project.project import MOST_LAYERS, Project
 from core.project.stages import last_activation, loss_name
 
 _ERROR_LOSSES = ("mean_squared_error", "mean_absolute_error")
 
 
-def place(network: StoredNetwork, current: Project, whole: bool) -> Project:
-    """Unless `whole`, data that only suits the input will do when there is none better."""
-    fitting = [project for data in _candidates(network, current) if (project := _on_data(network, data))]
-    for project in fitting:
-        if _suits_outputs(network, project):
-            return _settled(project)
+class NoData(Refused):
+    """No data that is open or built in fits a network that takes `shape`."""
+
+    def __init__(self, cause: str, shape: Shape) -> None:
+        super().__init__(cause)
+        self.shape = shape
+
+
+def placements(network: StoredNetwork, current: Project, whole: bool) -> list[Project]:
+    """The network on each dataset that fits. Unless `whole`, one that only suits the input may do."""
+    fitting: list[Project] = []
+    for data in _candidates(network, current):
+        is_new = not any(
+            data.source.is_same(each.source) and data.source.meaning == each.source.meaning
+            for each in fitting
+        )
+        if is_new and (project := on_data(network, data)):
+            fitting.append(project)
+    if suited := [_settled(project) for project in fitting if _suits_outputs(network, project)]:
+        return suited
     if fitting and not whole:
-        return fitting[0]
-    raise Refused(_what_to_open(network))
+        return fitting[:1]
+    shape = network.shape
+    if len(shape) == 3 and picture_size(shape) is None:
+        cause = _(
+            "It takes pictures of {input}, and LayerLab’s are square, with {least} to {most} pixels a side."
+        )
+        raise Refused(cause.format(input=shape_text(shape), least=SMALLEST_SIZE, most=LARGEST_SIZE))
+    raise NoData(_what_to_open(network), network.shape)
+
+
+def picture_size(shape: Shape) -> tuple[int, bool] | None:
+    """The side of the pictures that a network with this input takes, and whether they are in colour."""
+    for channels in (3, 1):
+        side = math.isqrt(math.prod(shape) // channels)
+        shapes = [(side, side, channels), (side * side * channels,), (side, side)]
+        if shape in shapes and SMALLEST_SIZE <= side <= LARGEST_SIZE:
+            return side, channels == 3
+    return None
 
 
 def _candidates(network: StoredNetwork, current: Project) -> Iterator[Project]:
@@ -34,12 +65,13 @@ def _candidates(network: StoredNetwork, current: Project) -> Iterator[Project]:
     if network.note:
         yield from network.note.projects(current)
     yield current
+    yield from map(current.switched_to, current.own_data)
     for name, source in SOURCES.items():
         if source.training_size(current.data, ()) and not source.uses_drawings:
             yield current.with_source(name)
 
 
-def _on_data(network: StoredNetwork, data: Project) -> Project | None:
+def on_data(network: StoredNetwork, data: Project) -> Project | None:
     """A flat or 28×28 input holds a picture's numbers in the same order, so Flatten bridges the two."""
     source, layers = data.source, list[Layer](network.layers)
     is_flattened = bool(layers) and isinstance(layers[0], Flatten)

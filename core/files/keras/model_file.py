@@ -1,4 +1,4 @@
-"""Reading a Keras 2 or 3 file as plain data. Keras never sees it, so nothing in it can run."""
+"""Reading a Keras 1, 2 or 3 file as plain data. Keras never sees it, so nothing in it can run."""
 
 import io
 import json
@@ -16,6 +16,8 @@ import numpy as np
 
 from core.arrays import Array
 from core.files.keras.model_note import NOTE, Note, read_note
+from core.files.keras.model_versions import without_tuples
+from core.files.keras.other_formats import is_tensorflow_js, why_not_opened
 from core.i18n import _, number
 
 # How the files start.
@@ -27,8 +29,11 @@ _MOST_LINKS = 20_000
 # Any other filter would make HDF5 look for a plug-in.
 _FILTERS = {h5py.h5z.FILTER_DEFLATE, h5py.h5z.FILTER_SHUFFLE, h5py.h5z.FILTER_FLETCHER32}
 # TensorFlow 2.12 and 2.13 used the longer name, and on Windows they wrote backslashes.
-_VARIABLE = re.compile(
-    r"(?:layers|_layer_checkpoint_dependencies)/(?P<kind>[^/]+?)(?:_(?P<turn>\d+))?(?P<inner>/.+)?/vars/(?P<place>\d+)"
+_LAYER = re.compile(r"(?:layers|_layer_checkpoint_dependencies)/([^/]+?)(?:_(\d+))?/(.+)")
+_VARIABLE = re.compile(r"(.*)vars/(\d+)")
+# A weight's layer and its own name, as in model/dense_1/kernel:0 or, in Keras 1, dense_1_W.
+_WEIGHT = re.compile(
+    r"(?:.*/)?([^/]+)/([^/:]+)(?::0)?|(.+?)_(W|b|gamma|beta|running_mean|running_std)(?::0)?"
 )
 # What a cut, edited or foreign file raises on its way through zipfile, json, h5py and our own reading.
 DAMAGE = (
@@ -57,6 +62,20 @@ class StoredLayer:
     arrays: list[Array]
     # Where the file sorts them by the alphabet: the name of the inner layer that holds each array.
     holders: list[str] = field(default_factory=list)
+    # In the older layout: the name of each array.
+    names: list[str] = field(default_factory=list)
+    # In the newer layout: the layers of a nested model.
+    inner: list["StoredLayer"] = field(default_factory=list)
+
+    def by_owner(self) -> dict[str, "StoredLayer"]:
+        """Its arrays under the names of the layers that they belong to, where their own names tell."""
+        layers: dict[str, StoredLayer] = {}
+        for name, array in zip(self.names, self.arrays, strict=False):
+            match = _WEIGHT.fullmatch(name)
+            owner, weight = filter(None, match.groups()) if match else ("", name)
+            kind = "normalization" if weight.removesuffix(":0") == "mean" else ""
+            layers.setdefault(owner, StoredLayer(kind, [])).arrays.append(array)
+        return layers
 
     def in_order(self, paths: Iterable[str]) -> list[Array]:
         """Its arrays in the order of the weights at `paths`, such as "query/kernel"."""
@@ -65,6 +84,12 @@ class StoredLayer:
             return self.arrays
         pairs = sorted(zip(self.holders, self.arrays, strict=True), key=lambda pair: wanted.index(pair[0]))
         return [array for _holder, array in pairs]
+
+
+def take(layers: list[StoredLayer], kind: str) -> StoredLayer | None:
+    """Remove and give the next layer of this kind."""
+    place = next((place for place, stored in enumerate(layers) if stored.kind in ("", kind.lower())), None)
+    return None if place is None else layers.pop(place)
 
 
 @dataclass
@@ -78,11 +103,8 @@ class ModelFile:
 
     def take(self, kind: str, paths: Iterable[str] = ()) -> list[Array]:
         """Remove and give the weights of the next layer of this kind."""
-        layers = self.weights or []
-        for place, stored in enumerate(layers):
-            if stored.kind in ("", kind.lower()):
-                return layers.pop(place).in_order(paths)
-        return []
+        stored = take(self.weights or [], kind)
+        return stored.in_order(paths) if stored else []
 
 
 def read_model_file(file: IO[bytes]) -> ModelFile:
@@ -94,6 +116,8 @@ def read_model_file(file: IO[bytes]) -> ModelFile:
     if start.startswith(ZIP):
         return _read_archive(file)
     config = _parsed(file.read(_MOST_CONFIG_BYTES + 1))
+    if is_tensorflow_js(config):
+        raise Refused(why_not_opened("TensorFlow.js"))
     return ModelFile(config, config.get("compile_config") or {}, note=read_note(json.dumps(config.get(NOTE))))
 
 
@@ -105,7 +129,7 @@ def _too_large(limit: int) -> Refused:
 def _parsed(text: str | bytes) -> dict[str, Any]:
     if len(text) > _MOST_CONFIG_BYTES:
         raise _too_large(_MOST_CONFIG_BYTES)
-    return dict(json.loads(text).items())
+    return dict(json.loads(text, object_hook=without_tuples).items())
 
 
 def _read_archive(file: IO[bytes]) -> ModelFile:
@@ -164,9 +188,13 @@ def _safe_datasets(root: Any) -> dict[str, Any]:
     return datasets
 
 
-def _stored(kind: str, datasets: list[Any]) -> list[StoredLayer]:
+def _is_random_state(dataset: Any) -> bool:
+    return bool(dataset.dtype.kind in "iu" and dataset.ndim == 1)
+
+
+def _stored(kind: str, datasets: list[Any], names: list[str]) -> list[StoredLayer]:
     """Nothing, for a layer that has no weights or only the state of its random numbers."""
-    if all(dataset.dtype.kind in "iu" and dataset.ndim == 1 for dataset in datasets):
+    if all(map(_is_random_state, datasets)):
         return []
     if any(dataset.dtype.kind not in "fiu" for dataset in datasets):
         raise Refused(_("Its weights are not stored as ordinary numbers."))
@@ -174,38 +202,48 @@ def _stored(kind: str, datasets: list[Any]) -> list[StoredLayer]:
         arrays = [np.asarray(dataset[()], np.float32) for dataset in datasets]
     if not all(np.isfinite(array).all() for array in arrays):
         raise Refused(_("Some of its weights are not numbers, as happens when the loss explodes."))
-    return [StoredLayer(kind, arrays, [str(dataset.parent.attrs.get("name", "")) for dataset in datasets])]
+    holders = [str(dataset.parent.attrs.get("name", "")) for dataset in datasets]
+    return [StoredLayer(kind, arrays, holders, names)]
 
 
 def _listed_layers(group: Any, datasets: dict[str, Any]) -> list[StoredLayer]:
     """The older layout, in which attributes list the layers and their weights in order."""
 
     def names(item: Any, key: str) -> list[str]:
-        return [name.decode() if isinstance(name, bytes) else name for name in item.attrs[key]]
+        return [_text(name) for name in item.attrs[key]]
 
     layers = []
     for layer in names(group, "layer_names"):
         weights = names(group[layer], "weight_names")
         # Each array can be named once, so the size checked before bounds the memory used.
-        own = [datasets.pop(group[layer][name].name.removeprefix("/")) for name in weights]
-        is_normalization = bool(weights) and weights[0].removesuffix(":0").split("/")[-1] == "mean"
-        layers += _stored("normalization" if is_normalization else "", own)
+        own = {name: datasets.pop(group[layer][name].name.removeprefix("/")) for name in weights}
+        weights = [name for name in weights if not _is_random_state(own[name])]
+        layers += _stored("", [own[name] for name in weights], weights)
+    if _text(group.attrs.get("backend", "")) == "theano":
+        # Theano turns each kernel round before it slides it.
+        for stored in layers:
+            stored.arrays[:] = [each[::-1, ::-1].copy() if each.ndim == 4 else each for each in stored.arrays]
     return layers
+
+
+def _text(stored: str | bytes) -> str:
+    return stored.decode() if isinstance(stored, bytes) else stored
 
 
 def _numbered_layers(datasets: dict[str, Any]) -> list[StoredLayer]:
     """The newer layout, in which the layers of each class are numbered: dense, dense_1, dense_2."""
-    found: dict[tuple[int, str], dict[tuple[str, int], Any]] = {}
+    found: dict[tuple[int, str], dict[str, Any]] = {}
     for name, dataset in datasets.items():
-        if match := _VARIABLE.fullmatch(name.replace("\\", "/")):
-            kind, inner = match["kind"], match["inner"] or ""
-            # A layer that takes its input twice sits in a small model of its own.
-            if kind == "functional" and inner.startswith("/layers/"):
-                kind = inner.split("/")[2]
-            own = found.setdefault((int(match["turn"] or 0), kind.replace("_", "")), {})
-            own[inner, int(match["place"])] = dataset
-    return [
-        layer
-        for (_turn, kind), own in sorted(found.items())
-        for layer in _stored(kind, [own[place] for place in sorted(own)])
-    ]
+        if match := _LAYER.fullmatch(name.replace("\\", "/")):
+            kind, turn, rest = match.groups("0")
+            found.setdefault((int(turn), kind.replace("_", "")), {})[rest] = dataset
+    layers = []
+    for (_turn, kind), inside in sorted(found.items()):
+        if kind in ("sequential", "functional"):
+            inner = _numbered_layers(inside)
+            layers += [StoredLayer(kind, [], inner=inner)] if inner else []
+        else:
+            matches = filter(None, map(_VARIABLE.fullmatch, inside))
+            places = sorted(matches, key=lambda match: (match[1], int(match[2])))
+            layers += _stored(kind, [inside[match[0]] for match in places], [])
+    return layers

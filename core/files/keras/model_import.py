@@ -1,206 +1,236 @@
 """Opening a Keras model, or its weights alone, as a project. It needs no TensorFlow; any thread may call."""
 
+import copy
+import dataclasses
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
-import numpy as np
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
-from core.arrays import Array
-from core.data.preparation import Preparation
-from core.files.keras.model_config import Scaling, network_of, normalizing
-from core.files.keras.model_data import place
+from core.data.sources.awaited import AwaitedData
+from core.files.keras.model_chain import weights_alone
+from core.files.keras.model_config import StoredNetwork, network_of, normalizing
+from core.files.keras.model_data import NoData, on_data, placements
 from core.files.keras.model_file import DAMAGE, ModelFile, Refused
-from core.files.keras.model_note import Note
 from core.files.keras.model_process import read_apart
+from core.files.keras.model_run import answering_run, run_of
+from core.files.keras.other_formats import other_format, why_not_opened
 from core.i18n import _
-from core.problems import reading, unreadable
+from core.problems import Problem, reading, unreadable
 from core.project.checks import blocking
-from core.project.kept_weights import with_locked_weights
-from core.project.layers import Shape, shape_text
+from core.project.data import Data
+from core.project.layers import Shape
 from core.project.project import Project
 from core.project.provenance import Provenance
-from core.project.stages import stages
-from core.runs.checkpoint import Checkpoint
 from core.runs.run import Run
-from core.samples import dataset
+
+# How many .json files beside a file of weights are tried as its architecture.
+MOST_NEIGHBOURS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class OpenedModel:
+    """Shapes alone seldom tell which data a model is for. `core.jobs.matching` finds out by scoring it."""
+
+    project: Project
+    # The weights on each dataset that they fit, the likeliest first. Empty for an architecture alone.
+    runs: list[Run] = field(default_factory=list)
+    # Whether the file itself says what its data, scaling and classes are, as our own exports do.
+    is_certain: bool = True
+    scales_inputs: bool = False
+    scales_target: bool = False
+    notes: list[str] = field(default_factory=list)
+
+
+class IncompleteModel(Problem):
+    """The file is sound, and would open if the user showed where the missing part is."""
+
+    def __init__(self, path: Path, cause: str, missing: Literal["data", "architecture"], shape: Shape = ()):
+        super().__init__(unreadable(path, cause).headline, cause)
+        self.missing = missing
+        # What the model takes, where the data is missing.
+        self.shape = shape
+
+
+def open_model(path: Path, current: Project, architecture: Path | None = None) -> OpenedModel:
+    """Weights alone go into `architecture`, or else into one that lies beside them or is open."""
+    with _opened(path) as stored:
+        if stored.config is not None:
+            return _placed(stored, network_of(stored, stored.config), current)
+        if not stored.weights:
+            raise Refused(_("It was saved without trained weights."))
+        if architecture:
+            return _with_architecture(stored, architecture, current)
+        return _with_any_architecture(stored, path, current)
 
 
 def import_model(path: Path, current: Project) -> tuple[Project, Run | None]:
-    """The run is None for an architecture alone. Weights alone go into `current`'s network."""
-    with _opened(path) as stored:
-        return _imported(stored, current, whole=True)
+    """On the likeliest data, with nothing scored. The run is None for an architecture alone."""
+    model = open_model(path, current)
+    return model.project, model.runs[0] if model.runs else None
 
 
 def import_source_run(path: Path, current: Project) -> Run:
     """A trained model to transfer from. Its outputs need not suit the data, so never show or save it."""
     with _opened(path) as stored:
-        _project, run = _imported(stored, current, whole=False)
-        if run is None:
-            raise Refused(_("It was saved without trained weights."))
+        if stored.config is not None and stored.weights is not None:
+            network = network_of(stored, stored.config)
+            return run_of(stored, placements(network, current, whole=False)[0], network)
+    if run := import_model(path, current)[1]:
         return run
+    raise unreadable(path, _("It was saved without trained weights."))
 
 
 def load_weights(path: Path, project: Project) -> Run:
     """The run's project is `project`, with the split that our own exported weights were trained on."""
     with _opened(path) as stored:
-        return _loaded(stored, project)
+        if not stored.weights:
+            raise Refused(_("It was saved without trained weights."))
+        return _into_open_network(stored, project).runs[0]
+
+
+def own_export_alone(path: Path) -> Run | None:
+    """Our export of a network for the user's own data, with no data. It can answer, and do nothing else."""
+    with _opened(path) as stored:
+        note = stored.note
+        if not (note and note.preparation and stored.weights and isinstance(note.data.source, AwaitedData)):
+            return None
+        network = network_of(stored, stored.config) if stored.config else _noted_network(stored)
+        project = network and on_data(network, Project(data=Data(source=note.outline(note.data.source))))
+        return answering_run(stored, project, note.preparation) if project else None
 
 
 @contextmanager
 def _opened(path: Path) -> Iterator[ModelFile]:
-    with reading(path), path.open("rb") as file:
+    with reading(path), ExitStack() as files:
+        file = None if path.is_dir() else files.enter_context(path.open("rb"))
         try:
+            if name := other_format(path):
+                raise Refused(why_not_opened(name))
+            if file is None:
+                raise Refused(_("It is a folder, not a model’s file."))
             yield read_apart(file)
+        except NoData as error:
+            raise IncompleteModel(path, str(error), "data", error.shape) from error
         except Refused as error:
             raise unreadable(path, str(error)) from error
         except DAMAGE as error:
             raise unreadable(path, _("It is not a Keras model, or it was damaged or cut short.")) from error
 
 
-def _imported(stored: ModelFile, current: Project, whole: bool) -> tuple[Project, Run | None]:
-    if stored.config is None:
-        run = _loaded(stored, current)
-        return run.project, run
-    network = network_of(stored, stored.config)
-    project = place(network, current, whole=whole and stored.weights is not None)
-    # A source run keeps the data's settings, or it would be taken for another split of that data.
-    if whole and network.scaling and not network.note:
-        project = project.with_data(scaling=network.scaling.name)
+def _placed(stored: ModelFile, network: StoredNetwork, current: Project) -> OpenedModel:
+    projects = placements(network, current, whole=stored.weights is not None)
+    if network.scaling and not network.note:
+        projects = [project.with_data(scaling=network.scaling.name) for project in projects]
+    notes = []
+    if network.dropped:
+        note = _("Its answers are kept, but more training here would differ in: {names}.")
+        notes.append(note.format(names=", ".join(dict.fromkeys(network.dropped))))
     if stored.weights is None:
-        return project, None
-    if whole:
-        _require_finished(project)
-    run = _run(stored, project, network.scaling, network.target)
-    return run.project, run
+        return OpenedModel(projects[0], notes=notes)
+    return _on_each(stored, network, projects, notes)
 
 
-def _loaded(stored: ModelFile, project: Project) -> Run:
-    if not stored.weights:
-        raise Refused(_("It was saved without trained weights."))
-    _require_finished(project)
-    network = network_of(stored, stored.config) if stored.config else None
-    scaling, target = (network.scaling, network.target) if network else (None, None)
-    for layer in [layer for layer in stored.weights if layer.kind == "normalization"][:1]:
-        stored.weights.remove(layer)
-        scaling = normalizing(*layer.arrays[:2])
+def _on_each(
+    stored: ModelFile, network: StoredNetwork, projects: list[Project], notes: list[str]
+) -> OpenedModel:
+    """What is wrong with the first project is refused. The others are only possibilities."""
     note = stored.note
+    is_certain = bool(note and note.preparation and note.describes(projects[0]))
+    runs = [_finished_run(stored, projects[0], network)]
+    for project in [] if is_certain else projects[1:]:
+        with suppress(Refused, Problem):
+            runs.append(_finished_run(stored, project, network))
+    return OpenedModel(runs[0].project, runs, is_certain, bool(network.scaling), bool(network.target), notes)
+
+
+def _finished_run(stored: ModelFile, project: Project, network: StoredNetwork) -> Run:
+    if mistake := blocking(project):
+        raise Refused(f"{mistake.headline} {mistake.cause}")
+    return run_of(stored, project, network)
+
+
+def _with_any_architecture(stored: ModelFile, path: Path, current: Project) -> OpenedModel:
+    """Shapes do not show activations, so a file of the same name goes before the network that is open."""
+    stem = path.name.lower().partition(".")[0].removesuffix("weights").rstrip("_- ")
+    neighbours = sorted(path.parent.glob("*.json"), key=lambda each: (each.stem.lower() != stem, each))
+    namesakes = [each for each in neighbours if each.stem.lower() == stem]
+    if not stored.note and (model := _with_the_one_that_fits(stored, namesakes, current)):
+        return model
+    mismatch = ""
+    if not blocking(current):
+        try:
+            return _into_open_network(stored, current)
+        except Refused as refusal:
+            mismatch = _("They do not fit the network that is open.") + f" {refusal} "
+    if network := _noted_network(stored):
+        return _placed(stored, network, current)
+    if model := _with_the_one_that_fits(stored, neighbours[:MOST_NEIGHBOURS], current):
+        return model
+    cause = _("It holds only weights, and needs the architecture that goes with them.")
+    way_out = _("Put that .json file beside it, under the same name.")
+    raise IncompleteModel(path, f"{cause} {mismatch}{way_out}", "architecture")
+
+
+def _with_the_one_that_fits(
+    stored: ModelFile, candidates: list[Path], current: Project
+) -> OpenedModel | None:
+    fitting = []
+    for architecture in candidates:
+        try:
+            fitting.append(_with_architecture(stored, architecture, current))
+        except NoData:
+            if len(candidates) == 1:
+                raise
+        except (Refused, Problem, *DAMAGE):
+            continue
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _with_architecture(weights: ModelFile, path: Path, current: Project) -> OpenedModel:
+    with _opened(path) as described:
+        if described.config is None:
+            raise Refused(_("It holds only weights, and needs the architecture that goes with them."))
+    note = weights.note
+    if note is None and described.note:
+        # The architecture is ours, but the weights were saved elsewhere, and may have trained there.
+        past = Provenance(seen=described.note.provenance.seen, is_complete=False)
+        note = replace(described.note, preparation=None, provenance=past)
+    stored = dataclasses.replace(described, weights=copy.deepcopy(weights.weights), note=note)
+    model = _placed(stored, network_of(stored, described.config), current)
+    model.notes.insert(0, _("Its architecture came from “{name}”.").format(name=path.name))
+    return model
+
+
+def _noted_network(stored: ModelFile) -> StoredNetwork | None:
+    """Our own weights say which layers they belong to."""
+    note = stored.note
+    if not (note and note.layers):
+        return None
+    stored.weights = weights_alone(stored.weights or [])
+    return StoredNetwork(note.meaning.shape, note.training, note, list(note.layers))
+
+
+def _into_open_network(stored: ModelFile, project: Project) -> OpenedModel:
+    note = stored.note
+    network = StoredNetwork(project.source.shape, project.training, note, list(project.layers))
+    if stored.config:
+        own = network_of(stored, stored.config)
+        network.scaling, network.target = own.scaling, own.target
+    else:
+        layers = weights_alone(stored.weights or [])
+        for layer in [layer for layer in layers if layer.kind == "normalization"][:1]:
+            layers.remove(layer)
+            network.scaling = normalizing(*layer.arrays[:2])
+        stored = dataclasses.replace(stored, weights=layers)
     if note and note.describes(project):
         project = next(
             (each for each in note.projects(project) if each.source.is_same(project.source)), project
         )
-    return _run(stored, project, scaling, target)
-
-
-def _require_finished(project: Project) -> None:
-    if mistake := blocking(project):
-        raise Refused(f"{mistake.headline} {mistake.cause}")
-
-
-def _run(
-    stored: ModelFile, project: Project, scaling: Scaling | None, target: tuple[float, float] | None
-) -> Run:
-    variables, note = _variables(stored, project), stored.note
-    if note and note.version == 1 and _has_changed_since(note, project):
-        # Its random split of the earlier rows is of no use on these.
-        project = project.with_data(split="auto")
-    preparation = note.preparation if note and note.meaning.shape == project.source.shape else None
-    if preparation is None or not _suits(preparation, project):
-        preparation = _preparation(project, scaling, target)
-    checkpoint = Checkpoint(
-        variables=variables,
-        optimizer="",
-        slots={},
-        step=0,
-        preparation=preparation,
-        provenance=_provenance(note, project),
-    )
-    unlocked = replace(project, layers=(), start=None, keeps_weights=False)
-    project = with_locked_weights(
-        replace(unlocked, layers=project.layers), unlocked, checkpoint.as_trained(project)
-    )
-    return Run(project=project, state="finished", checkpoint=checkpoint)
-
-
-def _provenance(note: Note | None, project: Project) -> Provenance:
-    if note is None:
-        return Provenance(is_complete=False)
-    if note.version == 1:
-        return _provenance_of_version_1(note, project)
-    # Legs name layers by their ids.
-    has_same_ids = note.layer_ids == tuple(layer.id for layer in project.layers)
-    return note.provenance if has_same_ids else replace(note.provenance, legs=())
-
-
-def _provenance_of_version_1(note: Note, project: Project) -> Provenance:
-    """It lists no samples, only the split. If the data has changed, it may have seen any of them."""
-    trained_on = next(note.projects(project), None)
-    if trained_on is None:
-        return replace(note.provenance, is_complete=False)
-    data = dataset.load(trained_on)
-    seen = data.identity.of(np.arange(len(data.labels))) if _has_changed_since(note, project) else data.seen
-    return Provenance(seen=note.provenance.seen | seen)
-
-
-def _has_changed_since(note: Note, project: Project) -> bool:
-    """The scaling was measured on the training rows, so it shows whether the data is still the same."""
-    trained_on = next(note.projects(project), None)
-    if not (trained_on and trained_on.source.is_own and note.preparation):
-        return False
-    now, then = (
-        np.hstack(astuple(each)) for each in (dataset.load(trained_on).preparation, note.preparation)
-    )
-    return now.shape != then.shape or not np.allclose(now, then)
-
-
-def _variables(stored: ModelFile, project: Project) -> dict[str, Array]:
-    variables: dict[str, Array] = {}
-    for position, stage in enumerate(stages(project), 1):
-        wanted = stage.variable_shapes
-        arrays = stored.take(stage.layer.kind, wanted) if wanted else []
-        found = [array.shape for array in arrays]
-        if found != list(wanted.values()):
-            cause = _("Layer {position}, {kind}, needs weights of {wanted}, and the file has {found}.")
-            shapes = {"wanted": _shapes_text(list(wanted.values())), "found": _shapes_text(found)}
-            raise Refused(cause.format(position=position, kind=stage.layer.kind, **shapes))
-        variables |= zip(wanted, arrays, strict=True)
-    if stored.weights:
-        cause = _("It has weights for more layers than this network has, starting with {found}.")
-        raise Refused(cause.format(found=_shapes_text([array.shape for array in stored.weights[0].arrays])))
-    return variables
-
-
-def _shapes_text(shapes: list[Shape]) -> str:
-    return " + ".join(map(shape_text, shapes[:4])) or _("none")
-
-
-def _suits(preparation: Preparation, project: Project) -> bool:
-    source = project.source
-    width, missing = source.shape[-1], 0 if len(source.shape) == 3 else source.shape[-1]
-    sizes = (len(preparation.offset), len(preparation.factor), len(preparation.fill))
-    scales_target = (preparation.target_spread, preparation.target_offset) != (1, 0)
-    usable_target = preparation.target_spread != 0 and not (source.classes and scales_target)
-    return sizes == (width, width, missing) and usable_target
-
-
-def _preparation(
-    project: Project, scaling: Scaling | None, target: tuple[float, float] | None
-) -> Preparation:
-    """Without scaling of its own, a model is taken to expect what the data's settings give."""
-    width = project.source.shape[-1]
-    if len(project.source.shape) == 3 and (scaling or project.data.scaling == "min-max"):
-        usual = Preparation(offset=(0.0,) * width, factor=(1 / 255,) * width)
-    else:
-        usual = dataset.load(project).preparation
-    spread, offset = target if target and not project.source.classes else (1.0, 0.0)
-    usual = replace(usual, target_spread=spread, target_offset=offset)
-    if scaling is None:
-        return usual
-    each = [
-        np.unique(values) if np.ptp(values) == 0 else values for values in (scaling.offset, scaling.factor)
-    ]
-    if any(len(values) not in (1, width) for values in each):
-        raise Refused(_("It scales each pixel in its own way, and LayerLab scales all pixels alike."))
-    offsets, factors = (tuple(np.broadcast_to(values, width).tolist()) for values in each)
-    return replace(usual, offset=offsets, factor=factors)
+    others: list[Project] = []
+    with suppress(NoData):
+        others = [each for each in placements(network, project, whole=True) if each.data != project.data]
+    return _on_each(stored, network, [project, *others], [])

@@ -7,15 +7,22 @@ from typing import Any, NoReturn
 import msgspec
 
 from core.files.keras.model_file import Refused
+from core.files.keras.model_versions import modern
 from core.i18n import _
 from core.project.activations import LEAK
-from core.project.layers import KINDS, Activation, Layer
+from core.project.layers import KINDS, Activation, Layer, LeakyReLU
 from core.settings import settings_of
 
 _CODE = {"Lambda", "__lambda__", "TFOpLambda", "SlicingOpLambda", "TFSMLayer", "TorchModuleWrapper"}
 # These change neither what the trained layer computes nor how it goes on learning.
 _HARMLESS = {"name", "dtype", "trainable", "seed", "batch_input_shape", "renorm_momentum", "synchronized"}
 _SHOWN = 60
+# These act only while the layer learns, so its answers are the same without them.
+_TRAINING_ONLY = ("_regularizer", "_constraint", "noise_shape")
+_PENALTIES = ("L1", "L2", "L1L2")
+_DROPOUTS = ("SpatialDropout2D", "GaussianDropout", "AlphaDropout")
+# Keras's own `threshold` is another function than ours.
+_ACTIVATION_NAMES = {"softmax_v2": "softmax", "silu": "swish", "threshold": "", None: "linear"}
 
 
 @dataclass(frozen=True)
@@ -56,8 +63,7 @@ def entry_of(stored: dict[str, Any]) -> Entry:
     options = stored["config"]
     if kind == "Functional" and (inner := _on_itself(options)):
         return inner
-    # Before Keras 2.2.3, a Sequential model's config was just its list of layers.
-    return Entry(kind[:_SHOWN], {"layers": options} if isinstance(options, list) else dict(options))
+    return Entry(*modern(kind[:_SHOWN], options))
 
 
 def _on_itself(model: dict[str, Any]) -> Entry | None:
@@ -81,12 +87,20 @@ def unsupported(entry: Entry) -> Refused:
     return Refused(cause.format(kind=entry.kind, kinds=", ".join(KINDS)))
 
 
-def our_layer(entry: Entry, rank: int) -> Layer:
-    """`rank` is the number of axes that one sample has when it reaches the layer."""
+def our_layer(entry: Entry, rank: int, dropped: list[str]) -> Layer:
+    """`rank` is the number of axes that one sample has when it reaches the layer.
+
+    What we lack, but only training would use, is named in `dropped`.
+    """
     if entry.options.get("axis", -1) not in (-1, rank, [-1], [rank]):
         entry.refuse("axis")
     if activation := _standalone_activation(entry):
         return Activation(activation=activation)
+    if entry.kind in ("ReLU", "LeakyReLU"):
+        return LeakyReLU(negative_slope=tidy(_slope(entry)))
+    if entry.kind in _DROPOUTS:
+        dropped.append(entry.kind)
+        entry = Entry("Dropout", {"rate": entry.options["rate"]})
     kind = KINDS.get(entry.kind)
     if kind is None or kind.takes_input_twice != entry.takes_input_twice:
         raise unsupported(entry)
@@ -94,9 +108,13 @@ def our_layer(entry: Entry, rank: int) -> Layer:
     entry = Entry(entry.kind, kind.keras_defaults | entry.options)
     settings, fields = settings_of(kind), {"trainable": entry.options.get("trainable", True)}
     others = []
+    own: dict[str, object]
     for option, value in entry.options.items():
-        if option == "kernel_regularizer" and value:
-            own = _penalties(entry)
+        if option == "kernel_regularizer" and value and value["class_name"] in _PENALTIES:
+            own = {name: tidy(value["config"].get(name, 0)) for name in ("l1", "l2")}
+        elif option.endswith(_TRAINING_ONLY):
+            dropped += [option] if value else []
+            continue
         elif option in settings:
             own = {option: _value(entry, option)}
         else:
@@ -120,14 +138,17 @@ def _needs_no_setting(layer: Layer, option: str, value: object) -> bool:
         return True
     if option == "data_format" and value is None:
         return True
+    # BatchNormalization without them is the same with gamma at 1 and beta at 0.
+    if layer.kind == "BatchNormalization" and option in ("scale", "center"):
+        return True
     ours = layer.keras_defaults | layer.keras_options()
     return _single(value) == _single(ours[option]) if option in ours else value in (None, False)
 
 
 def _single(value: object) -> object:
-    """Keras stores a square's side twice."""
+    """Keras stores a square's side twice, and a border's four times."""
     if isinstance(value, list | tuple) and value and all(each == value[0] for each in value):
-        return value[0]
+        return _single(value[0])
     return value
 
 
@@ -135,17 +156,36 @@ def _standalone_activation(entry: Entry) -> str:
     options = entry.options
     if entry.kind == "Softmax":
         return "softmax"
+    if entry.kind == "ELU" and options.get("negative_slope", 1) == 1:
+        return "elu"
     if entry.kind not in ("ReLU", "LeakyReLU"):
         return ""
+    if not _slope(entry):
+        return "relu"
+    return "leaky_relu" if math.isclose(_slope(entry), LEAK, rel_tol=1e-6) else ""
+
+
+def _slope(entry: Entry) -> float:
+    options = entry.options
     if options.get("max_value") is not None:
         entry.refuse("max_value")
     if options.get("threshold"):
         entry.refuse("threshold")
-    name = "alpha" if "alpha" in options else "negative_slope"
-    slope = options.get(name, 0)
-    if slope and not math.isclose(slope, LEAK, rel_tol=1e-6):
-        entry.refuse(name)
-    return "leaky_relu" if slope else "relu"
+    slope: float = options.get("negative_slope", 0)
+    if not 0 <= slope <= 1:
+        entry.refuse("negative_slope")
+    return slope
+
+
+def activation_apart(entry: Entry) -> list[Entry]:
+    """Dense(activation=LeakyReLU(0.1)) as the two layers that it stands for."""
+    activation = entry.options.get("activation")
+    if not isinstance(activation, dict) or activation.get("class_name") == "function":
+        return [entry]
+    own = entry_of(activation)
+    if _standalone_activation(own):
+        return [entry]
+    return [Entry(entry.kind, entry.options | {"activation": "linear"}), own]
 
 
 def _value(entry: Entry, option: str) -> object:
@@ -157,16 +197,8 @@ def _value(entry: Entry, option: str) -> object:
         is_theirs = str(value.get("module")).startswith(("keras.", "tensorflow."))
         value = value.get("config") if is_theirs else ""
     if option == "activation":
-        # Keras's own `threshold` is another function than ours.
-        return {"softmax_v2": "softmax", "threshold": "", None: "linear"}.get(value, value)
+        return _ACTIVATION_NAMES.get(value, value)
     return 0 if value is None else _single(value)
-
-
-def _penalties(entry: Entry) -> dict[str, object]:
-    stored = entry.options["kernel_regularizer"]
-    if stored["class_name"] not in ("L1", "L2", "L1L2"):
-        entry.refuse("kernel_regularizer")
-    return {name: tidy(stored["config"].get(name, 0)) for name in ("l1", "l2")}
 
 
 def tidy(value: float) -> float:

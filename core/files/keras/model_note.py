@@ -13,8 +13,11 @@ from core.data.sources import Source
 from core.data.sources.awaited import AwaitedData
 from core.data.sources.source import Meaning
 from core.data.sources.tables import OwnTable
+from core.files.keras import model_outline
+from core.files.keras.model_outline import NotedTable
 from core.files.migrations import version_1
 from core.project.data import Data
+from core.project.layers import Layer
 from core.project.project import Project
 from core.project.provenance import Provenance
 from core.project.training import Training
@@ -36,6 +39,16 @@ class Note(Frozen, frozen=True, kw_only=True):
     layer_ids: tuple[int, ...] = ()
     preparation: Preparation | None
     provenance: Provenance
+    # So that weights alone need no architecture, and a model of the user's table needs no table to answer.
+    layers: tuple[Layer, ...] = ()
+    table: NotedTable | None = None
+
+    def outline(self, awaited: AwaitedData) -> Source:
+        name, meaning = awaited.file_name, self.meaning
+        if not meaning.features:
+            return model_outline.outline_of_pictures(name, meaning)
+        table = self.table or model_outline.table_from_features(meaning, awaited.columns)
+        return model_outline.outline_of_table(name, table, meaning.classes)
 
     def describes(self, project: Project) -> bool:
         return self.meaning == project.source.meaning
@@ -71,6 +84,8 @@ def note_text(project: Project, checkpoint: Checkpoint | None) -> str:
         preparation=checkpoint.preparation if checkpoint else None,
         # An origin would double the size of the file, and without it the legs cannot be repeated.
         provenance=replace(provenance, origin=None, legs=()) if provenance.origin else provenance,
+        layers=project.layers,
+        table=model_outline.noted_table(project) if checkpoint else None,
     )
     return msgspec.json.encode(note, enc_hook=_packed).decode()
 

@@ -7,9 +7,10 @@ import msgspec
 from msgspec.structs import replace
 
 from core.files.keras.model_layers import Entry, tidy
+from core.project.layers import KINDS
 from core.project.training import Augmentation, Training
 
-AUGMENTING = ("RandomFlip", "RandomRotation", "RandomZoom", "RandomTranslation")
+_SETTINGS = {"RandomRotation": "rotate", "RandomZoom": "zoom", "RandomTranslation": "shift"}
 _OPTIMIZERS = {name.lower(): name for name in ("SGD", "RMSprop", "Adam", "AdamW")}
 # By their names in lower case with no underscores, which makes a function and its class the same.
 _LOSSES = {
@@ -53,29 +54,32 @@ def training_of(compiled: dict[str, Any]) -> Training:
     return msgspec.convert(usable, Training)
 
 
-def augmented(augmentation: Augmentation, entry: Entry) -> Augmentation:
-    """Add what one of the AUGMENTING layers does."""
+def only_augments(entry: Entry) -> bool:
+    """Whether it passes its input on unchanged outside training. RandomCrop does not: it crops then too."""
+    is_random = entry.kind.startswith("Random") and entry.kind not in ("RandomCrop", "RandomFourierFeatures")
+    return entry.kind not in KINDS and (
+        is_random or entry.kind in ("GaussianNoise", "ActivityRegularization")
+    )
+
+
+def augmented(augmentation: Augmentation, entry: Entry, dropped: list[str]) -> Augmentation:
+    """Add what such a layer does. If we cannot do the same, it is named in `dropped`."""
     options = entry.options
+    change: dict[str, object] = {}
+    is_same = False
     if entry.kind == "RandomFlip":
-        if options["mode"] != "horizontal":
-            entry.refuse("mode")
-        return replace(augmentation, flip=True)
-    option = "factor" if entry.kind == "RandomRotation" else "height_factor"
-    amount = _either_way(entry, option)
-    if options.get("width_factor") is not None and _either_way(entry, "width_factor") != amount:
-        entry.refuse("width_factor")
-    name = {"RandomRotation": "rotate", "RandomZoom": "zoom", "RandomTranslation": "shift"}[entry.kind]
-    change = {name: round(amount * 360) if name == "rotate" else amount}
+        change = {"flip": augmentation.flip or "horizontal" in options["mode"]}
+        is_same = options["mode"] == "horizontal"
+    elif name := _SETTINGS.get(entry.kind):
+        amounts = [options.get(option) for option in ("factor", "height_factor", "width_factor")]
+        ranges = [each if isinstance(each, list) else [-each, each] for each in amounts if each is not None]
+        most = tidy(max(abs(end) for ends in ranges for end in ends))
+        change = {name: round(most * 360) if name == "rotate" else most}
+        is_same = all((tidy(low), tidy(high)) == (-most, most) for low, high in ranges)
     try:
         msgspec.convert(change, Augmentation)
     except msgspec.ValidationError:
-        entry.refuse(option)
+        change, is_same = {}, False
+    if not is_same:
+        dropped.append(entry.kind)
     return replace(augmentation, **change)
-
-
-def _either_way(entry: Entry, option: str) -> float:
-    value = entry.options[option]
-    low, high = value if isinstance(value, list) else (-value, value)
-    if low != -high:
-        entry.refuse(option)
-    return tidy(high)

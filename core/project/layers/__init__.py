@@ -19,6 +19,8 @@ from core.project.layers.flatten import Flatten as Flatten
 from core.project.layers.dropout import Dropout as Dropout
 from core.project.layers.batch_normalization import BatchNormalization as BatchNormalization
 from core.project.layers.activation import Activation as Activation
+from core.project.layers.leaky_relu import LeakyReLU as LeakyReLU
+from core.project.layers.zero_padding2d import ZeroPadding2D as ZeroPadding2D
 # isort: on
 
 KINDS: dict[str, type[base.BaseLayer]] = {

@@ -26,6 +26,17 @@ class BatchNormalization(BaseLayer, frozen=True, kw_only=True):
             advanced=True,
         ),
     ] = 0.9  # Keras's 0.99 needs hundreds of steps to settle, which is more than many runs here take.
+    epsilon: Annotated[
+        float,
+        setting(
+            N_("Epsilon"),
+            N_("Added to the variance, so that nothing is divided by 0."),
+            low=1e-9,
+            high=1,
+            step=0,
+            advanced=True,
+        ),
+    ] = 0.001
 
     def weight_shapes(self, shape: Shape) -> dict[str, Shape]:
         return {"gamma": shape[-1:], "beta": shape[-1:]}

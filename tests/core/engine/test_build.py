@@ -30,7 +30,7 @@ def random_layer(rng):
         elif isinstance(default, int):
             fields[name] = rng.randint(int(setting.low), 5)
         else:
-            fields[name] = rng.choice([0.0, 0.25])
+            fields[name] = rng.choice([float(setting.low), 0.25])
     return kind(**fields)
 
 

@@ -12,10 +12,10 @@ import pytest
 from core.engine.predictor import Predictor
 from core.export.exporting import export
 from core.project.examples import example
-from core.project.layers import KINDS
+from core.project.layers import KINDS, Conv2D, Flatten, LeakyReLU, ZeroPadding2D
 from core.runs.run import Run
 from core.samples.dataset import load
-from tests.core.engine.projects import AGAINST_KERAS, trained
+from tests.core.engine.projects import AGAINST_KERAS, THREE, on_pictures, trained
 
 OLDEST = Path(os.environ.get("OLDEST_KERAS", Path(__file__).parents[3] / "build" / "oldest-keras"))
 LOADING = """
@@ -34,6 +34,7 @@ print(json.dumps([keras.__version__, answers]))
 def test_every_kind_of_layer_and_file_loads_and_answers_the_same(tmp_path):
     projects = {name: AGAINST_KERAS[name] for name in ("Adam", "RMSprop", "pictures", "more pictures")}
     projects["perceptron"] = example("perceptron").project
+    projects["borders"] = on_pictures(ZeroPadding2D(), Conv2D(filters=2), LeakyReLU(), Flatten(), THREE)
     assert {layer.kind for project in projects.values() for layer in project.layers} == set(KINDS)
     wanted = {}
     for name, project in projects.items():

@@ -166,7 +166,7 @@ def test_weights_alone_load_or_name_the_mismatch(tmp_path):
         outputs(run, rows), model(dataset.load(iris).preparation.apply(rows)), atol=1e-5
     )
     wider = refusal(path, example("iris-wider").project)
-    assert wider == "Layer 1, Dense, needs weights of 4×28 + 28, and the file has 4×8 + 8."
+    assert "Layer 1, Dense, needs weights of 4×28 + 28, and the file has 4×8 + 8." in wider
     longer = saved(sequential((4,), L.Dense(8), L.Dense(3), L.Dense(2)), tmp_path / "b.weights.h5")
     assert "more layers" in refusal(longer, iris)
 
@@ -178,25 +178,18 @@ def test_weights_alone_load_or_name_the_mismatch(tmp_path):
         (lambda: L.Conv2D(2, (3, 5)), "kernel_size=[3, 5]"),
         (lambda: L.Conv2D(2, 17), "kernel_size=[17, 17]"),
         (lambda: L.Conv2D(2, 3, dilation_rate=2), "dilation_rate"),
-        (lambda: L.Conv2D(2, 3, activation="gelu"), "activation=gelu"),
-        (lambda: L.Dense(2, kernel_constraint="max_norm"), "kernel_constraint=MaxNorm"),
-        (lambda: L.BatchNormalization(epsilon=1e-5), "epsilon"),
+        (lambda: L.Conv2D(2, 3, activation="mish"), "activation=mish"),
         (lambda: L.BatchNormalization(axis=1), "axis=1"),
-        (lambda: L.LeakyReLU(0.3), "negative_slope=0.3"),
+        (lambda: L.ZeroPadding2D((1, 2)), "padding"),
         (lambda: L.ReLU(6), "max_value=6"),
-        (lambda: L.RandomFlip(), "mode=horizontal_and_vertical"),
+        (lambda: L.RandomCrop(14, 14), "RandomCrop"),
         (lambda: L.Resizing(14, 14), "Resizing"),
-        (lambda: keras.Sequential([L.Dense(2)]), "Sequential"),
+        (lambda: keras.Sequential([L.DepthwiseConv2D(2)]), "DepthwiseConv2D"),
     ],
 )
 def test_what_we_do_not_have_is_named(layer, named, tmp_path):
     model = keras.Sequential([keras.Input((28, 28, 1)), layer(), L.Flatten(), L.Dense(10)])
     assert named in refusal(saved(model, tmp_path / "a.json"))
-
-
-def test_a_functional_model_is_named(tmp_path):
-    start = keras.Input((4,))
-    assert "Functional" in refusal(saved(keras.Model(start, L.Dense(3)(start)), tmp_path / "a.keras"))
 
 
 @pytest.mark.parametrize("suffix", [".keras", ".h5", ".json"])
