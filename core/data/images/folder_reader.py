@@ -23,7 +23,8 @@ from core.data.images.image_set import DEFAULT_SIZE, LARGEST_SIZE, SMALLEST_SIZE
 from core.data.images.label_tables import Opener
 from core.data.images.labelling import find_labels, rare_classes
 from core.data.images.listing import folder_files, zip_files
-from core.data.images.pictures import NotAPicture, decode_picture, fit_picture
+from core.data.images.pictures import NotAPicture, decode_picture
+from core.data.images.pixels import fit_picture
 from core.data.tables.spelling import category_key, tidy
 from core.data.tables.table import MOST_CATEGORIES
 from core.i18n import _, number

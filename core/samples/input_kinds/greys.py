@@ -2,8 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from core.arrays import Array
 from core.project.layers import Conv2D, Dense, Flatten, Layer, MaxPooling2D
 from core.project.project import Project
@@ -35,8 +33,6 @@ class SmallGreys(Photos):
 
     def sample_of(self, project: Project, image: "Image") -> Array | None:
         """A shop's photos are dark on white, so they are inverted."""
-        from core.data.images.pictures import fit_picture
+        from core.data.images.pixels import fit_picture, light_on_black
 
-        pixels = fit_picture(image, project.source.shape)
-        rim = [pixels[[0, -1]].ravel(), pixels[:, [0, -1]].ravel()]
-        return 255 - pixels if np.median(rim) > 127 else pixels
+        return light_on_black(fit_picture(image, project.source.shape))

@@ -72,6 +72,6 @@ class Photos(InputKind):
         return open_picture(path, max(project.source.shape[:2]))
 
     def sample_of(self, project: Project, image: "Image") -> Array | None:
-        from core.data.images.pictures import fit_picture
+        from core.data.images.pixels import fit_picture
 
         return fit_picture(image, project.source.shape)

@@ -242,7 +242,8 @@ def _written_out(window: KernelWindow) -> str:
 
 
 def _grey_photo(path: Path) -> Array:
-    from core.data.images.pictures import fit_picture, open_picture
+    from core.data.images.pictures import open_picture
+    from core.data.images.pixels import fit_picture
 
     image = open_picture(path, _PHOTO_SIDE)
     width, height = (max(_SIDE, round(side * _PHOTO_SIDE / max(image.size))) for side in image.size)

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageEnhance, ImageOps
 from core.data.images.folder_reader import read_image_set
 from core.data.images.near_copies import near_copy_groups, resembles, signatures
 from core.data.images.neighbours import nearest
-from core.data.images.pictures import fit_picture
+from core.data.images.pixels import fit_picture
 from core.data.images.shapes import write_shapes
 
 DATASETS = Path(__file__).parents[4] / "resources" / "datasets"

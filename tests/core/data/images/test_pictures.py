@@ -6,8 +6,8 @@ import pillow_heif
 import pytest
 from PIL import Image, ImageOps
 
-from core.data.images import pictures
-from core.data.images.pictures import fit_picture, open_picture
+from core.data.images.pictures import open_picture
+from core.data.images.pixels import FORMATS, fit_picture
 from core.problems import Problem
 
 pillow_heif.register_heif_opener()
@@ -27,7 +27,7 @@ def ends(path):
 
 @pytest.mark.parametrize(
     ("kind", "mode"),
-    [(kind, "RGB") for kind in pictures.FORMATS] + [("JPEG", "CMYK"), ("TIFF", "CMYK"), ("PNG", "RGBA")],
+    [(kind, "RGB") for kind in FORMATS] + [("JPEG", "CMYK"), ("TIFF", "CMYK"), ("PNG", "RGBA")],
 )
 def test_every_format_opens_under_a_wrong_name(tmp_path, kind, mode):
     flag().convert(mode).save(tmp_path / "picture.JPG", kind)
@@ -166,6 +166,6 @@ def test_refusals_name_the_file_and_the_cause(tmp_path, monkeypatch):
     for name, said in {"script.jpg": "not a picture", "cut.png": "damaged", "gone.png": "no file"}.items():
         with pytest.raises(Problem, match=f"{name}.*{said}"):
             open_picture(tmp_path / name, 8)
-    monkeypatch.setattr(pictures, "MOST_PIXELS", 100)
+    monkeypatch.setattr("core.data.images.pixels.MOST_PIXELS", 100)
     with pytest.raises(Problem, match="million pixels"):
         open_picture(tmp_path / "whole.png", 8)
