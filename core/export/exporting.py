@@ -1,22 +1,26 @@
 """Taking a project out of LayerLab: as a Keras model, or as the code that trains one. See docs/export.md."""
 
-import json
+import io
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from core.atomic_write import Contents, replace_all
-from core.export.data_file import write_data
-from core.export.prediction import prediction_script
-from core.export.script import data_suffix, notebook, script
-from core.i18n import N_, _
+from core.atomic_write import replace_all
+from core.export import checksums, kept, own_code
+from core.export.prediction import own_code_used, prediction_script
+from core.export.script import WEIGHTS_FILE, data_file, notebook, script
+from core.export.writers import input_writer, task_writer
+from core.i18n import N_, _, ngettext
 from core.jobs.training import dataset_of
 from core.jobs.transfer import starting_checkpoint
 from core.problems import Problem
 from core.project.checks import require_trainable
 from core.project.project import Project
+from core.runs.checkpoint import Checkpoint
 from core.runs.run import Run
 from core.samples import dataset
 
@@ -46,59 +50,120 @@ FORMATS = {
 }
 
 
-def export(project: Project, run: Run | None, to: str, path: Path) -> list[Path]:
+class EditedFiles(Problem):
+    """An export would replace files beside it that hold somebody's work. Nothing has been written."""
+
+    def __init__(self, names: list[str]) -> None:
+        headline = ngettext(
+            "{names} was edited, or is not from an earlier export.",
+            "{names} were edited, or are not from an earlier export.",
+            len(names),
+        )
+        quoted = ", ".join(f"“{name}”" for name in names)
+        cause = _("Nothing was replaced. Export under another name, or move what you want to keep.")
+        super().__init__(headline.format(names=quoted), cause)
+
+
+@dataclass(frozen=True)
+class _Export:
+    # The one that the user named comes first.
+    files: dict[Path, bytes]
+    # The one with a place for checksums, if there are side files.
+    keeper: Path | None = None
+
+
+def export(
+    project: Project, run: Run | None, to: str, path: Path, replace_edited: bool = False
+) -> list[Path]:
     """Write `path` and the files that go beside it, and list them with `path` first.
 
     The model formats use the engine, so only the thread that owns it may ask for them.
     """
     if path.is_dir():
         raise _unsaved(path, _("That is a folder. Give the name of a file."))
-    contents = _code(project, to, path) if to in ("python", "notebook") else _model(project, run, to, path)
-    replace_all(contents)
-    return list(contents)
+    made = _code(project, to, path) if to in ("python", "notebook") else _model(project, run, to, path)
+    files, side_files = made.files, list(made.files)[1:]
+    if made.keeper:
+        files[made.keeper] = checksums.recorded(made.keeper, files, side_files)
+        if not replace_edited and (edited := checksums.edited(made.keeper, files, side_files)):
+            raise EditedFiles([str(each.relative_to(path.parent)) for each in edited])
+    with ExitStack() as undo:
+        for folder in {each.parent for each in side_files} - {path.parent}:
+            # If it cannot be made, writing into it says why.
+            with suppress(OSError):
+                folder.mkdir()
+                undo.callback(folder.rmdir)
+        replace_all({each: partial(_write, contents) for each, contents in files.items()})
+        undo.pop_all()
+    return list(files)
+
+
+def _write(contents: bytes, file: BinaryIO) -> None:
+    file.write(contents)
+
+
+def _written(write: Callable[..., None], *arguments: object) -> bytes:
+    file = io.BytesIO()
+    write(file, *arguments)
+    return file.getvalue()
 
 
 def _unsaved(path: Path, cause: str) -> Problem:
     return Problem(_("“{name}” could not be saved.").format(name=path.name), cause)
 
 
-def _beside(path: Path, to: str, ending: str) -> Path:
-    """The format is in the name too, so that iris.py and iris.ipynb never share a file."""
-    return path.with_name(f"{path.stem}_{to}_{ending}")
+def _prefix(path: Path, to: str) -> str:
+    """Starts each side file's name. With the format in it, iris.py and iris.ipynb never share a file."""
+    return f"{path.stem}_{to}_"
 
 
-def _text(text: str) -> Callable[[BinaryIO], object]:
-    return lambda file: file.write(text.encode())
-
-
-def _code(project: Project, to: str, path: Path) -> Contents:
+def _code(project: Project, to: str, path: Path) -> _Export:
     if path.suffix == ".py" and path.stem in _LIBRARIES | sys.stdlib_module_names:
         cause = _("Python would mistake it for its own “{name}” and fail to run it. Choose another name.")
         raise _unsaved(path, cause.format(name=path.stem))
-    loaded = dataset_of(project, starting_checkpoint(project, dataset.load(project)))
+    start = starting_checkpoint(project, dataset.load(project))
+    loaded = dataset_of(project, start)
     require_trainable(project)
-    data = _beside(path, to, f"data{data_suffix(project)}")
-    code = script(project, data.name).text if to == "python" else notebook(project, data.name)
-    return {path: _text(code), data: lambda file: write_data(file, project, loaded)}
+    prefix = _prefix(path, to)
+    code = checksums.with_label(script(project, prefix).text) if to == "python" else notebook(project, prefix)
+    files = {path: code.encode()}
+    files[path.with_name(prefix + data_file(project))] = _written(input_writer(project).write_data, loaded)
+    if start:
+        files[path.with_name(prefix + WEIGHTS_FILE)] = _written(kept.write_weights, project, start)
+    return _Export(files, keeper=path)
 
 
-def _model(project: Project, run: Run | None, to: str, path: Path) -> Contents:
-    checkpoint = run.checkpoint if run else None
-    if run and checkpoint:
-        project = run.project
-    elif FORMATS[to].needs_weights:
-        raise Problem(_("There are no trained weights to export."), _("Train the network first."))
-    else:
-        require_trainable(project)
+def _model(project: Project, run: Run | None, to: str, path: Path) -> _Export:
+    project, checkpoint = _network(project, run, to)
+    is_whole = to in ("keras", "h5")
+    if is_whole and path.suffix not in ((".keras",) if to == "keras" else (".h5", ".hdf5")):
+        cause = _("Keras only opens this kind of model when its name ends in {suffix}.")
+        raise _unsaved(path, cause.format(suffix=FORMATS[to].suffix))
     from core.engine.model_export import write_model
 
-    contents: Contents = {path: lambda file: write_model(file, project, checkpoint, to)}
-    if checkpoint and to in ("keras", "h5"):
-        if path.suffix not in ((".keras",) if to == "keras" else (".h5", ".hdf5")):
-            cause = _("Keras only opens this kind of model when its name ends in {suffix}.")
-            raise _unsaved(path, cause.format(suffix=FORMATS[to].suffix))
-        code = prediction_script(project, checkpoint.preparation, path.name)
-        contents[_beside(path, to, "predict.py")] = _text(code)
-        if classes := project.source.class_names:
-            contents[_beside(path, to, "classes.json")] = _text(json.dumps(classes))
-    return contents
+    files = {path: _written(write_model, project, checkpoint, to)}
+    if not (checkpoint and is_whole):
+        return _Export(files)
+    prefix = _prefix(path, to)
+    package = own_code.package_name(prefix + input_writer(project).reads)
+    code = prediction_script(project, checkpoint.preparation, path.name, package)
+    predict_file = path.with_name(f"{prefix}predict.py")
+    files[predict_file] = checksums.with_label(code).encode()
+    for ending, text in task_writer(project).side_files().items():
+        files[path.with_name(prefix + ending)] = text.encode()
+    for name, text in own_code.package_files(own_code_used(project)).items():
+        files[path.with_name(package) / name] = text.encode()
+    return _Export(files, keeper=predict_file)
+
+
+def _network(project: Project, run: Run | None, to: str) -> tuple[Project, Checkpoint | None]:
+    """Weights come with their run's network. An architecture is the project's own, as it is now."""
+    if FORMATS[to].needs_weights:
+        if not (run and run.checkpoint):
+            raise Problem(_("There are no trained weights to export."), _("Train the network first."))
+        return run.project, run.checkpoint
+    if run and run.checkpoint and run.can_continue(project):
+        # With the run's scaling in it, the run's weights can be loaded into it.
+        return project, run.checkpoint
+    require_trainable(project)
+    return project, None

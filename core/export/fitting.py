@@ -1,11 +1,11 @@
-"""The second half of a training script: compile, fit, evaluate and plot."""
+"""The second half of a training script: compile, fit and plot."""
 
-from core.export.loading import has_one_hot_targets, scales_target
 from core.export.syntax import INDENT, Lines, call, comment, literal
+from core.export.writers import task_writer
 from core.i18n import _
 from core.project import schedules
 from core.project.project import Project
-from core.project.stages import loss_name, weighs_classes
+from core.project.stages import loss_name
 from core.project.training import Training
 
 
@@ -55,29 +55,16 @@ def compile_model(project: Project) -> Lines:
         "model.compile(",
         f"{INDENT}optimizer={call(f'keras.optimizers.{kind}', rate, **options)},",
         f'{INDENT}loss="{"sparse_" if loss == "categorical_crossentropy" else ""}{loss}",',
-        *([] if not project.source.classes else [f'{INDENT}metrics=["accuracy"],']),
+        f"{INDENT}metrics=[{literal(project.task.metric.name)}],",
         ")",
     ]
 
 
-def _class_numbers(project: Project, targets: str) -> str:
-    return f"{targets}.argmax(axis=1)" if has_one_hot_targets(project) else targets
-
-
 def fit(project: Project) -> Lines:
     training = project.training
-    lines, callbacks = [], []
-    arguments = ["x_train, y_train", "validation_data=(x_val, y_val)"]
+    lines, fitting_on = task_writer(project).fit_data()
+    callbacks, arguments = [], ["x_train, y_train", *fitting_on]
     arguments += [f"epochs={training.epochs}", f"batch_size={_batch_size(training)}"]
-    if weighs_classes(project):
-        train, validation = (_class_numbers(project, name) for name in ("y_train", "y_val"))
-        lines += [
-            *comment(_("A mistake on a rare class costs more, in training and in the validation loss.")),
-            f"counts = np.bincount({train}, minlength={len(project.source.classes)})",
-            "weights = [counts.sum() / np.count_nonzero(counts) / count if count else 1 for count in counts]",
-        ]
-        arguments[1] = f"validation_data=(x_val, y_val, np.take(weights, {validation}))"
-        arguments.append("class_weight=dict(enumerate(weights))")
     if training.patience:
         stop = call("keras.callbacks.EarlyStopping", patience=training.patience, restore_best_weights=True)
         lines.append(f"early_stop = {stop}")
@@ -94,34 +81,28 @@ def fit(project: Project) -> Lines:
         arguments.append("shuffle=False")
     if callbacks:
         arguments.append(f"callbacks=[{', '.join(callbacks)}]")
-    return [*lines, "history = model.fit(", *(f"{INDENT}{each}," for each in [*arguments, "verbose=2"]), ")"]
+    lines += ["history = model.fit(", *(f"{INDENT}{each}," for each in [*arguments, "verbose=2"]), ")"]
+    return [*lines, *_kept_epoch(project)] if training.patience else lines
 
 
-def _report(label: str, value: str, spec: str) -> str:
-    return f'print({literal(label)}, f"{{{value}:{spec}}}")'
-
-
-def evaluate(project: Project) -> Lines:
-    if project.source.classes:
-        return [
-            "loss, accuracy = model.evaluate(x_test, y_test, verbose=0)",
-            _report(_("Test accuracy:"), "accuracy", ".4f"),
-        ]
-    own_units = " * y_std + y_mean" if scales_target(project) else ""
+def _kept_epoch(project: Project) -> Lines:
+    why = _("The network has gone back to its weights from the epoch with the lowest validation loss.")
     return [
-        *comment(_("The errors are in the target’s own units.")),
-        f"predicted = model.predict(x_test, verbose=0)[:, 0]{own_units}",
-        _report(_("Test R²:"), "r2_score(y_test, predicted)", ".4f"),
-        _report(_("Test MAE:"), "mean_absolute_error(y_test, predicted)", ".5g"),
-        _report(_("Test RMSE:"), "mean_squared_error(y_test, predicted) ** 0.5", ".5g"),
+        *comment(why),
+        "kept_epoch = early_stop.best_epoch + 1",
+        f'score = history.history["val_{project.task.metric.name}"][early_stop.best_epoch]',
+        f"print({literal(_('Kept epoch:'))}, kept_epoch)",
+        task_writer(project).report_validation("score"),
     ]
 
 
-def plot() -> Lines:
+def plot(training: Training) -> Lines:
+    mark = f'plt.axvline(kept_epoch, color="grey", linestyle="--", label={literal(_("Kept epoch"))})'
     return [
         "epochs = np.array(history.epoch) + 1",
         f'plt.plot(epochs, history.history["loss"], label={literal(_("Training"))})',
         f'plt.plot(epochs, history.history["val_loss"], label={literal(_("Validation"))})',
+        *([mark] if training.patience else []),
         f"plt.xlabel({literal(_('Epoch'))})",
         f"plt.ylabel({literal(_('Loss'))})",
         "plt.legend()",

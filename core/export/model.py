@@ -1,13 +1,13 @@
 """The middle of a training script: the layers, as they are declared in core.project.layers."""
 
 from core.export.syntax import INDENT, Lines, call, comment, literal
+from core.export.writers import input_writer
 from core.i18n import _
 from core.project.checks import blocking
 from core.project.layers import Layer, Shape
 from core.project.layers.base import KerasObject
 from core.project.project import Project
 from core.project.stages import stages
-from core.project.training import Augmentation
 
 # What follows the last layer.
 CLOSING = ("])", "model.summary()")
@@ -51,17 +51,6 @@ def _on_itself() -> Lines:
     ]
 
 
-def _augmenting(augmentation: Augmentation) -> Lines:
-    shift, edges = augmentation.shift, 'fill_mode="nearest"'
-    chosen = [
-        (augmentation.flip, 'layers.RandomFlip("horizontal")'),
-        (augmentation.rotate, f"layers.RandomRotation({augmentation.rotate} / 360, {edges})"),
-        (augmentation.zoom, f"layers.RandomZoom({augmentation.zoom}, {edges})"),
-        (shift, f"layers.RandomTranslation({shift}, {shift}, {edges})"),
-    ]
-    return [code for amount, code in chosen if amount]
-
-
 def _threshold() -> Lines:
     why = _(
         "A step has no slope. Pretending that it has a slope of ½ turns gradient descent on squared error "
@@ -86,10 +75,7 @@ def build(project: Project) -> Lines:
         lines += _on_itself()
     if any(layer.closing_activation == "threshold" for layer in project.layers):
         lines += _threshold()
-    stack = [call("keras.Input", shape=project.source.shape)]
-    if len(project.source.shape) == 3:
-        stack += _augmenting(project.training.augmentation)
-        stack += ["scale"] if project.data.scaling != "none" else []
+    stack = [call("keras.Input", shape=project.source.shape), *input_writer(project).first_layers()]
     shapes = {stage.layer.id: stage.input for stage in stages(project)}
     stack += [_in_stack(layer, shapes.get(layer.id)) for layer in project.layers]
     return [

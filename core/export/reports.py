@@ -13,15 +13,24 @@ from core.jobs.weights import in_pieces, model_of
 from core.runs.metrics import SPLIT_NAMES
 from core.runs.run import Run
 from core.samples.dataset import SPLITS
+from core.samples.new_rows import encode_table
 
 
 def write_history(path: Path, run: Run) -> None:
-    """The columns have the names that Keras gives them."""
+    """The columns have the names that Keras gives them. The app's own come after them."""
     metric = run.project.task.metric.name
-    rows = (
-        (p.epoch, p.train.loss, p.train.metric, p.validation.loss, p.validation.metric) for p in run.history
-    )
-    write_csv(path, ["epoch", "loss", metric, "val_loss", f"val_{metric}"], rows)
+    header = ["epoch", "loss", metric, "val_loss", f"val_{metric}"]
+    rows = [
+        [p.epoch, p.train.loss, p.train.metric, p.validation.loss, p.validation.metric] for p in run.history
+    ]
+    if any(point.validation.balanced_accuracy is not None for point in run.history):
+        header.append("val_balanced_accuracy")
+        rows = [[*row, point.validation.lead] for row, point in zip(rows, run.history, strict=True)]
+    if run.project.training.patience and run.state == "finished":
+        header.append("kept")
+        kept = run.kept_epoch
+        rows = [[*row, int(row[0] == kept)] for row in rows]
+    write_csv(path, header, rows)
 
 
 def _answered(
@@ -62,8 +71,6 @@ def write_predictions(path: Path, run: Run, between: Callable[[], None]) -> None
 
 def write_answers(path: Path, run: Run, table_path: Path, between: Callable[[], None]) -> tuple[str, ...]:
     """A copy of another table with the answers beside its rows. Gives notes for the user."""
-    from core.samples.new_rows import encode_table
-
     table, inputs, notes = encode_table(run.project, table_path)
     headers, answers = _answered(run, inputs, between)
     lines = ([*(column.cell(row) for column in table.columns), *answer] for row, answer in enumerate(answers))

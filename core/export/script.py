@@ -1,12 +1,17 @@
 """The Keras script that trains a project, as a .py file or a notebook. It loads no data, so it is instant."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from core.export import fitting, loading, model
+from core.export import checksums, fitting, kept, model
 from core.export.syntax import Lines, comment, imports, literal
-from core.i18n import _
+from core.export.writers import input_writer, task_writer
+from core.i18n import _, number
+from core.project.kept_weights import kept_stages
 from core.project.project import Project
+
+WEIGHTS_FILE = "weights.npz"
 
 
 @dataclass(frozen=True)
@@ -16,47 +21,72 @@ class Script:
     layer_lines: dict[int, int]
 
 
-def data_suffix(project: Project) -> str:
-    return ".npz" if len(project.source.shape) == 3 else ".csv"
+def data_file(project: Project) -> str:
+    return f"data{input_writer(project).suffix}"
 
 
 def _imports(project: Project, *more: str) -> Lines:
-    scores = ["r2_score"] if not project.source.classes else []
-    return imports({"keras", "layers", "plt", *loading.needed_names(project), *scores, *more})
+    inputs = input_writer(project)
+    scalers = set() if kept_stages(project) else inputs.scaling_libraries()
+    return imports(
+        {
+            "keras",
+            "layers",
+            "np",
+            "plt",
+            *inputs.libraries(),
+            *scalers,
+            *task_writer(project).libraries,
+            *more,
+        }
+    )
 
 
-def _steps(project: Project, path: str) -> list[tuple[str, Lines]]:
-    """Each step's title and code. `path` is code that gives the data file's path."""
+def _about_splits(project: Project) -> Lines:
+    lines = comment(_("These are the same three parts as in LayerLab."))
+    if project.data.limit:
+        why = _("The training part is cut down to at most {count} samples.")
+        lines += comment(why.format(count=number(project.data.limit)))
+    return lines
+
+
+def _steps(project: Project, path_of: Callable[[str], str]) -> list[tuple[str, Lines]]:
+    """Each step's title and code. `path_of` gives code for the path of a file beside the script."""
+    inputs, task = input_writer(project), task_writer(project)
+    if kept_stages(project):
+        scaling, weights = [*kept.load(path_of(WEIGHTS_FILE)), *inputs.scale_as_kept()], kept.assign(project)
+    else:
+        scaling, weights = inputs.scale(), []
     steps = [
-        (_("Load the data"), loading.load(project, path)),
-        (_("Split it"), loading.split(project)),
-        (_("Prepare it"), loading.prepare(project)),
-        (_("Build the network"), model.build(project)),
+        (_("Load the data"), inputs.load(path_of(data_file(project)), task)),
+        (_("Split it"), [*_about_splits(project), *inputs.split()]),
+        (_("Prepare it"), [*scaling, *task.targets()]),
+        (_("Build the network"), [*model.build(project), *weights]),
         (_("Choose how it learns"), fitting.compile_model(project)),
         (_("Train it"), fitting.fit(project)),
-        (_("Score it on data that it has never seen"), fitting.evaluate(project)),
-        (_("Plot the loss"), fitting.plot()),
+        (_("Score it on data that it has never seen"), task.evaluate()),
+        (_("Plot the loss"), fitting.plot(project.training)),
     ]
     needed = [(title, code) for title, code in steps if code]
     return [(f"{place}. {title}", code) for place, (title, code) in enumerate(needed, 1)]
 
 
-def script(project: Project, data_file: str = "") -> Script:
-    """The script expects `data_file` in its own folder."""
-    name = data_file or f"data{data_suffix(project)}"
+def script(project: Project, prefix: str = "") -> Script:
+    """The script expects its files in its own folder, with names that start with `prefix`."""
     lines = _imports(project, "Path")
-    for title, code in _steps(project, f"Path(__file__).with_name({literal(name)})"):
+    for title, code in _steps(project, lambda name: f"Path(__file__).with_name({literal(prefix + name)})"):
         lines += ["", *comment(title), *code]
     first = lines.index(model.CLOSING[-1]) + 1 - len(model.CLOSING) - len(project.layers)
     places = {layer.id: first + index for index, layer in enumerate(project.layers)}
     return Script("\n".join(lines) + "\n", places)
 
 
-def notebook(project: Project, data_file: str) -> str:
+def notebook(project: Project, prefix: str) -> str:
     """The same steps as the text of an .ipynb file, with a cell for each."""
     where = _("Keep the data file beside this notebook. In Colab, upload it under “Files” first.")
-    cells = [("markdown", [where]), ("code", _imports(project))]
-    for title, code in _steps(project, literal(data_file)):
+    also = [_("The same goes for the file of kept weights.")] if kept_stages(project) else []
+    cells = [("markdown", [where, *also]), ("code", _imports(project))]
+    for title, code in _steps(project, lambda name: literal(prefix + name)):
         cells += [("markdown", [f"## {title}"]), ("code", code)]
     stored: list[dict[str, object]] = [
         {"cell_type": kind, "id": f"cell-{place}", "metadata": {}, "source": "\n".join(lines)}
@@ -64,5 +94,5 @@ def notebook(project: Project, data_file: str) -> str:
         for place, (kind, lines) in enumerate(cells)
     ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    metadata = {"kernelspec": kernel, "language_info": {"name": "python"}}
+    metadata = {"kernelspec": kernel, "language_info": {"name": "python"}, "layerlab": checksums.LABEL}
     return json.dumps({"cells": stored, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}, indent=1)

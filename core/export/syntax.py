@@ -1,9 +1,13 @@
 """Values and remarks as Python source. A user's text enters generated code only through `literal`."""
 
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 Lines = list[str]
+# Names to import, by their module.
+Uses = Mapping[str, list[str]]
+# The suffix that each split has in the script's variables, and its name in the data file.
+SPLITS = {"train": "train", "val": "validation", "test": "test"}
 WIDTH = 88
 INDENT = "    "
 # The generated code's imports, each under the name that it brings in.
@@ -14,7 +18,6 @@ _IMPORTS = {
     "np": "import numpy as np",
     "pd": "import pandas as pd",
     "layers": "from keras import layers",
-    "Image": "from PIL import Image, ImageOps",
     "SimpleImputer": "from sklearn.impute import SimpleImputer",
     "r2_score": "from sklearn.metrics import mean_absolute_error, mean_squared_error, r2_score",
     "MinMaxScaler": "from sklearn.preprocessing import MinMaxScaler",
@@ -29,7 +32,17 @@ def literal(value: object) -> str:
 
 
 def comment(text: str, indent: str = "") -> Lines:
-    return [f"{indent}# {line}" for line in textwrap.wrap(text, WIDTH - 2 - len(indent))]
+    """It leaves room for one more indent."""
+    return [f"{indent}# {line}" for line in textwrap.wrap(text, WIDTH - len(f"{INDENT}{indent}# "))]
+
+
+def indented(lines: Lines) -> Lines:
+    return [INDENT + line for line in lines]
+
+
+def report(label: str, value: str, spec: str) -> str:
+    """Code that prints `label`, and then the code `value` with a `format` spec."""
+    return f'print({literal(label)}, f"{{{value}:{spec}}}")'
 
 
 def call(function: str, *arguments: str, **named: object) -> str:

@@ -14,6 +14,8 @@ from core.atomic_write import replacing
 from core.data.handwriting.strokes import write_strokes
 from core.export import exporting, reports
 from core.i18n import _
+from core.problems import Problem
+from core.project.project import Project
 from core.runs.run import Run
 from gui.files.dialogs import Dialogs, kind
 from gui.files.importer import TABLE_SUFFIXES
@@ -52,18 +54,25 @@ class Exporter(QObject):
         super().__init__(dialogs.window)
         self._lab, self._document, self._dialogs = lab, lab.document, dialogs
 
-    def _write(self, path: Path, job: Callable[[], object], needs_keras: bool = False) -> None:
+    def _write(
+        self,
+        path: Path,
+        job: Callable[[], object],
+        needs_keras: bool = False,
+        failed: Callable[[Problem | None], object] | None = None,
+    ) -> None:
         def tell(result: object) -> None:
             paths = result if isinstance(result, list) and result and isinstance(result[0], Path) else [path]
+            # A folder is named once, for all the files in it.
+            names = dict.fromkeys(each.relative_to(path.parent).parts[0] for each in paths)
             notes = result if isinstance(result, tuple) else ()
-            self._lab.notices.tell(
-                _("Saved {names}.").format(names=", ".join(each.name for each in paths)), " ".join(notes)
-            )
+            self._lab.notices.tell(_("Saved {names}.").format(names=", ".join(names)), " ".join(notes))
 
+        failed = failed or self._lab.notices.report
         if needs_keras:
-            self._lab.worker.submit(self, f"export {path}", job, tell, self._lab.notices.report, aside=True)
+            self._lab.worker.submit(self, f"export {path}", job, tell, failed, aside=True, must_finish=True)
         else:
-            self._lab.saver.run(self, job, tell, self._lab.notices.report)
+            self._lab.saver.run(self, job, tell, failed)
 
     def _trained(self) -> Run | None:
         """The run on screen, with the weights that the views show."""
@@ -82,15 +91,26 @@ class Exporter(QObject):
 
     def export(self, to: str) -> None:
         form, project = exporting.FORMATS[to], self._document.project
-        run = self._trained() if form.needs_weights else None
+        run = self._trained() if form.needs_weights else self._document.run
         if form.needs_weights and not run:
             return
         if path := self._dialogs.destination(_("Export"), self._document.name, {form.suffix: form.label}):
-            self._write(
-                path,
-                partial(exporting.export, project, run, to, path),
-                needs_keras=to not in ("python", "notebook"),
-            )
+            self._export(project, run, to, path, replace_edited=False)
+
+    def _export(self, project: Project, run: Run | None, to: str, path: Path, replace_edited: bool) -> None:
+        def failed(problem: Problem | None) -> None:
+            if not isinstance(problem, exporting.EditedFiles):
+                self._lab.notices.report(problem)
+            elif (
+                self._dialogs.ask(
+                    problem.headline, _("Replace what is there with this export?"), _("Replace")
+                )
+                == 0
+            ):
+                self._export(project, run, to, path, replace_edited=True)
+
+        job = partial(exporting.export, project, run, to, path, replace_edited)
+        self._write(path, job, needs_keras=to not in ("python", "notebook"), failed=failed)
 
     def export_picture(self, widget: QWidget, title: str) -> None:
         path = self._dialogs.destination(_("Export"), title, {".png": "PNG", ".svg": "SVG"})

@@ -38,6 +38,7 @@ class _Request:
     # Given None if the request was cancelled.
     failed: Callable[[Problem | None], object]
     urgent: bool = False
+    must_finish: bool = False
     cancelled: threading.Event = field(default_factory=threading.Event)
 
 
@@ -92,21 +93,23 @@ class Worker(QThread):
         then: Callable[[T], object],
         failed: Callable[[Problem | None], object],
         aside: bool = False,
+        must_finish: bool = False,
     ) -> None:
         """Queue a long task in place of any in the same slot. It should call `yield_to_requests` every 50 ms.
 
         One that is `aside` takes only seconds, and may run while another task rests, as a paused run does.
+        Closing waits for one that `must_finish`, such as an export.
         """
         with self._wake:
             self._tasks.pop(slot, None)
-            self._tasks[slot] = _Request(owner, job, then, failed, urgent=aside)
+            self._tasks[slot] = _Request(owner, job, then, failed, urgent=aside, must_finish=must_finish)
             self._wake.notify()
 
     def cancel_tasks(self) -> None:
         """All but those that are `aside`, which the user expects to finish: an export, say."""
         with self._wake:
             for request in [*self._tasks.values(), *self._running]:
-                if self._closing or not request.urgent:
+                if not request.must_finish and (self._closing or not request.urgent):
                     request.cancelled.set()
             self._wake.notify()
 
@@ -173,6 +176,9 @@ class Worker(QThread):
             with self._wake:
                 self._wake.wait_for(lambda: self._tasks or self._questions or self._closing)
             self._did_next_task(only_aside=False)
+        # Closing has cancelled all but those that must finish.
+        while self._did_next_task(only_aside=False):
+            pass
 
     def _did_next_task(self, only_aside: bool) -> bool:
         with self._wake:

@@ -74,6 +74,8 @@ found = Analysis(
     pathex=[str(ROOT)],
     hiddenimports=own_modules(),
     excludes=UNUSED_MODULES,
+    # An exported model comes with copies of some of these source files.
+    module_collection_mode={"core": "pyz+py"},
     runtime_hooks=[str(HERE / "at_start.py")],
 )
 modules = PYZ(found.pure)

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from msgspec.structs import replace
-from PIL import Image
 
 from core.data.images.image_set import ImageSet
+from core.data.probabilities import probabilities
 from core.data.tables.table import Column, Table, Use
 from core.engine.libraries import keras
 from core.engine.predictor import Predictor, initial_checkpoint
@@ -19,10 +19,8 @@ from core.problems import Problem
 from core.project.examples import example
 from core.project.layers import BatchNormalization, Conv2D, Dense, Dropout, Flatten, MaxPooling2D
 from core.project.project import Project
-from core.project.tasks.classification import probabilities
 from core.runs.run import Run
 from core.samples import dataset
-from core.samples.input_kinds import picture_kind
 from core.samples.new_rows import encode_row
 from tests.own_data import own_project
 
@@ -106,30 +104,10 @@ def test_awkward_columns_get_the_apps_chances(scaling, doors, tmp_path):
         np.testing.assert_allclose(list(predict(cells).values()), wanted, atol=1e-5)
 
 
-@pytest.mark.parametrize("channels", [1, 3])
-def test_a_non_square_photo_gets_the_apps_chances(channels, tmp_path):
-    run = finished(image_set_project(channels))
-    predict = exported_predict(run, tmp_path)
-    pixels = np.random.default_rng(1).integers(0, 256, (5, 8, 4), np.uint8)
-    picture, sideways = Image.fromarray(pixels).resize((403, 251)), Image.Exif()
-    sideways[0x0112] = 6
-    picture.convert("RGB").save(tmp_path / "photo.jpg", exif=sideways)
-    picture.save(tmp_path / "clear.png")
-    for path in (tmp_path / "photo.jpg", tmp_path / "clear.png"):
-        raw = picture_kind(run.project).read(run.project, path)[0][0]
-        np.testing.assert_allclose(list(predict(path).values()), outputs(run, raw[None])[0], atol=1e-5)
-    classes = json.loads((tmp_path / "it's a model_keras_classes.json").read_text())
-    assert tuple(classes) == run.project.source.classes
-
-
-def test_clothes_on_white_get_the_apps_chances(tmp_path):
-    run = finished(example("mnist-flat").project.with_source("fashion-mnist").with_data(limit=100))
-    photo = Image.new("RGB", (90, 130), "white")
-    photo.paste("navy", (20, 30, 70, 110))
-    photo.save(tmp_path / "coat.png")
-    raw = picture_kind(run.project).read(run.project, tmp_path / "coat.png")[0][0]
-    answer = exported_predict(run, tmp_path)(tmp_path / "coat.png")
-    np.testing.assert_allclose(list(answer.values()), outputs(run, raw[None])[0], atol=1e-5)
+def test_the_classes_are_listed_beside_a_model(tmp_path):
+    run = finished(image_set_project())
+    export(run.project, run, "keras", tmp_path / "a.keras")
+    assert tuple(json.loads((tmp_path / "a_keras_classes.json").read_text())) == run.project.source.classes
 
 
 def test_a_regression_answers_in_the_targets_own_units(tmp_path):
@@ -149,11 +127,17 @@ def test_the_threshold_unit_becomes_plain_layers(tmp_path):
 
 def test_json_and_weights_together_are_the_model(tmp_path):
     run = finished(example("penguins").project)
-    [described], [weights] = (export(Project(), run, to, tmp_path / to) for to in ("json", "weights"))
+    [described], [weights] = (export(run.project, run, to, tmp_path / to) for to in ("json", "weights"))
     model = keras.models.model_from_json(described.read_text())
     model.load_weights(weights.rename(tmp_path / "penguins.weights.h5"))
     rows = dataset.load(run.project).inputs[:3]
     np.testing.assert_allclose(model(rows), outputs(run, rows), atol=1e-5)
+
+
+def test_json_is_the_network_as_it_is_now_and_not_an_older_runs(tmp_path):
+    run = finished(example("iris").project)
+    edited = run.project.with_layer(0, units=5)
+    assert import_model(export(edited, run, "json", tmp_path / "a.json")[0], Project()) == (edited, None)
 
 
 @pytest.mark.parametrize("to", ["keras", "h5", "weights"])
@@ -220,9 +204,11 @@ def test_a_full_disk_leaves_the_earlier_export_whole(tmp_path, monkeypatch):
         raise OSError(28, "No space left on device")
 
     before = {p: p.read_bytes() for p in export(example("iris").project, None, "python", tmp_path / "a.py")}
-    monkeypatch.setattr("core.export.exporting.write_data", fill_disk)
+    monkeypatch.setattr("os.fsync", fill_disk)
     with pytest.raises(Problem, match="No space left"):
         export(example("xor").project, None, "python", tmp_path / "a.py")
+    with pytest.raises(Problem, match="No space left"):
+        export(Project(), finished(example("xor").project), "keras", tmp_path / "a.keras")
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 

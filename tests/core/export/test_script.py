@@ -16,20 +16,27 @@ from core.data.sources import SOURCES
 from core.data.tables.table import Column, Table
 from core.engine.build import keras_layer
 from core.engine.libraries import keras
+from core.engine.predictor import Predictor
 from core.engine.trainer import Trainer
 from core.export import fitting
 from core.export.exporting import export
 from core.export.model import layer_code
+from core.export.reports import write_history
 from core.export.script import script
 from core.export.syntax import listed, literal
+from core.jobs.training import dataset_of, scores
 from core.project import schedules
 from core.project.examples import example, examples
+from core.project.kept_weights import keeping
 from core.project.layers import KINDS, Conv2D, Dense, Flatten, MaxPooling2D
 from core.project.project import Project
+from core.project.provenance import Provenance
 from core.project.training import Augmentation, Training
 from core.samples import dataset
 from core.samples.importing import read_data, with_imported
 from core.settings import settings_of
+from tests.core.export.test_exporting import finished, image_set_project
+from tests.core.jobs.test_kept_weights import locked, trained
 from tests.own_data import own_project
 
 ALLOWED = {"pathlib", "keras", "numpy", "pandas", "sklearn", "matplotlib"}
@@ -71,13 +78,13 @@ def app_score(project):
 
 def run_script(project, folder, capsys):
     """The script's variables, and the number on the last line that it printed."""
-    path, _data = export(project, None, "python", folder / "lesson.py")
+    path = export(project, None, "python", folder / "lesson.py")[0]
     variables = runpy.run_path(str(path))
     return variables, float(capsys.readouterr().out.splitlines()[-1].split()[-1])
 
 
 def run_until_built(project, folder):
-    path, _data = export(project, None, "python", folder / "lesson.py")
+    path = export(project, None, "python", folder / "lesson.py")[0]
     variables = {"__file__": str(path)}
     exec(path.read_text("utf-8").partition("history = ")[0], variables)
     return variables
@@ -296,3 +303,80 @@ def test_the_script_weighs_the_classes_as_the_app_does(name, loss, tmp_path, cap
     weights = data.class_weights[data.labels[data.validation]]
     weighted = variables["model"].evaluate(*validation, sample_weight=weights, verbose=0)[0]
     assert variables["history"].history["val_loss"] == pytest.approx([weighted])
+
+
+def test_locked_layers_keep_their_weights_and_score_as_in_the_app(tmp_path, capsys):
+    spiral = example("spiral").project
+    first = trained(spiral)
+    hidden = range(len(spiral.layers) - 1)
+    project = locked(spiral, first, *hidden).with_training(epochs=12, learning_rate=0.05, batch_size=32)
+    variables, score = run_script(project, tmp_path, capsys)
+    for place in hidden:
+        kernel = first.checkpoint.variables[f"{project.layers[place].id}/kernel"]
+        np.testing.assert_array_equal(variables["model"].layers[place].kernel, kernel)
+    wanted = scores(trained(project), dataset.load(project), ["test"])["test"].accuracy
+    assert score > 0.95 and score == pytest.approx(wanted, abs=0.03)
+    on_screen = script(project).text
+    assert "set_weights" in on_screen
+    assert (tmp_path / "lesson.py").read_text("utf-8").replace("lesson_python_", "").startswith(on_screen)
+
+
+@pytest.mark.parametrize("name", ["penguins", "mpg-network", "album"])
+def test_kept_weights_come_with_their_scaling_and_a_split_that_they_never_saw(name, tmp_path):
+    earlier = image_set_project() if name == "album" else example(name).project
+    earlier = earlier.with_training(augmentation=Augmentation(flip=name == "album"))
+    checkpoint = replace(finished(earlier).checkpoint, provenance=Provenance(seen=dataset.load(earlier).seen))
+    project = keeping(earlier, checkpoint.as_trained(earlier)).with_data(split_seed=99, scaling="none")
+    variables = run_until_built(project, tmp_path)
+    data = dataset_of(project, checkpoint)
+    assert not np.array_equal(data.test, dataset.load(project).test)
+    np.testing.assert_array_equal(variables["y_test"], data.labels[data.test])
+    outputs = Predictor(earlier, checkpoint).predict(data.inputs[data.test])
+    np.testing.assert_allclose(variables["model"](variables["x_test"], training=False), outputs, atol=1e-5)
+    if "y_std" in variables:
+        targets = data.task.targets(data.labels[data.train], 1, checkpoint.preparation)
+        np.testing.assert_allclose(variables["y_train"], targets[:, 0], atol=1e-6)
+
+
+def test_the_data_file_keeps_every_digit(tmp_path):
+    rng = np.random.default_rng(0)
+    inputs, targets = 84334762.85 + rng.random(50), rng.random(50) * 1e12
+    targets[3] = np.nan
+    columns = (
+        Column(name="x", type="number", role="input", values=inputs),
+        Column(name="y", type="number", role="target", values=targets),
+    )
+    project = own_project(Table(name="t", columns=columns)).append(Dense(units=1, activation="linear"))
+    written = np.loadtxt(
+        export(project, None, "python", tmp_path / "a.py")[1], delimiter=",", skiprows=1, usecols=(0, 1)
+    )
+    assert sorted(map(tuple, written)) == sorted(
+        zip(np.delete(inputs, 3), np.delete(targets, 3), strict=True)
+    )
+
+
+@pytest.mark.parametrize("name", ["breast-cancer", "mpg-network"])
+def test_early_stopping_marks_the_kept_epoch_and_gives_its_figure(name, tmp_path, capsys):
+    project = example(name).project.with_training(
+        epochs=20, patience=1, learning_rate=0.2, optimizer="Adam", batch_size=8, schedule="constant"
+    )
+    variables = runpy.run_path(str(export(project, None, "python", tmp_path / "a.py")[0]))
+    printed = dict(
+        line.split(": ")
+        for line in capsys.readouterr().out.splitlines()
+        if line.startswith(("Kept", "Valid"))
+    )
+    losses = variables["history"].history["val_loss"]
+    assert int(printed.pop("Kept epoch")) == np.argmin(losses) + 1 < len(losses)
+    metric = variables["model"].evaluate(variables["x_val"], variables["y_val"], verbose=0)[1]
+    assert float(*printed.values()) == pytest.approx(metric * variables.get("y_std", 1), rel=1e-3)
+    assert variables["plt"].gca().lines[-1].get_xdata()[0] == np.argmin(losses) + 1
+
+    run = trained(project)
+    write_history(tmp_path / "history.csv", run)
+    history = np.loadtxt(tmp_path / "history.csv", delimiter=",", skiprows=1, encoding="utf-8-sig")
+    [(epoch, *_others, figure, _kept)] = history[history[:, 5] == 1]
+    assert epoch == run.kept_epoch < len(history)
+    assert figure == pytest.approx(
+        scores(run, dataset.load(project), ["validation"])["validation"].metric, rel=1e-4
+    )

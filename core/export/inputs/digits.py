@@ -1,0 +1,26 @@
+"""Handwritten digits, which the predict file finds on their page."""
+
+from typing import ClassVar
+
+from core.export.inputs.greys import GreysWriter
+from core.export.syntax import INDENT, Lines, Uses, comment
+from core.i18n import _
+
+
+class DigitsWriter(GreysWriter):
+    reads = "digits"
+    uses: ClassVar[Uses] = {
+        "core.data.handwriting.digits": ["PAGE_DETAIL", "from_picture"],
+        "core.data.images.pixels": ["upright_picture"],
+    }
+
+    def read(self) -> Lines:
+        steps = _("As in LayerLab, the digit is found, cropped and centred. A blank page gives None.")
+        return [
+            *comment(steps),
+            *self._open("PAGE_DETAIL"),
+            "digit = from_picture(picture)",
+            "if digit is None:",
+            f"{INDENT}return None",
+            "x = digit.picture",
+        ]

@@ -1,0 +1,37 @@
+"""The trained weights that a project keeps, as a file beside its script and the code that loads it."""
+
+from typing import Any, BinaryIO
+
+import numpy as np
+from msgspec.structs import asdict
+
+from core.export.syntax import INDENT, WIDTH, Lines, comment, literal
+from core.export.writers import input_writer
+from core.i18n import _
+from core.project.kept_weights import kept_stages
+from core.project.project import Project
+from core.runs.checkpoint import Checkpoint
+
+
+def write_weights(file: BinaryIO, project: Project, start: Checkpoint) -> None:
+    """Each weight under its name in a checkpoint, and each field of the preparation under its own."""
+    names = [name for stage in kept_stages(project) for name in stage.variable_shapes]
+    arrays: dict[str, Any] = {name: start.variables[name] for name in names}
+    np.savez(file, **arrays, **asdict(start.preparation))
+
+
+def load(path: str) -> Lines:
+    """`path` is code that gives the file's path."""
+    why = _("The weights that were kept in LayerLab only work with the scaling that they learned under.")
+    return [*comment(why), f"kept = np.load({path})"]
+
+
+def assign(project: Project) -> Lines:
+    lines = comment(_("These layers start from their trained weights, and not at random."))
+    first = len(input_writer(project).first_layers())
+    for stage in kept_stages(project):
+        setting = f"model.layers[{first + project.layers.index(stage.layer)}].set_weights(["
+        arrays = [f"kept[{literal(name)}]" for name in stage.variable_shapes]
+        whole = f"{setting}{', '.join(arrays)}])"
+        lines += [whole] if len(whole) <= WIDTH else [setting, *(f"{INDENT}{each}," for each in arrays), "])"]
+    return lines

@@ -1,0 +1,1 @@
+"""How each task is written: its targets, its scores and its answer."""

@@ -1,0 +1,63 @@
+"""Choosing among classes."""
+
+import json
+from typing import ClassVar
+
+from core.data.preparation import Preparation
+from core.export.syntax import SPLITS, Lines, Uses, comment, listed, report
+from core.export.tasks.writer import TaskWriter
+from core.i18n import _
+from core.project.stages import loss_name, output_shape, weighs_classes
+
+
+class ClassificationWriter(TaskWriter):
+    uses: ClassVar[Uses] = {"core.data.probabilities": ["probabilities"]}
+
+    @property
+    def _has_one_hot_targets(self) -> bool:
+        is_sparse = loss_name(self.project) == "categorical_crossentropy"
+        return not is_sparse and output_shape(self.project) != (1,)
+
+    def definitions(self) -> Lines:
+        return listed("classes = ", self.project.source.class_names)
+
+    def labels(self, column: str) -> str:
+        return f"np.array([classes.index(name) for name in {column}])"
+
+    def targets(self) -> Lines:
+        if not self._has_one_hot_targets:
+            return []
+        return [
+            *comment(_("This loss compares the outputs with a row of 0s that has one 1.")),
+            *(f"y_{name} = keras.utils.to_categorical(y_{name}, len(classes))" for name in SPLITS),
+        ]
+
+    def fit_data(self) -> tuple[Lines, Lines]:
+        if not weighs_classes(self.project):
+            return super().fit_data()
+        to_numbers = ".argmax(axis=1)" if self._has_one_hot_targets else ""
+        lines = [
+            *comment(_("A mistake on a rare class costs more, in training and in the validation loss.")),
+            f"counts = np.bincount(y_train{to_numbers}, minlength=len(classes))",
+            "weights = [counts.sum() / np.count_nonzero(counts) / count if count else 1 for count in counts]",
+        ]
+        validation = f"validation_data=(x_val, y_val, np.take(weights, y_val{to_numbers}))"
+        return lines, [validation, "class_weight=dict(enumerate(weights))"]
+
+    def report_validation(self, metric: str) -> str:
+        return report(_("Validation accuracy:"), metric, ".4f")
+
+    def evaluate(self) -> Lines:
+        return [
+            "loss, accuracy = model.evaluate(x_test, y_test, verbose=0)",
+            report(_("Test accuracy:"), "accuracy", ".4f"),
+        ]
+
+    def answer(self, preparation: Preparation) -> Lines:
+        return [
+            "outputs = model.predict_on_batch(x[None])",
+            "return dict(zip(classes, probabilities(outputs)[0].tolist()))",
+        ]
+
+    def side_files(self) -> dict[str, str]:
+        return {"classes.json": json.dumps(self.project.source.class_names)}

@@ -1,0 +1,36 @@
+"""What writes the code for each kind of input and each task. A new one is a file, and a line here."""
+
+from core.data.sources.source import InputKindName
+from core.export.inputs.columns import ColumnsWriter
+from core.export.inputs.digits import DigitsWriter
+from core.export.inputs.greys import GreysWriter
+from core.export.inputs.pictures import PicturesWriter
+from core.export.inputs.writer import InputWriter
+from core.export.tasks.classification import ClassificationWriter
+from core.export.tasks.regression import RegressionWriter
+from core.export.tasks.writer import TaskWriter
+from core.project.project import Project
+from core.project.tasks.classification import Classification
+from core.project.tasks.regression import Regression
+from core.project.tasks.task import Task
+
+INPUT_WRITERS: dict[InputKindName, type[InputWriter]] = {
+    "table": ColumnsWriter,
+    "points": ColumnsWriter,
+    "curve": ColumnsWriter,
+    "photos": PicturesWriter,
+    "greys": GreysWriter,
+    "digits": DigitsWriter,
+}
+TASK_WRITERS: dict[type[Task], type[TaskWriter]] = {
+    Classification: ClassificationWriter,
+    Regression: RegressionWriter,
+}
+
+
+def input_writer(project: Project) -> InputWriter:
+    return INPUT_WRITERS[project.source.kind](project)
+
+
+def task_writer(project: Project) -> TaskWriter:
+    return TASK_WRITERS[type(project.task)](project)
