@@ -1,5 +1,6 @@
 """What each command of the command line does, and prints."""
 
+import itertools
 import json
 import sys
 from argparse import Namespace
@@ -19,6 +20,7 @@ from core.data.handwriting.strokes import merge, read_strokes
 from core.data.images.image_set import DEFAULT_SIZE, ImageSet
 from core.data.tables.table import Table
 from core.files import project_file
+from core.files.stamps import NO_FILE, ChangedElsewhere, stamp_at
 from core.files.work import Work
 from core.i18n import _, number
 from core.jobs import digit_reader, experiments, training
@@ -94,9 +96,12 @@ def _require_other(out: Path, given: Path) -> None:
         )
 
 
-def _new_run(work: Work, project: Project, resume: bool) -> Run:
+def _run_to_train(work: Work, project: Project, options: Namespace) -> Run:
+    is_as_planned = work.run and options.epochs is None and not work.run.is_out_of_date(project)
+    if options.resume and work.run and work.run.is_unfinished and is_as_planned:
+        return work.run.resumed()
     run = Run(kept_layers=len(kept_stages(project)), project=project.for_training)
-    if resume:
+    if options.resume:
         if not (work.run and work.run.checkpoint and work.run.can_continue(project)):
             raise Problem(
                 _("There is nothing to continue."), _("It takes a project saved with trained weights.")
@@ -105,15 +110,35 @@ def _new_run(work: Work, project: Project, resume: bool) -> Run:
     return replace(run, number=1 + max((other.number for other in work.runs), default=0))
 
 
+def _with_run(work: Work, run: Run) -> tuple[Run, ...]:
+    """A run that was finished takes the place of its unfinished self."""
+    if work.run and work.run.number == run.number:
+        return tuple(run if each is work.run else each for each in work.runs)
+    return (*work.runs, run)
+
+
+def _save(out: Path, work: Work, stamp: str) -> str:
+    """If `out` was saved elsewhere during the training, neither that work nor ours is lost."""
+    try:
+        return project_file.save(out, work, stamp)
+    except ChangedElsewhere as change:
+        names = (out.with_stem(f"{out.stem}-{count}") for count in itertools.count(2))
+        beside = next(name for name in names if not name.exists())
+        project_file.save(beside, work)
+        cause = _("It was left as it is. The new run is in “{name}”.").format(name=beside.name)
+        raise Problem(change.headline, cause) from change
+
+
 def train(options: Namespace) -> None:
     from core.engine import startup
     from core.project.checks import require_trainable
 
     if options.data and options.out:
         _require_other(options.out, options.data)
+    stamp = stamp_at(options.out) if options.out else NO_FILE
     work = _work(options)
     project = _with_options(work.project, options)
-    run = _new_run(work, project, options.resume)
+    run = _run_to_train(work, project, options)
     if options.out:
         require_writable(options.out)
     data = dataset.load(project)
@@ -129,11 +154,11 @@ def train(options: Namespace) -> None:
         )
     run = replace(run, scores=training.scores(run, data, dataset.SPLITS))
     if options.out:
-        project_file.save(options.out, Work(project, (*work.runs, run), run))
+        stamp = _save(options.out, Work(project, _with_run(work, run), run), stamp)
     if folds := experiments.needed_folds(run):
         run = _cross_validated(run, folds, options.device)
         if options.out:
-            project_file.save(options.out, Work(project, (*work.runs, run), run))
+            _save(options.out, Work(project, _with_run(work, run), run), stamp)
     _print(options, train_report.fields(run, data), train_report.lines(run, data))
 
 

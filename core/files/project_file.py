@@ -1,10 +1,13 @@
 """The .layerlab file: a zip of one JSON description and the arrays that it names. See docs/files.md."""
 
+import dataclasses
 import hashlib
 import io
+import logging
 import math
 import zipfile
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any, get_args
@@ -16,6 +19,7 @@ from core.atomic_write import replacing
 from core.data.shared import Shared
 from core.files.migrations import version_1
 from core.files.migrations.provenance import with_provenance
+from core.files.stamps import require_unchanged, stamp_of
 from core.files.work import Work
 from core.i18n import _, number
 from core.problems import Problem, reading, unreadable
@@ -62,6 +66,7 @@ class _Packer:
         self._archive = archive
         self._names: dict[tuple[object, ...], str] = {}
         self._places: dict[Shared[object], int] = {}
+        self.arrays: dict[str, np.ndarray] = {}
 
     def pack(self, work: Work) -> bytes:
         project, runs = self._encoded(work.project), self._encoded(work.runs)
@@ -78,6 +83,7 @@ class _Packer:
         key = (value.shape, value.dtype, hashlib.sha256(np.ascontiguousarray(value).data).digest())
         if key not in self._names:
             self._names[key] = f"arrays/{len(self._names)}.npy"
+            self.arrays[self._names[key]] = value
             with self._archive.open(self._names[key], "w", force_zip64=True) as member:
                 np.save(member, value, allow_pickle=False)
         return self._names[key]
@@ -89,7 +95,6 @@ class _Unpacker:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
         self._arrays: dict[str, np.ndarray] = {}
-        self._shared: dict[tuple[int, object], Shared[object]] = {}
 
     def member(self, name: str) -> bytes:
         with self._archive.open(name) as file:
@@ -106,31 +111,52 @@ class _Unpacker:
         self._arrays[name] = array
         return name
 
-    def unpack(self, description: bytes) -> Work:
-        stored = msgspec.json.decode(description, type=_StoredWork)
 
-        def referred_to(kind: Any, reference: Any) -> object:
-            if kind is np.ndarray:
-                return self.array(reference)
-            if (reference, kind) not in self._shared:
-                value = msgspec.json.decode(
-                    stored.shared[reference], type=get_args(kind)[0], dec_hook=referred_to
-                )
-                self._shared[reference, kind] = Shared(value)
-            return self._shared[reference, kind]
+def _decoded(description: bytes, array: Callable[[str], np.ndarray]) -> Work:
+    stored = msgspec.json.decode(description, type=_StoredWork)
+    shared: dict[tuple[int, object], Shared[object]] = {}
 
-        project = msgspec.json.decode(stored.project, type=Project, dec_hook=referred_to)
-        runs = msgspec.json.decode(stored.runs, type=tuple[Run, ...], dec_hook=referred_to)
-        return Work(project, runs, None if stored.current is None else runs[stored.current])
+    def referred_to(kind: Any, reference: Any) -> object:
+        if kind is np.ndarray:
+            return array(reference)
+        if (reference, kind) not in shared:
+            value = msgspec.json.decode(
+                stored.shared[reference], type=get_args(kind)[0], dec_hook=referred_to
+            )
+            shared[reference, kind] = Shared(value)
+        return shared[reference, kind]
+
+    project = msgspec.json.decode(stored.project, type=Project, dec_hook=referred_to)
+    runs = msgspec.json.decode(stored.runs, type=tuple[Run, ...], dec_hook=referred_to)
+    return Work(project, runs, None if stored.current is None else runs[stored.current])
 
 
-def save(path: Path, work: Work) -> None:
+def save(path: Path, work: Work, expected: str | None = None) -> str:
+    """Gives the new file's stamp. With `expected`, only a file that has that stamp is replaced."""
+    headline = _("“{name}” could not be saved.").format(name=path.name)
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
-        description = _Packer(archive).pack(work)
+        packer = _Packer(archive)
+        description = packer.pack(work)
         archive.writestr(_DESCRIPTION, description, zipfile.ZIP_DEFLATED)
         if _is_too_large(archive):
-            headline = _("“{name}” could not be saved.").format(name=path.name)
             raise Problem(headline, _("It is too large. Delete some runs under “Runs” and save again."))
+        if fault := _why_it_would_not_open(description, packer.arrays):
+            logging.getLogger(__name__).error("Work that would not open again: %s", fault)
+            cause = _("It would not open again ({detail}). Undo your last changes, or delete that run.")
+            raise Problem(headline, cause.format(detail=fault))
+        if expected is not None:
+            require_unchanged(path, expected)
+    return stamp_of(archive)
+
+
+def _why_it_would_not_open(description: bytes, arrays: dict[str, np.ndarray]) -> str:
+    """A file that the reader refuses must never take the place of one that it opens."""
+    try:
+        work = _decoded(description, arrays.__getitem__)
+    except msgspec.ValidationError as error:
+        return str(error)
+    broken = next((run for run in work.runs if not _is_whole(run)), None)
+    return _("run {number}").format(number=broken.number) if broken else ""
 
 
 def _is_too_large(archive: zipfile.ZipFile) -> bool:
@@ -166,10 +192,10 @@ def _read(path: Path, archive: zipfile.ZipFile) -> Work:
     if version == 1:
         upgraded = version_1.upgraded_project(msgspec.json.decode(description), unpacker.array, unpacker.add)
         description = msgspec.json.encode(upgraded)
-    work = unpacker.unpack(description)
+    work = _decoded(description, unpacker.array)
     if not all(map(_is_whole, work.runs)):
         raise unreadable(path, _("Its weights do not fit its network."))
-    return with_provenance(work) if version == 1 else work
+    return dataclasses.replace(with_provenance(work) if version == 1 else work, stamp=stamp_of(archive))
 
 
 def _array(stored: bytes) -> np.ndarray:

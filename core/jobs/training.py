@@ -62,7 +62,7 @@ def train(
     `warn` is told why, if the run had to leave the GPU.
     """
     started = time.perf_counter()
-    trainer = begin(run.project, dataset, device, run.checkpoint)
+    trainer = begin(run.project, dataset, device, run.checkpoint, finishing=run.has_begun)
     recording = Recording(run)
     while not trainer.done:
         piece = trainer.advance()

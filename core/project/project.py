@@ -90,9 +90,22 @@ class Project(Frozen, frozen=True, kw_only=True):
         name = self.source.name
         is_untouched = self.data == Data.of(SOURCES[name], split_seed=self.data.split_seed)
         left = self.left if is_untouched else (self.data, *self.left)
-        return replace(
-            self, data=data, left=tuple(each for each in left if not each.source.is_same(data.source))
+        kept = tuple(
+            each
+            for each in left
+            if not each.source.is_same(data.source) or each.source.has_work_missing_from(data.source)
         )
+        return replace(self, data=data, left=kept)
+
+    @property
+    def other_paintings(self) -> list[Data]:
+        """Painted points that made way for a run's or an example's, on a dataset of the same name."""
+        listed = (self.data, *self.left)
+        return [
+            data
+            for place, data in enumerate(listed)
+            if any(data.source.is_same(earlier.source) for earlier in listed[:place])
+        ]
 
     def without_other_own_data(self) -> "Project":
         """Newly imported data takes the place of the earlier, which the runs on that still hold."""

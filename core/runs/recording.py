@@ -20,6 +20,7 @@ class Recording:
         # How many of the glimpses are from epochs that have ended.
         self._settled = sum(glimpse.epoch <= began for glimpse in run.glimpses)
         self._without_curves = replace(run, history=(), glimpses=())
+        self._earlier_seconds = run.seconds
 
     def as_run(self, state: State) -> Run:
         """The run so far. This copies the curves, so ask when they are needed and not after every slice."""
@@ -34,8 +35,8 @@ class Recording:
     def record(
         self, epoch: float, seconds: float, ended: tuple[Point, ...], glimpse: Glimpse | None = None
     ) -> None:
-        """Take in a slice of training. Its epochs and seconds count from the start of this run."""
-        first_epoch = self._without_curves.first_epoch
+        """Take in a slice. Its epochs count from the start of the run, and its seconds from ours."""
+        first_epoch, seconds = self._without_curves.first_epoch, self._earlier_seconds + seconds
         self._without_curves = replace(self._without_curves, epoch=first_epoch + epoch, seconds=seconds)
         for point in ended:
             self._end_epoch(replace(point, epoch=first_epoch + point.epoch))

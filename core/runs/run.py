@@ -79,6 +79,21 @@ class Run(msgspec.Struct, frozen=True, kw_only=True, eq=False):
             repeats={},
         )
 
+    @property
+    def is_unfinished(self) -> bool:
+        """Whether it was stopped part of the way, with all that it takes to go on as if it never had been."""
+        checkpoint = self.checkpoint
+        return self.state == "stopped" and self.has_begun and bool(checkpoint and checkpoint.progress)
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether its checkpoint comes from steps of its own."""
+        return self.checkpoint_epoch > self.first_epoch
+
+    def resumed(self) -> "Run":
+        """An unfinished run, going on. What was found out about its weights so far no longer holds."""
+        return replace(self, state="running", scores={}, cross_validation=None, repeats={})
+
     def as_saved(self) -> "Run":
         """An active run is cut back to its checkpoint, as if stopped there."""
         if not self.active:

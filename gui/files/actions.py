@@ -65,6 +65,7 @@ class Actions(QObject):
             active,
             paused,
             training.can_continue,
+            training.can_finish,
             document.run is None,
             document.history.undo_name,
             document.history.redo_name,
@@ -74,8 +75,9 @@ class Actions(QObject):
         self._state = state
         self.train.setEnabled(paused or not active)
         self.train.setStatusTip(_("Resume") if paused else _("Train the network from the start"))
-        self.pause.setEnabled(active)
-        self.pause.setText(_("Resume") if paused else _("Pause"))
+        self.pause.setEnabled(active or training.can_finish)
+        self.pause.setText(_("Resume") if paused or training.can_finish else _("Pause"))
+        self.pause.setStatusTip(_("Finish this run as it was planned") if training.can_finish else "")
         self.stop.setEnabled(active)
         self.resume.setEnabled(training.can_continue)
         self.reset.setEnabled(document.run is not None)

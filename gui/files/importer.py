@@ -104,7 +104,8 @@ class Importer(QObject):
 
     def _load(self, read: Callable[[ReportProgress], Table | ImageSet]) -> None:
         if self._progress:
-            return
+            # The newer data would take the place of the older in any case.
+            self._progress.canceled.emit()
         project, cancelled = self._lab.document.project, threading.Event()
         dialog = self._progress = QProgressDialog(
             _("Reading your data…"), _("Cancel"), 0, 0, self._dialogs.window
@@ -130,7 +131,8 @@ class Importer(QObject):
             return imported, None
 
         def end(outcome: tuple[Project, Problem | None] | Problem) -> None:
-            self._progress = None
+            if self._progress is dialog:
+                self._progress = None
             was_cancelled = cancelled.is_set()
             dialog.reset()
             dialog.deleteLater()

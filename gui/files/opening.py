@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 
 from core.files import project_file
 from core.files.work import Work
-from core.i18n import _
+from core.i18n import _, number
 from core.jobs import digit_reader
 from core.project.examples import DEFAULT, example
 from core.project.project import Project
@@ -15,6 +15,7 @@ from core.runs.run import Run
 from core.samples.input_kinds import input_kind
 from gui.files.saving import Saving
 from gui.state.lab import Lab
+from gui.state.notices import Notice
 from gui.state.preferences import Preferences
 
 
@@ -22,6 +23,7 @@ class Opening(QObject):
     def __init__(self, lab: Lab, saving: Saving, preferences: Preferences) -> None:
         super().__init__(saving)
         self._lab, self._document, self._saving, self._preferences = lab, lab.document, saving, preferences
+        self._wanted: Path | None = None
 
     def new(self) -> None:
         self._saving.discarding(lambda: self.show(Work(Project().with_source("mnist")), None))
@@ -29,6 +31,21 @@ class Opening(QObject):
     def show(self, work: Work, path: Path | None, page: str = "train") -> None:
         self._document.load(work, path)
         self._lab.page_wanted.emit(page)
+        if work.run and work.run.is_unfinished:
+            self._offer_to_finish(work.run)
+
+    def _offer_to_finish(self, run: Run) -> None:
+        def finish() -> None:
+            self._lab.notices.clear()
+            self._lab.training.finish()
+
+        headline = _("Run {number} was saved at epoch {done} of {total}.").format(
+            number=run.number,
+            done=number(round(run.epoch - run.first_epoch, 2), ",g"),
+            total=number(run.project.training.epochs),
+        )
+        cause = _("It can go on from there, as if it had never stopped.")
+        self._lab.notices.show(Notice("info", headline, cause, ((_("Resume"), finish),)))
 
     def open_example(self, name: str, page: str = "train") -> None:
         self.open_built_in(example(name).project, None, page)
@@ -63,18 +80,24 @@ class Opening(QObject):
         self.open_built_in(project, run, "try")
 
     def open_project(self, path: Path) -> None:
+        """Of several that are opened in quick succession, the last is the one that stays."""
+        self._wanted = path
         self._lab.loader.run(
             self, partial(project_file.load, path), partial(self._opened, path), self._lab.notices.report
         )
 
     def _opened(self, path: Path, work: Work) -> None:
         self._preferences.add_recent(path)
-        # If the answer is to save over this very file, what was read from it is no longer what it holds.
         revision = self._document.saved_revision
-        self._saving.discarding(
-            lambda: (
+
+        def show() -> None:
+            if path != self._wanted:
+                return
+            if revision == self._document.saved_revision:
                 self.show(work, path)
-                if revision == self._document.saved_revision
-                else self.open_project(path)
-            )
-        )
+            else:
+                # The answer was to save, perhaps over this very file, so what was read may be out of date.
+                self.open_project(path)
+
+        if path == self._wanted:
+            self._saving.discarding(show)

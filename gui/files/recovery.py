@@ -3,9 +3,11 @@
 Each window has its own copy, and holds a lock on it. A copy whose lock is free has lost its window.
 """
 
+import dataclasses
 import os
 import secrets
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path, PureWindowsPath
@@ -15,6 +17,7 @@ from PySide6.QtCore import QDateTime, QLocale, QLockFile, QObject, QTimer, Signa
 from core.atomic_write import replacing
 from core.files import project_file
 from core.files.project_file import SUFFIX
+from core.files.stamps import NO_FILE
 from core.files.work import Work
 from core.i18n import _
 from core.paths import home
@@ -41,13 +44,21 @@ def _lock(path: Path) -> QLockFile | None:
 
 
 def _note(copy: Path) -> Path:
-    """Holds the path of the project that `copy` is of."""
+    """Holds the path of the project that `copy` is of, a zero byte, and the stamp that this file had."""
     return copy.with_suffix(".path")
 
 
-def _origin(copy: Path) -> Path | None:
+def _origin(copy: Path) -> tuple[Path | None, str]:
     noted = _note(copy).read_bytes() if _note(copy).exists() else b""
-    return Path(os.fsdecode(noted)) if noted else None
+    path, _zero, stamp = os.fsdecode(noted).partition("\0")
+    return Path(path) if path else None, stamp
+
+
+def _save(copy: Path, work: Work, origin: Path | None, stamp: str) -> None:
+    # In this order, a kill between the two cannot leave older work under a newer stamp.
+    project_file.save(copy, work)
+    with replacing(_note(copy)) as note:
+        note.write(os.fsencode(f"{origin or ''}\0{stamp}"))
 
 
 def _reachable(origin: Path | None) -> Path | None:
@@ -72,7 +83,7 @@ class Recovery(QObject):
         self._copy = self._folder / f"{secrets.token_hex(8)}{SUFFIX}"
         self._lock = _lock(self._copy)
         self._offered: tuple[Path, QLockFile] | None = None
-        self._warned = False
+        self._is_failing = False
         self._timer = QTimer(self, singleShot=True, interval=_SOONEST_MS)
         self._timer.timeout.connect(self._write)
         lab.document.saved_changed.connect(self._follow)
@@ -83,46 +94,48 @@ class Recovery(QObject):
     def _follow(self) -> None:
         if not self._document.modified:
             self._timer.stop()
-            self._lab.saver.run(self, partial(_remove, self._copy), lambda _none: None, lambda _problem: None)
+            self._set_failing(False)
+            self._lab.copier.run(
+                self, partial(_remove, self._copy), lambda _none: None, lambda _problem: None
+            )
         elif not self._timer.isActive():
             self._timer.start()
 
     def _write(self) -> None:
-        if not self._lab.saver.idle:
-            # Copies must not queue up ahead of the user's own Save.
+        if not self._lab.copier.idle:
             self._timer.start()
             return
-        work, path = self._document.work(), self._document.path
+        save = self._prepared_save()
 
         def write() -> float:
             started = time.thread_time()
-            self._save(work, path)
+            save()
             return time.thread_time() - started
 
         def pace(seconds: float) -> None:
-            self._warned = False
+            self._set_failing(False)
             self._timer.setInterval(min(_LATEST_MS, max(_SOONEST_MS, round(1000 * _PATIENCE * seconds))))
 
-        self._lab.saver.run(self, write, pace, self._warn)
+        self._lab.copier.run(self, write, pace, lambda _problem: self._set_failing(self._document.modified))
 
-    def _warn(self, _problem: Problem) -> None:
-        if not self._warned:
-            self._warned = True
-            headline = _("No recovery copy of your work can be kept.")
-            cause = _("The folder {path} is full or cannot be written to. Save your work often.")
-            self._lab.notices.report(Problem(headline, cause.format(path=self._folder)))
+    def _prepared_save(self) -> Callable[[], None]:
+        """It saves the work as it is now, and any thread may call it."""
+        document = self._document
+        origin = document.path.resolve() if document.path else None
+        stamp = document.stamps.get(origin, NO_FILE) if origin else NO_FILE
+        return partial(_save, self._copy, document.work(), origin, stamp)
 
-    def _save(self, work: Work, path: Path | None) -> None:
-        with replacing(_note(self._copy)) as note:
-            note.write(os.fsencode(path.resolve()) if path else b"")
-        project_file.save(self._copy, work)
+    def _set_failing(self, is_failing: bool) -> None:
+        if is_failing != self._is_failing:
+            self._is_failing = is_failing
+            self.offer_changed.emit()
 
     def close(self, discard: bool) -> None:
         """Call once the threads have ended. Unsaved work is kept for the next launch unless discarded."""
         self._timer.stop()
         with suppress(OSError, Problem):
             if self._document.modified and not discard:
-                self._save(self._document.work(), self._document.path)
+                self._prepared_save()()
             else:
                 _remove(self._copy)
         for lock in (self._lock, self._offered[1] if self._offered else None):
@@ -142,10 +155,17 @@ class Recovery(QObject):
 
     @property
     def offer(self) -> Notice | None:
+        """The work that can be brought back or, for as long as it lasts, that no copy can be kept."""
+        if self._is_failing:
+            headline = _("No recovery copy of your work can be kept.")
+            cause = _("The folder {path} is full or cannot be written to. Save your work often.")
+            actions = ((_("Save"), self._files.saving.save),)
+            return Notice("bad", headline, cause.format(path=self._folder), actions)
         if not (self._offered and self._offered[0].exists()):
             return None
         moment = QDateTime.fromSecsSinceEpoch(int(self._offered[0].stat().st_mtime))
-        origin, when = _origin(self._offered[0]), QLocale().toString(moment, QLocale.FormatType.ShortFormat)
+        origin, _stamp = _origin(self._offered[0])
+        when = QLocale().toString(moment, QLocale.FormatType.ShortFormat)
         headline = _("Unsaved work on “{name}” from {time} was kept.")
         # A Windows path splits at either kind of slash, whichever system noted it.
         headline = headline.format(name=PureWindowsPath(origin).stem if origin else _("Untitled"), time=when)
@@ -166,9 +186,10 @@ class Recovery(QObject):
 
         def show(work: Work) -> None:
             if offered is self._offered:
-                self._files.opening.show(work, _reachable(_origin(copy)))
+                origin, stamp = _origin(copy)
+                self._files.opening.show(dataclasses.replace(work, stamp=stamp), _reachable(origin))
                 self._document.touch()
-                self._lab.saver.run(self, take_over, lambda _none: self._release(), self._lab.notices.report)
+                self._lab.copier.run(self, take_over, lambda _none: self._release(), self._lab.notices.report)
 
         self._lab.loader.run(
             self,

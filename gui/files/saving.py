@@ -1,14 +1,15 @@
 """Saving the open work, and asking before it is lost."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
 
 from core.files import project_file
 from core.files.project_file import SUFFIX
+from core.files.stamps import ChangedElsewhere
 from core.i18n import _
+from core.problems import Problem
 from gui.files.dialogs import Dialogs
 from gui.state.lab import Lab
 from gui.state.preferences import Preferences
@@ -32,10 +33,22 @@ class Saving(QObject):
         ):
             self.save_to(path, then)
 
-    def save_to(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
+    def save_to(self, path: Path, then: Callable[[], object] = lambda: None, force: bool = False) -> None:
+        """Without `force`, the user is asked before changes that were made elsewhere are replaced."""
         commit_typing()
         document = self._document
         work, revision, opened = document.work(), document.revision, document.opened
+        stamps = document.stamps
+
+        def write() -> None:
+            file = path.resolve()
+            stamps[file] = project_file.save(path, work, None if force else stamps.get(file))
+
+        def failed(problem: Problem) -> None:
+            if isinstance(problem, ChangedElsewhere) and document.opened == opened:
+                self._ask_about(problem, path, then)
+            else:
+                self._lab.notices.report(problem)
 
         def saved(_none: None) -> None:
             self._preferences.add_recent(path)
@@ -43,7 +56,14 @@ class Saving(QObject):
                 document.mark_saved(path, revision)
                 then()
 
-        self._lab.saver.run(self, partial(project_file.save, path, work), saved, self._lab.notices.report)
+        self._lab.saver.run(self, write, saved, failed)
+
+    def _ask_about(self, change: ChangedElsewhere, path: Path, then: Callable[[], object]) -> None:
+        answer = self._dialogs.ask(change.headline, change.cause, _("Save under another name…"), _("Replace"))
+        if answer == 0:
+            self.save_as(then)
+        elif answer == 1:
+            self.save_to(path, then, force=True)
 
     def discarding(self, then: Callable[[], object]) -> None:
         """Call `then` once the open work is saved, or the user has agreed to lose it."""

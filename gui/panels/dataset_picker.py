@@ -1,10 +1,11 @@
 """Step 1 in the sidebar: which data, and a glimpse of it."""
 
 from core.data.sources import SOURCES, Source
-from core.data.sources.plane import PaintedPoints
+from core.data.sources.plane import PaintedPoints, painted_points
 from core.data.sources.source import IMPORTED
-from core.i18n import _
+from core.i18n import _, ngettext, number
 from core.project.checks import mistakes
+from core.project.data import Data
 from core.samples.input_kinds import suggested
 from core.samples.wording import split_text
 from gui.files.files import Files
@@ -17,12 +18,19 @@ from gui.widgets.kind_views import views_of
 from gui.widgets.view import View
 
 
+def _painting_title(source: Source) -> str:
+    count = len(painted_points(source))
+    text = ngettext("{name}, with {count} painted point", "{name}, with {count} painted points", count)
+    return text.format(name=source.title, count=number(count))
+
+
 class DatasetPicker(View):
     def __init__(self, lab: Lab, files: Files) -> None:
         super().__init__()
         self.setObjectName("data-step")
         self._lab = lab
         self._offered: dict[str, Source] = {}
+        self._paintings: dict[str, Data] = {}
         self._choice = Choice(_("Dataset"), help=_("What the network learns from."))
         self._choice.setObjectName("dataset")
         self._choice.activated.connect(self._choose)
@@ -54,7 +62,10 @@ class DatasetPicker(View):
             self._offered[
                 source.name if source.name not in self._offered else f"{source.name}-{len(self._offered)}"
             ] = source
-        self._choice.offer((key, source.title) for key, source in self._offered.items())
+        self._paintings = {f"painting-{place}": data for place, data in enumerate(project.other_paintings)}
+        titles = {key: source.title for key, source in self._offered.items()}
+        titles |= {key: _painting_title(data.source) for key, data in self._paintings.items()}
+        self._choice.offer(titles.items())
         self._choice.choose(
             next(key for key, source in self._offered.items() if source.is_same(project.source))
         )
@@ -68,13 +79,16 @@ class DatasetPicker(View):
         )
 
     def _choose(self) -> None:
-        document, source = self._lab.document, self._offered[self._choice.currentData()]
-        if source.is_same(document.project.source):
+        document, key = self._lab.document, self._choice.currentData()
+        if key in self._paintings:
+            document.edit(document.project.switched_to(self._paintings[key]), _("Dataset"))
+        elif self._offered[key].is_same(document.project.source):
             return
-        document.edit(document.project.back_to(source), _("Dataset"))
-        if isinstance(source, PaintedPoints):
-            self._lab.page_wanted.emit("try")
+        else:
+            document.edit(document.project.back_to(self._offered[key]), _("Dataset"))
         project = document.project
+        if isinstance(project.source, PaintedPoints):
+            self._lab.page_wanted.emit("try")
         if mistake := next((each for each in mistakes(project) if each.blocks), None):
             actions = (
                 (mistake.fix_label, lambda: document.edit(mistake.fixed, mistake.fix_label)),

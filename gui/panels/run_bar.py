@@ -116,7 +116,9 @@ class RunBar(QFrame):
         self._progress.setUpdatesEnabled(False)
         self._progress.setValue(round(1000 * run.progress) if run else 0)
         self._progress.setUpdatesEnabled(True)
-        self._pause.setIcon(icon("play" if run and run.state == "paused" else "pause"))
+        self._pause.setIcon(
+            icon("play" if training.can_finish or (run and run.state == "paused") else "pause")
+        )
         with QSignalBlocker(self._speed):
             self._speed.setValue(PACES.index(training.pace))
         pace = _("{time} per run").format(time=_("{count} s").format(count=number(training.pace, "g")))
@@ -134,7 +136,8 @@ class RunBar(QFrame):
         if run.active and not training.placed:
             return [_("Building the network…") if self._lab.worker.ready else _("Loading TensorFlow…")]
         if run.state == "failed":
-            return [_("Training failed")]
+            kept = _("the weights of epoch {epoch} are kept").format(epoch=number(round(run.epoch, 2), ",g"))
+            return [_("Training failed"), kept] if run.checkpoint and run.epoch else [_("Training failed")]
         if not run.history and not run.active and not run.epoch:
             return [_("Trained weights are loaded") if run.checkpoint else _("Stopped")]
         # A continued run counts its own epochs; the curves count them all.

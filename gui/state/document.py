@@ -32,6 +32,9 @@ class Document(QObject):
         super().__init__(parent)
         self.project = example(DEFAULT).project
         self.path: Path | None = None
+        # The stamp that each file had when this work was read from it or saved to it, by its resolved path.
+        # The saver thread adds to it, so that a save knows of the one that was queued just before.
+        self.stamps: dict[Path, str] = {}
         self.history = UndoHistory()
         self.runs = RunList(self)
         self.timeline = Timeline(self.runs)
@@ -131,6 +134,7 @@ class Document(QObject):
 
     def load(self, work: Work, path: Path | None) -> None:
         self.project = work.project
+        self.stamps = {path.resolve(): work.stamp} if path else {}
         self.history = UndoHistory()
         self.runs.load(work.runs, work.run)
         self.revision, self.opened = self.revision + 1, self.opened + 1

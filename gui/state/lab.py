@@ -37,10 +37,10 @@ class Lab(QObject):
         self.document = Document(self)
         self.notices = Notices(self)
         self.worker = Worker()
-        # Two threads, so that a long import never holds up a save.
-        self.loader, self.saver = Background(self), Background(self)
+        # A thread each, so that neither a long import nor a recovery copy ever holds up the user's Save.
+        self.loader, self.saver, self.copier = Background(self), Background(self), Background(self)
         self.data = DataLoader(self.document, self.loader)
-        self._storage = RunStorage(self.document.runs, self.saver)
+        self._storage = RunStorage(self.document.runs, self.copier)
         scoring = Scoring(self.document.runs, self.worker, self.notices)
         recorder = Recorder(self.document, self.worker, scoring)
         self.training = TrainingController(self.document, self.data, recorder, self.worker, self.notices)
@@ -61,11 +61,13 @@ class Lab(QObject):
 
     @property
     def idle(self) -> bool:
-        return self.worker.idle and self.loader.idle and self.saver.idle and not self.training.active
+        threads = (self.worker, self.loader, self.saver, self.copier)
+        return all(thread.idle for thread in threads) and not self.training.active
 
     def close(self) -> None:
         self.closing = True
         self.worker.close()
         self.loader.close()
         self.saver.close()
+        self.copier.close()
         self._storage.close()

@@ -40,12 +40,16 @@ class Recorder(QObject):
         document.runs.loaded.connect(self._unlist)
 
     def begin(self, run: Run, earlier: list[Snapshot], controls: Controls, device: str) -> None:
-        """`earlier` are the snapshots that `run` inherits."""
-        self.run = replace(run, number=self._runs.next_number)
+        """`earlier` are the snapshots that `run` inherits. One that has begun keeps its place in the list."""
+        self.run = run if run.has_begun else replace(run, number=self._runs.next_number)
         self.placed, self._is_listed = "", True
         recording = self._recording = Recording(self.run)
         live = self._timeline.live = Weights(run.project, None)
-        self._runs.add(self.run)
+        if run.has_begun:
+            self._scoring.forget(run)
+            self._runs.update(run)
+        else:
+            self._runs.add(self.run)
         self._timeline.snapshots = earlier
 
         def report(news: Report) -> None:
@@ -56,7 +60,7 @@ class Recorder(QObject):
         self._worker.submit(
             self,
             "train",
-            lambda: task(device, run.checkpoint),
+            lambda: task(device, run.checkpoint, run.has_begun),
             lambda _none: None,
             lambda problem: self._fail(recording, problem),
         )
@@ -106,12 +110,14 @@ class Recorder(QObject):
     def _fail(self, recording: Recording, problem: Problem | None) -> None:
         if recording is not self._recording:
             return
-        if problem is None:
-            self.end("stopped")
-            return
-        run = replace(recording.as_run("failed"), checkpoint=None)
+        # The curves and the snapshots end where the last sound weights are from.
+        broken = recording.as_run("running")
+        run = replace(broken.as_saved(), state="failed" if problem else "stopped")
+        if self._is_listed and self.run is self._runs.shown:
+            self._timeline.end_at(run.epoch)
         self._end(run)
-        self.failed.emit(run, problem)
+        if problem:
+            self.failed.emit(broken, problem)
 
     def _end(self, run: Run) -> None:
         self.run = self._recording = None

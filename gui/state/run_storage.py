@@ -9,16 +9,16 @@ from gui.threads.background import Background
 
 
 class RunStorage(QObject):
-    def __init__(self, runs: RunList, saver: Background) -> None:
+    def __init__(self, runs: RunList, copier: Background) -> None:
         super().__init__(runs)
-        self._runs, self._saver = runs, saver
+        self._runs, self._copier = runs, copier
         self._cache = CheckpointCache()
         # The checkpoints that are on disk, or on their way there.
         self._moved: set[Checkpoint] = set()
         runs.changed.connect(self._move_older_runs)
 
     def close(self) -> None:
-        """Call once the saver has ended."""
+        """Call once the copier has ended."""
         self._cache.close()
 
     def _move_older_runs(self) -> None:
@@ -38,4 +38,4 @@ class RunStorage(QObject):
 
         self._moved.add(checkpoint)
         # With a full disk the checkpoint just stays in memory.
-        self._saver.run(self, lambda: self._cache.put(checkpoint), keep, lambda _problem: None)
+        self._copier.run(self, lambda: self._cache.put(checkpoint), keep, lambda _problem: None)

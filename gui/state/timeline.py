@@ -26,6 +26,12 @@ class Timeline(QObject):
     def _forget(self) -> None:
         self.snapshots, self.moment = [], None
 
+    def end_at(self, epoch: float) -> None:
+        """Forget the moments after `epoch`."""
+        self.snapshots = [snapshot for snapshot in self.snapshots if snapshot.epoch <= epoch]
+        if self.moment and self.moment.epoch >= epoch:
+            self.moment = None
+
     def rewind(self, epoch: float | None) -> None:
         """Show the snapshot nearest to `epoch` in every view, or the present for None."""
         run, moment = self._runs.shown, None

@@ -79,8 +79,27 @@ class TrainingController(QObject):
             unpaced,
         )
 
+    @property
+    def can_finish(self) -> bool:
+        run = self._document.run
+        return bool(run and run.is_unfinished and not self.active)
+
+    def finish(self) -> None:
+        """Take up the stopped run on screen where it was, as if it had only been paused."""
+        run, project, timeline = self._document.run, self._document.project, self._document.timeline
+        if not (run and self.can_finish):
+            return
+        is_steered = not run.is_out_of_date(project.with_training(learning_rate=run.rate))
+        self._controls = Controls(project.training.learning_rate if is_steered else run.rate, self.pace)
+        timeline.rewind(None)
+        earlier = snapshots.inherited(timeline.snapshots, run.epoch)
+        self._recorder.begin(run.resumed(), earlier, self._controls, self.device)
+        self._notices.clear()
+
     def toggle_pause(self) -> None:
-        if self.active:
+        if not self.active:
+            self.finish()
+        else:
             self._controls.paused = not self._controls.paused
             if not (self._controls.paused and self.placed):
                 self._document.timeline.rewind(None)

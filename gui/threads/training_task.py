@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from core.engine.trainer import Trainer
 
 Stride = Literal["batch", "epoch"]
+TaskState = Literal["running", "paused", "finished", "stopped", "interrupted"]
 _FRAME = 1 / 40
 # A checkpoint is sent at least this often, so that a save or a crash has recent weights.
 _CHECKPOINT_SECONDS = 5
@@ -52,7 +54,7 @@ class Report:
     seconds: float
     rate: float
     device: str
-    state: Literal["running", "paused", "finished", "stopped"] = "running"
+    state: TaskState = "running"
     ended: tuple[Point, ...] = ()
     glimpse: Glimpse | None = None
     checkpoint: Checkpoint | None = None
@@ -76,17 +78,23 @@ class TrainingTask:
         self._checkpoint_due = 0.0
         self._unglimpsed: list[tuple[int, Score]] = []
 
-    def __call__(self, device: str, start: Checkpoint | None) -> None:
+    def __call__(self, device: str, start: Checkpoint | None, finishing: bool) -> None:
         project = self._live.project
-        self._trainer: Trainer = begin(project, load(project), device, start)
-        first = self._trainer.checkpoint()
-        self._snapshots = snapshots.snapshot_steps(self._trainer.total_steps, first)
+        self._trainer: Trainer = begin(project, load(project), device, start, finishing)
+        first, step = self._trainer.checkpoint(), self._trainer.step
+        planned = snapshots.snapshot_steps(self._trainer.total_steps, first)
+        self._snapshots = [step, *(later for later in planned if later > step)] if planned else []
         model = Model(project, first.preparation, self._trainer.checkpoint, self._trainer.predict)
         self._worker.live = self._live, model
         try:
             self._send("running")
             self._train()
             self._send("finished" if self._trainer.done else "stopped")
+        except Exception:
+            # The trainer holds the last weights that are known to be sound.
+            with suppress(Exception):
+                self._send("interrupted")
+            raise
         finally:
             self._worker.live = None
 
@@ -168,7 +176,7 @@ class TrainingTask:
 
     def _send(
         self,
-        state: Literal["running", "paused", "finished", "stopped"],
+        state: TaskState,
         ended: tuple[Point, ...] = (),
         glimpse: Glimpse | None = None,
     ) -> None:

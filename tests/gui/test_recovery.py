@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+from core.files import project_file
 from core.paths import home
 
 ELSEWHERE = "4242\nLayerLab\nlab-pc-07\n0123456789abcdef\nfedcba9876543210\n"
@@ -27,11 +28,16 @@ def test_work_left_by_a_crash_on_another_computer_is_offered(launch, origin):
     assert app.document.path is None, "Save must ask for a place on this computer"
 
 
-def test_a_full_disk_is_reported(app, monkeypatch):
+def test_a_full_disk_is_reported_for_as_long_as_it_lasts(app, monkeypatch):
     def full(_descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(os, "fsync", full)
-    app.open("xor", epochs=7)
-    app.wait(lambda: app.lab.notices.current)
-    assert "No recovery copy" in app.lab.notices.current.headline
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        app.open("xor", epochs=7)
+        app.wait(lambda: app.all("recovery"))
+        app.set("setting-epochs", 8)
+        assert "No recovery copy" in app.all("recovery")[0].headline.text()
+    app.wait(lambda: not app.all("recovery"))
+    (copy,) = (home() / "recovery").glob("*.layerlab")
+    assert project_file.load(copy).project.training.epochs == 8

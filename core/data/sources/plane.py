@@ -59,6 +59,9 @@ class PlaneSource(BaseSource, frozen=True, kw_only=True):
             return False
         return msgspec.structs.replace(self, painted=self.painted[: len(other.painted)]) == other
 
+    def has_work_missing_from(self, other: BaseSource) -> bool:
+        return not set(self.painted) <= set(painted_points(other))
+
     def unpainted(self, settings: SplitSettings) -> Samples:
         raise NotImplementedError
 

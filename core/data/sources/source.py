@@ -114,6 +114,10 @@ class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
         """Whether it is `other` with samples added, while the earlier ones keep their split."""
         return False
 
+    def has_work_missing_from(self, other: "BaseSource") -> bool:
+        """Whether the user made samples in it that `other`, another state of the same dataset, lacks."""
+        return False
+
     @property
     def title(self) -> str:
         return _(self.description.title)

@@ -149,3 +149,19 @@ def test_a_failed_save_leaves_the_earlier_file_whole(tmp_path, monkeypatch):
     with pytest.raises(Problem, match="No space"):
         project_file.save(path, project_file.load(FROZEN))
     assert path.read_bytes() == b"earlier" and list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("fault", ["layers", "setting", "weights"])
+def test_work_that_would_not_open_again_never_replaces_a_file(tmp_path, fault):
+    work, path = project_file.load(FROZEN), tmp_path / "a.layerlab"
+    project_file.save(path, work)
+    project, run, before = work.project, work.run, path.read_bytes()
+    if fault == "layers":
+        project = replace(project, layers=tuple(replace(project.layers[0], id=id) for id in range(101)))
+    elif fault == "setting":
+        project = project.with_training(epochs=0)
+    else:
+        run = replace(run, checkpoint=replace(run.checkpoint, variables={}))
+    with pytest.raises(Problem, match="would not open again"):
+        project_file.save(path, Work(project, (run,), run))
+    assert path.read_bytes() == before
