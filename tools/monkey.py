@@ -1,6 +1,7 @@
 """Seeded random actions in the real window: python tools/monkey.py --actions 5000 --seed 0
 
-It fails on a crash, a hang or a logged exception. It needs a display (xvfb-run will do).
+It fails on a crash, a hang, a logged exception, or work that does not come back the same from its file.
+It needs a display (xvfb-run will do).
 """
 
 import argparse
@@ -40,6 +41,8 @@ from gui.files.dialogs import Dialogs
 from gui.shell.app import Collector
 from gui.shell.workspace import PAGES
 from tools.driver import LEFT, Driver
+from tools.monkey_tasks import Tasks
+from tools.round_trip import reopen_and_compare, save_and_compare
 
 _KEYS = (
     Qt.Key.Key_Up,
@@ -50,12 +53,13 @@ _KEYS = (
     Qt.Key.Key_Delete,
 )
 _HANG_SECONDS = 40
-_TYPED = ("0", "1", "2", "3", "5", "10", "0,3", "0.01", "30", "-1", "x", "")
+_TYPED = ("0", "1", "2", "3", "5", "10", "0,3", "0.01", "30", "-1", "x", "", "1e-12", "nan")
 
 
 class Monkey:
     def __init__(self, app: Driver, seed: int, folder: Path) -> None:
         self._app, self._random, self._folder = app, random.Random(seed), folder
+        tasks = Tasks(app, self._random, folder)
         self._actions = {
             self.press: 30,
             self.edit: 14,
@@ -68,8 +72,20 @@ class Monkey:
             self.open_example: 3,
             self.save: 1,
             self.open: 1,
+            self.reopen: 1.5,
             self.wait: 4,
             self.restyle: 0.2,
+            self.check_saving: 6,
+            tasks.train_briefly: 5,
+            tasks.lock: 3,
+            tasks.keep_weights: 2,
+            tasks.change_split: 3,
+            tasks.import_data: 2,
+            tasks.switch_dataset: 3,
+            tasks.paint: 2,
+            tasks.restore_run: 3,
+            tasks.cross_validate: 1,
+            tasks.start_from_trained: 2,
         }
 
     def play(self, count: int, before_each: Callable[[], object] = lambda: None) -> collections.Counter[str]:
@@ -97,6 +113,7 @@ class Monkey:
             self._app.lab.training.stop()
             self._app.lab.worker.cancel_tasks()
             self._app.settle()
+            self.check_saving()
         dismissing.stop()
         return done
 
@@ -187,8 +204,16 @@ class Monkey:
     def save(self) -> None:
         self._app.window.files.saving.save()
 
+    def check_saving(self) -> None:
+        """Beside the window, so that the work stays as untitled and as unsaved as it was."""
+        save_and_compare(self._app.document.work(), self._folder / "monkey-checked.layerlab")
+
     def open(self) -> None:
         self._app.window.files.open(self._folder / "monkey.layerlab")
+
+    def reopen(self) -> None:
+        """Through the window's own Save and Open."""
+        reopen_and_compare(self._app, self._folder / "monkey.layerlab")
 
     def wait(self) -> None:
         self._app.pause(0.25)

@@ -1,0 +1,117 @@
+"""What takes the monkey several steps in a row, so that random clicks would hardly ever get there."""
+
+import random
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QTabWidget, QTreeWidget
+
+from core.data.images.shapes import write_shapes
+from tools.driver import Driver
+
+
+class Tasks:
+    """Each gives up quietly if the window does not offer its next step."""
+
+    def __init__(self, app: Driver, rng: random.Random, folder: Path) -> None:
+        self._app, self._random, self._folder = app, rng, folder
+
+    def _show(self, page: str) -> None:
+        self._app.lab.page_wanted.emit(page)
+        self._app.pause(0.02)
+
+    def _press(self, name: str) -> None:
+        if buttons := [each for each in self._app.all(name) if isinstance(each, QAbstractButton)]:
+            self._random.choice(buttons).click()
+
+    def _choose(self, name: str, last: int | None = None) -> None:
+        """Any entry of a list, or one of its `last` few."""
+        for choice in self._app.all(name):
+            if isinstance(choice, QComboBox) and choice.isEnabled() and choice.count():
+                choice.setCurrentIndex(self._random.choice(range(choice.count())[-(last or 0) :]))
+                choice.activated.emit(choice.currentIndex())
+
+    def train_briefly(self) -> None:
+        """So that there are weights for the other tasks to work with."""
+        self._show("train")
+        self._press("fix")
+        self._app.lab.training.set_pace(0.0)
+        if self._app.all("setting-epochs"):
+            self._app.set("setting-epochs", self._random.choice([1, 2, 3]))
+        self._press(self._random.choice(["train", "train", "continue"]))
+        for _tenth in range(15):
+            if self._app.lab.training.active:
+                self._app.pause(0.1)
+
+    def lock(self) -> None:
+        self._show("train")
+        if cards := self._app.all("layer-card"):
+            card = self._random.choice(cards)
+            if not self._app.all("layer-lock", card):
+                card.commanded.emit(card.layer.id, "toggle")  # type: ignore[attr-defined]
+            self._press("layer-lock")
+
+    def keep_weights(self) -> None:
+        self._show("train")
+        if not self._app.all("keep-weights"):
+            self.switch_dataset()
+        self._press("keep-weights")
+
+    def change_split(self) -> None:
+        self._show("data")
+        self._choose("setting-split")
+        if self._app.all("setting-split_seed") and self._random.random() < 0.5:
+            self._app.set("setting-split_seed", self._random.randrange(4))
+
+    def import_data(self) -> None:
+        if self._random.random() < 0.2:
+            path = self._folder / "shapes"
+            if not path.exists():
+                write_shapes(path)
+            QTimer.singleShot(0, partial(self._press, "load-pictures"))
+        else:
+            path = self._folder / f"monkey-{self._random.randrange(3)}.csv"
+            path.write_text(self._table())
+        self._app.window.files.open(path)
+        self._app.wait(lambda: self._app.lab.loader.idle and not QApplication.activeModalWidget())
+
+    def _table(self) -> str:
+        """With dates, subjects and gaps, so that every way of splitting applies."""
+        rng, lines = self._random, ["date,student,colour,size,grade"]
+        for row in range(60):
+            date, size = f"2024-{1 + row // 20:02}-{1 + row % 20:02}", f"{rng.gauss(row % 2, 1):.3f}"
+            cells = [date, f"s{row % 15}", rng.choice(["red", "blue", ""]), size, "AB"[row % 2]]
+            lines.append(",".join(cells))
+        return "\n".join(lines)
+
+    def switch_dataset(self) -> None:
+        """The user's own are the last in the list."""
+        self._show("train")
+        self._choose("dataset", last=self._random.choice([2, 3, None]))
+
+    def paint(self) -> None:
+        self._show("try")
+        self._press(f"paint-{self._random.choice('ABC')}")
+        if self._app.all("plane"):
+            self._app.draw([[(self._random.random(), self._random.random()) for _point in range(6)]], "plane")
+
+    def restore_run(self) -> None:
+        self._show("runs")
+        for runs in self._app.all("run-list"):
+            if isinstance(runs, QTreeWidget) and runs.topLevelItemCount():
+                runs.setCurrentIndex(runs.model().index(self._random.randrange(runs.topLevelItemCount()), 0))
+        self._press("restore-run")
+
+    def cross_validate(self) -> None:
+        self._show("results")
+        for tabs in self._app.all("result-tabs"):
+            if isinstance(tabs, QTabWidget):
+                tabs.setCurrentIndex(tabs.count() - 1)
+        self._press("cross-validate")
+        self._app.pause(0.5)
+
+    def start_from_trained(self) -> None:
+        if files := sorted(self._folder.glob("monkey*.layerlab")):
+            self._app.window.files.models.start_from(self._random.choice(files))
+            self._app.wait(lambda: self._app.lab.loader.idle)
