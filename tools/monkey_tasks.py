@@ -68,7 +68,7 @@ class Tasks:
         if self._random.random() < 0.2:
             path = self._folder / "shapes"
             if not path.exists():
-                write_shapes(path)
+                write_shapes(path, each=12)
             QTimer.singleShot(0, partial(self._press, "load-pictures"))
         else:
             path = self._folder / f"monkey-{self._random.randrange(3)}.csv"
