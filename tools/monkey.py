@@ -59,7 +59,7 @@ _TYPED = ("0", "1", "2", "3", "5", "10", "0,3", "0.01", "30", "-1", "x", "", "1e
 class Monkey:
     def __init__(self, app: Driver, seed: int, folder: Path) -> None:
         self._app, self._random, self._folder = app, random.Random(seed), folder
-        tasks = Tasks(app, self._random, folder)
+        tasks = self._tasks = Tasks(app, self._random, folder)
         self._actions = {
             self.press: 30,
             self.edit: 14,
@@ -108,6 +108,8 @@ class Monkey:
                 action = self._random.choices(list(self._actions), list(self._actions.values()))[0]
                 before_each()
                 action()
+                if getattr(action, "__self__", None) is self._tasks:
+                    self.check_saving()
                 done[action.__name__] += 1
                 self._app.pause(0.002)
             self._app.lab.training.stop()

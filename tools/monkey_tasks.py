@@ -8,6 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QTabWidget, QTreeWidget
 
 from core.data.images.shapes import write_shapes
+from core.files import project_file
 from tools.driver import Driver
 
 
@@ -44,7 +45,12 @@ class Tasks:
             if self._app.lab.training.active:
                 self._app.pause(0.1)
 
+    def _have_weights(self) -> None:
+        if not self._app.document.trained_weights:
+            self.train_briefly()
+
     def lock(self) -> None:
+        self._have_weights()
         self._show("train")
         if cards := self._app.all("layer-card"):
             card = self._random.choice(cards)
@@ -53,15 +59,16 @@ class Tasks:
             self._press("layer-lock")
 
     def keep_weights(self) -> None:
+        self._have_weights()
         self._show("train")
         if not self._app.all("keep-weights"):
-            self.switch_dataset()
+            self.change_split()
         self._press("keep-weights")
 
     def change_split(self) -> None:
         self._show("data")
         self._choose("setting-split")
-        if self._app.all("setting-split_seed") and self._random.random() < 0.5:
+        if self._app.all("setting-split_seed"):
             self._app.set("setting-split_seed", self._random.randrange(4))
 
     def import_data(self) -> None:
@@ -75,6 +82,8 @@ class Tasks:
             path.write_text(self._table())
         self._app.window.files.open(path)
         self._app.wait(lambda: self._app.lab.loader.idle and not QApplication.activeModalWidget())
+        if self._random.random() < 0.7:
+            self.train_briefly()
 
     def _table(self) -> str:
         """With dates, subjects and gaps, so that every way of splitting applies."""
@@ -92,6 +101,9 @@ class Tasks:
 
     def paint(self) -> None:
         self._show("try")
+        if not self._app.all("paint-A") and self._app.all("dataset"):
+            self._app.set("dataset", self._random.choice(["xor", "painted"]))
+            self._app.pause(0.1)
         self._press(f"paint-{self._random.choice('ABC')}")
         if self._app.all("plane"):
             self._app.draw([[(self._random.random(), self._random.random()) for _point in range(6)]], "plane")
@@ -104,6 +116,7 @@ class Tasks:
         self._press("restore-run")
 
     def cross_validate(self) -> None:
+        self._have_weights()
         self._show("results")
         for tabs in self._app.all("result-tabs"):
             if isinstance(tabs, QTabWidget):
@@ -112,6 +125,11 @@ class Tasks:
         self._app.pause(0.5)
 
     def start_from_trained(self) -> None:
-        if files := sorted(self._folder.glob("monkey*.layerlab")):
-            self._app.window.files.models.start_from(self._random.choice(files))
-            self._app.wait(lambda: self._app.lab.loader.idle)
+        """From the network on screen, or from one that was there earlier."""
+        path = self._folder / "monkey-trained.layerlab"
+        if not path.exists() or self._random.random() < 0.7:
+            self._have_weights()
+            project_file.save(path, self._app.document.work())
+        self.change_split()
+        self._app.window.files.models.start_from(path)
+        self._app.wait(lambda: self._app.lab.loader.idle)
