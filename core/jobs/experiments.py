@@ -26,6 +26,8 @@ _FEWEST_TO_JUDGE_BY = 18
 _MOST_IN_LITTLE_DATA = 2000
 # Given the share of the work that is done; raises to cancel.
 ShareDone = Callable[[float], None]
+# What each of several trainings answered and scored.
+Trials = list[tuple[Predictions, Score]]
 
 
 def can_repeat(run: Run) -> bool:
@@ -40,18 +42,17 @@ def _provenance(run: Run) -> Provenance:
 
 
 def _evaluations(
-    trials: list[tuple[Run, Dataset, int]], split: str, device: str, progress: ShareDone
-) -> list[tuple[Predictions, Score]]:
-    """A trial is a run, the data to repeat it on, and what to add to its seeds."""
+    trials: list[tuple[Run, Dataset, int]], split: str, device: str, progress: ShareDone, found: Trials
+) -> Trials:
+    """A trial is a run, the data to repeat it on, and what to add to its seeds. Each is added to `found`."""
 
-    def one(done: int, run: Run, dataset: Dataset, seed_shift: int) -> tuple[Predictions, Score]:
-        def report(share: float) -> None:
-            progress((done + share) / len(trials))
+    def report(share: float) -> None:
+        progress((len(found) + share) / len(trials))
 
+    for run, dataset, seed_shift in trials[len(found) :]:
         checkpoint = replay(run.project, _provenance(run), dataset, device, seed_shift, report)
-        return evaluate(run.project, checkpoint, dataset, split, lambda: report(1.0))
-
-    return [one(done, *trial) for done, trial in enumerate(trials)]
+        found.append(evaluate(run.project, checkpoint, dataset, split, lambda: report(1.0)))
+    return found
 
 
 def may_need_folds(run: Run) -> bool:
@@ -84,19 +85,22 @@ def _seen_at_first(run: Run) -> Seen:
     return origin.seen if origin else Seen()
 
 
-def cross_validate(run: Run, k: int, device: str, progress: ShareDone) -> Spread:
+def cross_validate(run: Run, k: int, device: str, progress: ShareDone, done: Trials | None = None) -> Spread:
+    """`done` collects the folds. After a cancellation, give the same list again to go on from there."""
     dataset = dataset_of(run.project, run.checkpoint)
     # Each fold's `test` is the fold held out of the training and validation rows.
     made = [replace(fold, task=dataset.task) for fold in folds(run.project, dataset, k, _seen_at_first(run))]
     if not any(leg.training.patience for leg in _provenance(run).legs):
         # Validation then decides nothing, and rows set aside for it would only make each fold learn less.
         made = [replace(f, train=np.append(f.train, f.validation), validation=f.test) for f in made]
-    found = _evaluations([(run, fold, 0) for fold in made], "test", device, progress)
+    found = _evaluations(
+        [(run, fold, 0) for fold in made], "test", device, progress, [] if done is None else done
+    )
     values = tuple(score.lead for _predictions, score in found)
     return Spread(values, _pooled(found, dataset), leads=needed_folds(run) > 0)
 
 
-def _pooled(found: list[tuple[Predictions, Score]], dataset: Dataset) -> Score:
+def _pooled(found: Trials, dataset: Dataset) -> Score:
     rows = np.concatenate([predictions.rows for predictions, _score in found])
     answers = np.concatenate([predictions.answers for predictions, _score in found])
     loss = sum(score.loss * len(predictions.rows) for predictions, score in found) / len(rows)
@@ -111,7 +115,8 @@ def repeat(first: Run, second: Run, device: str, progress: ShareDone) -> tuple[S
         dataset = dataset_of(run.project, run.checkpoint)
         to_first_seed = first.project.training.seed - run.project.training.seed
         trials += [(run, dataset, to_first_seed + step) for step in range(SEEDS)]
-    values = tuple(score.lead for _predictions, score in _evaluations(trials, "validation", device, progress))
+    found = _evaluations(trials, "validation", device, progress, [])
+    values = tuple(score.lead for _predictions, score in found)
     return Spread(values[:SEEDS]), Spread(values[SEEDS:])
 
 

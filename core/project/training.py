@@ -114,14 +114,6 @@ class Training(Frozen, frozen=True, kw_only=True):
             advanced=True,
         ),
     ] = 0
-    class_weights: Annotated[
-        bool,
-        setting(
-            N_("Class weights"),
-            N_("A mistake on a rare class costs more, so that each class counts equally in the loss."),
-            advanced=True,
-        ),
-    ] = False
     seed: Annotated[
         int,
         setting(
@@ -140,4 +132,12 @@ class Training(Frozen, frozen=True, kw_only=True):
             advanced=True,
         ),
     ] = "auto"
+    class_weights: Annotated[
+        bool,
+        setting(
+            N_("Class weights"),
+            N_("A mistake on a rare class costs more, so that each class counts equally in the loss."),
+            advanced=True,
+        ),
+    ] = False
     augmentation: Augmentation = Augmentation()

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu, QProgressBar, QPushButt
 
 from core.i18n import _, number
 from core.project.checks import blocking
-from core.runs.headline import headline_text
+from core.runs.headline import cross_validated, headline_text
 from core.runs.run import Run
 from gui.files.actions import Actions
 from gui.state.lab import Lab
@@ -155,9 +155,11 @@ class RunBar(QFrame):
             "stopped": _("Stopped"),
             "finished": _("Finished in {time}").format(time=_duration(run.seconds)),
         }[run.state]
-        parts = [first, where]
-        if self._lab.automatic_folds.is_awaited(run):
-            parts.append(_("little data, so cross-validating…"))
+        awaited = self._lab.automatic_folds.progress_text(run)
+        # Each fold comes to an end of its own.
+        parts = [first] if run.state == "finished" and (awaited or cross_validated(run)) else [first, where]
+        if awaited:
+            parts.append(awaited)
         elif run.validation:
             parts.append(headline_text(run))
         if run.state == "running" and run.progress:

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from core.arrays import Array
 from core.data.sources import Source
-from core.i18n import N_, _
+from core.i18n import N_, _, number
 from core.jobs.weights import Model, Weights
 from core.runs.advice import Advice, advice
 from core.runs.headline import cross_validated
@@ -26,6 +26,8 @@ from gui.widgets.scatter import Answers, answers_over, can_plot, show_dataset, s
 from gui.widgets.view import View
 
 _MOST_ROWS = 500
+# Advice that matters more than the offer of class weights.
+_URGENT = ("overfitting", "rate-too-high")
 _SCORE_IS_OF_FOLDS = N_(
     "The validation curve rests on very few samples, so the score comes from cross-validation."
 )
@@ -89,6 +91,9 @@ class _LivePicture(View):
                 _("Confusion matrix"),
                 _("Right answers on validation rows lie on the diagonal."),
             )
+            if len(dataset.validation) > _MOST_ROWS:
+                about = _("The first {count} validation rows. Right answers lie on the diagonal.")
+                about = about.format(count=number(_MOST_ROWS))
         self._pages.setCurrentWidget(page)
         self._title.setText(title)
         self._about.setText(about)
@@ -204,7 +209,7 @@ class TrainPage(View):
                 "warning",
                 _("Out of date: these curves are from before your last change. Press Train."),
             )
-        elif imbalance and class_weights_offer(document) and not (said and said.name == "rate-too-high"):
+        elif imbalance and class_weights_offer(document) and not (said and said.name in _URGENT):
             tone, text, offer = "warning", imbalance, class_weights_offer(document)
         elif run and (cross_validated(run) or self._lab.automatic_folds.is_awaited(run)):
             tone, text = (
@@ -230,4 +235,4 @@ class TrainPage(View):
 
 
 def _tone(said: Advice | None) -> str:
-    return "warning" if said and said.name in ("overfitting", "rate-too-high", "guessing") else "info"
+    return "warning" if said and said.name in (*_URGENT, "guessing") else "info"

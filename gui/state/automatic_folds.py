@@ -5,7 +5,8 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from core.jobs.experiments import cross_validate, may_need_folds, needed_folds
+from core.i18n import _
+from core.jobs.experiments import Trials, cross_validate, may_need_folds, needed_folds
 from core.problems import Problem
 from core.runs.run import Run
 from core.runs.spread import Spread
@@ -15,7 +16,7 @@ from gui.threads.worker import BRIEF_REST, Cancelled, Worker
 
 
 class AutomaticFolds(QObject):
-    # A run began or ceased to await its score.
+    # A run began or ceased to await its score, or another fold is done.
     changed = Signal()
 
     def __init__(self, document: Document, training: TrainingController, worker: Worker) -> None:
@@ -25,7 +26,8 @@ class AutomaticFolds(QObject):
         # The numbers of the runs that have been on screen. Those that are waiting have not had their turn.
         self._known: set[int] = set()
         self._waiting: list[int] = []
-        self._awaited: set[int] = set()
+        # For each run that awaits its score: how many folds it takes, and those that are done.
+        self._awaited: dict[int, tuple[int, Trials]] = {}
         self._is_busy = False
         self._runs.changed.connect(self._notice)
         self._runs.loaded.connect(self._forget)
@@ -34,11 +36,19 @@ class AutomaticFolds(QObject):
         """Whether its validation part is too small to stand for it, and its folds are still to come."""
         return run.number in self._awaited and not run.cross_validation
 
+    def progress_text(self, run: Run) -> str:
+        """Empty unless it is awaited."""
+        if not self.is_awaited(run):
+            return ""
+        folds, done = self._awaited[run.number]
+        text = _("Little data, so cross-validating: fold {fold} of {folds}…")
+        return text.format(fold=min(folds, len(done) + 1), folds=folds)
+
     def _notice(self) -> None:
         run = self._runs.shown
         if run and run.active:
             self._known.discard(run.number)
-            self._awaited.discard(run.number)
+            self._awaited.pop(run.number, None)
         elif run and run.number not in self._known:
             self._known.add(run.number)
             if may_need_folds(run) and run.number not in self._waiting:
@@ -58,7 +68,14 @@ class AutomaticFolds(QObject):
     def _start(self, run: Run) -> None:
         worker, device, opened = self._worker, self._training.device, self._document.opened
 
+        done: Trials = self._awaited[run.number][1] if run.number in self._awaited else []
+        told = len(done)
+
         def give_way(_share: float) -> None:
+            nonlocal told
+            if told != len(done):
+                told = len(done)
+                worker.post(self, self.changed.emit)
             worker.yield_to_requests(BRIEF_REST)
             if worker.has_waiting_tasks:
                 raise Cancelled
@@ -67,12 +84,12 @@ class AutomaticFolds(QObject):
             folds = needed_folds(run)
             if not folds:
                 return None
-            worker.post(self, partial(self._await, opened, run.number))
+            worker.post(self, partial(self._await, opened, run.number, folds, done))
             give_way(0)
-            return cross_validate(run, folds, device, give_way)
+            return cross_validate(run, folds, device, give_way, done)
 
         def fail(problem: Problem | None) -> None:
-            # After a problem, the validation score stands. A job that gave way starts again.
+            # After a problem, the validation score stands. A job that gave way goes on later.
             if problem:
                 self._finish(opened, run.number, None)
             else:
@@ -81,15 +98,15 @@ class AutomaticFolds(QObject):
         self._is_busy = True
         worker.submit(self, "automatic folds", job, partial(self._finish, opened, run.number), fail)
 
-    def _await(self, opened: int, number: int) -> None:
+    def _await(self, opened: int, number: int, folds: int, done: Trials) -> None:
         if opened == self._document.opened:
-            self._awaited.add(number)
+            self._awaited[number] = folds, done
             self.changed.emit()
 
     def _finish(self, opened: int, number: int, spread: Spread | None) -> None:
         if opened == self._document.opened:
             self._waiting.remove(number)
-            self._awaited.discard(number)
+            self._awaited.pop(number, None)
             run = self._runs.numbered(number)
             if spread and run and not run.cross_validation:
                 self._runs.add_findings(replace(run, cross_validation=spread))
@@ -101,4 +118,4 @@ class AutomaticFolds(QObject):
         self._start_next()
 
     def _forget(self) -> None:
-        self._known, self._waiting, self._awaited = set(), [], set()
+        self._known, self._waiting, self._awaited = set(), [], {}

@@ -276,6 +276,6 @@ def _span(values: Array, is_share: bool) -> tuple[float, float]:
     if not len(values) or values.max() <= 0:
         return 0, 1
     if is_share:
-        return min(0.9, math.floor(values.min() * 10) / 10), 1
+        return max(0, min(9, math.ceil(values.min() * 10) - 1)) / 10, 1
     step = 10.0 ** math.floor(math.log10(values.max())) / 2
     return 0, math.ceil(values.max() / step) * step

@@ -71,26 +71,24 @@ class ScoreSummary(QWidget):
             return
         task, part, score = shown.dataset.task, _(SPLIT_NAMES[shown.split]), shown.score
         is_of_the_run = shown.split == "validation" and not self._document.timeline.moment
-        is_awaited = bool(is_of_the_run and run and self._lab.automatic_folds.is_awaited(run))
+        awaited = self._lab.automatic_folds.progress_text(run) if run and is_of_the_run else ""
         pooled = headline.cross_validated(run) if run and is_of_the_run else None
         if pooled:
             part, score = _("Cross-validation"), pooled
-        if is_awaited:
+        if awaited:
             self._figure.setText("…")
-            self._facts.setText(_("Cross-validating…"))
+            self._facts.setText(awaited)
             self._doubt.clear()
         else:
             self._figure.setText(task.lead_metric(score).text(score.lead))
             self._facts.setText(headline.facts_text(part, score, task))
             doubts = headline.full_interval_text(score, task), headline.baseline_text(score, task)
             self._doubt.setText(" · ".join(filter(None, doubts)))
-        self._show_notes(shown, is_awaited or pooled is not None)
+        self._show_notes(shown, bool(awaited or pooled))
 
     def _show_notes(self, shown: Evaluation, is_of_folds: bool) -> None:
-        is_unknown, imbalance = (
-            headline.may_have_seen_anything(shown.checkpoint),
-            shown.dataset.task.imbalance_text,
-        )
+        is_unknown = headline.may_have_seen_anything(shown.checkpoint)
+        imbalance = shown.dataset.task.imbalance_text
         notes = [_past_text(shown)] if is_unknown else []
         if is_of_folds:
             notes.append(f"{headline.little_data_text()} {_('Below is the validation part alone.')}")

@@ -162,3 +162,20 @@ def test_a_lock_takes_the_weights_on_screen_where_those_to_start_from_do_not_fit
     unfit = as_if_trained(example("iris").project).checkpoint.as_trained(example("iris").project)
     project = locked(keeping(spiral.project, unfit), spiral, 0)
     assert project.start.value.variables is spiral.checkpoint.variables and not project.keeps_weights
+
+
+def test_a_cancelled_cross_validation_goes_on_to_the_same_result():
+    project = example("iris").project.with_training(epochs=2)
+    run, done = train(Run(project=project), load(project), "CPU", quiet), []
+
+    def cancel_after_two(_share):
+        if len(done) == 2:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        experiments.cross_validate(run, 3, "CPU", cancel_after_two, done)
+    spread = experiments.cross_validate(run, 3, "CPU", quiet, done)
+    assert spread == experiments.cross_validate(run, 3, "CPU", quiet)
+    sizes = [len(predictions.rows) for predictions, _score in done]
+    assert spread.mean == pytest.approx(np.average(spread.values, weights=sizes))
+    assert spread.pooled.count == 100 and not spread.leads
