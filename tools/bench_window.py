@@ -201,7 +201,7 @@ def memory(app: "Driver") -> Figures:
 
 def networks(app: "Driver") -> Figures:
     import psutil
-    from benchmarks.training import different_networks
+    from benchmarks.training import different_networks, slope
 
     app.lab.training.set_pace(0.0)
     ready(app, "spiral")
@@ -211,7 +211,7 @@ def networks(app: "Driver") -> Figures:
         app.settle()
         app.train()
         used.append(psutil.Process().memory_info().rss / 1e6)
-    return {"each of 120 different networks, after the first 50, MB": (used[-1] - used[49]) / 70}
+    return {"each of 120 different networks, after the first 50, MB": slope(used[49:])}
 
 
 ROWS = {row.__name__: row for row in (launch, stalls, controls, pen, boundary, full_speed, memory, networks)}

@@ -34,7 +34,7 @@ _XLA_FLAGS = (
     "xla_cpu_disable_new_fusion_emitters,xla_cpu_disable_loop_unrolling,xla_cpu_disable_slp_vectorizer",
 )
 # From glibc's malloc.h.
-_M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_THRESHOLD = -1, -2, -3
+_M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -2, -3, -8
 # LOAD_LIBRARY_SEARCH_DEFAULT_DIRS | LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR
 _SEARCH_AS_PYTHON_DOES = 0x1100
 _loading = threading.Lock()
@@ -101,6 +101,8 @@ def _set_environment() -> None:
     if _is_x86():
         # TensorFlow would leave it off on Linux for all but recent processors, which halves their speed.
         os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
+    # Each session keeps the oneDNN code that it uses. This second cache only outlives it, by megabytes.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "128")
     # Without this, a session would get the first pool of threads that the process made, not its own.
     os.environ["TF_OVERRIDE_GLOBAL_THREADPOOL"] = "1"
     os.environ["XLA_FLAGS"] = " ".join([*_XLA_FLAGS, os.environ.get("XLA_FLAGS", "")])
@@ -113,6 +115,8 @@ def _keep_freed_memory() -> None:
         mallopt(_M_MMAP_THRESHOLD, 32 * 2**20)
         mallopt(_M_TRIM_THRESHOLD, 128 * 2**20)
         mallopt(_M_TOP_PAD, 16 * 2**20)
+        # Every session's threads would start arenas of their own, and each arena holds on to that much.
+        mallopt(_M_ARENA_MAX, cores() + 2)
 
 
 def return_freed_memory() -> None:

@@ -149,10 +149,15 @@ def _memory(contest: Contest) -> Iterator[Result]:
 
 def _networks(contest: Contest) -> Iterator[Result]:
     (sizes,) = contest.ask_layerlab("grow", different_networks(_DIFFERENT_NETWORKS))
-    each = (sizes[-1] - sizes[_SETTLED_AFTER]) / (_DIFFERENT_NETWORKS - _SETTLED_AFTER) / 1e6
+    each = slope(sizes[_SETTLED_AFTER:]) / 1e6
     work = f"Memory for each of {_DIFFERENT_NETWORKS} different networks, after the first {_SETTLED_AFTER}"
     measured = f"{(sizes[_SETTLED_AFTER] - sizes[0]) / 1e6:.0f} MB in the first {_SETTLED_AFTER}"
     yield Result(work, measured, f"{each:.2f} MB", "1 MB", each < 1)
+
+
+def slope(sizes: list[float]) -> float:
+    """Garbage is collected in bursts, so a line through all the sizes says more than the two at its ends."""
+    return statistics.linear_regression(range(len(sizes)), sizes).slope
 
 
 def different_networks(count: int) -> tuple[Project, ...]:
