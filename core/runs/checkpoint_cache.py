@@ -24,6 +24,7 @@ class CheckpointCache:
             checkpoint,
             variables={name: self._stored(array) for name, array in checkpoint.variables.items()},
             slots={name: self._stored(array) for name, array in checkpoint.slots.items()},
+            progress={name: self._stored(array) for name, array in checkpoint.progress.items()},
         )
 
     def _stored(self, array: np.ndarray) -> np.ndarray:
