@@ -82,6 +82,7 @@ class Monkey:
             tasks.change_split: 3,
             tasks.import_data: 2,
             tasks.switch_dataset: 3,
+            tasks.switch_own_data: 1,
             tasks.paint: 2,
             tasks.restore_run: 3,
             tasks.cross_validate: 1,

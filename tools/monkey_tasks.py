@@ -99,6 +99,16 @@ class Tasks:
         self._show("train")
         self._choose("dataset", last=self._random.choice([2, 3, None]))
 
+    def switch_own_data(self) -> None:
+        """Only a restored run brings a second dataset of the user's own into the list."""
+        self.import_data()
+        self.train_briefly()
+        self.import_data()
+        self._app.lab.training.stop()
+        self._app.wait(lambda: not self._app.lab.training.active)
+        self.restore_run(newest=3)
+        self._choose("dataset", last=2)
+
     def paint(self) -> None:
         self._show("try")
         if not self._app.all("paint-A") and self._app.all("dataset"):
@@ -108,11 +118,12 @@ class Tasks:
         if self._app.all("plane"):
             self._app.draw([[(self._random.random(), self._random.random()) for _point in range(6)]], "plane")
 
-    def restore_run(self) -> None:
+    def restore_run(self, newest: int | None = None) -> None:
         self._show("runs")
         for runs in self._app.all("run-list"):
             if isinstance(runs, QTreeWidget) and runs.topLevelItemCount():
-                runs.setCurrentIndex(runs.model().index(self._random.randrange(runs.topLevelItemCount()), 0))
+                row = self._random.choice(range(runs.topLevelItemCount())[:newest])
+                runs.setCurrentIndex(runs.model().index(row, 0))
         self._press("restore-run")
 
     def cross_validate(self) -> None:

@@ -74,7 +74,16 @@ class Saving(QObject):
         question = _("Save “{name}” first?").format(name=self._document.name)
         detail = _("Otherwise its changes and trained weights are lost.")
         answer = self._dialogs.ask(question, detail, _("Save"), _("Don’t save"))
+        project = self._document.project
+
+        def saved() -> None:
+            # A slow disk leaves time for more edits.
+            if self._document.project is project:
+                then()
+            else:
+                self.discarding(then)
+
         if answer == 0:
-            self._lab.training.stop(lambda: self.save(then))
+            self._lab.training.stop(lambda: self.save(saved))
         elif answer == 1:
             then()

@@ -113,11 +113,15 @@ class Recorder(QObject):
         # The curves and the snapshots end where the last sound weights are from.
         broken = recording.as_run("running")
         run = replace(broken.as_saved(), state="failed" if problem else "stopped")
+        if problem:
+            # A change of rate may be the cause, so its mark stays.
+            changes = tuple((min(epoch, run.epoch), rate) for epoch, rate in broken.rate_changes)
+            run = replace(run, rate_changes=changes)
         if self._is_listed and self.run is self._runs.shown:
             self._timeline.end_at(run.epoch)
         self._end(run)
         if problem:
-            self.failed.emit(broken, problem)
+            self.failed.emit(run, problem)
 
     def _end(self, run: Run) -> None:
         self.run = self._recording = None

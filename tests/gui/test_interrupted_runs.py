@@ -43,6 +43,7 @@ def test_a_failed_run_keeps_its_last_sound_weights(app, tmp_path, answer, monkey
         app.train("pause")
     run = app.document.run
     assert app.state == "failed" and app.lab.notices.current.tone == "bad"
+    assert not run.is_out_of_date(app.document.project)
     assert run.epoch == run.checkpoint_epoch == 3 and "epoch 3 are kept" in app.find("run-status").text()
     assert scores(run, load(run.project), ["validation"])["validation"].loss == pytest.approx(
         sound.loss, 1e-4

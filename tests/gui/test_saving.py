@@ -80,6 +80,17 @@ def test_a_file_that_nobody_else_changed_is_saved_without_a_question(launch, tmp
     assert epochs_in(path) == 4 and not asked
 
 
+def test_an_edit_made_while_the_last_save_is_written_is_asked_about_too(app, tmp_path, answer):
+    asked, path, gate = answer(button="Save"), saved_xor(tmp_path / "mine.layerlab", 1), threading.Event()
+    opened(app, path).set("setting-epochs", 2)
+    app.lab.saver.run(app.window, gate.wait, id, id)
+    app.window.files.opening.new()
+    app.set("setting-epochs", 3)
+    gate.set()
+    app.settle()
+    assert len(asked) == 2 and epochs_in(path) == 3 and app.document.path is None
+
+
 def test_save_does_not_wait_for_a_recovery_copy(app, tmp_path, monkeypatch):
     copying, gate, save = threading.Event(), threading.Event(), project_file.save
 

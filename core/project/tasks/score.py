@@ -33,6 +33,8 @@ class Score(Frozen, frozen=True, kw_only=True, omit_defaults=True):
         # JSON has no infinity or NaN, and a loss that overflowed must not make a saved project unreadable.
         if not math.isfinite(self.loss):
             force_setattr(self, "loss", _OVERFLOW)
+        if self.interval and not all(map(math.isfinite, self.interval)):
+            force_setattr(self, "interval", None)
 
     @property
     def metric(self) -> float:

@@ -99,7 +99,9 @@ class Comparison(View):
         return ", ".join([_("Run {number}: {score}").format(number=run.number, score=score), *origin(run)])
 
     def _show_boundaries(self) -> None:
-        drawn: list[object] = [(self._document.opened, run.number, run.state) for run in self._pair]
+        drawn: list[object] = [
+            (self._document.opened, run.number, run.state, run.epoch) for run in self._pair
+        ]
         if drawn == self._drawn:
             return
         self._drawn = drawn

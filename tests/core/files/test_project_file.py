@@ -1,5 +1,6 @@
 import io
 import json
+import math
 import os
 import random
 import zipfile
@@ -14,6 +15,7 @@ from core.files.work import Work
 from core.jobs.training import scores, train
 from core.problems import Problem
 from core.project.examples import examples
+from core.project.tasks.score import Score
 from core.runs.spread import Spread
 from core.samples.dataset import load
 
@@ -149,6 +151,15 @@ def test_a_failed_save_leaves_the_earlier_file_whole(tmp_path, monkeypatch):
     with pytest.raises(Problem, match="No space"):
         project_file.save(path, project_file.load(FROZEN))
     assert path.read_bytes() == b"earlier" and list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("value", [math.nan, math.inf])
+def test_a_score_that_overflowed_in_every_field_is_saved(tmp_path, value):
+    fields = {name: value for name in Score.__struct_fields__ if name not in ("count", "groups")}
+    score, work = Score(**fields | {"interval": (value, value)}), project_file.load(FROZEN)
+    run = replace(work.run, scores={"validation": score}, cross_validation=Spread((value, value), score))
+    project_file.save(tmp_path / "a.layerlab", Work(work.project, (run,), run))
+    assert project_file.load(tmp_path / "a.layerlab").run.scores["validation"].interval is None
 
 
 @pytest.mark.parametrize("fault", ["layers", "setting", "weights"])
