@@ -57,7 +57,8 @@ def test_a_table_is_inspected_trained_predicted_and_exported(layerlab):
     )
     assert layerlab("inspect t.csv")["rows"] == 120
     result = layerlab("train --data t.csv --target PREÇO --out t.layerlab")
-    assert set(result["test"]) == {"loss", "mae", "rmse", "r2"} and result["test"]["r2"] > 0.98
+    assert set(result["test"]) == {"loss", "mae", "rmse", "r2", "count", "interval", "baseline"}
+    assert result["test"]["r2"] > 0.98
     Path("new.csv").write_text("área\n4\n", "utf-8")
     assert layerlab("predict --model t.layerlab new.csv") == [{"value": pytest.approx(1200, abs=25)}]
     assert layerlab("export t.layerlab --to python --out t.py")[0] == "t.py" and "keras" in Path(

@@ -380,3 +380,16 @@ def test_early_stopping_marks_the_kept_epoch_and_gives_its_figure(name, tmp_path
     assert figure == pytest.approx(
         scores(run, dataset.load(project), ["validation"])["validation"].metric, rel=1e-4
     )
+
+
+def test_a_notebook_loads_the_kept_weights(tmp_path, monkeypatch):
+    run = finished(example("iris").project)
+    path = export(
+        locked(run.project, run, 0).with_training(epochs=1), None, "notebook", tmp_path / "a.ipynb"
+    )[0]
+    monkeypatch.chdir(tmp_path)
+    variables = {}
+    for cell in json.loads(path.read_text())["cells"]:
+        if cell["cell_type"] == "code":
+            exec(cell["source"], variables)
+    np.testing.assert_array_equal(variables["model"].layers[0].kernel, run.checkpoint.variables["1/kernel"])

@@ -4,7 +4,10 @@ import shutil
 
 import pytest
 
+from core.cli import arguments
 from core.export.exporting import FORMATS, EditedFiles, export
+from core.files import project_file
+from core.files.work import Work
 from core.project.examples import example
 from tests.core.export.test_exporting import finished
 
@@ -51,3 +54,15 @@ def test_a_strangers_file_of_the_same_name_is_kept(tmp_path):
     with pytest.raises(EditedFiles):
         exporter("python", tmp_path)("iris")
     assert list(contents(tmp_path).values()) == [b"mine"]
+
+
+def test_the_command_line_exports_again_until_a_side_file_is_edited(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    command = ["export", "a.layerlab", "--to", "python", "--out", "a.py"]
+    for name in ("iris", "xor"):
+        project_file.save(tmp_path / "a.layerlab", Work(example(name).project))
+        assert arguments.run(command, None) == 0
+    (tmp_path / "a_python_data.csv").write_text("mine")
+    assert arguments.run(command, None) != 0
+    assert "a_python_data.csv" in capsys.readouterr().err
+    assert (tmp_path / "a_python_data.csv").read_text() == "mine"
