@@ -13,6 +13,7 @@ from core.paths import own_command
 # Many times what a whole file takes on a slow computer.
 SECONDS = 20
 _BYTES_A_SECOND = 5_000_000
+_READY = b"."
 
 
 def read_apart(file: BinaryIO) -> ModelFile:
@@ -22,12 +23,22 @@ def read_apart(file: BinaryIO) -> ModelFile:
         return read_model_file(file)
     command = [*own_command(), "--read-model", i18n.language()]
     seconds = SECONDS + os.fstat(file.fileno()).st_size / _BYTES_A_SECOND
-    try:
-        done = subprocess.run(command, stdin=file, capture_output=True, timeout=seconds, check=True)
-    except subprocess.SubprocessError as error:
-        raise ValueError("HDF5") from error
+    with subprocess.Popen(
+        command, bufsize=0, stdin=file, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as process:
+        assert process.stdout
+        # The clock starts once it is ready: a slow start, as from a USB stick, is no fault of the file's.
+        process.stdout.read(len(_READY))
+        try:
+            pickled = process.communicate(timeout=seconds)[0]
+        except subprocess.TimeoutExpired as error:
+            raise ValueError("HDF5 hung") from error
+        finally:
+            process.kill()
+    if process.returncode:
+        raise ValueError("HDF5 failed")
     # `serve` pickled this. No byte of the file is ever unpickled.
-    answer: ModelFile | Exception = pickle.loads(done.stdout)
+    answer: ModelFile | Exception = pickle.loads(pickled)
     if isinstance(answer, Exception):
         raise answer
     return answer
@@ -42,6 +53,8 @@ def _holds_hdf5(file: BinaryIO) -> bool:
 def serve(language: str) -> int:
     """Read the file on standard input, and put the answer on standard output. main.py calls this."""
     i18n.set_language(language)
+    sys.stdout.buffer.write(_READY)
+    sys.stdout.flush()
     try:
         answer: ModelFile | Exception = read_model_file(sys.stdin.buffer)
     except Refused as refusal:
