@@ -38,10 +38,10 @@ def headline_text(run: Run) -> str:
 
 def doubt_text(run: Run) -> str:
     score = headline(run)
+    if score and may_have_seen_anything(run.checkpoint):
+        return _("it may have trained on these samples")
     if score is None or score.count is None:
         return ""
-    if may_have_seen_anything(run.checkpoint):
-        return _("it may have trained on these samples")
     return ", ".join(filter(None, [count_text(score.count), interval_text(score, run.project.task)]))
 
 

@@ -6,7 +6,7 @@ from core.runs.checkpoint import Checkpoint
 from core.runs.run import Glimpse, Point, Run, State
 
 # An epoch keeps the points from inside it while they add detail to the curve.
-FEWEST_GLIMPSES = 3
+FEWEST_GLIMPSES = 4
 MOST_DETAILED_EPOCHS = 30
 
 
@@ -38,10 +38,10 @@ class Recording:
         """Take in a slice. Its epochs count from the start of the run, and its seconds from ours."""
         first_epoch, seconds = self._without_curves.first_epoch, self._earlier_seconds + seconds
         self._without_curves = replace(self._without_curves, epoch=first_epoch + epoch, seconds=seconds)
+        if glimpse:
+            self._glimpses.append(replace(glimpse, epoch=first_epoch + epoch))
         for point in ended:
             self._end_epoch(replace(point, epoch=first_epoch + point.epoch))
-        if glimpse and not ended:
-            self._glimpses.append(replace(glimpse, epoch=first_epoch + epoch))
 
     def _end_epoch(self, point: Point) -> None:
         self._history.append(point)

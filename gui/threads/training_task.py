@@ -147,10 +147,13 @@ class TrainingTask:
         most = min(most, planned - before) if planned else most
         piece = trainer.advance(most, between=self._worker.answer_urgent)
         self._credit = max(0.0, self._credit - (trainer.step - before))
-        self._unglimpsed = [] if piece.ended else [*self._unglimpsed, (trainer.step - before, piece.train)]
+        self._unglimpsed.append((trainer.step - before, piece.train))
         stepped = self._controls.paused and trainer.step == self._granted_until
-        is_due = self._unglimpsed and (stepped or trainer.step in (1, planned))
-        self._send("running", piece.ended, self._glimpse() if is_due else None)
+        is_due = trainer.step == planned or (stepped and not piece.ended)
+        glimpse = self._glimpse(piece.ended) if is_due else None
+        if glimpse or piece.ended:
+            self._unglimpsed = []
+        self._send("running", piece.ended, glimpse)
 
     def _next_glimpse(self) -> int | None:
         """Its step. That depends on the data alone, so neither the pace nor the limit changes the curves."""
@@ -165,13 +168,15 @@ class TrainingTask:
         ends = (trainer.steps_per_epoch * stretch // stretches for stretch in range(1, stretches + 1))
         return trainer.step - done + next(end for end in ends if end > done)
 
-    def _glimpse(self) -> Glimpse:
+    def _glimpse(self, ended: tuple[Point, ...]) -> Glimpse:
         """A large validation part is sampled anew each time, so that no lucky sample lifts every estimate."""
         trainer, rows = self._trainer, self._trainer.dataset.validation
+        train = trainer.training_score(Score.mean(self._unglimpsed))
+        if ended:
+            return Glimpse(epoch=0, train=train, validation=ended[-1].validation, is_exact=True)
         is_exact = len(rows) <= _GLIMPSE_ROWS
         if not is_exact:
             rows = np.random.default_rng(trainer.step).choice(rows, _GLIMPSE_ROWS, replace=False)
-        train, self._unglimpsed = trainer.training_score(Score.mean(self._unglimpsed)), []
         return Glimpse(epoch=0, train=train, validation=trainer.score(rows), is_exact=is_exact)
 
     def _send(

@@ -125,7 +125,7 @@ def test_results_tell_of_the_past_of_the_weights(app):
     with_past(app, Provenance(seen=dataset.identity.of(np.arange(len(dataset.labels)))))
     app.tab("results")
     app.settle()
-    assert not app.all("score") and not app.lab.notices.current
+    assert "cannot be scored fairly" in app.find("score-refusal").text() and not app.lab.notices.current
 
 
 def test_curves_depend_on_neither_the_limit_nor_the_pace_and_join_no_estimates(app):
@@ -136,7 +136,7 @@ def test_curves_depend_on_neither_the_limit_nor_the_pace_and_join_no_estimates(a
         app.train()
         runs.append(app.document.run)
     short, long = ([(each.epoch, each.validation) for each in run.glimpses] for run in runs)
-    assert len(short) == 32 and long[:32] == short
+    assert len(short) == 33 and long[:33] == short
     assert app.find("curves").loss.validation.getData()[0].tolist() == [1, 2]
     with_past(app, Provenance(is_complete=False))
     results(app)

@@ -42,6 +42,9 @@ class ResultsPage(View):
         )
         self._pages.addWidget(card(self._empty))
         self._pages.addWidget(content)
+        self._refusal = Empty("warning")
+        self._refusal.text.setObjectName("score-refusal")
+        self._pages.addWidget(card(self._refusal))
         self._stale = Message("stale")
         self.setLayout(column(self._stale, (self._pages, 1)))
         self.follow(self._warn, lab.document.runs.changed, lab.document.changed)
@@ -127,7 +130,7 @@ class ResultsPage(View):
         if wanted == self._wanted:
             return
         self._wanted = wanted
-        if self._pages.currentIndex() == 0:
+        if self._pages.currentIndex() != 1:
             self._show_empty(_("Scoring…"))
 
         def show(evaluation: Evaluation) -> None:
@@ -136,7 +139,8 @@ class ResultsPage(View):
 
         def give_up(problem: Problem | None) -> None:
             if self._wanted is wanted and problem:
-                self._show_empty(str(problem))
+                self._refusal.text.setText(str(problem))
+                self._pages.setCurrentIndex(2)
             elif self._wanted is wanted:
                 self._wanted = None
 
