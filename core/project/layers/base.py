@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal, Self
 
+from core.project.layers.groups import BASICS, Group
 from core.project.layers.slide import Slide
 from core.settings import Frozen, settings_of
 
@@ -30,6 +31,8 @@ class KerasObject:
 
 class BaseLayer(Frozen, frozen=True, kw_only=True, tag=True, tag_field="kind"):
     help: ClassVar[str]
+    # Its heading in the palette.
+    group: ClassVar[Group] = BASICS
     needs_picture: ClassVar[bool] = False
     # Whether Keras takes the input twice, as self-attention does: layer(x, x).
     takes_input_twice: ClassVar[bool] = False

@@ -4,6 +4,7 @@ from typing import Annotated, ClassVar
 
 from core.i18n import N_
 from core.project.layers.base import BaseLayer, Options, Shape
+from core.project.layers.groups import TRAINING_AIDS
 from core.settings import setting
 
 
@@ -12,6 +13,7 @@ class BatchNormalization(BaseLayer, frozen=True, kw_only=True):
         "Rescales each channel to a steady mean and spread, measured on the batch. "
         "Deep networks then train faster and bear higher learning rates."
     )
+    group = TRAINING_AIDS
     short_name = "BatchNorm"
     symbol = "norm"
     arithmetic = "normalized"

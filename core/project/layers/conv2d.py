@@ -6,6 +6,7 @@ from core.i18n import N_, _, number
 from core.project.activations import ACTIVATIONS
 from core.project.layers.base import BaseLayer, Options, Shape
 from core.project.layers.fields import L1, L2, ActivationName, Padding, UseBias
+from core.project.layers.groups import PICTURES
 from core.project.layers.kernels import starting_weights, with_penalty
 from core.project.layers.slide import Slide
 from core.settings import setting
@@ -16,6 +17,7 @@ class Conv2D(BaseLayer, frozen=True, kw_only=True):
         "Slides small learned filters over a picture to find edges, corners and curves. "
         "Each filter makes a map of where its pattern appears."
     )
+    group = PICTURES
     needs_picture = True
     arithmetic = "weighted"
     per_sample = True

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from core.i18n import N_, number
 from core.project.layers.base import BaseLayer, Options
+from core.project.layers.groups import TRAINING_AIDS
 from core.settings import setting
 
 
@@ -12,6 +13,7 @@ class Dropout(BaseLayer, frozen=True, kw_only=True):
         "Switches off a random share of its inputs at each training step. "
         "The network cannot lean on any one of them, so it memorises less."
     )
+    group = TRAINING_AIDS
     arithmetic = "copy"
     rate: Annotated[
         float, setting(N_("Rate"), N_("The share of inputs switched off."), high=0.95, step=0.05)

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from core.i18n import N_
 from core.project.layers.base import BaseLayer, Options, Shape
+from core.project.layers.groups import PICTURES
 
 
 class Flatten(BaseLayer, frozen=True, kw_only=True):
@@ -12,6 +13,7 @@ class Flatten(BaseLayer, frozen=True, kw_only=True):
         "Lays a picture out as one long row of numbers. "
         "Put it before the first Dense layer, so that each unit sees the whole picture."
     )
+    group = PICTURES
     symbol = "flat"
     arithmetic = "copy"
     per_sample = True

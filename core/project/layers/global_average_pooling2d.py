@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from core.i18n import N_
 from core.project.layers.base import BaseLayer, Options, Shape
+from core.project.layers.groups import PICTURES
 
 
 class GlobalAveragePooling2D(BaseLayer, frozen=True, kw_only=True):
@@ -11,6 +12,7 @@ class GlobalAveragePooling2D(BaseLayer, frozen=True, kw_only=True):
         "Turns each map into one number, its mean. "
         "It can take the place of Flatten, and leaves the next layer far fewer weights."
     )
+    group = PICTURES
     needs_picture = True
     short_name = "GlobalAvg"
     symbol = "mean"

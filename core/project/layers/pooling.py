@@ -7,11 +7,13 @@ from msgspec.structs import replace
 from core.i18n import N_
 from core.project.layers.base import BaseLayer, Options, Shape
 from core.project.layers.fields import Padding
+from core.project.layers.groups import PICTURES
 from core.project.layers.slide import Slide
 from core.settings import setting
 
 
 class Pooling(BaseLayer, frozen=True, kw_only=True):
+    group = PICTURES
     needs_picture = True
     symbol = "pool"
     per_sample = True

@@ -4,6 +4,7 @@ from typing import Annotated, ClassVar
 
 from core.i18n import N_, number
 from core.project.layers.base import BaseLayer, Options, Shape
+from core.project.layers.groups import PICTURES
 from core.settings import setting
 
 
@@ -11,6 +12,7 @@ class ZeroPadding2D(BaseLayer, frozen=True, kw_only=True):
     help = N_("Adds a border of zeros, so that the next layer’s filters reach the edges of the picture.")
     short_name = "Padding"
     symbol = "pad"
+    group = PICTURES
     needs_picture = True
     per_sample = True
     keras_defaults: ClassVar[Options] = {"data_format": "channels_last"}
