@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+from msgspec import structs
 
 from core.data.identity import Seen
 from core.i18n import _
@@ -105,7 +106,12 @@ def _pooled(found: Trials, dataset: Dataset) -> Score:
     answers = np.concatenate([predictions.answers for predictions, _score in found])
     loss = sum(score.loss * len(predictions.rows) for predictions, score in found) / len(rows)
     together = Predictions(dataset.task, rows, dataset.labels[rows], answers)
-    return with_doubt(dataset.task.score_guesses(loss, together.guesses, together.truth), together, dataset)
+    pooled = with_doubt(dataset.task.score_guesses(loss, together.guesses, together.truth), together, dataset)
+    if not dataset.samples.is_chronological:
+        return pooled
+    # Guessing must not know the future either.
+    guessing = sum((score.baseline or 0) * len(predictions.rows) for predictions, score in found)
+    return structs.replace(pooled, baseline=guessing / len(rows))
 
 
 def repeat(first: Run, second: Run, device: str, progress: ShareDone) -> tuple[Spread, Spread]:

@@ -143,3 +143,15 @@ def test_a_dominant_class_cannot_win_by_itself(layerlab):
     )
     assert plain["baseline"] == {"balanced_accuracy": 0.5} and "cross_validation" not in plain
     assert weighted["test"]["balanced_accuracy"] > plain["test"]["balanced_accuracy"] + 0.1
+
+
+def test_the_folds_of_a_series_are_held_against_guessing_from_the_past(layerlab):
+    days, noise = np.arange(56), np.random.default_rng(0).random((56, 2))
+    rows = [
+        f"2020-{1 + day // 28:02}-{1 + day % 28:02},{x:.3f},{day + e:.3f}"
+        for day, (x, e) in zip(days, noise, strict=True)
+    ]
+    Path("rising.csv").write_text("\n".join(["date,x,y", *rows]))
+    result = layerlab("train --data rising.csv --target y --epochs 1")
+    # The mean of all that trains is about 9 from the folds. That of each fold's own past is farther.
+    assert result["cross_validation"]["baseline"] > 13
