@@ -23,7 +23,7 @@ from gui.widgets.scatter import answers_over, can_plot, show_dataset
 from gui.widgets.view import View
 
 
-class Comparison(View):
+class RunComparison(View):
     """Of the ticked runs, the last two; with fewer ticked, the latest runs fill the places."""
 
     def __init__(self, lab: Lab) -> None:

@@ -11,7 +11,7 @@ from core.runs.differences import differences, origin
 from core.runs.headline import cross_validated, doubt_text, figure_text, headline, kept_text
 from core.runs.run import Run
 from gui.files.dialogs import Dialogs
-from gui.panels.results.comparison import Comparison
+from gui.panels.results.comparison import RunComparison
 from gui.state.lab import Lab
 from gui.style import theme
 from gui.style.icons import icon
@@ -80,7 +80,7 @@ class RunsPage(View):
         content.setLayout(
             column(
                 (card(row((hint, 1), self._restorer, self._deleter), self._list), 2),
-                (Comparison(lab), 3),
+                (RunComparison(lab), 3),
                 gap=12,
             )
         )
