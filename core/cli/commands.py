@@ -34,8 +34,8 @@ from core.project.stages import can_weigh_classes
 from core.runs.run import Run
 from core.samples import dataset, importing
 from core.samples.input_kinds import input_kind, suggested
-from core.samples.suffixes import MODEL_SUFFIXES, STROKES_SUFFIXES
-from core.samples.wording import ROLES, TYPES, split_method_text
+from core.samples.suffixes import MODEL_SUFFIXES, is_strokes_file
+from core.samples.wording import LEFT_OUT, ROLES, TYPES, split_method_text
 from core.settings import settings_of
 
 _NOTHING_READ = {"label": None, "confidence": 0.0, "unsure": True}
@@ -53,16 +53,28 @@ def examples(options: Namespace) -> None:
 
 def _read(options: Namespace) -> Table | ImageSet:
     size = DEFAULT_SIZE if options.size is None else options.size
-    return importing.read_data(options.data, size, not options.grey)
+    return importing.read_data(options.data, size, not options.grey, target=options.target)
+
+
+def _guess(options: Namespace, data: Table | ImageSet) -> list[str]:
+    return importing.guess_notes(data) if options.target is None else []
+
+
+def _tell(options: Namespace, notes: Iterable[str]) -> None:
+    for note in notes:
+        print(note, file=sys.stderr if options.json else sys.stdout)
 
 
 def _work(options: Namespace) -> Work:
-    if options.data and options.data.suffix.lower() in STROKES_SUFFIXES:
+    if options.data and is_strokes_file(options.data):
         return Work(
             suggested(Project(drawings=merge((), read_strokes(options.data))).with_source("drawings"))
         )
     if options.data:
-        return Work(importing.with_imported(Project(), _read(options), options.target))
+        data = _read(options)
+        project = importing.with_imported(Project(), data, options.target)
+        _tell(options, [*_guess(options, data), *project.source.notes])
+        return Work(project)
     if options.target is not None:
         raise Problem(_("--target goes with --data."), _("A project or an example has its target already."))
     return project_file.load(options.file) if options.file else Work(example(options.example).project)
@@ -219,7 +231,6 @@ def predict(options: Namespace) -> None:
 
 
 def inspect(options: Namespace) -> None:
-
     data = _read(options)
     uses = importing.uses_for_target(data, options.target)
     report = importing.report(data, uses)
@@ -232,12 +243,13 @@ def inspect(options: Namespace) -> None:
     lines = [_("Samples: {count}").format(count=number(report["rows"]))]
     for column in report["columns"]:
         missing = _("gaps: {count}").format(count=number(column["missing"]))
-        lines.append(
-            f"  {column['name']:28} {_(TYPES[column['type']]):10} {_(ROLES[column['role']]):10} {missing}"
-        )
+        why = _(LEFT_OUT[column["left_out"]]) if column["left_out"] and column["role"] == "ignored" else ""
+        use = f"{_(TYPES[column['type']]):10} {_(ROLES[column['role']]):10}"
+        lines.append(f"  {column['name']:28} {use} {missing}  {why}".rstrip())
     lines += [f"{name}: {number(count)}" for name, count in report["classes"].items()]
     lines += [_("Skipped {path}: {reason}").format(**skipped) for skipped in report["skipped"]]
     _print(options, report, [*lines, *filter(None, [report.get("split")]), *report["notes"]])
+    _tell(options, _guess(options, data))
 
 
 def export(options: Namespace) -> None:

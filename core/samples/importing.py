@@ -1,21 +1,24 @@
 """From a user's file or folder to a project that is ready to train."""
 
-import zipfile
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from core.data.formats.finding import holds_tables, is_container
+from core.data.formats.pixel_set import PixelSet
 from core.data.images.image_set import DEFAULT_SIZE, ImageSet
 from core.data.shared import Shared
 from core.data.sources import Source
 from core.data.sources.photos import OwnPhotos
+from core.data.sources.pixels import OwnPixels
 from core.data.sources.tables import OwnTable
 from core.data.tables.guesses import with_use
+from core.data.tables.missing_codes import missing_code_uses
 from core.data.tables.spelling import name_key
 from core.data.tables.table import Table, Use, layout
+from core.data.tables.table_notes import table_notes
 from core.data.tables.usable import require_classes, require_rows
 from core.i18n import _
 from core.problems import Problem
@@ -23,18 +26,10 @@ from core.project.data import Data
 from core.project.project import Project
 from core.samples.input_kinds import suggested
 
-# One of these is in every xlsx, xlsb and ods file, which are zips too.
-_WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
-
 
 def is_image_set(path: Path) -> bool:
     """Whether `read_data` takes it for pictures, so that a size and a colour are worth asking for."""
-    with suppress(OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
-        if path.is_dir():
-            return True
-        with zipfile.ZipFile(path) as archive:
-            return not _WORKBOOK_MEMBERS & set(archive.namelist())
-    return path.suffix.lower() == ".zip"
+    return is_container(path) and not holds_tables(path)
 
 
 def read_data(
@@ -42,15 +37,16 @@ def read_data(
     size: int = DEFAULT_SIZE,
     colour: bool = True,
     progress: Callable[[int, int], None] = lambda done, total: None,
+    target: str | None = None,
 ) -> Table | ImageSet:
-    """Any thread may call this. The last three arguments are those of `read_image_set`."""
+    """Any thread may call this. `size`, `colour` and `progress` are those of `read_image_set`."""
     if is_image_set(path):
         from core.data.images.folder_reader import read_image_set
 
         return read_image_set(path, size, colour, progress)
-    from core.data.tables.table_reader import read_table
+    from core.data.formats.reading import read_numbers
 
-    return read_table(path)
+    return read_numbers(path, target)
 
 
 def with_imported(project: Project, data: Table | ImageSet, target: str | None = None) -> Project:
@@ -58,7 +54,11 @@ def with_imported(project: Project, data: Table | ImageSet, target: str | None =
     if isinstance(data, ImageSet):
         require_classes(data.labels, data.classes)
         uses_for_target(data, target)
-        source: Source = OwnPhotos(contents=Shared(data))
+        source: Source = (
+            OwnPixels(contents=Shared(data))
+            if isinstance(data, PixelSet)
+            else OwnPhotos(contents=Shared(data))
+        )
     else:
         require_rows(data.rows)
         if len(data.columns) == 1:
@@ -69,12 +69,25 @@ def with_imported(project: Project, data: Table | ImageSet, target: str | None =
     return suggested(switched.without_other_own_data())
 
 
+def with_columns(project: Project, uses: tuple[Use, ...]) -> Project:
+    """A suggested network follows the data. One that the user has changed is left alone."""
+    edited = project.with_data(columns=uses)
+    untouched = min(edited.source.shape) and min(project.source.shape) and project == suggested(project)
+    return suggested(edited) if untouched else edited
+
+
 def uses_for_target(table: Table | ImageSet, target: str | None) -> tuple[Use, ...]:
-    """The target is a column's name, however it is spelled, or its place counting from 1."""
-    if target is None:
-        return ()
+    """How its columns are used at first.
+
+    The target is a column's name, however it is spelled, or its place counting from 1. None keeps the guess.
+    """
     if isinstance(table, ImageSet):
+        if target is None or isinstance(table, PixelSet):
+            return ()
         raise Problem(_("Pictures have no target column."), _("Their classes are their folders."))
+    uses = missing_code_uses(table.columns)
+    if target is None:
+        return uses
     names = [column.name for column in table.columns]
     known = {str(place): name for place, name in enumerate(names, 1)} | {
         name_key(name): name for name in names
@@ -83,7 +96,15 @@ def uses_for_target(table: Table | ImageSet, target: str | None) -> tuple[Use, .
     if name is None:
         cause = _("The columns are: {names}.").format(names=", ".join(names[:50]))
         raise Problem(_("There is no column called “{name}”.").format(name=target), cause)
-    return with_use(table, (), name, role="target")
+    return with_use(table, uses, name, role="target")
+
+
+def guess_notes(data: Table | ImageSet) -> list[str]:
+    """What the command line says when the guess of the target is weak."""
+    if not (isinstance(data, Table) and data.runners_up and (target := layout(data, ()).target)):
+        return []
+    note = _("The target “{name}” is a guess. Runners-up: {others}. Choose with --target.")
+    return [note.format(name=target.name, others=", ".join(f"“{name}”" for name in data.runners_up))]
 
 
 def report(data: Table | ImageSet, uses: tuple[Use, ...] = ()) -> dict[str, Any]:
@@ -117,7 +138,8 @@ def report(data: Table | ImageSet, uses: tuple[Use, ...] = ()) -> dict[str, Any]
         "skipped": [],
         "target": target.name if target else None,
         "rows_without_target": int(np.isnan(target.values).sum()) if target else 0,
-        "notes": list(data.notes),
+        "runners_up": list(data.runners_up),
+        "notes": table_notes(data, uses),
     }
 
 

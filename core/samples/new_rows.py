@@ -11,11 +11,13 @@ from pathlib import Path
 import numpy as np
 
 from core.arrays import Array, Floats
+from core.data.formats.reading import grid_to_predict, holds_numbers, pictures_to_predict
 from core.data.sources.plane import PlaneSource
 from core.data.sources.tables import TableSource
 from core.data.tables import table_reader
 from core.data.tables.body import Body
 from core.data.tables.cells import Cells
+from core.data.tables.columns import numbers_in, stray_note
 from core.data.tables.row_inputs import (
     CategoryInput,
     MissingColumn,
@@ -51,7 +53,12 @@ def encode_row(project: Project, cells: Mapping[str, str | float | None]) -> tup
 
 def encode_table(project: Project, path: Path) -> tuple[Table, Floats, list[str]]:
     """The file's table with every cell kept, to write beside the answers; its raw inputs; and notes."""
-    used, grid = _layout(project), table_reader.open_grid(path)
+    if not project.source.features and holds_numbers(path):
+        pictures = pictures_to_predict(path, project.source.shape)
+        row_numbers = np.arange(1.0, len(pictures) + 1)
+        numbered = Column(name=_("sample"), type="number", role="ignored", values=row_numbers)
+        return Table(name=path.name, columns=(numbered,)), pictures, []
+    used, grid = _layout(project), grid_to_predict(path)
     body = Body(grid, [column.name for column in used.columns])
     sample = body.sample()
     places = _by_place(project, used, body, sample)
@@ -66,8 +73,8 @@ def encode_table(project: Project, path: Path) -> tuple[Table, Floats, list[str]
             texts = [text if count else "" for text, count in zip(cells.texts, cells.counts, strict=True)]
             values.append(cells.through(_categories(project, column, texts, notes)))
         elif cells.is_numeric:
-            notes += table_reader.stray_note(cells)
-            numbers = table_reader.numbers_in(cells, marks[cells.name])
+            notes += stray_note(cells)
+            numbers = numbers_in(cells, marks[cells.name])
             values.append(_without_missing_code(project, column, numbers, notes))
         else:
             raise _not_a_number(column, next(iter(cells.strays)))
@@ -195,8 +202,6 @@ def _as_written(cells: Cells, mark: str | None, is_input: bool) -> Column:
     is_exact = all(sum(map(str.isdigit, text)) <= _DIGITS for text in texts)
     is_padded = any(len(text) > 1 and text.isdigit() and text.startswith("0") for text in texts)
     if mark and (is_input or (is_exact and not is_padded and not cells.strays)):
-        return Column(
-            name=cells.name, type="number", role="input", values=table_reader.numbers_in(cells, mark)
-        )
+        return Column(name=cells.name, type="number", role="input", values=numbers_in(cells, mark))
     values = cells.through([place if text else math.nan for place, text in enumerate(texts)])
     return Column(name=cells.name, type="text", role="ignored", values=values, categories=tuple(texts))

@@ -4,7 +4,10 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
+import numpy as np
+
 from core.arrays import Array
+from core.data.tables.table import Column
 from core.data.tables.values import category_of
 from core.i18n import N_, _, number, value_text
 from core.project.project import Project
@@ -17,6 +20,8 @@ LEFT_OUT = {
     "date": N_("Left out: it is a date."),
     "text": N_("Left out: it is free text."),
     "copy": N_("Left out: it gives the answer away."),
+    "declared": N_("Left out: the file says so."),
+    "absent": N_("Left out: the test file does not have it."),
     "empty": N_("Left out: it is empty."),
 }
 
@@ -25,6 +30,14 @@ def cell_text(cell: str | float) -> str:
     if isinstance(cell, str):
         return cell
     return "" if math.isnan(cell) else number(float(category_of(cell)), ".8g")
+
+
+def values_text(column: Column) -> str:
+    """Its first categories, or its least and greatest number."""
+    if column.categories:
+        return ", ".join(column.categories[:8])
+    ends = (float(end.reduce(column.values)) for end in (np.fmin, np.fmax))
+    return " … ".join(cell_text(end) for end in ends if not math.isnan(end))
 
 
 def input_names(project: Project) -> list[str]:

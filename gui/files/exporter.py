@@ -11,6 +11,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
 from core.atomic_write import replacing
+from core.data.formats.names import TABLE_SUFFIXES
 from core.data.handwriting.strokes import write_strokes
 from core.export import exporting, reports
 from core.i18n import _
@@ -18,7 +19,6 @@ from core.problems import Problem
 from core.project.project import Project
 from core.runs.run import Run
 from gui.files.dialogs import Dialogs, kind
-from gui.files.importer import TABLE_SUFFIXES
 from gui.state.lab import Lab
 from gui.style import theme
 
@@ -142,13 +142,10 @@ class Exporter(QObject):
                 needs_keras=True,
             )
 
-    def predict_file(self) -> None:
+    def predict_file(self, source: Path | None = None) -> None:
         run = self._trained()
-        source = (
-            self._dialogs.file(_("Choose the table to predict"), kind(_("Tables"), TABLE_SUFFIXES))
-            if run
-            else None
-        )
+        if run and not source:
+            source = self._dialogs.file(_("Choose the table to predict"), kind(_("Tables"), TABLE_SUFFIXES))
         if run and source and (path := self._table_path(source.stem + " – " + _("predictions"))):
             self._write(
                 path,

@@ -4,17 +4,25 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject, Signal
 
+from core.data.formats.names import TABLE_SUFFIXES, are_one_set
 from core.files.keras.other_formats import is_other_model
 from core.files.project_file import SUFFIX
 from core.i18n import _
-from core.samples.suffixes import MODEL_SUFFIXES, PICTURE_SUFFIXES, STROKES_SUFFIXES
+from core.samples.suffixes import (
+    MODEL_SUFFIXES,
+    PICTURE_SUFFIXES,
+    STROKES_SUFFIXES,
+    is_model_file,
+    is_strokes_file,
+)
 from gui.files.dialogs import Dialogs, kind
 from gui.files.exporter import Exporter
-from gui.files.importer import TABLE_SUFFIXES, Importer
+from gui.files.importer import Importer
 from gui.files.inputs import InputImporter
 from gui.files.models import ModelImporter
 from gui.files.opening import Opening
 from gui.files.saving import Saving
+from gui.files.unlabelled import UnlabelledOffer
 from gui.state.lab import Lab
 from gui.state.preferences import Preferences
 
@@ -32,6 +40,7 @@ class Files(QObject):
         self.inputs = InputImporter(lab, dialogs)
         self.importer = Importer(lab, dialogs)
         self.exporter = Exporter(lab, dialogs)
+        self._unlabelled = UnlabelledOffer(lab, self.importer, self.exporter)
 
     def choose_file(self) -> None:
         everything = kind(
@@ -42,12 +51,12 @@ class Files(QObject):
             self.open(path)
 
     def open(self, *paths: Path) -> None:
-        """Whatever kind of file it is. Several at once must be strokes files, or the folders of classes."""
+        """Whatever kind of file it is. Several at once must be strokes files, or the parts of one dataset."""
         path = paths[0]
         suffix = "" if path.is_dir() else path.suffix.lower()
-        if all(each.suffix.lower() in STROKES_SUFFIXES for each in paths):
+        if all(map(is_strokes_file, paths)):
             self.inputs.add_strokes(list(paths))
-        elif len(paths) > 1:
+        elif len(paths) > 1 and not are_one_set([each.name for each in paths]):
             self._lab.notices.tell(
                 _("Drop one thing at a time."),
                 _("For photos, drop the folder that holds a sub-folder for each class."),
@@ -56,7 +65,7 @@ class Files(QObject):
             self.opening.open_project(path)
         elif suffix == ".toml":
             self.lesson_given.emit(path)
-        elif suffix in MODEL_SUFFIXES:
+        elif is_model_file(path):
             self.models.open_model(path)
         elif suffix in PICTURE_SUFFIXES:
             self.inputs.open_picture(path)

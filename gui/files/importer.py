@@ -8,7 +8,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QDialog, QMenu, QProgressDialog, QWidget
 
+from core.data.formats.names import TABLE_SUFFIXES
 from core.data.images.image_set import DEFAULT_SIZE, ImageSet
+from core.data.sources.tables import OwnTable
+from core.data.tables.guesses import with_use
 from core.data.tables.table import Table
 from core.data.tables.table_reader import read_pasted
 from core.i18n import _, ngettext, number
@@ -16,12 +19,12 @@ from core.problems import Problem
 from core.project.project import Project
 from core.samples import dataset, importing
 from gui.files.dialogs import Dialogs, kind
+from gui.files.target_question import TargetQuestion
 from gui.state.lab import Lab
 from gui.state.notices import Notice
 from gui.style import theme
 from gui.widgets.basics import Choice, button, column, configured, label, row
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".data", ".txt", ".xlsx", ".xls", ".ods")
 _SIZES = sorted({28, 32, 48, 64, 96, 128, 224, DEFAULT_SIZE})
 ReportProgress = Callable[[int, int], None]
 
@@ -52,6 +55,8 @@ class _PictureOptions(QDialog):
 
 
 class Importer(QObject):
+    # The path that was opened, and the table or the pictures that it gave.
+    was_read = Signal(object, object)
     _advanced = Signal(int, int)
 
     def __init__(self, lab: Lab, dialogs: Dialogs) -> None:
@@ -97,7 +102,13 @@ class Importer(QObject):
             options.deleteLater()
             if not accepted:
                 return
-        self._load(lambda progress: importing.read_data(path, size, colour, progress))
+
+        def read(progress: ReportProgress) -> Table | ImageSet:
+            data = importing.read_data(path, size, colour, progress)
+            self.was_read.emit(path, data)
+            return data
+
+        self._load(read)
 
     def read_pasted(self, text: str) -> None:
         self._load(lambda _progress: read_pasted(text))
@@ -166,6 +177,7 @@ class Importer(QObject):
         )
         document.runs.show(None)
         self._lab.page_wanted.emit("data")
+        self._ask_for_target(project)
         if not is_ready:
             return
         skipped = len(project.source.skipped)
@@ -176,3 +188,21 @@ class Importer(QObject):
             _("A network that suits this data is ready. Check the preview, then press Train."),
             text if skipped else "",
         )
+
+    def _ask_for_target(self, project: Project) -> None:
+        """The best guess is in place already, and stays if the question is dismissed."""
+        source, document = project.source, self._lab.document
+        if not (isinstance(source, OwnTable) and source.table.runners_up):
+            return
+        question = TargetQuestion(
+            self._dialogs.window, source.layout, [source.target, *source.table.runners_up]
+        )
+
+        def choose() -> None:
+            if document.project.source == source and question.chosen != source.target:
+                uses = with_use(source.table, source.columns, question.chosen, role="target")
+                document.edit(importing.with_columns(document.project, uses), _("Change a column"))
+
+        question.accepted.connect(choose)
+        document.changed.connect(question.close)
+        question.open()

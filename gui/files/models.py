@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
+from core.data.formats.names import TABLE_SUFFIXES
 from core.files import project_file
 from core.files.project_file import SUFFIX
 from core.i18n import _
@@ -17,7 +18,6 @@ from core.project.project import Project
 from core.runs.run import Run
 from core.samples.suffixes import MODEL_SUFFIXES
 from gui.files.dialogs import Dialogs, kind
-from gui.files.importer import TABLE_SUFFIXES
 from gui.files.model_question import OTHER_DATA, ModelQuestion
 from gui.files.opening import Opening
 from gui.state.lab import Lab

@@ -1,4 +1,5 @@
 import csv
+import json
 
 import numpy as np
 import pytest
@@ -42,8 +43,10 @@ def test_a_dropped_table_is_previewed_trained_and_scored(app, fruit):
         "fruta": "target", "id": "ignored", "<b>peso</b>": "input", "cor": "input", "acidez": "input",
     }  # fmt: skip
     assert "id" in columns["id"].facts.text()
-    app.click("treat-as-gap")
     assert "10 gaps" in columns["acidez"].facts.text()
+    app.click("treat-as-gap")
+    assert "gaps" not in columns["acidez"].facts.text()
+    app.click("treat-as-gap")
     app.train()
     app.tab("results")
     app.settle()
@@ -82,6 +85,33 @@ def test_another_target_gives_regression_in_its_own_units(app, fruit):
     assert app.state == "finished" and 3 < app.document.run.validation.mae < 12
 
 
+def test_a_weak_guess_is_asked_about(app, tmp_path):
+    rows = [
+        {"a": n * n % 17 / 2, "smokes": ["yes", "no"][n % 2], "b": n % 7 / 4, "c": n % 11 / 8}
+        for n in range(40)
+    ]
+    (tmp_path / "people.json").write_text(json.dumps(rows))
+    drop(app, tmp_path / "people.json")
+    listed = app.find("target-list")
+    assert [listed.topLevelItem(place).text(0) for place in range(2)] == ["c", "smokes"]
+    listed.setCurrentItem(listed.topLevelItem(1))
+    app.click("choose-target")
+    app.train()
+    assert app.state == "finished" and app.document.project.source.classes == ("no", "yes")
+
+
+def test_a_test_file_without_answers_is_offered_after_training(app, tmp_path, answer):
+    (tmp_path / "train.csv").write_text(labelled("ab" * 20))
+    (tmp_path / "test.csv").write_text("x,y\n1.5,2.25\n3.5,4.25\n")
+    drop(app, tmp_path / "test.csv")
+    assert not app.all("target-list")
+    app.train()
+    answer(file=tmp_path / "out.csv")
+    app.click("fix", app.find("notice"))
+    app.settle()
+    assert len((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()) == 3
+
+
 def labelled(classes):
     return "x,y,class\n" + "".join(
         f"{n * n % 7}.5,{n * 3 % 11}.25,{name}\n" for n, name in enumerate(classes)
@@ -89,7 +119,7 @@ def labelled(classes):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "a,b\n1,x\n", "just words", *map(labelled, ["a", "a" * 20, "a" * 20 + "b"])]
+    "text", ["", "a,b\n1,x\n", "just words", *map(labelled, ["a", "a" * 20, "a" * 20 + "bb"])]
 )
 def test_a_table_that_cannot_be_used_leaves_the_project_untouched(app, tmp_path, text):
     app.open("xor")

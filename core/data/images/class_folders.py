@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from core.data.images.file_names import Names
 from core.data.splits import TRAIN
 from core.data.tables.spelling import name_words
-from core.data.tables.usable import FEWEST_IN_CLASS
+from core.data.tables.table import FEWEST_IN_CLASS
 
 # In the order of `ImageSet.split`.
 _SPLITS = ("train(ing)?|treino|treinamento", "val(id)?|validation|validacao", "test(1|s|ing|es?)?")

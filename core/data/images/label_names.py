@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from core.data.images.class_folders import names_no_class
 from core.data.images.file_names import Names
-from core.data.tables.usable import FEWEST_IN_CLASS
+from core.data.tables.table import FEWEST_IN_CLASS
 
 _TEACHABLE_MACHINE = re.compile(r"(.+)-!-\d+")
 _PATTERNS = (

@@ -11,7 +11,7 @@ from core.data.images.label_tables import LabelTable, Opener, PictureIndex, read
 from core.data.images.pictures import NotAPicture, has_picture_suffix
 from core.data.splits import TEST, TRAIN
 from core.data.tables.spelling import category_key
-from core.data.tables.usable import FEWEST_IN_CLASS
+from core.data.tables.table import FEWEST_IN_CLASS
 from core.i18n import _, ngettext, number
 from core.problems import Problem
 

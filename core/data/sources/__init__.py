@@ -5,6 +5,7 @@ from core.data.sources.curves import CurvePoints
 from core.data.sources.drawings import DrawnDigits, MnistAndDrawings
 from core.data.sources.photos import GeneratedShapes, OwnPhotos
 from core.data.sources.picture_sets import PictureSet
+from core.data.sources.pixels import OwnPixels
 from core.data.sources.plane import FourteenPoints, PaintedPoints, PatternPoints
 from core.data.sources.tables import BuiltInTable, OwnTable
 
@@ -19,6 +20,7 @@ Source = (
     | MnistAndDrawings
     | OwnTable
     | OwnPhotos
+    | OwnPixels
     | GeneratedShapes
     | AwaitedData
 )

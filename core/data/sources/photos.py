@@ -48,7 +48,7 @@ class PhotoSource(BaseSource, frozen=True, kw_only=True):
         """A split that the folder names is kept, and takes the copies of its pictures with it."""
         images = self.image_set
         require_classes(images.labels, images.classes)
-        identity, at_random = _identity(images), settings.split == "random"
+        identity, at_random = photo_identity(images), settings.split == "random"
         if at_random:
             identity = Identity(identity.fingerprints, images.original, identity.signatures)
         groups = identity.groups
@@ -151,7 +151,7 @@ class GeneratedShapes(PhotoSource, frozen=True, kw_only=True):
 
 
 @lru_cache(maxsize=2)
-def _identity(images: ImageSet) -> Identity:
+def photo_identity(images: ImageSet) -> Identity:
     from core.data.images.near_copies import near_copy_groups, signatures
 
     pixels = images.pixels

@@ -1,6 +1,6 @@
 """A table's rows as samples, split so that no row has a copy, its subject or its future in training."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
 import numpy as np
@@ -8,8 +8,17 @@ from numpy.random import Generator
 
 from core.arrays import Array, Rows
 from core.data.identity import Identity, merged_groups
+from core.data.sources.named_splits import with_named_splits
 from core.data.sources.source import Samples
-from core.data.splits import SplitSettings, chronological_split, grouped_split, strata_of, stratified_split
+from core.data.splits import (
+    TRAIN,
+    Splits,
+    SplitSettings,
+    chronological_split,
+    grouped_split,
+    strata_of,
+    stratified_split,
+)
 from core.data.tables.copies import copy_groups
 from core.data.tables.identity import fingerprints
 from core.data.tables.series import time_order
@@ -24,21 +33,41 @@ class _Kinship:
     """What ties the rows that have a target to each other."""
 
     identity: Identity
-    has_copies: bool
+    # The groups that copies make, before subjects join them.
+    copies: Rows
     # The names of the columns that tell a row's subject and its time, if there are any.
     subject: str
     clock: str
     times: Array
 
 
-def split_table(used: Layout, settings: SplitSettings, shuffler: Generator) -> Samples:
+def split_table(used: Layout, settings: SplitSettings, shuffler: Generator, named: Rows | None) -> Samples:
+    """`named` is the split that each row's file names, if the table came in several."""
     target, rows = usable_target(used), _rows_with_target(used)
     labels = target.values[rows].astype(np.int64) if target.categories else target.values[rows]
     require_classes(labels, target.categories)
     inputs = used.encode([column.values[rows] for column in used.inputs])
-    kinship, shares = _kinship(used), (settings.validation, settings.test)
+    kinship = _kinship(used)
+    split = partial(_split_rows, inputs, labels, kinship, shuffler)
+    if named is None:
+        return split(np.arange(len(labels)), settings)
+    samples = with_named_splits(named[rows], kinship.copies, settings, split)
+    is_training, groups = named[rows] == TRAIN, kinship.identity.groups
+    is_shared = np.isin(groups[samples.splits.train], groups[~is_training]).any()
+    if not is_shared:
+        return samples
+    # Whoever published the files chose to test on new rows of known subjects.
+    method = N_("The files name their parts. The same “{column}” is in both, so new ones may score lower.")
+    identity = Identity(kinship.identity.fingerprints[:, :-1], kinship.copies)
+    return replace(samples, identity=identity, method=method, details={"column": kinship.subject})
+
+
+def _split_rows(
+    inputs: Array, labels: Array, kinship: _Kinship, shuffler: Generator, rows: Rows, settings: SplitSettings
+) -> Samples:
+    shares = (settings.validation, settings.test)
     identity, samples = kinship.identity, partial(Samples, inputs, labels)
-    order = shuffler.permutation(len(labels))
+    order = shuffler.permutation(rows)
 
     if settings.split == "random":
         alone = Identity(identity.fingerprints, np.arange(len(labels)))
@@ -46,7 +75,10 @@ def split_table(used: Layout, settings: SplitSettings, shuffler: Generator) -> S
         return samples(alone, stratified_split(strata_of(labels), order, *shares), method, is_shuffled=True)
 
     if settings.split == "time" or (settings.split == "auto" and kinship.clock and not kinship.subject):
-        splits = chronological_split(kinship.times, identity.groups, *shares)
+        groups = np.unique(identity.groups[rows], return_inverse=True)[1]
+        splits = Splits(
+            *(rows[places] for places in chronological_split(kinship.times[rows], groups, *shares))
+        )
         if kinship.clock:
             method = N_("Split by “{column}”: the earliest rows train, and the latest test.")
         else:
@@ -55,7 +87,7 @@ def split_table(used: Layout, settings: SplitSettings, shuffler: Generator) -> S
 
     if kinship.subject:
         method = N_("Rows with the same “{column}” stay in one part.")
-    elif kinship.has_copies:
+    elif (kinship.copies != np.arange(len(labels))).any():
         method = N_("Rows are shuffled, and copies stay in one part.")
     else:
         method = N_("Rows are shuffled. No copies, subjects or time order tie them together.")
@@ -72,9 +104,8 @@ def _rows_with_target(used: Layout) -> Rows | slice:
 @lru_cache(maxsize=1)
 def _kinship(used: Layout) -> _Kinship:
     rows, subject, order = _rows_with_target(used), subject_column(used), time_order(used)
-    hashes, groups = fingerprints(used)[rows], merged_groups(copy_groups(used)[rows])
-    places = np.arange(len(groups))
-    has_copies = bool((groups != places).any())
+    hashes, copies = fingerprints(used)[rows], merged_groups(copy_groups(used)[rows])
+    groups, places = copies, np.arange(len(copies))
     if subject:
         keys = subject_keys(subject)[rows]
         hashes = np.column_stack([hashes, keys])
@@ -82,7 +113,7 @@ def _kinship(used: Layout) -> _Kinship:
         groups = merged_groups(groups, np.where(keys == 0, places.astype(np.uint64), keys))
     return _Kinship(
         Identity(hashes, groups),
-        has_copies,
+        copies,
         subject.name if subject else "",
         order[0].name if order else "",
         _without_gaps(order[1][rows]) if order else places.astype(float),

@@ -3,11 +3,11 @@
 from functools import cache, lru_cache
 from typing import Literal
 
-import numpy as np
 from numpy.random import Generator
 
 import resources
 from core.data.shared import Shared
+from core.data.sources.named_splits import named_settings
 from core.data.sources.source import (
     IMPORTED,
     BaseSource,
@@ -20,7 +20,8 @@ from core.data.sources.source import (
 from core.data.sources.table_samples import split_table
 from core.data.splits import SplitSettings
 from core.data.tables.table import Layout, Table, Use, layout
-from core.i18n import N_, ngettext, number
+from core.data.tables.table_notes import table_notes
+from core.i18n import N_
 
 
 def _described(title: str, about: str, credit: str, **defaults: object) -> Description:
@@ -77,22 +78,17 @@ class TableSource(BaseSource, frozen=True, kw_only=True):
 
     @property
     def notes(self) -> list[str]:
-        target = self.layout.target
-        dropped = int(np.isnan(target.values).sum()) if target else 0
-        if not dropped:
-            return list(self.table.notes)
-        text = ngettext(
-            "{count} row has no target and is left out.",
-            "{count} rows have no target and are left out.",
-            dropped,
-        )
-        return [*self.table.notes, text.format(count=number(dropped))]
+        return table_notes(self.table, self.columns)
+
+    @property
+    def unused_settings(self) -> tuple[str, ...]:
+        return named_settings(self.table.split)
 
     def training_size(self, settings: SplitSettings, drawings: Drawings) -> int:
         return settings.training_share_of(self.table.rows)
 
     def load(self, settings: SplitSettings, drawings: Drawings, shuffler: Generator) -> Samples:
-        return split_table(self.layout, settings, shuffler)
+        return split_table(self.layout, settings, shuffler, self.table.split)
 
 
 class BuiltInTable(TableSource, frozen=True, kw_only=True):

@@ -82,11 +82,12 @@ class Body:
         rows = _not_blank(grid.head)
         if not rows:
             raise cannot_read(grid.name, _("It is empty."))
-        self._header, start = find_header(rows, expected)
+        declared = [heading.name for heading in grid.headings]
+        self._header, start = (declared, 0) if declared else find_header(rows, expected)
         self._head = rows[start:]
         if not self._head:
             raise self._no_rows()
-        self.width = median_high(map(len, self._head))
+        self.width = len(declared) or median_high(map(len, self._head))
         header = self._header
         if header and len(header) == self.width - 1 and _has_row_names(self._head):
             header = ["", *header]
@@ -147,7 +148,7 @@ class Body:
 
     def _data_rows(self, rows: Lines, is_last: bool) -> Lines:
         rows = _not_blank(rows)
-        if is_last:
+        if is_last and not self.grid.headings:
             end = find_footer(rows, self.width)
             self.footer = [tidy(next(filter(str.strip, row))) for row in rows[end:]]
             rows = rows[:end]

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Array
-from core.data.tables.spelling import Number, is_missing_among_numbers, read_number
+from core.data.tables.spelling import Number, is_missing, is_missing_among_numbers, read_number
 from core.data.tables.values import LARGEST
 
 # Stands for all the texts of a long column that there was no room to keep.
@@ -63,10 +63,21 @@ class Cells:
         if self.strays.get(OTHER):
             return False
         good = [n for n, found in zip(self.counts, self.numbers, strict=True) if found]
+        footnoted = sum(
+            n for n, found in zip(self.counts, self.numbers, strict=True) if found and found.has_footnote
+        )
+        # On every cell, as in 3*, 4* and 5*, the mark is part of a category's name.
+        if footnoted > len(self.values) / 2 and len(good) <= 10:
+            return False
         strays = sum(self.strays.values())
         filled = sum(good) + int((~self.spelled).sum())
         is_varied = len(good) > 10 or not self.spelled.all()
         return strays <= max(filled * (0.1 if is_varied else 0.01), filled > 3 and len(good) > 3)
+
+    @property
+    def is_empty(self) -> bool:
+        used = (text for text, count in zip(self.texts, self.counts, strict=True) if count)
+        return bool(self.spelled.all()) and all(map(is_missing, used))
 
     def through(self, meanings: Sequence[float]) -> Array:
         """The column's values, given what each text stands for."""

@@ -7,8 +7,7 @@ import numpy as np
 
 from core.arrays import Array, Rows
 from core.data.tables.hashing import cell_hashes, mixed
-from core.data.tables.table import Column, Layout, spread_rows
-from core.data.tables.usable import FEWEST_IN_CLASS
+from core.data.tables.table import FEWEST_IN_CLASS, Column, Layout, spread_rows
 
 # An input with at most this many values is coarse, like an answer in a survey.
 _COARSE = 12

@@ -3,9 +3,7 @@
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
 from typing import TextIO
 
 import numpy as np
@@ -13,20 +11,22 @@ import numpy as np
 from core.arrays import Array, Rows
 from core.data.tables.grid import Block, Grid, Lines, cannot_read, require_room
 from core.data.tables.packed import Packed, padded
-from core.data.tables.spelling import read_number
+from core.data.tables.separators import (
+    find_separator,
+    has_wrapped_rows,
+    is_remark,
+    split_rows,
+    unwrapped,
+    usual_width,
+)
 from core.i18n import _
 
-# In the order that wins a tie. A space stands for any run of blanks; the last is for a single column.
-_SEPARATORS = ("\t", ";", ",", "|", " ", "\x1f")
 # In characters. No step over one block holds Python's lock for long.
 _HEAD, _SMALL, _BLOCK, _TAIL = 2**16, 2**18, 2**19, 2**12
 _LONGEST_LINE = 2**20
 _NEWLINE, _QUOTE = ord("\n"), ord('"')
-_SPACED_CELL = r'"[^"\n]*"|[^ \t\r\n]+'
 # A quotation mark opens a cell only at its start. Anywhere else it is an inch mark or the like.
 _ALL_CLOSED = re.compile(r'(?:[^"]++|(?<=[^\n\t;,| ])"|"(?:[^"]++|"")*+")*+')
-_UNSPLIT = re.compile(r'[\t;|]|",|,"|^"|^\s*[-+\d.,?]+( +[-+\d.,?]+)+\s*$')
-_REMARK = re.compile(r"\s*(#(\s|$)|```|sep=.?$|\| *:?-{3,})")
 
 csv.field_size_limit(16 * _LONGEST_LINE)
 
@@ -34,10 +34,12 @@ csv.field_size_limit(16 * _LONGEST_LINE)
 def split_text(name: str, file: TextIO) -> Grid:
     """`file` must turn every kind of line end into a newline, as `open` does."""
     first, *others = _blocks(name, file)
-    separator = max(_SEPARATORS, key=lambda candidate: _fit(first, candidate))
+    if has_wrapped_rows(first):
+        first, *others = map(unwrapped, (first, *others))
+    separator = find_separator(first)
     head = _lines(name, first, separator)
     line_ends = sum(text.count("\n") for text in (first, *others))
-    require_room(name, line_ends - 1, _usual_width(head)[0])
+    require_room(name, line_ends - 1, usual_width(head)[0])
 
     def rest(width: int) -> Iterator[Block]:
         for text in others:
@@ -88,25 +90,10 @@ def _ends_inside_quotes(text: str) -> bool:
     return has_odd_part and not _ALL_CLOSED.fullmatch(text)
 
 
-def _rows(text: str, separator: str) -> Iterator[list[str]]:
-    lines = io.StringIO(text)
-    if separator == " ":
-        rows = ([cell.strip('"') for cell in re.findall(_SPACED_CELL, line)] for line in lines)
-        return (row for row in rows if row)
-    return (row for row in csv.reader(lines, delimiter=separator, skipinitialspace=True) if row)
-
-
-def _is_remark(row: list[str], separator: str) -> bool:
-    """A comment, a code fence, Excel's “sep=;” or the rule under a Markdown header. “#” can name a column."""
-    is_name = separator != " " and row[0].strip() == "#" and any(row[1:])
-    is_names = row[0].startswith("# ") and separator != " " and len(row) > 2 and all(row)
-    return not is_name and not is_names and bool(_REMARK.match(separator.join(row[:2])))
-
-
 def _lines(name: str, text: str, separator: str) -> Lines:
-    rows = [row for row in _rows(text, separator) if not _is_remark(row, separator)]
+    rows = [row for row in split_rows(text, separator) if not is_remark(row, separator)]
     if '"' in text and separator != " ":
-        width = _usual_width(rows)[0]
+        width = usual_width(rows)[0]
         for cell in (cell for row in rows for cell in row if cell.count("\n") > 1):
             swallowed = cell.split("\n")[1:-1]
             if width > 1 and all(line.count(separator) == width - 1 for line in swallowed):
@@ -115,35 +102,9 @@ def _lines(name: str, text: str, separator: str) -> Lines:
     return rows
 
 
-def _usual_width(rows: Lines) -> tuple[int, int]:
-    """The commonest number of cells, and how many rows have it."""
-    widths = Counter(map(len, rows))
-    return max(widths.items(), key=lambda pair: (pair[1], pair[0]), default=(0, 0))
-
-
-def _fit(text: str, separator: str) -> float:
-    """1 if the separator gives every row the same width and leaves no cell that looks like several."""
-    rows = [row for row in islice(_rows(text, separator), 60) if "".join(row).strip()]
-    rows = [row for row in rows if not _is_remark(row, separator)]
-    width, count = _usual_width(rows)
-    is_single = separator == _SEPARATORS[-1]
-    if not rows:
-        return 1
-    if width < 2 and not is_single:
-        return 0
-    cells = [cell for row in rows for cell in row[:20]]
-    suspects = (cell for cell in cells if _UNSPLIT.search(cell) or (separator in " \x1f" and "," in cell))
-    unsplit = sum(read_number(cell) is None for cell in suspects)
-    if is_single:
-        # Any text fits one column, so it only wins for numbers under a name, such as 1,5 under “x”.
-        return 1 if not unsplit and all(read_number(row[0]) for row in rows[1:]) else 0.01
-    regular = (count + sum(1 < len(row) != width for row in rows) / 2) / len(rows)
-    return regular * (1 - unsplit / len(cells))
-
-
 def _packed(text: str, separator: str, width: int) -> Packed | None:
     """The fast way, or None for rows so irregular that they need the forgiving one."""
-    if "#" in text and (text.startswith("# ") or "\n# " in text):
+    if not separator.isascii() or ("#" in text and (text.startswith("# ") or "\n# " in text)):
         return None
     stored = padded(text.removesuffix("\n").encode(errors="replace") + b"\n")
     letters = np.frombuffer(stored, np.uint8)

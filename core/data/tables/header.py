@@ -16,7 +16,11 @@ from core.data.tables.spelling import (
 )
 from core.i18n import _
 
-_SUMMARY = re.compile(r"(grand |sub)?tota(l|is|ls)( geral)?:?|(sum|soma|mean|average|m[ée]dia):?", re.I)
+_SUM = r"(grand |sub-? ?|valor )?tota(l|is|ls)|sum|soma|mean|average|m[ée]dia"
+# “Total Recall” is a film, so after the word must come “of”, a bracket or, in the end, a colon.
+_SUMMARY = re.compile(
+    rf"({_SUM})( (geral|general|global|final)| (d[aeo]s?|of|for|n[oa]) .*| ?\(.*|\b.*:)?", re.I
+)
 _LOOK_AT = 60
 
 

@@ -133,7 +133,9 @@ def _meaning(pattern: bytes, mark: str) -> _Meaning:
     """`pattern` has a 0 for each digit."""
     text = pattern.rstrip(b"\0").decode(errors="replace").replace("0", "1")
     found = read_number(text) if len(text.encode()) < _LONGEST and text.isascii() else None
-    if not found or found.unit or found.mark not in ("", mark) or (found.ambiguous and not mark):
+    if not found or found.unit or found.has_footnote:
+        return _Meaning()
+    if found.mark not in ("", mark) or (found.ambiguous and not mark):
         return _Meaning()
     value, count = found.with_comma if mark == "," else found.with_point, text.count("1")
     is_grouped = ("." if mark == "," else ",") in text

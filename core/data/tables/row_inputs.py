@@ -93,7 +93,10 @@ class CategoryInput:
 
     def place_of(self, text: str) -> float:
         """Its place among the categories, or NaN for none of them."""
-        return math.nan if is_missing(text) else self._places.get(self.key_of(text), math.nan)
+        # “NA” is a gap, except where it is one of the categories.
+        if is_missing(text) and text.strip() not in self.categories:
+            return math.nan
+        return self._places.get(self.key_of(text), math.nan)
 
     def encode(self, cell: object) -> list[float]:
         """One-hot."""

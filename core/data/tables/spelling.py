@@ -16,6 +16,8 @@ _NUMBER = re.compile(
     r"(?P<digits>[.,]?\d[\d.,]*(?:[ '’]\d{3}[\d.,]*)*)(?P<power>[eE][-+]?\d{1,3})?(?P<last_sign>-?)"
     rf"(?P<unit> ?(?:%|°[CF]?|{_MONEY})|[kmc]?[gm][23]?|m?[lLs]|min|h| [^\W\d]{{1,10}}[23]?(?:/\w+)?)?"
 )
+# As in 2.318.822(3), (1) 45, 12* and 12¹.
+_FOOTNOTE = re.compile(r"^\(\d\d?\) ?(?=\d)|(?<=[\d%])( ?(\(\d\d?\)|\(\*+\)|\[\w\w?\]|[*†‡¹²³⁰⁴-⁹⁽⁾]))+$")
 _GROUPED = r"[1-9]\d{{0,2}}(?:[{} '’]\d{{3}})+"
 _WITH_MARK = {
     mark: re.compile(rf"(?:\d*|{_GROUPED.format(other)})(?:[{mark}]\d*)?") for mark, other in (".,", ",.")
@@ -54,6 +56,7 @@ class Number(NamedTuple):
     # The decimal mark that this cell proves, if it does.
     mark: str = ""
     unit: str = ""
+    has_footnote: bool = False
 
     @property
     def ambiguous(self) -> bool:
@@ -104,7 +107,8 @@ def read_number(text: str) -> Number | None:
     if plain and len(plain[2] or "") != 3:  # Nearly every cell, so it is worth a short cut.
         value = float(text.replace(",", "."))
         return Number(value, value, plain[1] or "")
-    text = unicodedata.normalize("NFKC", tidy(text)).replace("−", "-").replace("–", "-")
+    text, footnotes = _FOOTNOTE.subn("", tidy(text))
+    text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-")
     in_brackets = text.startswith("(") and text.endswith(")")
     found = _NUMBER.fullmatch(text[1:-1] if in_brackets else text)
     if not found:
@@ -120,5 +124,5 @@ def read_number(text: str) -> Number | None:
     unit = (found["money"] or found["unit"] or "").strip().casefold()
     if len(readings) == 1:
         [(mark, value)] = readings.items()
-        return Number(value, value, mark, unit)
-    return Number(readings["."], readings[","], "", unit) if readings else None
+        return Number(value, value, mark, unit, footnotes > 0)
+    return Number(readings["."], readings[","], "", unit, footnotes > 0) if readings else None

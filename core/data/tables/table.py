@@ -1,8 +1,8 @@
 """A table as it was read, how its columns are used, and the numbers that follow from that."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
@@ -16,7 +16,13 @@ from core.settings import Frozen
 
 Type = Literal["number", "category", "date", "text"]
 Role = Literal["input", "target", "ignored"]
+# A copy gives the target away; “declared” is the file's own word; “absent” is not in the test file.
+LeftOut = Literal["", "id", "date", "text", "empty", "copy", "declared", "absent"]
 MOST_CATEGORIES = 1000
+# An input with more categories than this is left out: each one becomes an input of its own.
+MOST_INPUT_CATEGORIES = 100
+# One each for training, validation and test.
+FEWEST_IN_CLASS = 3
 _ROWS_AT_ONCE = 4096
 _SAMPLE = 20_000
 
@@ -30,8 +36,8 @@ class Column(msgspec.Struct, frozen=True, kw_only=True, eq=False):
     # MOST_CATEGORIES, and gives every further one the value len(categories).
     values: np.ndarray
     categories: tuple[str, ...] = ()
-    # Why the reader leaves it out, if it does. A copy repeats the target.
-    left_out: Literal["", "id", "date", "text", "empty", "copy"] = ""
+    # Why the reader leaves it out, if it does.
+    left_out: LeftOut = ""
     # A value such as −200 that probably stands for a gap.
     likely_missing_code: float | None = None
     # What its numbers were read with, which settles whether 1.234 is about one or about a thousand.
@@ -74,12 +80,22 @@ class Table(msgspec.Struct, frozen=True, kw_only=True, eq=False):
     has_header: bool = True
     # What the reader did that the user should know, as whole sentences.
     notes: tuple[str, ...] = ()
+    # If the guess of the target is weak: the names of the next most likely columns.
+    runners_up: tuple[str, ...] = ()
+    # If it came in several files, the split that each row's file names: 0 training, 1 validation, 2 test.
+    split: np.ndarray | None = None
+    # The name of a test file that came with it and has no answers.
+    unlabelled: str = ""
 
     def __post_init__(self) -> None:
         if len({len(column.values) for column in self.columns}) != 1 or not self.rows:
             raise ValueError("columns[].values")
         if len({column.name for column in self.columns}) < len(self.columns):
             raise ValueError("columns[].name")
+        if self.split is not None and (
+            self.split.shape != (self.rows,) or not np.isin(self.split, (0, 1, 2)).all()
+        ):
+            raise ValueError("split")
 
     @property
     def rows(self) -> int:
@@ -93,6 +109,8 @@ class Use(Frozen, frozen=True, kw_only=True, omit_defaults=True):
     type: Type | None = None
     role: Role | None = None
     missing_code: float | None = None
+    # The reason, where it was left out because of the target that the user chose.
+    left_out: LeftOut | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +118,8 @@ class Layout:
     """A table's columns once the user's choices are applied."""
 
     columns: tuple[Column, ...]
+    # The classes with too few rows to split, and how many each has. Those rows count as having no target.
+    rare_classes: Mapping[str, int] = field(default_factory=dict)
 
     @property
     def inputs(self) -> list[Column]:
@@ -144,6 +164,13 @@ def spread_rows(rows: int) -> slice:
     return slice(None, None, 1 + rows // _SAMPLE | 1)
 
 
+def known_values(values: Array) -> Array:
+    """Those that are not gaps, from rows spread over the whole table."""
+    spread = values[spread_rows(len(values))]
+    known = spread[~np.isnan(spread)]
+    return known if len(known) else values[~np.isnan(values)]
+
+
 def as_number(category: str) -> float:
     found = read_number(category)
     if not found:
@@ -166,12 +193,35 @@ def used_as(column: Column, use: Use) -> Column:
         distinct = np.unique(values[~np.isnan(values)])[:MOST_CATEGORIES]
         categories = tuple(map(category_of, distinct))
         values = np.where(np.isnan(values), np.nan, np.searchsorted(distinct, values))
-    return msgspec.structs.replace(
-        column, type=type, role=use.role or column.role, values=values, categories=categories, keys=keys
-    )
+    left_out = column.left_out if use.left_out is None else use.left_out
+    column = msgspec.structs.replace(column, type=type, role=use.role or column.role, left_out=left_out)
+    return msgspec.structs.replace(column, values=values, categories=categories, keys=keys)
+
+
+def without_rare_classes(target: Column) -> tuple[Column, dict[str, int]]:
+    """The target with gaps for the classes that are too small to split, and how many rows each of those has.
+
+    It stays as it is if they are over a quarter of the rows, or if there would not be two classes left.
+    """
+    if not 0 < len(target.categories) < MOST_CATEGORIES:
+        return target, {}
+    labels = np.nan_to_num(target.values, nan=len(target.categories)).astype(np.int64)
+    counts = np.bincount(labels, minlength=len(target.categories) + 1)[:-1]
+    is_kept = counts >= FEWEST_IN_CLASS
+    if is_kept.all() or is_kept.sum() < 2 or counts[~is_kept].sum() > counts.sum() / 4:
+        return target, {}
+    places = np.append(np.where(is_kept, is_kept.cumsum() - 1, np.nan), np.nan)
+    sizes = dict(zip(target.categories, counts.tolist(), strict=True))
+    kept = tuple(name for name, size in sizes.items() if size >= FEWEST_IN_CLASS)
+    rare = {name: size for name, size in sizes.items() if 0 < size < FEWEST_IN_CLASS}
+    return msgspec.structs.replace(target, values=places[labels], categories=kept), rare
 
 
 @lru_cache(maxsize=4)
 def layout(table: Table, uses: tuple[Use, ...]) -> Layout:
     chosen = {use.name: use for use in uses}
-    return Layout(tuple(used_as(c, chosen[c.name]) if c.name in chosen else c for c in table.columns))
+    used = Layout(tuple(used_as(c, chosen[c.name]) if c.name in chosen else c for c in table.columns))
+    if used.target is None:
+        return used
+    target, rare = without_rare_classes(used.target)
+    return Layout(tuple(target if c.name == target.name else c for c in used.columns), rare)

@@ -3,14 +3,12 @@
 import numpy as np
 
 from core.arrays import Array
-from core.data.tables.table import MOST_CATEGORIES, Column, Layout
+from core.data.tables.table import FEWEST_IN_CLASS, MOST_CATEGORIES, Column, Layout
 from core.i18n import _, number
 from core.problems import Problem
 
 MOST_CELLS = 250_000_000
 FEWEST_ROWS = 5
-# One each for training, validation and test.
-FEWEST_IN_CLASS = 3
 
 
 def usable_target(used: Layout) -> Column:

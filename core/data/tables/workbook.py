@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from itertools import islice
-from pathlib import Path
+from typing import BinaryIO
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
@@ -23,17 +23,18 @@ _DECIMAL_COMMA = re.compile(r"\d,\d")
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d+)"[^>/]*>')
 
 
-def split_workbook(path: Path) -> Grid:
+def split_workbook(name: str, file: BinaryIO) -> Grid:
     try:
-        if zipfile.is_zipfile(path):
-            _require_small(path)
+        if zipfile.is_zipfile(file):
+            _require_small(name, file)
+        file.seek(0)
         # From its bytes, because the library would go by the ending of a file's name.
-        book = CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes()))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(file.read()))
         sheet = _data_sheet(book)
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         cause = _("It is damaged, locked with a password, or not a spreadsheet. Try saving it as CSV.")
-        raise cannot_read(path.name, cause) from error
-    require_room(path.name, sheet.height - 1, sheet.width)
+        raise cannot_read(name, cause) from error
+    require_room(name, sheet.height - 1, sheet.width)
     texts = (cell for row in _rows(sheet) for cell in row if isinstance(cell, str))
     has_commas = any("," in text and _DECIMAL_COMMA.search(text) for text in texts)
 
@@ -51,8 +52,8 @@ def split_workbook(path: Path) -> Grid:
             yield waiting
 
     head = _HEAD if sheet.height > _HEAD + _TAIL else sheet.height
-    name = path.name if len(book.sheet_names) == 1 else f"{path.name} ({sheet.name})"
-    return Grid(name, lines(_rows(sheet), head), rest, "", sheet.height)
+    title = name if len(book.sheet_names) == 1 else f"{name} ({sheet.name})"
+    return Grid(title, lines(_rows(sheet), head), rest, "", sheet.height)
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[list[object]]:
@@ -90,17 +91,17 @@ def _data_sheet(book: CalamineWorkbook) -> CalamineSheet:
     return max(small, key=lambda sheet: (sheet.name in visible, sheet.width * sheet.height))
 
 
-def _require_small(path: Path) -> None:
+def _require_small(name: str, file: BinaryIO) -> None:
     """The library sets memory aside for the whole rectangle round the filled cells, however few they are."""
-    with zipfile.ZipFile(path) as archive:
+    with zipfile.ZipFile(file) as archive:
         size = sum(member.file_size for member in archive.filelist)
         if size > MOST_BYTES:
             cause = _("It unpacks to {size} MB, and up to {most} MB would fit. Save it as CSV.")
             cause = cause.format(size=number(size // 2**20), most=number(MOST_BYTES // 2**20))
-            raise cannot_read(path.name, cause)
-        for name in archive.namelist():
-            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-                require_room(path.name, *_extent(archive, name))
+            raise cannot_read(name, cause)
+        for sheet in archive.namelist():
+            if sheet.startswith("xl/worksheets/") and sheet.endswith(".xml"):
+                require_room(name, *_extent(archive, sheet))
 
 
 def _extent(archive: zipfile.ZipFile, sheet: str) -> tuple[int, int]:

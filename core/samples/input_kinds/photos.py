@@ -61,8 +61,12 @@ class Photos(InputKind):
         )
 
     def read(self, project: Project, path: Path) -> tuple[list[Array | None], list[str]]:
+        from core.data.formats.reading import holds_numbers, pictures_to_predict
+
         if path.suffix.lower() in (*STROKES_SUFFIXES, ".json"):
             raise unreadable(path, _("This network was not trained on digits, so it cannot read drawings."))
+        if holds_numbers(path):
+            return list(pictures_to_predict(path, project.source.shape)), []
         return [self.sample_of(project, self.open(project, path))], []
 
     def open(self, project: Project, path: Path) -> "Image":

@@ -14,7 +14,7 @@ from core.project.project import Project
 from core.project.suggestions import Suggestion, epochs_for, training_samples
 from core.project.training import Training
 from core.samples.input_kinds.kind import InputKind
-from core.samples.suffixes import PICTURE_SUFFIXES, STROKES_SUFFIXES
+from core.samples.suffixes import PICTURE_SUFFIXES, is_strokes_file
 
 
 class TableRows(InputKind):
@@ -38,7 +38,7 @@ class TableRows(InputKind):
     def read(self, project: Project, path: Path) -> tuple[list[Array | None], list[str]]:
         from core.samples.new_rows import encode_table
 
-        if path.suffix.lower() in (*PICTURE_SUFFIXES, *STROKES_SUFFIXES):
+        if path.suffix.lower() in PICTURE_SUFFIXES or is_strokes_file(path):
             raise unreadable(path, _("This network reads rows of a table, not pictures or drawings."))
         _table, inputs, notes = encode_table(project, path)
         return list(inputs), notes

@@ -10,8 +10,8 @@ from core.data.sources.tables import TableSource
 from core.data.tables.guesses import with_use
 from core.data.tables.table import Column, Use
 from core.i18n import _, ngettext, number
-from core.samples.input_kinds import suggested
-from core.samples.wording import LEFT_OUT, ROLES, TYPES, cell_text
+from core.samples.importing import with_columns
+from core.samples.wording import LEFT_OUT, ROLES, TYPES, cell_text, values_text
 from gui.state.document import Document
 from gui.style import theme
 from gui.style.icons import icon
@@ -89,10 +89,8 @@ class _Row(QWidget):
             facts.append(_(LEFT_OUT[shown.left_out]))
         if missing:
             facts.append(ngettext("{count} gap", "{count} gaps", missing).format(count=number(missing)))
-        if shown.categories:
-            facts.append(", ".join(shown.categories[:8]))
-        elif missing < len(shown.values):
-            facts.append(" … ".join(cell_text(float(end(shown.values))) for end in (np.nanmin, np.nanmax)))
+        if values := values_text(shown):
+            facts.append(values)
         self.name.setText(shown.name)
         self.facts.setText(" · ".join(facts))
         self.type.choose(shown.type)
@@ -132,10 +130,7 @@ class _Row(QWidget):
         uses = project.source.columns
         for name in names or [self._column.name]:
             uses = with_use(project.source.table, uses, name, **changes)
-        edited = project.with_data(columns=uses)
-        # A suggested network follows the data. One that the user has changed is left alone.
-        untouched = min(edited.source.shape) and min(project.source.shape) and project == suggested(project)
-        self._document.edit(suggested(edited) if untouched else edited, _("Change a column"))
+        self._document.edit(with_columns(project, uses), _("Change a column"))
 
 
 class ColumnList(View):

@@ -155,3 +155,13 @@ def test_the_folds_of_a_series_are_held_against_guessing_from_the_past(layerlab)
     result = layerlab("train --data rising.csv --target y --epochs 1")
     # The mean of all that trains is about 9 from the folds. That of each fold's own past is farther.
     assert result["cross_validation"]["baseline"] > 13
+
+
+def test_a_weak_guess_is_printed_with_its_runners_up(capsys, tmp_path):
+    path = tmp_path / "t.csv"
+    path.write_text("a,b,c\n" + "".join(f"{n % 7}.5,{n % 5}.5,{n % 3}.5\n" for n in range(30)))
+    for options, stream in (([], "out"), (["--json"], "err")):
+        assert arguments.run(["inspect", str(path), *options], None) == 0
+        assert "“c” is a guess. Runners-up: “a”, “b”" in getattr(capsys.readouterr(), stream)
+    assert arguments.run(["inspect", str(path), "--target", "a"], None) == 0
+    assert "guess" not in capsys.readouterr().out

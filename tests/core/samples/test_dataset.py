@@ -52,7 +52,7 @@ def test_a_table_becomes_one_hot_without_its_targetless_rows():
     [
         ("x,class\n1,a\n", "too few rows"),
         ("x,class\n" + "1,a\n2,a\n" * 5, "only one class"),
-        ("x,class\n" + "1,a\n2,b\n" * 5 + "3,rare\n", "“rare” is too small"),
+        ("x,class\n" + "1,a\n2,a\n" * 5 + "3,rare\n", "“rare” is too small"),
         ("x,target\n" + "1,2.5\n2,2.5\n" * 5, "never changes"),
     ],
 )

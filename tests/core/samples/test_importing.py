@@ -68,7 +68,10 @@ def test_only_what_no_guess_could_mend_is_refused():
             with_imported(Project(), read_pasted(text), target)
     with pytest.raises(Problem, match="Peso Médio, cor, fruta"):
         with_imported(Project(), read_pasted(TEXT), "nothing")
-    for text in (TEXT + "1,a,rare\n", "day,time\n" + "2024-01-01,10:00\n" * 9):
+    for text in (
+        TEXT.replace("y", "x").replace("z", "x") + "1,a,rare\n",
+        "day,time\n" + "2024-01-01,10:00\n" * 9,
+    ):
         project = with_imported(Project(), read_pasted(text))
         with pytest.raises(Problem):
             load(project)

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from core.data.sources.tables import builtin_table
-from core.data.tables.guesses import likely_missing_code, with_use
+from core.data.tables.guesses import with_use
+from core.data.tables.missing_codes import likely_missing_code
 from core.data.tables.table import layout
 from core.data.tables.table_reader import read_pasted
 

@@ -1,0 +1,48 @@
+"""Splitting data whose files name its parts, as train.csv and test.csv do."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from msgspec.structs import replace as replace_settings
+
+from core.arrays import Rows
+from core.data.sources.source import Samples
+from core.data.splits import TEST, TRAIN, VALIDATION, Splits, SplitSettings
+from core.i18n import N_, _
+from core.problems import Problem
+
+
+def named_settings(named: Rows | None) -> tuple[str, ...]:
+    """The shares that the files have settled."""
+    splits = {"validation": VALIDATION, "test": TEST}
+    return tuple(name for name, split in splits.items() if named is not None and (named == split).any())
+
+
+def with_named_splits(
+    named: Rows, copies: Rows, settings: SplitSettings, split: Callable[[Rows, SplitSettings], Samples]
+) -> Samples:
+    """`split` deals the rows that it is given, which are the training file's, to the splits with no file.
+
+    A row that has a copy in a later split's file is left out.
+    """
+    latest = np.full(len(named), TRAIN)
+    np.maximum.at(latest, copies, named)
+    is_kept = latest[copies] == named
+    free = np.flatnonzero(is_kept & (named == TRAIN))
+    if not len(free):
+        cause = _("Every training row is in the test file too. Move that file to another folder.")
+        raise Problem(_("There is nothing left to train on."), cause)
+    samples = split(free, replace_settings(settings, **dict.fromkeys(named_settings(named), 0)))
+    train, validation, test = samples.splits
+    splits = Splits(
+        train,
+        np.concatenate([validation, np.flatnonzero(is_kept & (named == VALIDATION))]),
+        np.concatenate([test, np.flatnonzero(named == TEST)]),
+    )
+    if is_kept.all():
+        method = N_("The files name their parts.")
+    else:
+        method = N_("The files name their parts. Left out, as copies of rows in a later part: {count}.")
+    details = {"count": int((~is_kept).sum())}
+    return replace(samples, splits=splits, method=method, details=details, is_shuffled=False)
