@@ -117,8 +117,16 @@ def _command_parser() -> argparse.ArgumentParser:
     train.add_argument("--out", type=Path, metavar="FILE", help=_("where to save the trained project"))
     predict = command("predict", _("Asks a trained network about pictures, a strokes file or a table."))
     predict.add_argument(
-        "--model", type=Path, metavar="FILE", help=_("a project; by default, the digit reader")
+        "--model",
+        type=Path,
+        metavar="FILE",
+        help=_("a project or a Keras model; by default, the digit reader"),
     )
+    predict.add_argument(
+        "--data", type=Path, metavar="PATH", help=_("the data that a Keras model learned from")
+    )
+    predict.add_argument("--target", metavar="COLUMN", help=_("the column to predict"))
+    predict.add_argument("--scaling", metavar="NAME", help=_("how a Keras model’s inputs were scaled"))
     predict.add_argument("inputs", nargs="+", type=Path, metavar="INPUT")
     inspect = command("inspect", _("Shows how a table or an image folder is read."))
     inspect.add_argument("data", type=Path, metavar="PATH")

@@ -20,6 +20,7 @@ from core.data.handwriting.strokes import merge, read_strokes
 from core.data.images.image_set import DEFAULT_SIZE, ImageSet
 from core.data.tables.table import Table
 from core.files import project_file
+from core.files.keras.other_formats import is_other_model
 from core.files.stamps import NO_FILE, ChangedElsewhere, stamp_at
 from core.files.work import Work
 from core.i18n import _, number
@@ -195,13 +196,16 @@ def _show_share(bar: Any, share: float) -> None:
     bar.update(int(100 * share) - bar.n)
 
 
-def _trained(path: Path | None) -> Run:
-    if path is None:
-        return digit_reader.shipped()[1]
-    if path.suffix.lower() in MODEL_SUFFIXES:
-        from core.files.keras.model_import import import_model
+def _trained(options: Namespace) -> Run:
+    path: Path | None = options.model
+    if path and (path.suffix.lower() in MODEL_SUFFIXES or is_other_model(path)):
+        from core.cli.keras_model import keras_run
 
-        run = import_model(path, Project())[1]
+        run = keras_run(path, options)
+    elif options.data or options.scaling:
+        raise Problem(_("--data and --scaling go with a Keras model."), _("A project has both already."))
+    elif path is None:
+        return digit_reader.shipped()[1]
     else:
         run = project_file.load(path).run
     if not (run and run.checkpoint):
@@ -212,7 +216,7 @@ def _trained(path: Path | None) -> Run:
 
 
 def predict(options: Namespace) -> None:
-    run = _trained(options.model)
+    run = _trained(options)
     samples: list[Array | None] = []
     for path in options.inputs:
         found, notes = input_kind(run.project).read(run.project, path)

@@ -39,7 +39,7 @@ class ModelQuestion(QDialog):
         other = button(_("Choose its data…"), lambda: self.done(OTHER_DATA), name="choose-model-data")
         accept = button(_("Open it like this"), self.accept, "primary", name="open-model")
         accept.setDefault(True)
-        buttons = row(other, None, button(_("Cancel"), self.reject), accept)
+        buttons = row(other, None, accept)
         self.setLayout(column(label(about, wrap=True), form, self._evidence, buttons, gap=14, margin=18))
         self.setMinimumWidth(theme.px(460))
 

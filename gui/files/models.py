@@ -108,26 +108,33 @@ class ModelImporter(QObject):
         worker.submit(self, "match", job, partial(self._choose, paths, model), notices.report, aside=True)
 
     def _choose(self, paths: _ModelPaths, model: "OpenedModel", found: "list[list[Match]]") -> None:
+        """With no match, it opens on the likeliest guess, so that its layers show while the user is asked."""
         from core.jobs.matching import best_match
+
+        best = best_match(found)
 
         def adopt(match: "Match") -> None:
             self._adopt(match.run.project, match.run)
-            self._lab.notices.tell(match.headline, " ".join([match.evidence, *model.notes]))
+            cause = " ".join([match.evidence, *model.notes])
+            self._lab.notices.show(Notice("info" if best else "warning", match.headline, cause))
 
-        def answered(answer: int) -> None:
+        def answered(question: ModelQuestion, answer: int) -> None:
             question.deleteLater()
             if answer == OTHER_DATA:
                 self._choose_data(replace(paths, shape=model.project.source.shape))
-            elif answer:
-                self._lab.training.stop(partial(adopt, question.match))
+            elif answer and question.match is not found[0][0]:
+                if guess := self._document.run:
+                    self._document.runs.delete(guess)
+                adopt(question.match)
 
-        self._lab.notices.clear()
-        if match := best_match(found):
-            self._lab.training.stop(partial(adopt, match))
-        else:
-            question = ModelQuestion(self._dialogs.window, found)
-            question.finished.connect(answered)
-            question.open()
+        def adopt_and_ask() -> None:
+            adopt(best or found[0][0])
+            if best is None:
+                question = ModelQuestion(self._dialogs.window, found)
+                question.finished.connect(partial(answered, question))
+                question.open()
+
+        self._lab.training.stop(adopt_and_ask)
 
     def _adopt(self, project: Project, run: Run | None) -> None:
         self._opening.adopt(project, run, _("Import a model"))

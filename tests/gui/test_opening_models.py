@@ -26,14 +26,15 @@ def test_weights_ask_for_their_architecture_and_data_and_say_what_was_chosen(
 
 def test_a_model_that_only_guesses_is_asked_about(app, tmp_path):
     model = sequential((4,), L.Dense(3, "softmax", kernel_initializer="zeros"))
-    path, before = saved(model, tmp_path / "a.keras"), app.document.project
+    path = saved(model, tmp_path / "a.keras")
     app.window.files.open(path)
     app.settle()
     question = app.window.findChild(QDialog, "model-question")
-    assert question.isVisible() and app.document.project == before
+    assert question.isVisible() and app.lab.notices.current.tone == "warning"
     scaling = app.find("model-scaling")
     scaling.choose("none")
     question.findChild(QPushButton, "open-model").click()
     app.settle()
     assert (app.document.project.source.name, app.document.project.data.scaling) == ("iris", "none")
+    assert len(list(app.document.runs)) == 1
     np.testing.assert_array_equal(app.document.run.checkpoint.preparation.factor, 1)

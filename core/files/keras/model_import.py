@@ -165,14 +165,14 @@ def _with_any_architecture(stored: ModelFile, path: Path, current: Project) -> O
         try:
             return _into_open_network(stored, current)
         except Refused as refusal:
-            mismatch = _("They do not fit the network that is open.") + f" {refusal} "
+            mismatch = _("They do not fit the network that is open.") + f" {refusal}"
     if network := _noted_network(stored):
         return _placed(stored, network, current)
     if model := _with_the_one_that_fits(stored, neighbours[:MOST_NEIGHBOURS], current):
         return model
     cause = _("It holds only weights, and needs the architecture that goes with them.")
     way_out = _("Put that .json file beside it, under the same name.")
-    raise IncompleteModel(path, f"{cause} {mismatch}{way_out}", "architecture")
+    raise IncompleteModel(path, f"{cause} {way_out} {mismatch}".strip(), "architecture")
 
 
 def _with_the_one_that_fits(

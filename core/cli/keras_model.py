@@ -1,34 +1,20 @@
-"""The trained network that `predict --model` names."""
+"""The Keras model that `predict --model` names."""
 
 import sys
 from argparse import Namespace
 from pathlib import Path
 
-from core.files import project_file
 from core.files.keras.model_import import IncompleteModel, OpenedModel, open_model, own_export_alone
-from core.files.keras.other_formats import is_other_model
 from core.i18n import _
-from core.jobs import digit_reader, matching
+from core.jobs import matching
 from core.problems import Problem
 from core.project.project import Project
 from core.runs.run import Run
-from core.samples.suffixes import MODEL_SUFFIXES
 
 
-def trained_run(options: Namespace) -> Run:
-    path: Path | None = options.model
-    if path and (path.suffix.lower() in MODEL_SUFFIXES or is_other_model(path)):
-        run = own_export_alone(path) or _matched(_opened(path, options), options.scaling)
-    elif options.data or options.scaling:
-        raise Problem(_("--data and --scaling go with a Keras model."), _("A project has both already."))
-    elif path is None:
-        return digit_reader.shipped()[1]
-    else:
-        run = project_file.load(path).run
-    if not (run and run.checkpoint):
-        headline = _("“{name}” has no trained weights.").format(name=path.name)
-        raise Problem(headline, _("Train it and save it first."))
-    return run
+def keras_run(path: Path, options: Namespace) -> Run | None:
+    """None for an architecture alone."""
+    return own_export_alone(path) or _matched(_opened(path, options), options.scaling)
 
 
 def _opened(path: Path, options: Namespace) -> OpenedModel:
