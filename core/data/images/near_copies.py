@@ -43,11 +43,11 @@ def near_copy_groups(pixels: Array) -> Rows:
     if len(first) < 2:
         return originals
     distinct, places = np.unique(originals, return_inverse=True)
-    comparison = _Comparison(thumbnails(pixels)[distinct], colours(pixels)[distinct])
+    comparison = _ComparedPairs(thumbnails(pixels)[distinct], colours(pixels)[distinct])
     return distinct[_chain(comparison)][places]
 
 
-class _Comparison:
+class _ComparedPairs:
     """Says which neighbours are near copies, among pictures of which no two are identical."""
 
     def __init__(self, small: Array, colour: Floats) -> None:
@@ -92,7 +92,7 @@ class _Comparison:
         return self._rival_mismatches[rows]
 
 
-def _chain(comparison: _Comparison) -> Rows:
+def _chain(comparison: _ComparedPairs) -> Rows:
     """Join the groups of near copies, nearest neighbours first, and give each row the first of its group."""
     count, ranks = comparison.neighbours.shape
     largest = max(_ALWAYS_ALLOWED, _LARGEST_SHARE * count)
