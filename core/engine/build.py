@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from core.arrays import Array
+from core.engine.blocks import through_block
 from core.engine.libraries import keras, tf
 from core.project.layers import Layer, Shape
-from core.project.layers.base import KerasObject
+from core.project.layers.base import KerasObject, Part
 from core.project.project import Project
 from core.project.stages import Stage, stages
 
@@ -47,6 +48,8 @@ def _made(value: object) -> object:
 
 def built_layer(layer: Layer, shape: Shape, seed: int, dtype: str = "float32", name: str = "") -> Any:
     """With its starting weights, for inputs of `shape`. It can be called as layer(x), whatever its kind."""
+    if layer.parts(shape):
+        return _built_block(layer, shape, seed, dtype, name or str(layer.id))
     _limit_kernels(layer, shape)
     with _seeded(seed):
         built = keras_layer(layer, seed, dtype, name)
@@ -61,6 +64,24 @@ def built_layer(layer: Layer, shape: Shape, seed: int, dtype: str = "float32", n
     # Inner layers are made during the build, and only now hear that they are locked.
     built.trainable = layer.trainable
     return built
+
+
+def _built_block(block: Layer, shape: Shape, seed: int, dtype: str, name: str) -> Any:
+    """A small model of plain layers, each named after its part."""
+    with keras.name_scope(name):
+        built = {
+            part.name: built_layer(part.layer, part.input, layer_seed(seed, place), dtype, part.name)
+            for place, part in enumerate(block.parts(shape))
+        }
+
+    def through(parts: list[Part], x: Any) -> Any:
+        for part in parts:
+            x = built[part.name](x)
+        return x
+
+    x = keras.Input(shape, name="input")
+    y = through_block(block, shape, x, through, keras.layers.Add(name="add", dtype=dtype))
+    return keras.Model(x, y, name=name, trainable=block.trainable)
 
 
 def _limit_kernels(layer: Layer, shape: Shape) -> None:
@@ -103,7 +124,7 @@ def variables_of(layer: Any) -> dict[str, Any]:
 
 def check_declaration(stage: Stage, built: Any) -> None:
     """Counts, files and Inside trust the declaration, so a wrong one must not train."""
-    declared = stage.layer.weight_shapes(stage.input) | stage.layer.statistic_shapes(stage.input)
+    declared = stage.layer.variable_shapes(stage.input)
     found = {path: tuple(each.shape) for path, each in variables_of(built).items() if each.name != SEED_STATE}
     if list(declared.items()) != list(found.items()):
         raise TypeError(f"{stage.layer.kind} declares the weights {declared}, and Keras makes {found}")

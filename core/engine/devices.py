@@ -14,7 +14,7 @@ from core.engine.program import Placement, Program, Tensor
 from core.i18n import _
 from core.problems import Problem
 from core.project.project import Project
-from core.project.stages import stages
+from core.project.stages import stages, unfolded
 
 # Below this many multiplications in a batch, handing work to a GPU takes longer than doing it.
 _WORTH_A_GPU = 20_000_000
@@ -41,7 +41,7 @@ def why_no_gpu() -> str:
 def multiplications(project: Project) -> int:
     """How many one batch takes on its way forward."""
     return project.training.batch_size * sum(
-        math.prod(stage.output[:-1]) * stage.parameters for stage in stages(project)
+        math.prod(stage.output[:-1]) * stage.parameters for stage in unfolded(stages(project))
     )
 
 

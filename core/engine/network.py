@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from core.arrays import Array
 from core.engine.build import SEED_STATE, built_layer, check_declaration, variables_of
-from core.engine.fast.layers import through_layers
+from core.engine.fast.layers import through_stages
 from core.engine.libraries import keras, tf
 from core.engine.program import Placement, Program, Tensor
 from core.engine.recent import Recent
@@ -128,7 +128,7 @@ class Network:
         self, pairs: list[tuple[Any, Tensor]], x: Tensor, shard: Shard | None
     ) -> tuple[Tensor, Tensor, tuple[Tensor, ...]]:
         with keras.StatelessScope(pairs) as scope:
-            x = through_layers(self._layers, x, shard)
+            x = through_stages(self.stages, self._layers, x, shard)
         penalties = [each.regularizer(value) for each, value in pairs if each.trainable and each.regularizer]
         return x, sum(penalties), tuple(scope.get_current_value(place.variable) for place in self.others)
 

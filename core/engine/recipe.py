@@ -8,7 +8,7 @@ from core.engine.fast import shortcuts
 from core.engine.network import Architecture, architecture, count_parameters
 from core.engine.startup import cores, processor_has
 from core.project.project import Project
-from core.project.stages import loss_name, weighs_classes
+from core.project.stages import loss_name, unfolded, weighs_classes
 from core.samples.dataset import Dataset
 
 # One call has room for an epoch, within these limits.
@@ -63,7 +63,7 @@ def recipe_for(project: Project, dataset: Dataset, device: str) -> Recipe:
     augmented = training.augmentation.active and len(stages[0].input) == 3
     fast = shortcuts.serve(stages, device)
     # XLA pads the last batch, and shards cut each one. The shortcuts know how their own kinds bear that.
-    is_divisible = fast or all(stage.layer.per_sample for stage in stages)
+    is_divisible = fast or all(stage.layer.per_sample for stage in unfolded(stages))
     xla = device == "CPU" and is_divisible and not augmented and _suits_xla(stages)
     inline_validation_rows = _room_for(max(_FEWEST_INLINE_ROWS, len(dataset.validation)))
     is_inline = xla and len(stages[0].input) == 1 and inline_validation_rows <= _MOST_INLINE_ROWS
@@ -114,7 +114,7 @@ def _shards(stages: Architecture, batch_size: int) -> int:
     But each shard makes a whole gradient, and a layer that measures the batch needs it in one piece.
     """
     shards = max(1, min(cores(), _MOST_SHARDS, batch_size // _FEWEST_IN_A_SHARD))
-    values = batch_size * sum(math.prod(stage.output) for stage in stages)
+    values = batch_size * sum(math.prod(stage.output) for stage in unfolded(stages))
     is_light = shards * count_parameters(stages) <= values
     needs_whole = any(stage.layer.statistic_shapes(stage.input) for stage in stages)
     return shards if is_light and not needs_whole else 1
@@ -122,5 +122,5 @@ def _shards(stages: Architecture, batch_size: int) -> int:
 
 def _deep_multiplications(stages: Architecture) -> int:
     """Those of one sample, in convolutions over many channels. The others wait for memory, not arithmetic."""
-    deep = (stage for stage in stages if stage.layer.needs_picture and stage.input[-1] >= 8)
+    deep = (stage for stage in unfolded(stages) if stage.layer.needs_picture and stage.input[-1] >= 8)
     return sum(math.prod(stage.output[:-1]) * stage.parameters for stage in deep)

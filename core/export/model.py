@@ -1,11 +1,14 @@
 """The middle of a training script: the layers, as they are declared in core.project.layers."""
 
-from core.export.syntax import INDENT, Lines, call, comment, literal
+import re
+
+from core.export.syntax import INDENT, Lines, call, comment, indented, literal
 from core.export.writers import input_writer
 from core.i18n import _
 from core.project.checks import blocking
 from core.project.layers import Layer, Shape
-from core.project.layers.base import KerasObject
+from core.project.layers.base import KerasObject, Part
+from core.project.layers.block import by_route
 from core.project.project import Project
 from core.project.stages import stages
 
@@ -20,6 +23,8 @@ def layer_code(layer: Layer) -> str:
     for name, value in layer.keras_options().items():
         if name in layer.keras_defaults and value == layer.keras_defaults[name]:
             continue
+        if name == "kernel_initializer" and layer.closing_activation == "threshold":
+            continue
         if name in _UNNAMED and not arguments:
             arguments.append(literal(value))
         elif (name, value) == ("activation", "threshold"):
@@ -33,7 +38,39 @@ def layer_code(layer: Layer) -> str:
     return call(f"layers.{layer.kind}", *arguments)
 
 
-def _in_stack(layer: Layer, shape: Shape | None) -> str:
+def _calls(parts: list[Part], given: str, result: str) -> Lines:
+    return [
+        f"{result} = {layer_code(part.layer)}({result if place else given})"
+        for place, part in enumerate(parts)
+    ]
+
+
+def _block_body(block: Layer, shape: Shape | None) -> tuple[str, ...]:
+    """Empty for a plain layer. An unfinished network may give a block no shape."""
+    parts = block.parts(shape or (1, 1, 1))
+    if not parts:
+        return ()
+    main, skip, after = by_route(parts)
+    lines = ["x = keras.Input(shape)", *_calls(main, "x", "y"), *_calls(skip, "x", "skip")]
+    if block.has_skip:
+        lines.append(f"y = layers.Add()([y, {'skip' if skip else 'x'}])")
+    return (*lines, *_calls(after, "y", "y"), "return keras.Model(x, y)")
+
+
+def _block_functions(project: Project, shapes: dict[int, Shape]) -> dict[tuple[str, ...], str]:
+    """The name of a function for each body. Blocks that are alike share one."""
+    names: dict[tuple[str, ...], str] = {}
+    for layer in project.layers:
+        body = _block_body(layer, shapes.get(layer.id))
+        if body and body not in names:
+            stem = re.sub("(?<=[a-z])(?=[A-Z])", "_", layer.kind).lower()
+            names[body] = f"{stem}_{1 + sum(name.startswith(stem) for name in names.values())}"
+    return names
+
+
+def _in_stack(layer: Layer, shape: Shape | None, functions: dict[tuple[str, ...], str]) -> str:
+    if body := _block_body(layer, shape):
+        return call(functions[body], shape=shape)
     if layer.takes_input_twice:
         return call("on_itself", layer_code(layer), shape=shape)
     return layer_code(layer)
@@ -77,7 +114,10 @@ def build(project: Project) -> Lines:
         lines += _threshold()
     stack = [call("keras.Input", shape=project.source.shape), *input_writer(project).first_layers()]
     shapes = {stage.layer.id: stage.input for stage in stages(project)}
-    stack += [_in_stack(layer, shapes.get(layer.id)) for layer in project.layers]
+    functions = _block_functions(project, shapes)
+    for body, name in functions.items():
+        lines += [f"def {name}(shape):", *indented(list(body)), "", ""]
+    stack += [_in_stack(layer, shapes.get(layer.id), functions) for layer in project.layers]
     return [
         *lines,
         f"keras.utils.set_random_seed({project.training.seed})",

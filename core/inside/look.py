@@ -11,7 +11,7 @@ from core.data.sources import Source
 from core.project.layers import Layer, Shape
 from core.project.layers.base import Arithmetic
 from core.project.project import Project
-from core.project.stages import Stage, stages
+from core.project.stages import Stage, stages, unfolded
 from core.runs.checkpoint import Checkpoint
 
 # In a network of Dense layers up to this wide, single weights are worth following.
@@ -134,5 +134,5 @@ def _multiplications(stage: Stage) -> int:
 
 def affordable(project: Project, fewest: int, most: int) -> int:
     """How many samples a view can pass through the network and still follow the rewind slider."""
-    each = max(1, sum(map(_multiplications, stages(project))))
+    each = max(1, sum(map(_multiplications, unfolded(stages(project)))))
     return int(np.clip(_MULTIPLICATIONS // each, fewest, most))

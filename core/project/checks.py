@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from core.i18n import _, number
 from core.problems import Problem
 from core.project.kept_weights import random_locked_stages
-from core.project.layers import Activation, Conv2D, Dense, Flatten, GlobalAveragePooling2D, shape_text
+from core.project.layers import Activation, ConvBlock, Dense, Flatten, GlobalAveragePooling2D, shape_text
 from core.project.project import MOST_LAYERS, Project
-from core.project.stages import Stage, last_activation, loss_name, output_shape, stages
+from core.project.stages import Stage, last_activation, loss_name, output_shape, stages, unfolded
 
 # Half of the machine's memory; the rest is for the system, the libraries and the data.
 MEMORY = psutil.virtual_memory().total / 2
@@ -38,7 +38,11 @@ def mistakes(project: Project, memory: float = MEMORY) -> list[Mistake]:
     working = stages(project)
     if len(working) < len(project.layers):
         return [_cannot_take_input(project, len(working))]
-    found = [*_dense_on_picture(project, working), *_softmax_on_one_unit(project, working)]
+    found = [
+        *_skip_of_another_shape(project, working),
+        *_dense_on_picture(project, working),
+        *_softmax_on_one_unit(project, working),
+    ]
     if not any(mistake.blocks for mistake in found):
         found.extend([*_threshold(project)] or _output(project))
     found += [*_too_large(project, working, memory), *_locked_at_random(project)]
@@ -58,14 +62,12 @@ def _cannot_take_input(project: Project, index: int) -> Mistake:
     layer, shape = project.layers[index], output_shape(project)
     if len(shape) == 3:
         cause = _("Only {shape} is left here, which is smaller than this layer’s window.")
-        return Mistake(
-            "shrunk",
-            index,
-            _("The picture has shrunk to nothing."),
-            cause.format(shape=shape_text(shape[:2])),
-            _("Use “same” padding"),
-            project.with_layer(index, padding="same"),
-        )
+        if isinstance(layer, ConvBlock) and layer.padding == "same":
+            label, fixed = _("Turn its pooling off"), project.with_layer(index, pooling="none")
+        else:
+            label, fixed = _("Use “same” padding"), project.with_layer(index, padding="same")
+        headline = _("The picture has shrunk to nothing.")
+        return Mistake("shrunk", index, headline, cause.format(shape=shape_text(shape[:2])), label, fixed)
     headline = _("{kind} needs a picture.").format(kind=layer.kind)
     if len(project.source.shape) != 3:
         cause = _("This data is a row of numbers, with no neighbouring pixels to slide over.")
@@ -78,6 +80,21 @@ def _cannot_take_input(project: Project, index: int) -> Mistake:
         return Mistake("flattened", index, headline, cause, _("Remove this layer"), project.remove(index))
     label = _("Move it above {kind}").format(kind=project.layers[flat].kind)
     return Mistake("flattened", index, headline, cause, label, project.move(index, flat))
+
+
+def _skip_of_another_shape(project: Project, working: list[Stage]) -> Iterator[Mistake]:
+    for index, stage in enumerate(working):
+        is_projected = any(part.route == "skip" for part in stage.parts)
+        if stage.layer.has_skip and not is_projected and stage.input != stage.output:
+            cause = _("The skip brings {input} and the layers give {output}. Only equal shapes can be added.")
+            yield Mistake(
+                "skip-shape",
+                index,
+                _("The skip does not fit."),
+                cause.format(input=shape_text(stage.input), output=shape_text(stage.output)),
+                _("Add a projection to the skip"),
+                project.with_layer(index, skip="projection"),
+            )
 
 
 def _dense_on_picture(project: Project, working: list[Stage]) -> Iterator[Mistake]:
@@ -137,11 +154,18 @@ def _threshold(project: Project) -> Iterator[Mistake]:
         yield Mistake("perceptron-rule", None, headline, cause, _("Use Adam"), fixed)
 
 
+def _has_own_output(working: list[Stage]) -> bool:
+    """Whether it has weights, with a layer of its own after the last block. Blocks are hidden layers."""
+    for stage in reversed(working):
+        if stage.parts or stage.layer.arithmetic == "weighted":
+            return not stage.parts
+    return any(stage.parameters for stage in working)
+
+
 def _output(project: Project) -> Iterator[Mistake]:
     task, shape = project.task, output_shape(project)
     last, dense, wanted = len(project.layers) - 1, _output_dense(project), task.output_layer()
-    has_weights = any(stage.parameters for stage in stages(project))
-    if task.fits(shape) and has_weights and hasattr(project.layers[last], "activation"):
+    if task.fits(shape) and _has_own_output(stages(project)) and hasattr(project.layers[last], "activation"):
         yield from _misfit(project)
         yield from _all_locked(project)
     elif dense is not None and last_activation(project) in ("softmax", "sigmoid", "linear"):
@@ -196,7 +220,8 @@ def _within_layer_limit(project: Project, mistake: Mistake) -> Mistake:
 
 def _bytes_needed(stage: Stage, batch_size: int) -> tuple[int, int]:
     """For the weights (with gradients, optimizer slots and checkpoints), and for a batch's activations."""
-    return 4 * 10 * stage.parameters, 4 * 4 * batch_size * math.prod(stage.output)
+    values = sum(math.prod(each.output) for each in unfolded([stage]))
+    return 4 * 10 * stage.parameters, 4 * 4 * batch_size * values
 
 
 def _too_large(project: Project, working: list[Stage], memory: float) -> Iterator[Mistake]:
@@ -212,9 +237,10 @@ def _too_large(project: Project, working: list[Stage], memory: float) -> Iterato
         fixed = project.with_training(batch_size=smaller)
     else:
         widths = {
-            i: ("units", layer.units) if isinstance(layer, Dense) else ("filters", layer.filters)
-            for i, layer in enumerate(project.layers[: max(1, index + 1)])
-            if isinstance(layer, Dense | Conv2D)
+            i: (name, stage.output[-1])
+            for i, stage in enumerate(working[: index + 1])
+            for name in ("units", "filters")
+            if hasattr(stage.layer, name)
         }
         index = max(widths, key=lambda i: widths[i][1])
         name, width = widths[index]

@@ -1,9 +1,11 @@
 """What follows from a project's layers, worked out without TensorFlow: shapes, counts and the loss."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from core.project.layers import Layer, Shape
+from core.project.layers.base import Part
 from core.project.project import Project
 
 
@@ -16,9 +18,23 @@ class Stage:
     output: Shape
 
     @property
+    def parts(self) -> list[Part]:
+        """The plain layers inside it, if it is a block."""
+        return self.layer.parts(self.input)
+
+    @property
+    def plain_parts(self) -> list[Part]:
+        """A block's parts, or else the layer itself as one part with no name."""
+        return self.parts or [Part("", "main", self.layer, self.input, self.output)]
+
+    def variable_name(self, part: Part, path: str) -> str:
+        """What a weight of one of `plain_parts` is called in a checkpoint."""
+        return "/".join(filter(None, [str(self.layer.id), part.name, path]))
+
+    @property
     def variable_shapes(self) -> dict[str, Shape]:
         """Every weight of the layer, under the name that it has in a checkpoint."""
-        shapes = self.layer.weight_shapes(self.input) | self.layer.statistic_shapes(self.input)
+        shapes = self.layer.variable_shapes(self.input)
         return {f"{self.layer.id}/{name}": shape for name, shape in shapes.items()}
 
     @property
@@ -43,6 +59,11 @@ def stages(project: Project) -> list[Stage]:
         found.append(Stage(layer, shape, output))
         shape = output
     return found
+
+
+def unfolded(working: Iterable[Stage]) -> list[Stage]:
+    """With each block replaced by the layers in it. They no longer form a chain, so this is for counting."""
+    return [Stage(part.layer, part.input, part.output) for stage in working for part in stage.plain_parts]
 
 
 def parameters(project: Project) -> int:

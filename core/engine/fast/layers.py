@@ -1,14 +1,35 @@
 """Faster routes to what some of Keras's layers compute."""
 
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
+from core.engine.blocks import through_block
 from core.engine.libraries import keras, tf
 from core.engine.program import Tensor
 from core.engine.shard import Shard
+from core.project.layers.base import Part
+from core.project.stages import Stage
+
+
+def through_stages(stages: Sequence[Stage], layers: list[Any], x: Tensor, shard: Shard | None) -> Tensor:
+    """Only for stages that `shortcuts.serve`, each with its Keras layer. `shard` means training."""
+
+    def through_parts(block: Any, parts: list[Part], x: Tensor) -> Tensor:
+        return through_layers([block.get_layer(part.name) for part in parts], x, shard)
+
+    plain: list[Any] = []
+    for stage, layer in zip(stages, layers, strict=True):
+        if stage.parts:
+            x = through_layers(plain, x, shard)
+            x = through_block(stage.layer, stage.input, x, partial(through_parts, layer))
+            plain = []
+        else:
+            plain.append(layer)
+    return through_layers(plain, x, shard)
 
 
 def through_layers(layers: list[Any], x: Tensor, shard: Shard | None) -> Tensor:
-    """Only for layers that `shortcuts.serve`. `shard` means training."""
     waiting, training = list(layers), shard is not None
     while waiting:
         layer = waiting.pop(0)

@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from core.engine.fast.optimizers import FUSED
 from core.engine.libraries import keras, tf
-from core.project.stages import Stage
+from core.project.stages import Stage, unfolded
 
 # The kinds, and the options of each, that the shortcuts were written for and are tested on.
 _KERNEL = {"activation", "use_bias", "kernel_regularizer", "kernel_initializer"}
@@ -23,11 +23,11 @@ _KINDS: dict[str, set[str]] = {
     "BatchNormalization": {"momentum", "epsilon"},
     "Activation": {"activation"},
 }
-_ACTIVATIONS = {"linear", "relu", "leaky_relu", "sigmoid", "tanh", "softmax", "threshold"}
+_ACTIVATIONS = {"linear", "relu", "leaky_relu", "sigmoid", "tanh", "gelu", "softmax", "threshold"}
 
 
 def serve(stages: Sequence[Stage], device: str) -> bool:
-    return device == "CPU" and all(map(_is_listed, stages)) and AVAILABLE
+    return device == "CPU" and all(map(_is_listed, unfolded(stages))) and AVAILABLE
 
 
 def _is_listed(stage: Stage) -> bool:

@@ -22,7 +22,7 @@ from core.files.keras.model_layers import (
 from core.files.keras.model_note import STEEP, Note
 from core.files.keras.model_training import augmented, only_augments, training_of
 from core.i18n import _, number
-from core.project.layers import Flatten, Layer, MaxPooling2D, Shape
+from core.project.layers import Dense, Flatten, Layer, MaxPooling2D, Shape
 from core.project.project import MOST_LAYERS
 from core.project.training import Training
 from core.settings import settings_of
@@ -215,6 +215,9 @@ def _close(network: StoredNetwork, entry: Entry, rest: deque[Entry]) -> None:
     after = [(each.kind, each.options.get("max_value")) for each in rest]
     if (scale.item(), offset.item(), last.closing_activation, after) == (STEEP, 1, "linear", [("ReLU", 1)]):
         network.layers[-1] = replace(last, activation="threshold")
+        if isinstance(last, Dense):
+            # Its zeros come with the threshold, and were nobody's choice.
+            network.layers[-1] = replace(network.layers[-1], kernel_initializer=Dense().kernel_initializer)
         network.training = replace(network.training, optimizer="Perceptron")
         rest.clear()
     elif rest or not scale.item() or not np.isfinite([scale.item(), offset.item()]).all():

@@ -21,6 +21,14 @@ _SHOWN = 60
 _TRAINING_ONLY = ("_regularizer", "_constraint", "noise_shape")
 _PENALTIES = ("L1", "L2", "L1L2")
 _DROPOUTS = ("SpatialDropout2D", "GaussianDropout", "AlphaDropout")
+_INITIALIZERS = {
+    "henormal": "he_normal",
+    "heuniform": "he_normal",
+    "randomnormal": "random_normal",
+    "randomuniform": "random_normal",
+    "truncatednormal": "random_normal",
+    "zeros": "zeros",
+}
 # Keras's own `threshold` is another function than ours.
 _ACTIVATION_NAMES = {"softmax_v2": "softmax", "silu": "swish", "threshold": "", None: "linear"}
 
@@ -115,6 +123,8 @@ def our_layer(entry: Entry, rank: int, dropped: list[str]) -> Layer:
         elif option.endswith(_TRAINING_ONLY):
             dropped += [option] if value else []
             continue
+        elif option == "kernel_initializer" and option in settings:
+            own = {option: _initializer(value)}
         elif option in settings:
             own = {option: _value(entry, option)}
         else:
@@ -143,6 +153,12 @@ def _needs_no_setting(layer: Layer, option: str, value: object) -> bool:
         return True
     ours = layer.keras_defaults | layer.keras_options()
     return _single(value) == _single(ours[option]) if option in ours else value in (None, False)
+
+
+def _initializer(stored: Any) -> str:
+    """The nearest that we have. It changes no answer of a trained model, so none is refused."""
+    name = stored.get("class_name") if isinstance(stored, dict) else stored
+    return _INITIALIZERS.get(str(name).replace("_", "").lower(), "glorot_uniform")
 
 
 def _single(value: object) -> object:

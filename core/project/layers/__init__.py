@@ -21,6 +21,8 @@ from core.project.layers.batch_normalization import BatchNormalization as BatchN
 from core.project.layers.activation import Activation as Activation
 from core.project.layers.leaky_relu import LeakyReLU as LeakyReLU
 from core.project.layers.zero_padding2d import ZeroPadding2D as ZeroPadding2D
+from core.project.layers.conv_block import ConvBlock as ConvBlock
+from core.project.layers.residual import Residual as Residual
 # isort: on
 
 KINDS: dict[str, type[base.BaseLayer]] = {

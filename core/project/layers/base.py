@@ -18,6 +18,20 @@ Arithmetic = Literal[
     "largest",  # of a window
     "mean",  # of a window, or of a whole map
 ]
+# Where a layer is in a block. The input takes both "main" and "skip", and their sum goes through "after".
+Route = Literal["main", "skip", "after"]
+
+
+@dataclass(frozen=True)
+class Part:
+    """A plain layer inside a block."""
+
+    # The start of its weights' paths.
+    name: str
+    route: Route
+    layer: "BaseLayer"
+    input: Shape
+    output: Shape
 
 
 @dataclass(frozen=True)
@@ -36,6 +50,8 @@ class BaseLayer(Frozen, frozen=True, kw_only=True, tag=True, tag_field="kind"):
     needs_picture: ClassVar[bool] = False
     # Whether Keras takes the input twice, as self-attention does: layer(x, x).
     takes_input_twice: ClassVar[bool] = False
+    # Whether it is a block that adds its input to its output.
+    has_skip: ClassVar[bool] = False
     # A promise that each sample's result depends on that sample alone, and on nothing random.
     # Only then may the engine pad a batch, or cut it into shards.
     per_sample: ClassVar[bool] = False
@@ -68,6 +84,10 @@ class BaseLayer(Frozen, frozen=True, kw_only=True, tag=True, tag_field="kind"):
     def summary(self) -> str:
         return ""
 
+    def parts(self, shape: Shape) -> list[Part]:
+        """The plain layers that a block folds, for an input of `shape`. Other layers have none."""
+        return []
+
     def output_shape(self, shape: Shape) -> Shape:
         return shape
 
@@ -78,6 +98,10 @@ class BaseLayer(Frozen, frozen=True, kw_only=True, tag=True, tag_field="kind"):
     def statistic_shapes(self, shape: Shape) -> dict[str, Shape]:
         """The weights that are measured from the data and not trained."""
         return {}
+
+    def variable_shapes(self, shape: Shape) -> dict[str, Shape]:
+        """Both sorts of weight, in Keras's order."""
+        return self.weight_shapes(shape) | self.statistic_shapes(shape)
 
     def keras_options(self) -> Options:
         """What to give the Keras class of the same name."""

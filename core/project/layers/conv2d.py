@@ -5,11 +5,18 @@ from typing import Annotated, ClassVar
 from core.i18n import N_, _, number
 from core.project.activations import ACTIVATIONS
 from core.project.layers.base import BaseLayer, Options, Shape
-from core.project.layers.fields import L1, L2, ActivationName, Padding, UseBias
+from core.project.layers.fields import L1, L2, ActivationName, Initializer, Padding, UseBias
 from core.project.layers.groups import PICTURES
 from core.project.layers.kernels import starting_weights, with_penalty
 from core.project.layers.slide import Slide
 from core.settings import setting
+
+Filters = Annotated[
+    int, setting(N_("Filters"), N_("How many patterns the layer looks for."), low=1, high=2048)
+]
+KernelSize = Annotated[
+    int, setting(N_("Kernel size"), N_("The width and height of a filter, in pixels."), low=1, high=15)
+]
 
 
 class Conv2D(BaseLayer, frozen=True, kw_only=True):
@@ -26,22 +33,20 @@ class Conv2D(BaseLayer, frozen=True, kw_only=True):
         "strides": 1,
         "padding": "valid",
         "use_bias": True,
+        "kernel_initializer": "glorot_uniform",
         "data_format": "channels_last",
         "dilation_rate": 1,
         "groups": 1,
     }
-    filters: Annotated[
-        int, setting(N_("Filters"), N_("How many patterns the layer looks for."), low=1, high=2048)
-    ] = 16
-    kernel_size: Annotated[
-        int, setting(N_("Kernel size"), N_("The width and height of a filter, in pixels."), low=1, high=15)
-    ] = 3
+    filters: Filters = 16
+    kernel_size: KernelSize = 3
     activation: ActivationName = "relu"
     strides: Annotated[
         int, setting(N_("Strides"), N_("How many pixels the window moves."), low=1, high=8, advanced=True)
     ] = 1
     padding: Padding = "valid"
     use_bias: UseBias = True
+    kernel_initializer: Initializer = "glorot_uniform"
     l1: L1 = 0.0
     l2: L2 = 0.0
 
@@ -64,4 +69,4 @@ class Conv2D(BaseLayer, frozen=True, kw_only=True):
         return with_penalty(super().keras_options())
 
     def seeded_options(self, seed: int) -> Options:
-        return starting_weights(self.activation, seed)
+        return starting_weights(self.kernel_initializer, self.activation, seed)

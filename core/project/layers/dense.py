@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 from core.i18n import N_, _, number
 from core.project.activations import ACTIVATIONS
 from core.project.layers.base import BaseLayer, Options, Shape
-from core.project.layers.fields import L1, L2, ActivationName, UseBias
+from core.project.layers.fields import L1, L2, ActivationName, Initializer, UseBias
 from core.project.layers.kernels import starting_weights, with_penalty
 from core.settings import setting
 
@@ -17,10 +17,15 @@ class Dense(BaseLayer, frozen=True, kw_only=True):
     )
     arithmetic = "weighted"
     per_sample = True
-    keras_defaults: ClassVar[Options] = {"activation": "linear", "use_bias": True}
+    keras_defaults: ClassVar[Options] = {
+        "activation": "linear",
+        "use_bias": True,
+        "kernel_initializer": "glorot_uniform",
+    }
     units: Annotated[int, setting(N_("Units"), N_("How many neurons the layer has."), low=1, high=65536)] = 32
     activation: ActivationName = "relu"
     use_bias: UseBias = True
+    kernel_initializer: Initializer = "glorot_uniform"
     l1: L1 = 0.0
     l2: L2 = 0.0
 
@@ -37,4 +42,4 @@ class Dense(BaseLayer, frozen=True, kw_only=True):
         return with_penalty(super().keras_options())
 
     def seeded_options(self, seed: int) -> Options:
-        return starting_weights(self.activation, seed)
+        return starting_weights(self.kernel_initializer, self.activation, seed)

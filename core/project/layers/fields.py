@@ -6,12 +6,29 @@ from core.i18n import N_
 from core.project.activations import ACTIVATIONS
 from core.settings import setting
 
-ActivationName = Annotated[
+_ACTIVATION = (
+    N_("Activation"),
+    N_("The function applied to each result. Without a bend in it, extra layers add nothing."),
+)
+_ALL = {name: activation.label for name, activation in ACTIVATIONS.items()}
+_HIDDEN = {name: label for name, label in _ALL.items() if name not in ("softmax", "threshold")}
+ActivationName = Annotated[str, setting(*_ACTIVATION, choices=_ALL)]
+HiddenActivationName = Annotated[str, setting(*_ACTIVATION, choices=_HIDDEN)]
+Initializer = Annotated[
     str,
     setting(
-        N_("Activation"),
-        N_("The function applied to each result. Without a bend in it, extra layers add nothing."),
-        choices={name: activation.label for name, activation in ACTIVATIONS.items()},
+        N_("Initializer"),
+        N_(
+            "How the weights start. Glorot and He scale random numbers to the layer’s size; He suits ReLU. "
+            "Zeros make all units alike. A threshold unit always starts from zeros."
+        ),
+        choices={
+            "glorot_uniform": N_("Glorot"),
+            "he_normal": N_("He (Kaiming)"),
+            "random_normal": N_("small random"),
+            "zeros": N_("zeros"),
+        },
+        advanced=True,
     ),
 ]
 Padding = Annotated[

@@ -3,6 +3,8 @@
 from core.project.layers.base import KerasObject, Options
 
 _PENALTIES = ("l1", "l2")
+# Keras's class for each initializer that draws random numbers.
+_RANDOM = {"glorot_uniform": "GlorotUniform", "he_normal": "HeNormal", "random_normal": "RandomNormal"}
 
 
 def with_penalty(options: Options) -> Options:
@@ -15,8 +17,10 @@ def with_penalty(options: Options) -> Options:
     return others | {"kernel_regularizer": KerasObject("regularizers", class_name, penalties)}
 
 
-def starting_weights(activation: str, seed: int) -> Options:
+def starting_weights(initializer: str, activation: str, seed: int) -> Options:
     if activation == "threshold":
         bias = KerasObject("initializers", "Constant", {"value": -1.0})
         return {"kernel_initializer": "zeros", "bias_initializer": bias}
-    return {"kernel_initializer": KerasObject("initializers", "GlorotUniform", {"seed": seed})}
+    if initializer not in _RANDOM:
+        return {}
+    return {"kernel_initializer": KerasObject("initializers", _RANDOM[initializer], {"seed": seed})}

@@ -11,11 +11,13 @@ from core.project.layers import (
     AveragePooling2D,
     BatchNormalization,
     Conv2D,
+    ConvBlock,
     Dense,
     Dropout,
     Flatten,
     GlobalAveragePooling2D,
     MaxPooling2D,
+    Residual,
 )
 from core.project.project import Project
 from core.samples.dataset import load
@@ -129,6 +131,29 @@ AGAINST_KERAS = {
     ),
     "channels that fill no block": on_pictures(
         Conv2D(filters=6), BatchNormalization(), GlobalAveragePooling2D(), THREE, optimizer="SGD"
+    ),
+    "residual rows": on(
+        "iris",
+        Residual(units=5, skip="normalized", batch_normalization=True, l2=0.01),
+        Residual(depth=1, activation="tanh", last_activation="before", trainable=False),
+        Residual(depth=3, last_activation="none", kernel_initializer="he_normal"),
+        THREE,
+        optimizer="SGD",
+    ),
+    "blocks of pictures": on_pictures(
+        ConvBlock(filters=4, l2=0.01),
+        Residual(units=3, strides=2, skip="projection", activation="tanh"),
+        ConvBlock(filters=2, batch_normalization=False, pooling="average"),
+        Flatten(),
+        THREE,
+        optimizer="SGD",
+    ),
+    "GELU before pooling": on_pictures(
+        ConvBlock(filters=3, activation="gelu", batch_normalization=False),
+        Residual(batch_normalization=True, activation="gelu"),
+        Flatten(),
+        THREE,
+        optimizer="SGD",
     ),
     "flat pictures": on_pictures(Flatten(), Dense(units=3, activation="sigmoid"), optimizer="SGD"),
 }

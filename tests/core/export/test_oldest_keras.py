@@ -33,6 +33,7 @@ print(json.dumps([keras.__version__, answers]))
 @pytest.mark.skipif(not (OLDEST / "keras").is_dir(), reason="the oldest Keras is not installed")
 def test_every_kind_of_layer_and_file_loads_and_answers_the_same(tmp_path):
     projects = {name: AGAINST_KERAS[name] for name in ("Adam", "RMSprop", "pictures", "more pictures")}
+    projects |= {name: AGAINST_KERAS[name] for name in ("residual rows", "blocks of pictures")}
     projects["perceptron"] = example("perceptron").project
     projects["borders"] = on_pictures(ZeroPadding2D(), Conv2D(filters=2), LeakyReLU(), Flatten(), THREE)
     assert {layer.kind for project in projects.values() for layer in project.layers} == set(KINDS)

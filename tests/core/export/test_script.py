@@ -31,6 +31,7 @@ from core.project.kept_weights import keeping
 from core.project.layers import KINDS, Conv2D, Dense, Flatten, MaxPooling2D
 from core.project.project import Project
 from core.project.provenance import Provenance
+from core.project.stages import stages
 from core.project.training import Augmentation, Training
 from core.samples import dataset
 from core.samples.importing import read_data, with_imported
@@ -234,7 +235,10 @@ def test_an_example_imports_only_common_libraries_and_knows_its_layers_lines(eac
     found = [node for node in ast.parse(written.text).body if isinstance(node, ast.Import | ast.ImportFrom)]
     assert {getattr(node, "module", node.names[0].name).split(".")[0] for node in found} <= ALLOWED
     lines = [written.text.split("\n")[written.layer_lines[layer.id]] for layer in each.project.layers]
-    assert lines == [f"    {layer_code(layer)}," for layer in each.project.layers]
+    assert lines == [
+        f"    residual_1(shape={stage.input})," if stage.parts else f"    {layer_code(stage.layer)},"
+        for stage in stages(each.project)
+    ]
 
 
 def test_an_unfinished_network_says_so():
@@ -259,11 +263,12 @@ def variants(kind):
         yield kind(l1=0.1, l2=0.2)
 
 
-@pytest.mark.parametrize("kind", KINDS.values())
+@pytest.mark.parametrize("kind", [kind for kind in KINDS.values() if not kind().parts((8, 8, 1))])
 def test_a_layers_line_builds_the_layer_that_the_app_trains(kind):
     def described(layer):
         config, penalty = layer.get_config(), getattr(layer, "kernel_regularizer", None)
-        ignored = ("name", "seed", "kernel_initializer", "kernel_regularizer")
+        config["kernel_initializer"] = config.get("kernel_initializer", {}).get("class_name")
+        ignored = ("name", "seed", "kernel_regularizer")
         kept = {key: value for key, value in config.items() if key not in ignored}
         return kept, getattr(penalty, "l1", 0), getattr(penalty, "l2", 0)
 
