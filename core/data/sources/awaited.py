@@ -18,15 +18,20 @@ from core.data.tables.table import Use
 from core.i18n import N_, _
 from core.problems import Problem
 
+_NOTHING = Meaning(shape=(0,))
+
 
 class AwaitedData(BaseSource, frozen=True, kw_only=True):
     name: Literal["imported"] = IMPORTED
     file_name: str = ""
     columns: tuple[Use, ...] = ()
+    # Enough for an exported model of pictures to answer without them.
+    input_kind: InputKindName = "table"
+    outline: Meaning = _NOTHING
 
     @property
     def kind(self) -> InputKindName:
-        return "table"
+        return self.input_kind
 
     @property
     def description(self) -> Description:
@@ -34,7 +39,7 @@ class AwaitedData(BaseSource, frozen=True, kw_only=True):
 
     @property
     def meaning(self) -> Meaning:
-        return Meaning(shape=(0,))
+        return self.outline
 
     def training_size(self, settings: SplitSettings, drawings: Drawings) -> int:
         return 0

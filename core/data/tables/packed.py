@@ -118,7 +118,7 @@ def _examples(words: Array, is_cut: Array) -> tuple[Rows, Rows]:
     return np.concatenate([kept, alone]), places
 
 
-class _Meaning(NamedTuple):
+class _PatternMeaning(NamedTuple):
     """How to get from the digits of a cell, read as one whole number, to its value."""
 
     divisor: float = math.nan
@@ -129,24 +129,24 @@ class _Meaning(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _meaning(pattern: bytes, mark: str) -> _Meaning:
+def _meaning(pattern: bytes, mark: str) -> _PatternMeaning:
     """`pattern` has a 0 for each digit."""
     text = pattern.rstrip(b"\0").decode(errors="replace").replace("0", "1")
     found = read_number(text) if len(text.encode()) < _LONGEST and text.isascii() else None
     if not found or found.unit or found.has_footnote:
-        return _Meaning()
+        return _PatternMeaning()
     if found.mark not in ("", mark) or (found.ambiguous and not mark):
-        return _Meaning()
+        return _PatternMeaning()
     value, count = found.with_comma if mark == "," else found.with_point, text.count("1")
     is_grouped = ("." if mark == "," else ",") in text
     if count <= _EXACT_DIGITS and "e" not in text.lower():
         divisor = round(int("1" * count) / value)
         is_grouped = is_grouped or " " in text.strip() or "'" in text
-        return _Meaning(divisor, 10 ** (count - 1) if is_grouped else 0)
+        return _PatternMeaning(divisor, 10 ** (count - 1) if is_grouped else 0)
     try:
-        return _Meaning(is_long=not is_grouped and float(text.replace(",", ".")) == value)
+        return _PatternMeaning(is_long=not is_grouped and float(text.replace(",", ".")) == value)
     except ValueError:
-        return _Meaning()
+        return _PatternMeaning()
 
 
 def _joined_digits(digits: Array, is_digit: Array) -> Array:

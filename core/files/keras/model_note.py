@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from core.data.preparation import Preparation
 from core.data.sources import Source
 from core.data.sources.awaited import AwaitedData
-from core.data.sources.source import Meaning
+from core.data.sources.source import InputKindName, Meaning
 from core.data.sources.tables import OwnTable
 from core.files.keras import model_outline
 from core.files.keras.model_outline import NotedTable
@@ -42,11 +42,13 @@ class Note(Frozen, frozen=True, kw_only=True):
     # So that weights alone need no architecture, and a model of the user's table needs no table to answer.
     layers: tuple[Layer, ...] = ()
     table: NotedTable | None = None
+    # It decides how a new picture is read. In version 1, the user's own were always photos.
+    input_kind: InputKindName = "photos"
 
     def outline(self, awaited: AwaitedData) -> Source:
         name, meaning = awaited.file_name, self.meaning
         if not meaning.features:
-            return model_outline.outline_of_pictures(name, meaning)
+            return replace(awaited, input_kind=self.input_kind, outline=meaning)
         table = self.table or model_outline.table_from_features(meaning, awaited.columns)
         return model_outline.outline_of_table(name, table, meaning.classes)
 
@@ -85,6 +87,7 @@ def note_text(project: Project, checkpoint: Checkpoint | None) -> str:
         # An origin would double the size of the file, and without it the legs cannot be repeated.
         provenance=replace(provenance, origin=None, legs=()) if provenance.origin else provenance,
         layers=project.layers,
+        input_kind=project.source.kind,
         table=model_outline.noted_table(project) if checkpoint else None,
     )
     return msgspec.json.encode(note, enc_hook=_packed).decode()

@@ -1,11 +1,9 @@
-"""The outline of the user's own data, with which an exported model answers when that data is not open."""
+"""The outline of the user's own table, with which an exported model answers when that table is not open."""
 
 import numpy as np
 
-from core.data.images.image_set import ImageSet
 from core.data.shared import Shared
 from core.data.sources import Source
-from core.data.sources.photos import OwnPhotos
 from core.data.sources.source import Meaning
 from core.data.sources.tables import OwnTable
 from core.data.tables.table import Column, Role, Table, Use
@@ -82,13 +80,3 @@ def outline_of_table(name: str, noted: NotedTable, classes: tuple[str, ...]) -> 
     table = Table(name=name, columns=tuple(columns), has_header=noted.has_header)
     uses = tuple(Use(name=column.name, missing_code=column.missing_code) for column in noted.columns)
     return OwnTable(contents=Shared(table), columns=uses)
-
-
-def outline_of_pictures(name: str, meaning: Meaning) -> Source:
-    """It has the size and the classes, and one black picture."""
-    first = np.zeros(1, np.int64)
-    pixels = np.zeros((1, *meaning.shape), np.uint8)
-    images = ImageSet(
-        name=name, classes=meaning.classes, pixels=pixels, labels=first, original=first, split=first
-    )
-    return OwnPhotos(contents=Shared(images))

@@ -35,11 +35,16 @@ def write_cars(folder):
         ("cars.csv --target kind", "new.csv bare.csv"),
         ("cars.csv --target price", "new.csv bare.csv"),
         ("colours --size 8", "colours/Red/1.png colours/blue/1.png"),
+        ("greys.npz", "colours/green/1.png greys.npz"),
     ],
 )
 def test_our_exports_answer_as_their_project_with_no_data(layerlab, tmp_path, data, inputs):  # noqa: F811
     write_cars(tmp_path)
     write_colours(tmp_path / "colours")
+    greys = np.pad(
+        np.random.default_rng(0).integers(0, 256, (30, 12, 12), np.uint8), [(0, 0), (2, 2), (2, 2)]
+    )
+    np.savez(tmp_path / "greys.npz", x=greys, y=np.arange(30) % 3)
     layerlab(f"train --data {data} --epochs 1 --out a.layerlab")
     wanted = layerlab(f"predict --model a.layerlab {inputs}")
     for to, name in (("keras", "a.keras"), ("weights", "a.weights.h5")):
