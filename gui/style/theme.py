@@ -27,7 +27,13 @@ class Theme:
     bad_soft: str
     warning: str
     warning_soft: str
-    # The training and validation curves; also positive and negative numbers.
+    # The sign of a weight, a sum or a gradient: green and purple. Classes have `class_colour`.
+    positive: str
+    negative: str
+    # Curves and scores of each split. They differ in lightness too, which every eye can see.
+    training: str
+    validation: str
+    # For marks that stand for no sign, class or split.
     cool: str
     warm: str
     scale: float = 1.0
@@ -49,6 +55,10 @@ LIGHT = Theme(
     bad_soft="#fdeceb",
     warning="#8f5a00",
     warning_soft="#fff4dc",
+    positive="#3f8f1f",
+    negative="#8a35b5",
+    training="#2f3a4f",
+    validation="#e5397f",
     cool="#1675c9",
     warm="#dd6b10",
 )
@@ -68,12 +78,16 @@ DARK = Theme(
     bad_soft="#452629",
     warning="#f3c264",
     warning_soft="#3e341d",
+    positive="#8fd14f",
+    negative="#c07df0",
+    training="#e0e5ef",
+    validation="#f2508f",
     cool="#5fb2f7",
     warm="#ffa24d",
 )
 PRESENTATION_SCALE = 1.3
 # The first five are Okabe and Ito's, which stay apart under every common colour blindness.
-_CLASS_COLOURS = "#1483cc #e69f00 #009e73 #cc79a7 #d55e00 #8863c9 #56b4e9 #99993b #b04a6e #808a9c".split()  # noqa: SIM905
+_CLASS_COLOURS = "#1483cc #e69f00 #009e73 #cc79a7 #d55e00 #8c6d46 #56b4e9 #99993b #b04a6e #808a9c".split()  # noqa: SIM905
 _FONT_PIXELS = 13
 
 now = LIGHT

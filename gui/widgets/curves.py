@@ -91,16 +91,19 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self.plotItem.layout.setContentsMargins(0, 0, theme.px(14), 0)
         self.up.setWidth(theme.px(44))
         self._others: list[pg.PlotCurveItem] = []
-        self.train, self.validation = self._curve(theme.now.cool), self._curve(theme.now.warm, dashed=True)
+        self.train, self.validation = (
+            self._curve(theme.now.training),
+            self._curve(theme.now.validation, dashed=True),
+        )
         self.dots = pg.ScatterPlotItem(size=theme.px(7), pen=None, antialias=True)
         self.rate_marks = pg.ScatterPlotItem(symbol="t1", size=theme.px(10), pen=None, brush=theme.now.muted)
         self.moment = pg.InfiniteLine(pen=pg.mkPen(theme.now.accent, width=theme.stroke(2)))
         self.pointer = pg.InfiniteLine(pen=pg.mkPen(theme.now.muted))
         self.kept = pg.InfiniteLine(pen=pg.mkPen(theme.now.muted, width=theme.stroke(1.5), dash=[3, 2]))
-        faint = theme.faded(theme.now.warm, 0.45)
+        faint = theme.faded(theme.now.validation, 0.45)
         self.estimates = pg.ScatterPlotItem(size=theme.px(4), pen=None, brush=faint, antialias=True)
         self._estimated: Array = np.zeros((0, 2))
-        self.balanced = self._curve(theme.now.warm)
+        self.balanced = self._curve(theme.now.validation)
         for item in (self.kept, self.estimates, self.dots, self.rate_marks, self.moment, self.pointer):
             self.addItem(item, ignoreBounds=True)
         self.moment.hide()
@@ -123,7 +126,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
             self.estimates.setData(*own.estimates.T)
         tips = [
             (curve[-1] if kept is None else _nearest(curve, kept), colour)
-            for curve, colour in ((own.train, theme.now.cool), (own.validation, theme.now.warm))
+            for curve, colour in ((own.train, theme.now.training), (own.validation, theme.now.validation))
             if len(curve)
         ]
         self.dots.setData([{"pos": tip, "brush": pg.mkBrush(colour)} for tip, colour in tips])
@@ -221,16 +224,19 @@ class Curves(QWidget):
     def _show_legend(self, others: Sequence[Run], has_own: bool) -> None:
         lines: list[tuple[str, str, Stroke]] = []
         if has_own:
-            lines += [(_("training"), theme.now.cool, "solid"), (_("validation"), theme.now.warm, "dashed")]
+            lines += [
+                (_("training"), theme.now.training, "solid"),
+                (_("validation"), theme.now.validation, "dashed"),
+            ]
         if len(self._balanced):
-            lines.append((_("balanced"), theme.now.warm, "solid"))
+            lines.append((_("balanced"), theme.now.validation, "solid"))
         if self._kept is not None:
             lines.append((_("kept epoch"), theme.now.muted, "upright"))
         for index, other in enumerate(others):
             name = _("run {number}").format(number=other.number)
             lines.append((name, theme.class_colour(2 + index).name(), "solid"))
         if len(self._series[0].estimates):
-            lines.append((_("estimate"), theme.now.warm, "dots"))
+            lines.append((_("estimate"), theme.now.validation, "dots"))
         self._legend.show_lines(lines, _("epochs →"))
 
     def show_moment(self, epoch: float | None) -> None:

@@ -105,7 +105,7 @@ class Plane(QWidget):
             if self.line is not None:
                 reach = 10 * (self.bounds[3] - self.bounds[2])
                 ys = np.clip(np.nan_to_num(self.line[:, 1]), self.bounds[2] - reach, self.bounds[3] + reach)
-                painter.setPen(paint.pen(theme.now.warm, theme.stroke(2.5)))
+                painter.setPen(paint.pen(theme.now.text, theme.stroke(2.5)))
                 painter.drawPolyline(QPolygonF(list(map(self.place, self.line[:, 0].tolist(), ys.tolist()))))
             if self.mark:
                 painter.setBrush(Qt.BrushStyle.NoBrush)

@@ -64,7 +64,7 @@ class MatrixPart(Part):
             self._collapse.hide()
         said = _(
             "X has one row for each sample in a batch of {size}, so one matrix product works out a whole "
-            "layer for all of them. Blue is positive and orange negative."
+            "layer for all of them. Green is positive and purple negative."
         )
         self.say(said.format(size=number(products[0].inputs.shape[0] if products else 0)))
 

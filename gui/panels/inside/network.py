@@ -187,8 +187,8 @@ class NetworkPart(Part):
             self.say(_about_layer(look, depth))
         else:
             said = _(
-                "Click a layer or a neuron to open it. Solid blue lines are positive weights, "
-                "dashed orange ones negative, and thicker is larger."
+                "Click a layer or a neuron to open it. Solid green lines are positive weights, "
+                "dashed purple ones negative, and thicker is larger."
             )
             if not all(look.arithmetic(depth) for depth in range(1, look.last + 1)):
                 said += " " + _("A layer with no lines going in is still connected: its sums are not drawn.")
@@ -252,8 +252,8 @@ def _about_layer(look: Look, depth: int) -> str:
         )
     if look.weight_pictures(depth) is not None:
         return _(
-            "Each picture is one neuron’s weights, laid out like the input: ink on blue raises its sum, "
-            "and ink on orange lowers it."
+            "Each picture is one neuron’s weights, laid out like the input: ink on green raises its sum, "
+            "and ink on purple lowers it."
         )
     if look.maps:
         return _(

@@ -1,4 +1,4 @@
-"""How the Inside tab writes and colours a number: cool for positive, warm for negative."""
+"""How the Inside tab writes and colours a number: green for positive, purple for negative."""
 
 import math
 from functools import lru_cache
@@ -45,7 +45,7 @@ def reach(values: Array) -> float:
 
 
 def sign_colour(value: float) -> str:
-    return theme.now.warm if value < 0 else theme.now.cool
+    return theme.now.negative if value < 0 else theme.now.positive
 
 
 @lru_cache(maxsize=32)
@@ -62,7 +62,8 @@ def _levels(values: Array, limit: float) -> Array:
 
 def shade(value: float, limit: float) -> QColor:
     share = 0 if math.isnan(value) else min(1, max(-1, value / limit))
-    return QColor(_table(theme.now.warm, theme.now.raised, theme.now.cool)[round(_ZERO + _ZERO * share)])
+    colours = _table(theme.now.negative, theme.now.raised, theme.now.positive)
+    return QColor(colours[round(_ZERO + _ZERO * share)])
 
 
 def ink_on(colour: QColor) -> str:
@@ -76,7 +77,9 @@ def heat(values: Array, limit: float | None = None, negative: str = "", positive
     levels = _levels(values, limit or reach(values))
     height, width = levels.shape
     image = QImage(levels.data, width, height, width, QImage.Format.Format_Indexed8)
-    image.setColorTable(_table(negative or theme.now.warm, theme.now.raised, positive or theme.now.cool))
+    image.setColorTable(
+        _table(negative or theme.now.negative, theme.now.raised, positive or theme.now.positive)
+    )
     return image.convertToFormat(QImage.Format.Format_RGB32)
 
 
