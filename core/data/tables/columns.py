@@ -60,10 +60,14 @@ def _natural(key: str) -> list[str | tuple[int, str]]:
 
 def _missing_texts(cells: Cells, may_name_na: bool) -> set[str]:
     missing = set(filter(is_missing, cells.texts))
-    others = [text.strip() for text in cells.texts if text not in missing]
     for code, spelling in _NOT_GAPS.items():
-        if may_name_na and len(others) > 1 and all(map(spelling.fullmatch, others)):
-            missing = {text for text in missing if text.strip() != code}
+        if code not in map(str.strip, missing):
+            continue
+        others = {t: n for t, n in zip(cells.texts, cells.counts, strict=True) if t not in missing}
+        alike = {text.strip(): n for text, n in others.items() if spelling.fullmatch(text.strip())}
+        is_among_codes = len(alike) > 1 and sum(alike.values()) > 0.9 * sum(others.values())
+        if is_among_codes and (may_name_na or "EU" in alike):
+            return {text for text in missing if category_key(text) != "na"}
     return missing
 
 

@@ -16,49 +16,54 @@ _ROLES: dict[str, Role] = {
     **dict.fromkeys(("c", "class", "multiclass"), "target"),
     **dict.fromkeys(("i", "ignore", "m", "meta", "w", "weight"), "ignored"),
 }
+_MOST_TITLES, _ROWS_TRIED = 3, 30
 # In a header of one row, as in “cD#kind”: a small letter for the role and a capital for the type.
 _PREFIXED = re.compile(r"(?=[^#])([cimw]?)([CDST]?)([cimw]?)#(.+)")
 
 
 def with_orange_header(grid: Grid) -> Grid:
     """The grid as it is, unless it starts as Orange's tables do."""
-    if len(grid.head) < 3:
-        return grid
-    names = grid.head[0]
+    rows = [row for row in grid.head if "".join(row).strip()]
+    for top in range(min(_MOST_TITLES + 1, len(rows) - 2)):
+        if found := _three_rows(rows[top : top + _ROWS_TRIED]) or (not top and _prefixed(rows[0])):
+            headings, height = found
+            return replace(grid, head=rows[top + height :], headings=headings)
+    return grid
+
+
+def _prefixed(names: list[str]) -> tuple[list[ColumnHeading], int] | None:
     prefixed = [_PREFIXED.fullmatch(name.strip()) for name in names]
-    if any(found and found[2] for found in prefixed):
-        headings = [
-            _heading(found[4], found[2].lower(), found[1] + found[3]) if found else ColumnHeading(name)
-            for name, found in zip(names, prefixed, strict=True)
-        ]
-        return replace(grid, head=grid.head[1:], headings=headings)
-    types, flags = ([cell.strip() for cell in row] + [""] * len(names) for row in grid.head[1:3])
-    has_flags = _are_flags(flags)
-    if not _are_types(types, grid.head[2:], has_flags and any(flags)):
-        return grid
-    headings = [
-        _heading(name, type, flag if has_flags else "")
-        for name, type, flag in zip(names, types, flags, strict=False)
-    ]
-    return replace(grid, head=grid.head[3 if has_flags else 2 :], headings=headings)
+    if not any(found and found[2] and found[4][0].isalpha() for found in prefixed):
+        return None
+    return [
+        _heading(found[4], found[2].lower(), found[1] + found[3]) if found else ColumnHeading(name)
+        for name, found in zip(names, prefixed, strict=True)
+    ], 1
 
 
-def _are_flags(cells: list[str]) -> bool:
+def _three_rows(rows: Lines) -> tuple[list[ColumnHeading], int] | None:
+    """Names, types and roles. An empty row of roles is gone by now."""
+    names = rows[0]
+    types, flags = ([cell.strip() for cell in row] + [""] * (len(names) - len(row)) for row in rows[1:3])
+    typed = [place for place, cell in enumerate(types) if cell in _TYPES]
+    # A list of values, as in “low high”, is a type too.
+    listed = sum(" " in cell or not cell for cell in types)
+    names_role = "class" in flags or "meta" in flags
+    if not (names_role and len(typed) + listed > len(names) / 2 and "" in flags):
+        # “c” and “d” can also be answers in a quiz, and then they come up again.
+        recurs = any(row[place] in _TYPES for row in rows[3:] for place in typed if place < len(row))
+        if recurs or len(typed) <= len(names) / 2 or len(typed) + listed < len(types):
+            return None
+    has_flags = names_role or all(map(_is_flag, flags))
+    columns = zip(names, types, flags if has_flags else [""] * len(names), strict=False)
+    return [_heading(*column) for column in columns], 3 if has_flags else 2
+
+
+def _is_flag(cell: str) -> bool:
     """Beside its role, a column can have remarks such as “unit=cm”."""
-    return all(not cell or cell.split()[0] in _ROLES or "=" in cell or cell[:3] == "-dc" for cell in cells)
-
-
-def _are_types(cells: list[str], below: Lines, is_flagged: bool) -> bool:
-    """A list of values, as in “low high”, is a type too. But “c” and “d” can also be answers in a quiz."""
-    if not all(not cell or cell in _TYPES or " " in cell for cell in cells):
-        return False
-    named = [place for place, cell in enumerate(cells) if cell in _TYPES]
-    if is_flagged and any(cell.strip() in ("class", "meta") for cell in below[0]):
-        return True
-    recurs = any(row[place] in _TYPES for row in below[1:30] for place in named if place < len(row))
-    return len(named) > len(below[-1]) / 2 and not recurs
+    return not cell or cell.split()[0] in _ROLES or "=" in cell or cell.startswith("-dc")
 
 
 def _heading(name: str, type: str, flags: str) -> ColumnHeading:
     role = next((_ROLES[flag] for flag in flags.split() if flag in _ROLES), None)
-    return ColumnHeading(name, _TYPES.get(type, "category" if type else None), role)
+    return ColumnHeading(name, _TYPES.get(type, "category" if " " in type else None), role)

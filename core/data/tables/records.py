@@ -14,10 +14,11 @@ from core.i18n import _, number
 
 # Python's objects take about ten times the room of their text.
 MOST_CHARACTERS = 2**27
-_START = re.compile(r'\s*(\[\s*[\[{\]]|\{\s*["}])')
+# Blanks, commas, comments and code fences, before a value or between two.
+_BETWEEN = re.compile(r"(?:[\s,\ufeff\x1a]|(?://|#|```).*+)*+")
+_START = re.compile(_BETWEEN.pattern + r'(\[\s*[\[{\]]|\{\s*["}])')
 _MODEL = re.compile(r'"(keras_version|modelTopology|weightsManifest)"|"class_name"\s*:.{1,80}"config"', re.S)
 _STROKES = re.compile(r'"(strokes|drawing)"\s*:\s*\[')
-_BETWEEN = re.compile(r"[\s,\ufeff\x1a]*")
 _DEEPEST = 6
 _ENOUGH_TO_TELL = 2**16
 

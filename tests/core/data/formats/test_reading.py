@@ -92,6 +92,8 @@ SAVED = {
     "sparse.arff": WEKA + "".join(sparse(*row) for row in ROWS),
     "orange.tab": "width\tshade\trock\nc\tdark\\ grey white\td\n\t\tclass\n" + lines("{}\t{}\t{}"),
     "no flags.tab": "width\tshade\trock\ncontinuous\tdiscrete\tdiscrete\n\n" + lines("{}\t{}\t{}"),
+    "titled.tab": "Stones\n\nwidth\tshade\trock\nc\td\td\n  \n\t\tclass\n" + lines("{}\t{}\t{}"),
+    "fenced.json": f"```json\n// stones\n{STONES.to_json(orient='records')}\n```",
     "prefixes.csv": "C#width,D#shade,cD#rock\n" + lines("{},{},{}"),
     **{f"{way}.json": STONES.to_json(orient=way) for way in ("records", "columns", "index", "split")},
     "lists.json": json.dumps(STONES.to_dict("list")),
@@ -135,6 +137,10 @@ def test_what_a_file_declares_overrules_the_guesses(write):
     assert [(c.role, c.type) for c in table.columns] == [
         ("ignored", "number"), ("target", "number"), ("input", "category"), ("input", "number"),
     ]  # fmt: skip
+
+
+def test_answers_to_a_quiz_are_not_the_types_of_a_tab_file(write):
+    assert read_data(write({"a.tab": "q1\tq2\n" + "c\td\nc\tc\nd\tc\n" * 5})).rows == 15
 
 
 def test_nested_records_become_columns(write):
