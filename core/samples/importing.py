@@ -120,7 +120,7 @@ def report(data: Table | ImageSet, uses: tuple[Use, ...] = ()) -> dict[str, Any]
             "notes": list(data.notes),
         }
     used = layout(data, uses)
-    target = used.target
+    target, chosen = used.target, [use.name for use in uses if use.role == "target"]
     return {
         "rows": data.rows,
         "columns": [
@@ -138,7 +138,7 @@ def report(data: Table | ImageSet, uses: tuple[Use, ...] = ()) -> dict[str, Any]
         "skipped": [],
         "target": target.name if target else None,
         "rows_without_target": int(np.isnan(target.values).sum()) if target else 0,
-        "runners_up": list(data.runners_up),
+        "runners_up": list(data.runners_up) if target and target.name not in chosen else [],
         "notes": table_notes(data, uses),
     }
 

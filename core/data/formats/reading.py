@@ -1,6 +1,7 @@
 """Reading tables and arrays, with the files that belong with them. Any thread may call this."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace as replace_fields
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from core.arrays import Array
 from core.data.formats.arrays import NamedArray, SplitArrays, parts_of
 from core.data.formats.finding import files_beside, files_in, holds_tables, is_container, unzipped
 from core.data.formats.idx import is_idx, read_idx
+from core.data.formats.label_files import input_and_label_files, labelled_draft
 from core.data.formats.names import family_of, is_data_name, names_inputs, names_labels, split_of
 from core.data.formats.numpy_files import is_numpy, read_numpy
 from core.data.formats.pixel_set import PixelSet
@@ -102,8 +104,11 @@ def _noted(draft: Draft, *notes: str) -> Draft:
     return replace_fields(draft, table=table)
 
 
-def _with_partners(file: DataFile, grid: Grid, neighbours: Iterable[DataFile]) -> tuple[Draft, set[str]]:
+def _with_partners(file: DataFile, grid: Grid, neighbours: Sequence[DataFile]) -> tuple[Draft, set[str]]:
     """The table with the other splits' files, and the names of the files that were looked at."""
+    if found := input_and_label_files(file, neighbours):
+        with suppress(Unrelated, Problem):
+            return labelled_draft(*found, _grid), {each.name for files in found for each in files.values()}
     own, stem = split_of(file.name)
     partners: dict[int, DataFile] = {}
     for other in neighbours if own is not None else ():

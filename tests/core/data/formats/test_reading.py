@@ -161,8 +161,11 @@ X = np.float32(RNG.normal(size=(60, 3)))
         {"a.npz": npz(y=np.eye(3)[LABELS % 3], X=X, classes=np.array(["a", "b", "c"]))},
         {"y.npy": npy(LABELS % 3), "X.npy": npy(X), "other.npy": b"damaged"},
         {"a.npy": npy(np.float32(np.column_stack([X, LABELS % 3])))},
+        {"y_train.csv": csv(LABELS % 3), "X_train.csv": csv(X)},
+        {"x_test.csv": csv(X[40:]), "x_train.csv": csv(X[:40])}
+        | {"y_test.csv": csv(LABELS[40:] % 3), "y_train.csv": csv(LABELS[:40] % 3)},
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_arrays_are_inputs_and_targets(write, files):
     project = with_imported(Project(), read_data(write(files)))
@@ -254,6 +257,14 @@ def test_an_unlabelled_test_file_names_the_target_and_is_predicted(write):
 def test_a_namesake_that_does_not_fit_is_left_out(write, other):
     table = read_data(write({"train.csv": TRAIN, "test.csv": other}))
     assert table.rows == 110 and "without test.csv" in table.notes[0]
+
+
+def test_labels_in_another_order_are_not_joined(write):
+    inputs = csv(np.arange(60), X, header=["id", "a", "b", "c"])
+    for ids, joined in ((np.arange(60), True), (np.arange(60)[::-1], False)):
+        labels = csv(ids, LABELS, header=["id", "kind"])
+        table = read_data(write({"train_features.csv": inputs, "train_labels.csv": labels}))
+        assert (table.columns[-1].name == "kind") == joined
 
 
 def test_four_idx_files_are_one_set(write):
