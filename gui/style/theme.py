@@ -57,8 +57,8 @@ LIGHT = Theme(
     warning_soft="#fff4dc",
     positive="#3f8f1f",
     negative="#8a35b5",
-    training="#2f3a4f",
-    validation="#e5397f",
+    training="#20252f",
+    validation="#ea4585",
     cool="#1675c9",
     warm="#dd6b10",
 )
