@@ -7,6 +7,9 @@ import pytest
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["LANGUAGE"] = "en"
+# Off screen, Qt finds no fonts on Windows by itself, and measures every letter as a wide box.
+if "WINDIR" in os.environ:
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
 
 from core import i18n
 
