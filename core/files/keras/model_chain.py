@@ -2,14 +2,16 @@
 
 import dataclasses
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import Any
 
+from core.files.keras.model_branches import FORK, order_of
 from core.files.keras.model_file import Refused, StoredLayer, take
 from core.files.keras.model_layers import Entry, entry_of
 from core.i18n import _
-from core.project.layers import KINDS
+from core.project.layers import KINDS, Layer
 from core.project.layers.base import BaseLayer
+from core.project.layers.block import Block
 
 MODELS = ("Sequential", "Functional")
 # Networks that come with Keras, each by the name of a layer that no other has.
@@ -48,80 +50,41 @@ def _why_not(network: str) -> str:
 
 
 def chain_of(model: Entry) -> list[Entry]:
-    """Every layer from the input to the output, with the models inside it opened up."""
-    entries = []
-    for entry in _layers(model):
+    """Every layer from the input to the output, with the models inside it opened up and branches marked."""
+    layers, entries = _layers(model), []
+    for step in _order(model):
+        entry = Entry(step, {}) if isinstance(step, str) else layers[step]
         entries += chain_of(entry) if entry.kind in MODELS else [entry]
     return entries
 
 
+def _order(model: Entry) -> Sequence[int | str]:
+    return order_of(model.options) if model.kind == "Functional" else range(len(model.options["layers"]))
+
+
 def _layers(model: Entry) -> list[Entry]:
-    if model.kind == "Functional":
-        _require_chain(model.options)
+    """In the order of the file."""
     entries = [entry_of(stored) for stored in model.options["layers"]]
     if model.options.get("trainable", True):
         return entries
     return [dataclasses.replace(entry, options=entry.options | {"trainable": False}) for entry in entries]
 
 
-def _require_chain(model: dict[str, Any]) -> None:
-    inputs, outputs = (list(_tensors(model[key])) for key in ("input_layers", "output_layers"))
-    if len(inputs) != 1 or len(outputs) != 1:
-        cause = _("It has several inputs or outputs, and a network in LayerLab has one of each.")
-        raise Refused(cause)
-    # Keras lists each layer after those that feed it.
-    before: list[str] = []
-    for layer in model["layers"]:
-        calls = layer["inbound_nodes"]
-        if list(_tensors(calls)) != before:
-            raise Refused(_why_no_chain(model["layers"], layer))
-        if _is_always_training(calls):
-            entry = entry_of(layer)
-            Entry(entry.kind, {"training": True}).refuse("training")
-        before = [layer["name"]]
-    if outputs != before:
-        raise ValueError("output_layers")
-
-
-def _why_no_chain(layers: list[dict[str, Any]], stray: dict[str, Any]) -> str:
-    joining = next((each for each in layers if len(list(_tensors(each["inbound_nodes"]))) > 1), stray)
-    if len(joining["inbound_nodes"]) > 1:
-        cause = _(
-            "It uses its {kind} layer more than once, and a network in LayerLab is one stack of layers."
-        )
-    else:
-        cause = _(
-            "It has branches that meet in its {kind} layer, and a network in LayerLab is one stack of layers."
-        )
-    return cause.format(kind=entry_of(joining).kind)
-
-
-def _tensors(item: object) -> Iterator[str]:
-    """The layers that are referred to. Every version writes a reference as [name, call, output, …]."""
-    if isinstance(item, list) and [type(part) for part in item[:3]] == [str, int, int]:
-        yield item[0]
-    elif isinstance(item, list | dict):
-        for part in item.values() if isinstance(item, dict) else item:
-            yield from _tensors(part)
-
-
-def _is_always_training(item: object) -> bool:
-    if isinstance(item, dict):
-        return item.get("training") is True or any(map(_is_always_training, item.values()))
-    return isinstance(item, list) and any(map(_is_always_training, item))
-
-
 def weights_in_order(model: Entry, stored: list[StoredLayer]) -> list[StoredLayer]:
     """One for each layer of the chain that has weights, and then any that are left over."""
-    waiting, ordered = list(stored), []
-    for entry in _layers(model):
-        if entry.kind not in MODELS:
-            kind = "Functional" if entry.takes_input_twice else entry.kind
-            if has_weights(entry) and (found := take(waiting, kind)):
-                ordered += found.inner or [found]
-        elif any(map(has_weights, chain_of(entry))) and (nested := take(waiting, entry.kind)):
-            ordered += weights_in_order(entry, nested.inner) if nested.inner else _parted(entry, nested)
-    return ordered + waiting
+    waiting = list(stored)
+    own = [_take_weights(entry, waiting) for entry in _layers(model)]
+    return [each for step in _order(model) if isinstance(step, int) for each in own[step]] + waiting
+
+
+def _take_weights(entry: Entry, waiting: list[StoredLayer]) -> list[StoredLayer]:
+    if entry.kind not in MODELS:
+        kind = "Functional" if entry.takes_input_twice else entry.kind
+        if has_weights(entry) and (found := take(waiting, kind)):
+            return found.inner or [found]
+    elif any(map(has_weights, chain_of(entry))) and (nested := take(waiting, entry.kind)):
+        return weights_in_order(entry, nested.inner) if nested.inner else _parted(entry, nested)
+    return []
 
 
 def has_weights(entry: Entry) -> bool:
@@ -142,14 +105,22 @@ def _parted(model: Entry, nested: StoredLayer) -> list[StoredLayer]:
         return list(by_owner.values())
     if sorted(names) == sorted(by_owner):
         return [by_owner[name] for name in names]
+    if any(entry.kind == FORK for entry in chain_of(model)):
+        # With branches the order of the list is not that of the chain, so only names can tell.
+        raise ValueError("weight_names")
     is_locked = [each.kind == "Normalization" or not each.options.get("trainable", True) for each in entries]
     places = sorted(range(len(entries)), key=lambda place: is_locked[place])
     by_place = dict(zip(places, by_owner.values(), strict=True))
     return [by_place[place] for place in range(len(entries))]
 
 
-def weights_alone(stored: list[StoredLayer]) -> list[StoredLayer]:
-    """With no config to go by, nested models are opened up in the order that the file has."""
+def weights_alone(stored: list[StoredLayer], network: Sequence[Layer] = ()) -> list[StoredLayer]:
+    """With no config to go by, nested models are opened up in the order of the file, or of `network`."""
+    if any(isinstance(layer, Block) for layer in network) and any(each.inner for each in stored):
+        # The newer layout numbers each class apart, so it does not say where the nested models go.
+        waiting = list(stored)
+        kinds = ["Functional" if isinstance(layer, Block) else layer.kind for layer in network]
+        stored = [found for kind in kinds if (found := take(waiting, kind))] + waiting
     layers = []
     for layer in stored:
         layers += weights_alone(layer.inner) if layer.inner else list(layer.by_owner().values()) or [layer]

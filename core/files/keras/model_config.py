@@ -9,6 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from core.arrays import Array
+from core.files.keras.model_blocks import take_block
 from core.files.keras.model_chain import MODELS, chain_of, has_weights, refuse_pretrained, weights_in_order
 from core.files.keras.model_file import ModelFile, Refused, StoredLayer
 from core.files.keras.model_layers import (
@@ -84,7 +85,11 @@ def network_of(stored: ModelFile, config: dict[str, Any]) -> StoredNetwork:
         _fill_normalizations(entries, stored.weights)
     used = (entry for entry in entries if entry.kind not in ("InputLayer", "Identity"))
     waiting = deque(part for entry in used for part in activation_apart(entry))
+    noted = dict(enumerate(stored.note.layers if stored.note else ()))
     while waiting:
+        if block := take_block(waiting, network.output, noted.get(len(network.layers)), network.dropped):
+            _add(network, block)
+            continue
         entry = waiting.popleft()
         if all(isinstance(layer, Flatten) for layer in network.layers) and _leads(network, entry, stored):
             continue

@@ -210,7 +210,7 @@ def _noted_network(stored: ModelFile) -> StoredNetwork | None:
     note = stored.note
     if not (note and note.layers):
         return None
-    stored.weights = weights_alone(stored.weights or [])
+    stored.weights = weights_alone(stored.weights or [], note.layers)
     return StoredNetwork(note.meaning.shape, note.training, note, list(note.layers))
 
 
@@ -221,7 +221,7 @@ def _into_open_network(stored: ModelFile, project: Project) -> OpenedModel:
         own = network_of(stored, stored.config)
         network.scaling, network.target = own.scaling, own.target
     else:
-        layers = weights_alone(stored.weights or [])
+        layers = weights_alone(stored.weights or [], project.layers)
         for layer in [layer for layer in layers if layer.kind == "normalization"][:1]:
             layers.remove(layer)
             network.scaling = normalizing(*layer.arrays[:2])

@@ -94,14 +94,16 @@ def _variables(stored: ModelFile, project: Project) -> dict[str, Array]:
     # The same file is tried on several projects.
     stored = dataclasses.replace(stored, weights=list(stored.weights or []))
     for position, stage in enumerate(stages(project), 1):
-        wanted = stage.variable_shapes
-        arrays = stored.take(stage.layer.kind, wanted) if wanted else []
-        found = [array.shape for array in arrays]
-        if found != list(wanted.values()):
-            cause = _("Layer {position}, {kind}, needs weights of {wanted}, and the file has {found}.")
-            shapes = {"wanted": _shapes_text(list(wanted.values())), "found": _shapes_text(found)}
-            raise Refused(cause.format(position=position, kind=stage.layer.kind, **shapes))
-        variables |= zip(wanted, arrays, strict=True)
+        for part in stage.plain_parts:
+            own = part.layer.variable_shapes(part.input)
+            wanted = {stage.variable_name(part, path): shape for path, shape in own.items()}
+            arrays = stored.take(part.layer.kind, wanted) if wanted else []
+            found = [array.shape for array in arrays]
+            if found != list(wanted.values()):
+                cause = _("Layer {position}, {kind}, needs weights of {wanted}, and the file has {found}.")
+                shapes = {"wanted": _shapes_text(list(wanted.values())), "found": _shapes_text(found)}
+                raise Refused(cause.format(position=position, kind=stage.layer.kind, **shapes))
+            variables |= zip(wanted, arrays, strict=True)
     if stored.weights:
         cause = _("It has weights for more layers than this network has, starting with {found}.")
         raise Refused(cause.format(found=_shapes_text([array.shape for array in stored.weights[0].arrays])))

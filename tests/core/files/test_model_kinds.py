@@ -151,7 +151,7 @@ def test_a_keras_2_model_whose_locked_weights_come_last_under_other_names(backen
 def test_what_is_no_chain_is_refused_for_that(tmp_path):
     x, shared = keras.Input((4,)), L.Dense(4)
     for outputs_, said in (
-        (L.Dense(3)(L.Add()([x, L.Dense(4)(x)])), "branches that meet in its Add layer"),
+        (L.Dense(3)(L.Multiply()([x, L.Dense(4)(x)])), "branches that meet in its Multiply layer"),
         ([L.Dense(3)(x), L.Dense(3)(x)], "several inputs or outputs"),
         (L.Dense(3)(shared(shared(x))), "Dense layer more than once"),
         (L.Dense(3)(L.Dropout(0.5)(x, training=True)), "training=True"),
