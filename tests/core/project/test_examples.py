@@ -4,13 +4,15 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from core.data.handwriting.digits import pictures_of
 from core.data.handwriting.strokes import read_strokes
 from core.data.identity import Seen
 from core.engine.trainer import Trainer
+from core.inside.learning import gradient_sizes
 from core.project.examples import example, examples
-from core.project.stages import parameters
+from core.project.stages import parameters, stages, unfolded
 from core.samples.dataset import load
 from core.samples.folds import folds
 
@@ -62,6 +64,7 @@ def test_the_networks_are_the_ones_that_courses_teach():
         ("logistic-regression", "train", 0.98),
         ("perceptron", "train", 1),
         ("penguins", "test", 0.97),
+        ("deep-residual", "test", 0.9),
         slow("mnist-dense", "test", 0.92),
         slow("mnist-flat", "test", 0.96),
         slow("mnist-conv", "test", 0.978),
@@ -114,6 +117,20 @@ def test_without_activations_the_spiral_gets_a_straight_boundary():
     )
     np.testing.assert_allclose(x @ np.linalg.lstsq(x, logits)[0], logits, atol=1e-4)
     assert trainer.score(dataset.train).accuracy < 0.75
+
+
+def test_thirty_plain_layers_fail_because_their_gradients_vanish():
+    plain, residual = (example(name).project for name in ("deep-plain", "deep-residual"))
+    layers = [[replace(each.layer, id=0) for each in unfolded(stages(one))] for one in (plain, residual)]
+    assert layers[0] == layers[1] and len(layers[0]) == 30
+    assert (plain.data, plain.training) == (residual.data, residual.training)
+    trainer, dataset = train(plain)
+    assert trainer.score(dataset.test).accuracy < 0.8
+    batch = dataset.inputs[dataset.train[:32]], dataset.labels[dataset.train[:32]]
+    sizes = gradient_sizes(plain, trainer.checkpoint(), *batch)
+    assert sizes[0] < 1e-12 * sizes[-1]
+    sizes = gradient_sizes(residual, train(residual)[0].checkpoint(), *batch)
+    assert len(sizes) == 30 and min(sizes) > 1e-4 * max(sizes)
 
 
 @pytest.mark.slow
