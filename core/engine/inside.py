@@ -9,10 +9,12 @@ import numpy as np
 from msgspec.structs import replace
 
 from core.arrays import Array, Floats
+from core.engine.blocks import through_block
 from core.engine.build import built_layer, keras_layer, load_variables, named_variables
 from core.engine.gradients import Gradients
 from core.engine.libraries import keras, tf
 from core.project.layers import Activation
+from core.project.layers.base import Part
 from core.project.project import Project
 from core.project.stages import Stage, loss_name, stages
 from core.runs.checkpoint import Checkpoint
@@ -67,6 +69,21 @@ def flow(project: Project, checkpoint: Checkpoint, inputs: Array) -> tuple[list[
     x = tf.constant(checkpoint.preparation.apply(inputs))
     pairs = list(_opened(project, checkpoint).through(x))
     return [np.asarray(total) for total, _output in pairs], [np.asarray(output) for _total, output in pairs]
+
+
+def within_block(project: Project, checkpoint: Checkpoint, depth: int, x: Floats) -> dict[str, Floats]:
+    """The outputs of each part of the block at `depth`, by its name. `x` is what enters the block."""
+    stage, block = stages(project)[depth - 1], _opened(project, checkpoint).layers[depth - 1]
+    outputs = {}
+
+    def through(parts: list[Part], values: Any) -> Any:
+        for part in parts:
+            values = block.get_layer(part.name).call(values)
+            outputs[part.name] = np.asarray(values)
+        return values
+
+    through_block(stage.layer, stage.input, tf.constant(x), through)
+    return outputs
 
 
 def survey(

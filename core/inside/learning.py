@@ -1,5 +1,6 @@
 """Gradients: one step of gradient descent written out, and how well they reach each layer."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,6 +52,9 @@ class Health:
     excerpt: Array | None
     # For each of its ReLUs, whether it gave 0 for every sample; None for another activation.
     silent: Array | None
+    # Its place in the block at `depth`, from 1; or 0 for a layer of its own.
+    in_block: int
+    is_on_skip: bool
 
     @property
     def dead(self) -> int:
@@ -64,25 +68,75 @@ class Checkup:
     batch: int
     samples: int
 
+    @property
+    def sizes(self) -> list[float]:
+        """Of the gradients of the kernels, from the first layer to the last."""
+        with_kernels = (each for each in self.layers if each.stage.layer.arithmetic != "normalized")
+        return [each.gradient for each in with_kernels if each.gradient is not None]
+
 
 def checkup(project: Project, checkpoint: Checkpoint, inputs: Array, labels: Array) -> Checkup:
     """For the thread that owns Keras. It uses as many of the samples as it has time for."""
-    from core.engine.inside import gradients, survey
+    from core.engine.inside import gradients
 
     samples = min(len(inputs), affordable(project, 32, len(inputs)))
     batch = min(project.training.batch_size, len(inputs), affordable(project, 32, 1024) // 4)
     found = gradients(project, checkpoint, inputs[:batch], labels[:batch]).of_weights
-    highest = survey(project, checkpoint, inputs[:samples], lambda _depth, _sums, outputs: _peaks(outputs))
+    silent = _silent_relus(project, checkpoint, inputs[:samples])
+    return Checkup(_layers(project, found, silent), batch, samples)
+
+
+def gradient_sizes(project: Project, checkpoint: Checkpoint, inputs: Array, labels: Array) -> list[float]:
+    """For the thread that owns Keras. A checkup's `sizes`, on exactly these samples."""
+    from core.engine.inside import gradients
+
+    found = gradients(project, checkpoint, inputs, labels).of_weights
+    return Checkup(_layers(project, found, {}), len(inputs), 0).sizes
+
+
+def _layers(project: Project, found: dict[str, Floats], silent: dict[tuple[int, str], Array]) -> list[Health]:
+    """Those with weights or ReLUs. The layers in a block count one by one."""
     layers = []
     for depth, stage in enumerate(stages(project), 1):
-        first = next((name for name in stage.variable_shapes if name in found), None)
-        size = None if first is None else float(np.sqrt(np.square(found[first]).mean()))
-        is_relu = stage.layer.closing_activation == "relu"
-        silent = highest[depth].max(axis=0) <= 0 if is_relu else None
-        pictured = None if first is None else excerpt(found[first].reshape(-1, found[first].shape[-1]))
-        if first or is_relu:
-            layers.append(Health(depth, stage, size, pictured, silent))
-    return Checkup(layers, batch, samples)
+        for place, part in enumerate(stage.plain_parts, 1):
+            names = [stage.variable_name(part, path) for path in part.layer.weight_shapes(part.input)]
+            size, pictured = None, None
+            if names:
+                gradient = found[names[0]]
+                # In float32, the square of a gradient that has all but vanished would be 0.
+                size = float(np.sqrt(np.square(gradient, dtype=float).mean()))
+                pictured = excerpt(gradient.reshape(-1, gradient.shape[-1]))
+            relus = silent.get((depth, part.name))
+            if names or relus is not None:
+                own = Stage(part.layer, part.input, part.output)
+                in_block = place if stage.parts else 0
+                layers.append(Health(depth, own, size, pictured, relus, in_block, part.route == "skip"))
+    return layers
+
+
+def _silent_relus(project: Project, checkpoint: Checkpoint, inputs: Array) -> dict[tuple[int, str], Array]:
+    """For each layer of ReLUs, by its depth and its name in a block: which gave 0 for every sample."""
+    from core.engine.inside import survey, within_block
+
+    relus = [
+        (depth, part.name)
+        for depth, stage in enumerate(stages(project), 1)
+        for part in stage.plain_parts
+        if part.layer.closing_activation == "relu"
+    ]
+    blocks = {depth for depth, name in relus if name}
+    peaks: dict[tuple[int, str], list[Array]] = defaultdict(list)
+
+    def keep(depth: int, _sums: Floats, outputs: Floats) -> Array:
+        if depth + 1 in blocks:
+            for name, values in within_block(project, checkpoint, depth + 1, outputs).items():
+                peaks[depth + 1, name].append(_peaks(values))
+        return _peaks(outputs)
+
+    if relus:
+        for depth, highest in enumerate(survey(project, checkpoint, inputs, keep)):
+            peaks[depth, ""].append(highest)
+    return {layer: np.concatenate(peaks[layer]).max(axis=0) <= 0 for layer in relus}
 
 
 def _peaks(outputs: Floats) -> Array:

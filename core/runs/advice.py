@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.i18n import _, number
+from core.project.stages import stages, unfolded
 from core.runs.headline import headline, kept_text
 from core.runs.run import Run
 
@@ -12,6 +13,7 @@ from core.runs.run import Run
 _MOST_READ = 400
 # From these rates up, the first steps often kill every unit, and the curves then lie flat.
 _HIGH_RATE, _HIGH_SGD_RATE = 0.1, 2.0
+_DEEP = 9
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,12 @@ def advice(run: Run) -> Advice | None:
     finished, tail = run.state == "finished", max(1, len(history) // 5)
     if run.project.training.optimizer == "Perceptron":
         return _perceptron(run) if finished else None
+    if finished and _suffers_from_zeros(run):
+        text = _(
+            "Weights that start at 0 make a layer’s units all alike, so they cannot learn different things. "
+            "Choose the Glorot or He initializer."
+        )
+        return Advice("zeros", text)
     if _jumps_about(train):
         return Advice("rate-too-high", _("The loss jumps up and down: the learning rate is too high."))
     if finished and _is_guessing(run):
@@ -36,6 +44,11 @@ def advice(run: Run) -> Advice | None:
             return Advice(
                 "rate-too-high", _("No better than guessing: the learning rate is probably too high.")
             )
+        if sum(stage.layer.arithmetic == "weighted" for stage in stages(run.project)) >= _DEEP:
+            text = _(
+                "No better than guessing. In so deep a stack the gradient may vanish: see Inside, Gradients."
+            )
+            return Advice("too-deep", text)
         text = _("No better than guessing. Try another learning rate, scaling, or a hidden layer with ReLU.")
         return Advice("guessing", text)
     if run.kept:
@@ -49,6 +62,17 @@ def advice(run: Run) -> Advice | None:
     if finished and len(history) > 2 and 0.1 < validation[-1] < 0.93 * validation[-1 - tail]:
         return Advice("still-learning", _("It was still learning when it ended. Press Continue for more."))
     return None
+
+
+def _suffers_from_zeros(run: Run) -> bool:
+    """Zeros in the output layer alone do no harm. In some hidden layers, the others may make up for them."""
+    layers = [stage.layer for stage in unfolded(stages(run.project))]
+    weighted = [layer for layer in layers if layer.arithmetic == "weighted"]
+    if run.kept_layers or not any(layer.starts_at_zero for layer in weighted[:-1]):
+        return False
+    # Dropout and skips treat the units differently, which sets them apart.
+    is_symmetric = not any(layer.has_skip or layer.kind == "Dropout" for layer in run.project.layers)
+    return _is_guessing(run) or (is_symmetric and all(layer.starts_at_zero for layer in weighted))
 
 
 def _is_guessing(run: Run) -> bool:

@@ -81,6 +81,10 @@ class BaseLayer(Frozen, frozen=True, kw_only=True, tag=True, tag_field="kind"):
         """The activation that follows `arithmetic`. Other layers may use theirs anywhere inside."""
         return getattr(self, "activation", "linear") if self.arithmetic else "linear"
 
+    @property
+    def starts_at_zero(self) -> bool:
+        return getattr(self, "kernel_initializer", "") == "zeros"
+
     def summary(self) -> str:
         return ""
 

@@ -11,14 +11,14 @@ from core.inside.learning import Health
 from gui.style import theme
 from gui.widgets import painting as paint
 from gui.widgets.inside import ink, units
+from gui.widgets.inside.gradient_profile import power_text, powers_around
 from gui.widgets.inside.spots import Canvas
 from gui.widgets.inside.terms import cells, draw_rule, table_line
 
-# The gradient bars run from 10 to the first power, up to 10 to the second.
+# The gradient bars run at least from 10 to the first power, up to 10 to the second.
 _SMALLEST, _LARGEST = -8, 1
 _LOWEST_ROW, _TALLEST_ROW = 36, 130
 _MOST_CELLS = 512
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class Figures(Canvas):
@@ -57,9 +57,11 @@ class HealthChart(Canvas):
             "inside-health", _("The gradient and the dead ReLUs of each layer"), interactive=False
         )
         self.layers: Sequence[Health] = ()
+        self._smallest = _SMALLEST
 
     def show_layers(self, layers: Sequence[Health]) -> None:
         self.layers = layers
+        self._smallest = powers_around((each.gradient or 0 for each in layers), _SMALLEST, _LARGEST)[0]
         self.setMinimumHeight(theme.px(_LOWEST_ROW) * len(layers) + theme.px(48))
         self.setAccessibleDescription(
             "\n".join(f"{_title(each)}: {ink.short(each.gradient or 0)}; {_dead(each)}" for each in layers)
@@ -77,14 +79,14 @@ class HealthChart(Canvas):
                 painter, head[0], _("Each weight’s gradient") * (pitch > theme.px(64)), paint.LEFT, bold=True
             )
             paint.write(painter, head[4], _("Dead ReLUs"), paint.LEFT, bold=True)
-            every = 1 if head[1].width() > theme.px(340) else 2
-            for power in range(0, _SMALLEST - 1, -every):
+            every = math.ceil(theme.px(38) * (_LARGEST - self._smallest) / max(1, head[1].width()))
+            for power in range(0, self._smallest - 1, -every):
                 x, bottom = (
-                    head[1].left() + head[1].width() * _share(10**power),
+                    head[1].left() + head[1].width() * _share(10**power, self._smallest),
                     line + pitch * len(self.layers),
                 )
                 painter.fillRect(QRectF(x, line, 1, bottom - line), theme.faded(theme.now.line, 0.7))
-                text = "10" + str(power).translate(_SUPERSCRIPTS) if power else "1"
+                text = power_text(power)
                 paint.write(painter, QRectF(x - line, bottom, 2 * line, line), text, colour=muted, size=11)
             for index, health in enumerate(self.layers):
                 self._paint_layer(
@@ -101,7 +103,7 @@ class HealthChart(Canvas):
         paint.write(painter, title, _title(health), paint.LEFT, size=13)
         if health.gradient is not None:
             thickness = min(bar.height() * 0.5, theme.px(20))
-            length = max(2, bar.width() * _share(health.gradient))
+            length = max(2, bar.width() * _share(health.gradient, self._smallest))
             colour = theme.now.accent if health.stage.trainable else theme.now.muted
             paint.fill(
                 painter, QRectF(bar.left(), bar.center().y() - thickness / 2, length, thickness), colour, 3
@@ -139,14 +141,18 @@ def _paint_relus(painter: QPainter, box: QRectF, silent: list[bool]) -> None:
         )
 
 
-def _share(gradient: float) -> float:
+def _share(gradient: float, smallest: int) -> float:
     if not gradient > 0:
         return 0.0
-    return min(1, max(0, (math.log10(gradient) - _SMALLEST) / (_LARGEST - _SMALLEST)))
+    return min(1, max(0, (math.log10(gradient) - smallest) / (_LARGEST - smallest)))
 
 
 def _title(health: Health) -> str:
     title = units.layer_title(health.depth, health.stage.layer)
+    if health.in_block:
+        title = _("Skip of {number}: {kind}") if health.is_on_skip else _("Layer {number}: {kind}")
+        place = health.depth if health.is_on_skip else f"{health.depth}.{health.in_block}"
+        title = title.format(number=place, kind=units.short_kind(health.stage.layer))
     return title if health.stage.layer.trainable else _("{layer} (locked)").format(layer=title)
 
 
