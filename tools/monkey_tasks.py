@@ -131,7 +131,7 @@ class Tasks:
         self._show("results")
         for tabs in self._app.all("result-tabs"):
             if isinstance(tabs, QTabWidget):
-                tabs.setCurrentIndex(tabs.count() - 1)
+                tabs.setCurrentIndex(2)
         self._press("cross-validate")
         self._app.pause(0.5)
 

@@ -86,17 +86,20 @@ def _seen_at_first(run: Run) -> Seen:
     return origin.seen if origin else Seen()
 
 
-def cross_validate(run: Run, k: int, device: str, progress: ShareDone, done: Trials | None = None) -> Spread:
-    """`done` collects the folds. After a cancellation, give the same list again to go on from there."""
+def folds_of(run: Run, k: int) -> list[Dataset]:
+    """Each one's `test` is the fold held out of the training and validation rows."""
     dataset = dataset_of(run.project, run.checkpoint)
-    # Each fold's `test` is the fold held out of the training and validation rows.
     made = [replace(fold, task=dataset.task) for fold in folds(run.project, dataset, k, _seen_at_first(run))]
     if not any(leg.training.patience for leg in _provenance(run).legs):
         # Validation then decides nothing, and rows set aside for it would only make each fold learn less.
         made = [replace(f, train=np.append(f.train, f.validation), validation=f.test) for f in made]
-    found = _evaluations(
-        [(run, fold, 0) for fold in made], "test", device, progress, [] if done is None else done
-    )
+    return made
+
+
+def cross_validate(run: Run, k: int, device: str, progress: ShareDone, done: Trials | None = None) -> Spread:
+    """`done` collects the folds. After a cancellation, give the same list again to go on from there."""
+    dataset, trials = dataset_of(run.project, run.checkpoint), [(run, fold, 0) for fold in folds_of(run, k)]
+    found = _evaluations(trials, "test", device, progress, [] if done is None else done)
     values = tuple(score.lead for _predictions, score in found)
     return Spread(values, _pooled(found, dataset), leads=needed_folds(run) > 0)
 

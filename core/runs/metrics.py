@@ -46,6 +46,17 @@ class Predictions:
         with np.errstate(invalid="ignore"):
             return counts.diagonal() / counts.sum(axis=0), counts.diagonal() / counts.sum(axis=1)
 
+    def f1(self) -> Array:
+        """The harmonic mean of precision and recall. NaN for a class that neither occurs nor was guessed."""
+        counts = self.confusion
+        with np.errstate(invalid="ignore"):
+            return np.asarray(2 * counts.diagonal() / (counts.sum(axis=0) + counts.sum(axis=1)))
+
+    def counted(self) -> "Predictions":
+        """Without the samples that the metric does not count, such as scribbles among digits."""
+        kept = self.task.is_counted(self.truth)
+        return Predictions(self.task, self.rows[kept], self.truth[kept], self.answers[kept])
+
     def worst(self) -> Array:
         """The places of the mistakes, the most confident (or the largest) first."""
         return self.task.worst(self.truth, self.answers)

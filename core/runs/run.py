@@ -39,6 +39,9 @@ class Run(msgspec.Struct, frozen=True, kw_only=True, eq=False):
     project: Project
     # Counts the runs of a project, from 1.
     number: int = 1
+    # Both are the user's own words.
+    name: str = ""
+    note: str = ""
     state: State = "running"
     # How far the run that this one continues had come; its curves are the start of ours.
     first_epoch: float = 0.0
@@ -65,11 +68,17 @@ class Run(msgspec.Struct, frozen=True, kw_only=True, eq=False):
     def active(self) -> bool:
         return self.state in ("running", "paused")
 
+    @property
+    def is_described(self) -> bool:
+        return bool(self.name or self.note)
+
     def child(self, project: Project, epoch: float, checkpoint: Checkpoint) -> "Run":
         """A run that goes on from the moment `epoch` of this one, which had `checkpoint`."""
         return replace(
             self._until(epoch),
             project=project,
+            name="",
+            note="",
             state="running",
             first_epoch=epoch,
             seconds=0.0,

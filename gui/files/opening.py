@@ -53,10 +53,19 @@ class Opening(QObject):
     def open_built_in(self, project: Project, run: Run | None, page: str) -> None:
         """Untitled work takes it as one more edit, so that nothing is lost and nothing need be asked."""
         document = self._document
+
+        def put_in(afresh: bool) -> None:
+            if afresh:
+                self.show(Work(project, (run,) if run else (), run), None, page)
+            else:
+                self.adopt(project, run, _("Open an example"), page)
+            if run and document.run:
+                document.borrowed.add(document.run.number)
+
         if document.path or not document.modified:
-            self._saving.discarding(lambda: self.show(Work(project, (run,) if run else (), run), None, page))
+            self._saving.discarding(lambda: put_in(afresh=True))
         else:
-            self._lab.training.stop(lambda: self.adopt(project, run, _("Open an example"), page))
+            self._lab.training.stop(lambda: put_in(afresh=False))
 
     def adopt(self, project: Project, run: Run | None, name: str, page: str = "train") -> None:
         """Take `project` as one more edit of the open work. `name` says what Undo would take back."""

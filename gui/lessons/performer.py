@@ -138,6 +138,7 @@ class Performer(QObject):
         opened = replace(self._document.project.for_training, start=None)
         if self._pages_shown == shown or opened != project.for_training:
             raise _Interrupted
+        self._document.is_in_lesson = True
 
     def _trained(self) -> Performance[Run]:
         """Put a finished run of the open project on screen. It is trained only if there is none yet."""

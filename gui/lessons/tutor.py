@@ -114,6 +114,7 @@ class Tutor(QObject):
 
     def _end_attempt(self) -> None:
         self.performer.cancel()
+        self._lab.document.leave_lesson()
         if self.attempt:
             self.attempt.end()
             self.attempt = None

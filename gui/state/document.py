@@ -5,6 +5,7 @@ GUI thread only.
 
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from core.files.work import Work
@@ -14,6 +15,7 @@ from core.project.examples import DEFAULT, Example, example, examples
 from core.project.kept_weights import keeping, with_locked_weights
 from core.project.project import Project
 from core.project.provenance import TrainedWeights
+from core.runs.datasets import data_key, has_own_samples
 from core.runs.run import Run
 from core.samples.input_kinds import input_kind
 from gui.state.runs import RunList
@@ -41,6 +43,12 @@ class Document(QObject):
         self.revision = self.saved_revision = 0
         # Counts how often other work took the place of the open one.
         self.opened = 0
+        # Whether a lesson put the project here, and is still going on.
+        self.is_in_lesson = False
+        # The numbers of the runs that came from a lesson or an example, and have never been saved.
+        self.borrowed: set[int] = set()
+        self.replaced.connect(self.leave_lesson)
+        self.runs.added.connect(self._note_borrowed)
         self.runs.added.connect(self.touch)
         self.runs.deleted.connect(self.touch)
 
@@ -91,6 +99,10 @@ class Document(QObject):
         self._change(run.project.with_belongings_of(self.project), _("Restore a run"))
         self.runs.show(run)
 
+    def describe(self, run: Run, name: str, note: str) -> None:
+        self.runs.add_findings(replace(run, name=name, note=note))
+        self.touch()
+
     @property
     def run(self) -> Run | None:
         """The run on screen."""
@@ -109,6 +121,31 @@ class Document(QObject):
             else None
         )
 
+    # The runs of lessons and examples
+
+    def leave_lesson(self) -> None:
+        self.is_in_lesson = False
+
+    def _note_borrowed(self, number: int) -> None:
+        run = self.runs.numbered(number)
+        # One that arrives with its weights ready was imported or set by hand.
+        if self.path or not (run and run.active) or has_own_samples(run.project):
+            return
+        if self.is_in_lesson or self.example:
+            self.borrowed.add(number)
+
+    @property
+    def left_out(self) -> set[int]:
+        """The numbers of the borrowed runs that have nothing to do with the project as it now is."""
+        data = data_key(self.project)
+        return {
+            run.number
+            for run in self.runs
+            if run.number in self.borrowed
+            and self.runs.data_of(run) != data
+            and not (run.is_described or run is self.run)
+        }
+
     # The file
 
     @property
@@ -125,17 +162,20 @@ class Document(QObject):
 
     def mark_saved(self, path: Path | None, revision: int) -> None:
         self.path, self.saved_revision = path, revision
+        # What a file holds, a later save must not take out of it.
+        self.borrowed &= self.left_out
         self.saved_changed.emit()
 
     def work(self) -> Work:
         """A copy that another thread can save. An active run is kept as stopped at its last checkpoint."""
-        saved = {run: run.as_saved() for run in self.runs}
+        left_out = self.left_out
+        saved = {run: run.as_saved() for run in self.runs if run.number not in left_out}
         return Work(self.project, tuple(saved.values()), saved[self.run] if self.run else None)
 
     def load(self, work: Work, path: Path | None) -> None:
         self.project = work.project
         self.stamps = {path.resolve(): work.stamp} if path else {}
-        self.history = UndoHistory()
+        self.history, self.borrowed = UndoHistory(), set()
         self.runs.load(work.runs, work.run)
         self.revision, self.opened = self.revision + 1, self.opened + 1
         self.mark_saved(path, self.revision)

@@ -47,8 +47,8 @@ class Retraining(QObject):
         self._number = training.active.number if training.active else None
 
     def _is_only_a_step(self, run: Run) -> bool:
-        """A run that holds the results of an experiment is worth keeping."""
-        return run.number == self._number and not (run.cross_validation or run.repeats)
+        """A run that holds the user's words or the results of an experiment is worth keeping."""
+        return run.number == self._number and not (run.is_described or run.cross_validation or run.repeats)
 
     def _forget(self) -> None:
         self._timer.stop()

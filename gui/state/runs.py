@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from core.runs.checkpoint import Checkpoint
+from core.runs.datasets import DataKey, data_key
 from core.runs.run import Run
 
 
@@ -33,6 +34,7 @@ class RunList(QObject):
         self.next_number = 1
         self._shown: int | None = None
         self._overlaid: list[int] = []
+        self._data: dict[int, DataKey] = {}
 
     def __iter__(self) -> Iterator[Run]:
         """The oldest first."""
@@ -49,9 +51,31 @@ class RunList(QObject):
         return self.numbered(self._shown)
 
     @property
+    def ticked(self) -> list[Run]:
+        """In the order that they were ticked."""
+        return [self._runs[number] for number in self._overlaid]
+
+    @property
     def overlaid(self) -> list[Run]:
         """The runs whose curves are drawn beside those of the run on screen."""
-        return [self._runs[number] for number in self._overlaid]
+        return self.on_data_of(self.shown, self.ticked) if self.shown else self.ticked
+
+    def data_of(self, run: Run) -> DataKey:
+        if run.number not in self._data:
+            self._data[run.number] = data_key(run.project)
+        return self._data[run.number]
+
+    def on_data_of(self, run: Run, others: Iterable[Run]) -> list[Run]:
+        return [other for other in others if self.data_of(other) == self.data_of(run)]
+
+    @property
+    def compared(self) -> list[Run]:
+        """At most two, on one dataset: the last ticked, then the run on screen, then the latest."""
+        shown = [self.shown] if self.shown and not self.shown.active else []
+        ended = [run for run in self if not run.active]
+        wanted = list(dict.fromkeys(reversed([*ended, *shown, *self.ticked])))
+        pair = self.on_data_of(wanted[0], wanted)[:2] if wanted else []
+        return sorted(pair, key=lambda run: run.number)
 
     # Which runs there are, and which are on screen
 
@@ -67,6 +91,7 @@ class RunList(QObject):
 
     def delete(self, run: Run) -> None:
         del self._runs[run.number]
+        self._data.pop(run.number, None)
         self._overlaid = [number for number in self._overlaid if number != run.number]
         self.deleted.emit()
         self.show(self.shown)
@@ -85,6 +110,7 @@ class RunList(QObject):
     def load(self, runs: tuple[Run, ...], shown: Run | None) -> None:
         """Call `announce` once the rest of the work is in place."""
         self._runs, self._shown, self._overlaid = {}, None, []
+        self._data = {}
         self.next_number = 1 + max((run.number for run in runs), default=0)
         for run in runs:
             number = run.number

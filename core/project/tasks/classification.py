@@ -1,5 +1,6 @@
 """Choosing among classes."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from core.i18n import N_, _, percent
 from core.project.activations import ACTIVATIONS
 from core.project.layers import Dense, Shape, shape_text
 from core.project.tasks import intervals
+from core.project.tasks.linear_models import LinearModel, logistic_regression
 from core.project.tasks.score import Score, loss_text
 from core.project.tasks.task import Metric, Misfit, Task
 
@@ -43,6 +45,7 @@ class Classification(Task):
         text=percent,
         is_share=True,
     )
+    of_linear_model = N_("A linear model (logistic regression): {value}")
 
     def output_layer(self) -> Dense:
         classes = len(self.source.classes)
@@ -110,8 +113,8 @@ class Classification(Task):
     def running_score(self, loss: float, metric: float, preparation: Preparation) -> Score:
         return Score(loss=loss, accuracy=metric)
 
-    def counted(self, labels: Array) -> int:
-        return int(np.count_nonzero(labels != NO_CLASS))
+    def is_counted(self, labels: Array) -> Array:
+        return np.asarray(labels != NO_CLASS)
 
     def lead_metric(self, score: Score) -> Metric:
         return self.metric if score.balanced_accuracy is None else _BALANCED_ACCURACY
@@ -130,6 +133,12 @@ class Classification(Task):
     def baseline(self, learned: Array, truth: Array) -> float:
         """Always answering the commonest class."""
         return float((truth == np.bincount(learned[learned != NO_CLASS]).argmax()).mean())
+
+    def linear_model(
+        self, inputs: Array, labels: Array, weighs: bool, between: Callable[[], None]
+    ) -> LinearModel:
+        sample_weights = self.class_weights(labels)[labels].astype(float) if weighs else np.ones(len(labels))
+        return logistic_regression(inputs, labels, sample_weights, between)
 
     def is_guessing(self, metric: float, baseline: float) -> bool:
         return metric < baseline + 0.02

@@ -1,5 +1,6 @@
 """Predicting a number."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from core.i18n import N_, _, number, value_text
 from core.project.layers import Dense, Shape, shape_text
 from core.project.tasks import intervals
 from core.project.tasks.classification import NEEDED_ACTIVATION
+from core.project.tasks.linear_models import LinearModel, ridge_regression
 from core.project.tasks.score import Score
 from core.project.tasks.task import Metric, Misfit, Task
 
@@ -27,6 +29,7 @@ class Regression(Task):
         text=value_text,
         is_share=False,
     )
+    of_linear_model = N_("A linear model (ridge regression): mean error {value}")
 
     def output_layer(self) -> Dense:
         return Dense(units=1, activation="linear")
@@ -87,6 +90,11 @@ class Regression(Task):
     def baseline(self, learned: Array, truth: Array) -> float:
         """Always answering the mean."""
         return float(np.abs(truth - learned.mean()).mean())
+
+    def linear_model(
+        self, inputs: Array, labels: Array, weighs: bool, between: Callable[[], None]
+    ) -> LinearModel:
+        return ridge_regression(inputs, labels)
 
     def is_guessing(self, metric: float, baseline: float) -> bool:
         return metric > 0.97 * baseline

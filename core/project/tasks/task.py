@@ -12,6 +12,7 @@ from core.data.preparation import Preparation
 from core.data.sources import Source
 from core.project.layers import Dense, Shape
 from core.project.tasks.intervals import Interval
+from core.project.tasks.linear_models import LinearModel
 from core.project.tasks.score import Score
 
 
@@ -46,6 +47,8 @@ class Misfit:
 @dataclass(frozen=True)
 class Task(ABC):
     metric: ClassVar[Metric]
+    # In English, with a place for the {value} that `linear_model` scores.
+    of_linear_model: ClassVar[str]
 
     source: Source
 
@@ -100,9 +103,12 @@ class Task(ABC):
     def running_score(self, loss: float, metric: float, preparation: Preparation) -> Score:
         """From the means that the training loop keeps."""
 
+    def is_counted(self, labels: Array) -> Array:
+        """For each sample, whether the metric counts it."""
+        return np.ones(len(labels), bool)
+
     def counted(self, labels: Array) -> int:
-        """How many of these samples the metric counts."""
-        return len(labels)
+        return int(np.count_nonzero(self.is_counted(labels)))
 
     def lead_metric(self, score: Score) -> Metric:
         """What `score.lead` measures."""
@@ -123,6 +129,12 @@ class Task(ABC):
     @abstractmethod
     def baseline(self, learned: Array, truth: Array) -> float:
         """The leading metric on the labels `truth` of ignoring the input, after seeing `learned`."""
+
+    @abstractmethod
+    def linear_model(
+        self, inputs: Array, labels: Array, weighs: bool, between: Callable[[], None]
+    ) -> LinearModel:
+        """Fitted on flat rows, with class weights if it `weighs`. `between` may raise to give up."""
 
     @abstractmethod
     def is_guessing(self, metric: float, baseline: float) -> bool: ...

@@ -8,11 +8,13 @@ from PySide6.QtWidgets import QWidget
 from core.i18n import _
 from core.jobs import experiments
 from core.jobs.weights import Weights
+from core.runs.datasets import have_same_split
 from core.runs.differences import differences, origin
 from core.runs.headline import headline_text
 from core.runs.run import Run
 from core.samples.dataset import Dataset, load
 from gui.panels.results.experiment import ExperimentControls, spread_text
+from gui.panels.results.run_table import shortened
 from gui.state.experiments import repeats_of
 from gui.state.lab import Lab
 from gui.style import theme
@@ -24,8 +26,6 @@ from gui.widgets.view import View
 
 
 class RunComparison(View):
-    """Of the ticked runs, the last two; with fewer ticked, the latest runs fill the places."""
-
     def __init__(self, lab: Lab) -> None:
         super().__init__()
         self._lab, self._document = lab, lab.document
@@ -61,42 +61,36 @@ class RunComparison(View):
         )
 
     def _redraw(self) -> None:
-        document = self._document
-        ended = [run for run in document.runs if not run.active and run not in document.runs.overlaid]
-        pair = sorted([*ended, *document.runs.overlaid][-2:], key=lambda run: run.number)
-        self._pair = pair
+        pair = self._pair = self._document.runs.compared
         plotted = len(pair) == 2 and all(can_plot(run.project.source) for run in pair)
         self._boundaries.setVisible(plotted)
         self._curves.setVisible(len(pair) == 2 and not plotted)
-        self._experiment.setVisible(
-            len(pair) == 2 and self._are_comparable() and all(map(experiments.can_repeat, pair))
-        )
+        self._experiment.setVisible(len(pair) == 2 and all(map(experiments.can_repeat, pair)))
         if len(pair) < 2:
             self._title.setText(_("Compare"))
-            self._differences.setText(_("Change something and train again, to have two runs to compare."))
+            self._differences.setText(
+                _("Change something and train again on the same data, to have two runs to compare.")
+            )
             return
         first, second = pair
         self._title.setText(
             _("Run {first} against run {second}").format(first=first.number, second=second.number)
         )
         changes = differences(first.project, second.project) or [_("They have the same settings.")]
+        if not have_same_split(first.project, second.project):
+            changes.append(_("Their splits differ, so they were scored on different samples."))
         self._differences.setText("\n".join([*map(self._score, pair), "", *changes]))
         self._experiment.outcome.setText(self._repeats_text(first, second))
         if plotted:
             self._show_boundaries()
         else:
-            self._curves.show_run(
-                None, pair if self._are_comparable() else pair[1:], 0.1, second.project.task.metric
-            )
-
-    def _are_comparable(self) -> bool:
-        first, second = (run.project.source for run in self._pair)
-        return (first.classes, first.target) == (second.classes, second.target)
+            self._curves.show_run(None, pair, 0.1, second.project.task.metric)
 
     def _score(self, run: Run) -> str:
         is_awaited = self._lab.automatic_folds.is_awaited(run)
         score = _("Cross-validating…") if is_awaited else headline_text(run)
-        return ", ".join([_("Run {number}: {score}").format(number=run.number, score=score), *origin(run)])
+        known_as = f"{run.number} ({shortened(run.name)})" if run.name else run.number
+        return ", ".join([_("Run {number}: {score}").format(number=known_as, score=score), *origin(run)])
 
     def _show_boundaries(self) -> None:
         drawn: list[object] = [

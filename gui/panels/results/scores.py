@@ -1,19 +1,24 @@
 """The Results tab: how good the run on screen really is, and where it goes wrong."""
 
-import math
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QButtonGroup, QLayout, QStackedWidget, QTabWidget, QWidget
 
 from core.arrays import Array
 from core.i18n import _, number, percent
 from core.problems import Problem
 from core.runs.checkpoint import Checkpoint
-from core.runs.metrics import SPLIT_NAMES, Predictions
+from core.runs.metrics import SPLIT_NAMES
 from core.samples.input_kinds import input_kind
 from core.samples.wording import input_cell_texts, input_names
+from gui.panels.results.by_class import ByClass
+from gui.panels.results.columns import ColumnImportance
 from gui.panels.results.cross_validation import CrossValidation
-from gui.panels.results.summary import Evaluation, ScoreSummary, evaluated, has_likely_seen_validation
+from gui.panels.results.evaluation import Evaluation, evaluated
+from gui.panels.results.latest_job import LatestJob
+from gui.panels.results.summary import ScoreSummary, has_likely_seen_validation
+from gui.panels.results.threshold import ThresholdPage
 from gui.state.lab import Lab
 from gui.widgets.basics import Line, button, card, column, configured, describe, figure, label, row
 from gui.widgets.confusion import Confusion
@@ -25,14 +30,17 @@ from gui.widgets.scatter import show_predictions
 from gui.widgets.sheet import Sheet
 from gui.widgets.view import View
 
-_SPLITS = ("validation", "test")
+_SPLITS = ("validation", "test", "train")
 
 
 class ResultsPage(View):
     def __init__(self, lab: Lab) -> None:
         super().__init__()
         self._lab, self._document = lab, lab.document
-        self._wanted: tuple[Checkpoint, str] | None = None
+        self._job = LatestJob(self, lab, "results")
+        # The weights and the part that were last asked for.
+        self._checkpoint: Checkpoint | None = None
+        self._split = ""
         self._evaluated: Evaluation | None = None
         self._listed: Array | None = None
         self._empty, self._pages, content = Empty("check"), QStackedWidget(), QWidget()
@@ -59,6 +67,10 @@ class ResultsPage(View):
                     "test",
                     _("Look at these last: once they guide your choices, they are no longer a fair test."),
                 ),
+                (
+                    "train",
+                    _("The samples that it learned from. Far better than validation means overfitting."),
+                ),
             )
         ):
             choice = button(_(SPLIT_NAMES[split]), self._evaluate, name=f"score-{split}")
@@ -66,7 +78,8 @@ class ResultsPage(View):
             describe(choice, _(SPLIT_NAMES[split]), help)
             self._splits.addButton(choice, index)
         self._splits.button(0).setChecked(True)
-        return row(*self._splits.buttons(), gap=4)
+        validation, test, train = self._splits.buttons()
+        return row(train, validation, test, gap=4)
 
     def _picture(self) -> QWidget:
         self._title, self._confusion, self._plane = (
@@ -88,19 +101,18 @@ class ResultsPage(View):
         )
         self._gallery.chosen.connect(self._look_at)
         self._samples.chosen.connect(self._look_at)
-        mistakes, self._classes = QWidget(), Sheet(_("By class"))
+        mistakes, self._classes = QWidget(), ByClass()
         mistakes.setLayout(column(self._caption, (self._gallery, 100), (self._samples, 100), None))
-        by_class = QWidget()
-        about = _(
-            "Precision: of what it called this class, how much was. Recall: of this class, how much it found."
-        )
-        by_class.setLayout(column(label(about, "small", wrap=True), self._classes))
+        self._threshold, self._columns = ThresholdPage(), ColumnImportance(self._lab)
+        self._threshold.moved.connect(self._show_answers)
         self._tabs = configured(QTabWidget(), objectName="result-tabs", accessibleName=_("Details"))
         # The card then takes the room that its tabs need.
         self._tabs.setUsesScrollButtons(False)
         self._tabs.addTab(mistakes, _("Mistakes"))
-        self._tabs.addTab(by_class, _("By class"))
+        self._tabs.addTab(self._classes, _("By class"))
         self._tabs.addTab(CrossValidation(self._lab), _("Cross-validation"))
+        self._tabs.addTab(self._threshold, "ROC")
+        self._tabs.addTab(self._columns, _("Columns"))
         return card(self._tabs)
 
     def _warn(self) -> None:
@@ -112,9 +124,11 @@ class ResultsPage(View):
             self._stale.hide()
 
     def _evaluate(self) -> None:
-        weights, worker = self._document.timeline.weights, self._lab.worker
+        weights = self._document.timeline.weights
         if not (weights and weights.checkpoint):
-            self._wanted = None
+            self._job.drop()
+            self._columns.show_evaluation(None)
+            self._checkpoint = None
             self._show_empty(
                 _("The results appear when training ends or pauses.")
                 if weights
@@ -122,70 +136,81 @@ class ResultsPage(View):
             )
             return
         checkpoint, project = weights.checkpoint, weights.project
-        if not (self._wanted and self._wanted[0] is checkpoint):
+        if checkpoint is not self._checkpoint:
             # The test part is shown only when asked for, each time, unless no other part is fair.
             first = "test" if has_likely_seen_validation(project, checkpoint) else "validation"
             self._splits.button(_SPLITS.index(first)).setChecked(True)
-        wanted = checkpoint, _SPLITS[self._splits.checkedId()]
-        if wanted == self._wanted:
+        split = _SPLITS[self._splits.checkedId()]
+        if (checkpoint, split) == self._job.wanted:
             return
-        self._wanted = wanted
         if self._pages.currentIndex() != 1:
             self._show_empty(_("Scoring…"))
-
-        def show(evaluation: Evaluation) -> None:
-            if self._wanted is wanted:
-                self._show(evaluation)
-
-        def give_up(problem: Problem | None) -> None:
-            if self._wanted is wanted and problem:
-                self._refusal.text.setText(str(problem))
-                self._pages.setCurrentIndex(2)
-            elif self._wanted is wanted:
-                self._wanted = None
-
-        job = partial(evaluated, project, checkpoint, wanted[1], worker.yield_to_requests)
-        worker.submit(self, "results", job, show, give_up, aside=True)
+        elif split != self._split:
+            self._summary.forget()
+        self._checkpoint, self._split = checkpoint, split
+        self._columns.show_evaluation(None)
+        self._job.start(
+            (checkpoint, split), partial(evaluated, project, checkpoint, split), self._show, self._refuse
+        )
 
     def _show_empty(self, text: str) -> None:
         self._empty.text.setText(text)
         self._pages.setCurrentIndex(0)
 
+    def _refuse(self, problem: Problem) -> None:
+        self._refusal.text.setText(str(problem))
+        self._pages.setCurrentIndex(2)
+
     def _show(self, evaluation: Evaluation) -> None:
         self._evaluated = evaluation
-        source, predictions = evaluation.project.source, evaluation.predictions
+        classes = len(evaluation.project.source.classes)
         self._pages.setCurrentIndex(1)
         self._summary.show_evaluation(evaluation)
-        has_classes = bool(source.classes)
-        self._plane.setVisible(not has_classes)
-        self._confusion.setVisible(has_classes)
-        self._hint.setVisible(has_classes)
-        self._tabs.setTabVisible(1, has_classes)
-        if has_classes:
+        self._threshold.show_evaluation(evaluation)
+        self._plane.setVisible(not classes)
+        self._confusion.setVisible(bool(classes))
+        self._hint.setVisible(bool(classes))
+        for page, suits in (
+            (self._classes, classes > 0),
+            (self._threshold, classes == 2),
+            (self._columns, evaluation.project.layout is not None),
+        ):
+            if not suits and self._tabs.currentWidget() is page:
+                self._tabs.setCurrentIndex(0)
+            self._tabs.setTabVisible(self._tabs.indexOf(page), suits)
+        self._columns.show_evaluation(evaluation)
+        self._show_answers()
+        self._keep_test_score(evaluation)
+
+    def _keep_test_score(self, evaluation: Evaluation) -> None:
+        run = self._document.run
+        if evaluation.split == "test" and run and not run.active and run.checkpoint is evaluation.checkpoint:
+            self._document.runs.add_findings(replace(run, scores={**run.scores, "test": evaluation.score}))
+
+    def _show_answers(self) -> None:
+        assert self._evaluated is not None
+        source, predictions = (
+            self._evaluated.project.source,
+            self._threshold.read(self._evaluated.predictions),
+        )
+        if source.classes:
             title, about = _("Confusion matrix"), _("The most confident mistakes first.")
-            self._show_classes(source.class_names, predictions)
+            self._confusion.show_counts(source.class_names, predictions.confusion)
+            self._classes.show_predictions(source.class_names, predictions)
         else:
             title, about = _("Predicted against actual"), _("The largest errors first.")
             show_predictions(self._plane, source, predictions.truth, predictions.answers)
+        if self._threshold.threshold is not None:
+            title = _("Confusion matrix at threshold {threshold}").format(
+                threshold=self._threshold.threshold_text
+            )
         self._title.setText(title)
         worst = predictions.worst()
         self._list(worst, about if len(worst) else _("It makes no mistakes here."))
 
-    def _show_classes(self, names: list[str], predictions: Predictions) -> None:
-        self._confusion.show_counts(names, predictions.confusion)
-        shares = [
-            ["–" if math.isnan(s) else percent(s) for s in each.tolist()]
-            for each in predictions.precision_and_recall()
-        ]
-        counts = [number(count) for count in predictions.confusion.sum(axis=1).tolist()]
-        self._classes.show_rows(
-            [_("Class"), _("Precision"), _("Recall"), _("Samples")],
-            list(zip(names, *shares, counts, strict=True)),
-        )
-
     def _open_cell(self, truth: int, guess: int) -> None:
         if self._evaluated:
-            places = self._evaluated.predictions.cell(truth, guess)
+            places = self._threshold.read(self._evaluated.predictions).cell(truth, guess)
             names = self._evaluated.project.source.class_names
             text = _("True “{truth}”, guessed “{guess}”: {count}")
             self._list(places, text.format(truth=names[truth], guess=names[guess], count=number(len(places))))
@@ -194,7 +219,7 @@ class ResultsPage(View):
     def _list(self, places: Array, caption: str) -> None:
         assert self._evaluated is not None
         project, dataset = self._evaluated.project, self._evaluated.dataset
-        predictions = self._evaluated.predictions
+        predictions = self._threshold.read(self._evaluated.predictions)
         rows, guesses, answers = (
             predictions.rows[places],
             predictions.guesses[places],
@@ -208,7 +233,7 @@ class ResultsPage(View):
         self._samples.setVisible(not pictures and len(rows) > 0)
 
         def cells(index: int) -> list[str]:
-            sure = [percent(float(answers[index].max()), 0)] if answers.ndim == 2 else []
+            sure = [percent(float(answers[index, guesses[index]]), 0)] if answers.ndim == 2 else []
             return [
                 project.task.label_text(dataset.labels[rows[index]]),
                 project.task.label_text(guesses[index]),

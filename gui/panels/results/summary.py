@@ -1,45 +1,18 @@
 """The top of the Results tab: one figure, its doubt, and what the reader must know to trust it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
-import numpy as np
 from PySide6.QtWidgets import QLayout, QWidget
 
 from core.i18n import _, ngettext, number
-from core.jobs.training import dataset_of, evaluate
 from core.project.project import Project
-from core.project.tasks.score import Score
 from core.runs import headline
 from core.runs.checkpoint import Checkpoint
-from core.runs.metrics import SPLIT_NAMES, Predictions
-from core.samples.dataset import Dataset, load
+from core.runs.metrics import SPLIT_NAMES
+from gui.panels.results.evaluation import Evaluation
+from gui.panels.results.linear_line import LinearLine
 from gui.state.class_weights import class_weights_offer
 from gui.state.lab import Lab
 from gui.widgets.basics import Line, card, column, label, row
 from gui.widgets.message import Message
-
-
-@dataclass(frozen=True, eq=False)
-class Evaluation:
-    project: Project
-    checkpoint: Checkpoint
-    split: str
-    dataset: Dataset
-    predictions: Predictions
-    score: Score
-    # How many samples left this part, because the weights had trained on them.
-    moved: int
-
-
-def evaluated(
-    project: Project, checkpoint: Checkpoint, split: str, between: Callable[[], None]
-) -> Evaluation:
-    """For the thread that owns Keras."""
-    dataset = dataset_of(project, checkpoint)
-    predictions, score = evaluate(project, checkpoint, dataset, split, between)
-    moved = len(np.setdiff1d(load(project).rows(split), predictions.rows))
-    return Evaluation(project, checkpoint, split, dataset, predictions, score, moved)
 
 
 def has_likely_seen_validation(project: Project, checkpoint: Checkpoint) -> bool:
@@ -56,7 +29,8 @@ class ScoreSummary(QWidget):
         self._facts.setObjectName("score-facts")
         self._doubt.setObjectName("score-doubt")
         self._notes = Message("score-notes")
-        words = column(self._facts, self._doubt, gap=0)
+        self._linear = LinearLine(lab)
+        words = column(self._facts, self._doubt, self._linear, gap=0)
         self.setLayout(column(card(row(self._figure, (words, 1), splits, gap=16), self._notes)))
         for signal in (lab.document.runs.changed, lab.document.changed, lab.automatic_folds.changed):
             signal.connect(self._redraw)
@@ -65,9 +39,20 @@ class ScoreSummary(QWidget):
         self._evaluation = evaluation
         self._redraw()
 
+    def show_waiting(self, text: str) -> None:
+        self._figure.setText("…")
+        self._facts.setText(text)
+        self._doubt.clear()
+        self._linear.forget()
+
+    def forget(self) -> None:
+        self._evaluation = None
+        self.show_waiting(_("Scoring…"))
+
     def _redraw(self) -> None:
         shown, run = self._evaluation, self._document.run
-        if shown is None:
+        weights = self._document.timeline.weights
+        if not (shown and weights and weights.checkpoint is shown.checkpoint):
             return
         task, part, score = shown.dataset.task, _(SPLIT_NAMES[shown.split]), shown.score
         is_of_the_run = shown.split == "validation" and not self._document.timeline.moment
@@ -76,20 +61,21 @@ class ScoreSummary(QWidget):
         if pooled:
             part, score = _("Cross-validation"), pooled
         if awaited:
-            self._figure.setText("…")
-            self._facts.setText(awaited)
-            self._doubt.clear()
+            self.show_waiting(awaited)
         else:
             self._figure.setText(task.lead_metric(score).text(score.lead))
             self._facts.setText(headline.facts_text(part, score, task))
             doubts = headline.full_interval_text(score, task), headline.baseline_text(score, task)
             self._doubt.setText(" · ".join(filter(None, doubts)))
+            if shown.split == "train":
+                self._doubt.setText(_("It learned from these samples, so this says little about new ones."))
+            self._linear.show_beside(shown, run if pooled else None)
         self._show_notes(shown, bool(awaited or pooled))
 
     def _show_notes(self, shown: Evaluation, is_of_folds: bool) -> None:
         is_unknown = headline.may_have_seen_anything(shown.checkpoint)
         imbalance = shown.dataset.task.imbalance_text
-        notes = [_past_text(shown)] if is_unknown else []
+        notes = [_past_text(shown)] if is_unknown and shown.split != "train" else []
         if is_of_folds:
             notes.append(f"{headline.little_data_text()} {_('Below is the validation part alone.')}")
         if shown.moved:

@@ -1,0 +1,68 @@
+"""What a linear model scores on the samples that a network is scored on."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from core.arrays import Array, Rows
+from core.jobs.experiments import folds_of
+from core.jobs.training import dataset_of
+from core.project.project import Project
+from core.project.stages import weighs_classes
+from core.project.tasks.score import Score
+from core.runs.checkpoint import Checkpoint
+from core.runs.run import Run
+from core.samples.dataset import Dataset
+
+Between = Callable[[], None]
+# Past any of these, a fit takes more than a few seconds.
+_MOST_INPUT_VALUES = 4_000_000
+_MOST_OUTPUT_VALUES = 500_000
+_MOST_WEIGHTS = 200_000
+_MOST_PRODUCTS = 20_000_000
+_VALUES_AT_ONCE = 2**20
+
+
+def linear_score(project: Project, checkpoint: Checkpoint, split: str, between: Between) -> Score | None:
+    """None where the data is too large. The score has no loss."""
+    dataset = dataset_of(project, checkpoint)
+    return _pooled(project, [(dataset, dataset.rows(split))], between)
+
+
+def cross_validated_linear_score(run: Run, k: int, between: Between) -> Score | None:
+    """On the same folds as the run."""
+    return _pooled(run.project, [(fold, fold.test) for fold in folds_of(run, k)], between)
+
+
+def _pooled(project: Project, trials: list[tuple[Dataset, Rows]], between: Between) -> Score | None:
+    if any(_is_too_large(dataset) for dataset, _rows in trials):
+        return None
+    guesses = [_guesses(dataset, rows, weighs_classes(project), between) for dataset, rows in trials]
+    truth = [dataset.labels[rows] for dataset, rows in trials]
+    return trials[0][0].task.score_guesses(0.0, np.concatenate(guesses), np.concatenate(truth))
+
+
+def _is_too_large(dataset: Dataset) -> bool:
+    rows, inputs = len(dataset.train), dataset.inputs[0].size
+    outputs = max(1, len(dataset.task.source.classes))
+    return bool(
+        rows * inputs > _MOST_INPUT_VALUES
+        or rows * outputs > _MOST_OUTPUT_VALUES
+        or inputs * outputs > _MOST_WEIGHTS
+        or rows * inputs * outputs > _MOST_PRODUCTS
+    )
+
+
+def _guesses(dataset: Dataset, asked: Rows, weighs: bool, between: Between) -> Array:
+    """Of a model that is fitted, and whose inputs are standardised, on the training split alone."""
+
+    def flat(rows: Rows) -> Array:
+        return dataset.preparation.apply(dataset.inputs[rows]).reshape(len(rows), -1).astype(float)
+
+    train = dataset.train[dataset.task.is_counted(dataset.labels[dataset.train])]
+    inputs = flat(train)
+    mean, spread = inputs.mean(axis=0), np.where(np.ptp(inputs, axis=0) > 0, inputs.std(axis=0), 1)
+    model = dataset.task.linear_model((inputs - mean) / spread, dataset.labels[train], weighs, between)
+    pieces = np.array_split(asked, min(len(asked), math.ceil(len(asked) * len(mean) / _VALUES_AT_ONCE)))
+    return np.concatenate([model.guesses((flat(piece) - mean) / spread) for piece in pieces])

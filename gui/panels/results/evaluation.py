@@ -1,0 +1,35 @@
+"""All that the Results tab shows about one set of weights on one part."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.jobs.training import dataset_of, evaluate
+from core.project.project import Project
+from core.project.tasks.score import Score
+from core.runs.checkpoint import Checkpoint
+from core.runs.metrics import Predictions
+from core.samples.dataset import Dataset, load
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    project: Project
+    checkpoint: Checkpoint
+    split: str
+    dataset: Dataset
+    predictions: Predictions
+    score: Score
+    # How many samples left this part, because the weights had trained on them.
+    moved: int
+
+
+def evaluated(
+    project: Project, checkpoint: Checkpoint, split: str, between: Callable[[], None]
+) -> Evaluation:
+    """For the thread that owns Keras."""
+    dataset = dataset_of(project, checkpoint)
+    predictions, score = evaluate(project, checkpoint, dataset, split, between)
+    moved = 0 if split == "train" else len(np.setdiff1d(load(project).rows(split), predictions.rows))
+    return Evaluation(project, checkpoint, split, dataset, predictions.counted(), score, moved)

@@ -1,0 +1,43 @@
+"""A linear model's score, on the same samples as the figure above it."""
+
+from functools import partial
+
+from core.i18n import _
+from core.jobs.linear_baseline import cross_validated_linear_score, linear_score
+from core.project.tasks.score import Score
+from core.project.tasks.task import Task
+from core.runs.run import Run
+from gui.panels.results.evaluation import Evaluation
+from gui.panels.results.latest_job import LatestJob
+from gui.state.lab import Lab
+from gui.widgets.basics import Line
+
+
+class LinearLine(Line):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(look="muted")
+        self.setObjectName("score-linear")
+        self._job = LatestJob(self, lab, "linear model")
+
+    def forget(self) -> None:
+        self._job.drop()
+        self.clear()
+
+    def show_beside(self, shown: Evaluation, cross_validated: Run | None) -> None:
+        spread = cross_validated.cross_validation if cross_validated else None
+        # Rewinding changes the weights, but not the samples.
+        wanted = shown.project, shown.dataset, shown.split, spread
+        if wanted == self._job.wanted:
+            return
+        if cross_validated and spread:
+            job = partial(cross_validated_linear_score, cross_validated, len(spread.values))
+        else:
+            job = partial(linear_score, shown.project, shown.checkpoint, shown.split)
+        self.setText(_("Fitting a linear model…"))
+        self._job.start(wanted, job, partial(self._show, shown.dataset.task), lambda _problem: self.clear())
+
+    def _show(self, task: Task, score: Score | None) -> None:
+        if score is None:
+            self.setText(_("The data is too large to fit a linear model for comparison."))
+        else:
+            self.setText(_(task.of_linear_model).format(value=task.lead_metric(score).text(score.lead)))
