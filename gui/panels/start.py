@@ -1,135 +1,138 @@
-"""The start page: three doors, the lessons, and a gallery of examples."""
+"""The start page: the doors, the lessons, and a card of examples for each dataset."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from core.i18n import _
-from core.project.examples import DEFAULT, Example, examples
+from core.project.examples import families
 from gui.files.files import Files
 from gui.state.lab import Lab
 from gui.style import theme
 from gui.style.icons import icon
 from gui.widgets.basics import Line, button, column, configured, describe, label, row, scrolling
+from gui.widgets.example_card import ExampleCard
 from gui.widgets.kind_views import KIND_VIEWS, views_of
-from gui.widgets.thumbnail import Thumbnail
+from gui.widgets.tile import Tile
 
-_TILE_WIDTH = 190
+_GAP = 12
+_MARGIN = 28
+# The least widths, with a gap.
+_CARD_WIDTH = 175
+_DOOR_WIDTH = 290
 
 
-class _Tile(QPushButton):
-    """A button that holds other widgets."""
+def _door(name: str, symbol: str, title: str, about: str, clicked: Callable[[], object]) -> Tile:
+    picture = QLabel(pixmap=icon(symbol, theme.now.accent).pixmap(theme.px(40)))
+    words = column(None, label(title, "door", wrap=True), label(about, "muted", wrap=True), None, gap=2)
+    door = Tile(f"door-{name}", row(picture, (words, 1), gap=14, margin=14), clicked)
+    describe(door, title, about)
+    return door
 
-    def __init__(self, name: str, title: str, about: str, clicked: Callable[[], object]) -> None:
-        super().__init__()
-        self.setObjectName(name)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setProperty("look", "tile")
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        describe(self, title, about)
-        self.clicked.connect(lambda: clicked())
 
-    def sizeHint(self) -> QSize:
-        layout = self.layout()
-        return layout.minimumSize() if layout else QSize()
+def _place(grid: QGridLayout, widget: QWidget, line: int, place: int, span: int = 1) -> None:
+    grid.removeWidget(widget)
+    grid.addWidget(widget, line, place, 1, span)
+
+
+def _share_width(grid: QGridLayout, across: int) -> None:
+    for place in range(max(across, grid.columnCount())):
+        grid.setColumnStretch(place, int(place < across))
+
+
+def _corners(sizes: Sequence[int], across: int) -> list[tuple[int, int]]:
+    """The line and the column where each group of cards begins: the first line that has room for it all."""
+    filled: list[int] = []
+    corners = []
+    for size in sizes:
+        line = next((line for line, count in enumerate(filled) if count + size <= across), len(filled))
+        if line == len(filled):
+            filled += [0] + [across] * ((size - 1) // across)
+        corners.append((line, filled[line]))
+        filled[line] += size
+    return corners
 
 
 class StartPage(QWidget):
     def __init__(self, lab: Lab, files: Files) -> None:
         super().__init__()
         configured(self, objectName="start")
-        self._files = files
-        self._groups: list[tuple[QGridLayout, list[_Tile]]] = []
-        self._across = 0
+        self._doors, self._groups = self._make_doors(files), self._make_groups(files)
+        self._door_grid, self._card_grid = QGridLayout(), QGridLayout()
+        self._door_grid.setSpacing(theme.px(_GAP))
+        self._card_grid.setSpacing(theme.px(_GAP))
         logo = QLabel(pixmap=icon("app").pixmap(theme.px(52)))
-        words = column(
-            label("LayerLab", "hero"), Line(_("Build a neural network and watch it learn."), "muted"), gap=0
-        )
+        motto = label(_("Build a neural network and watch it learn."), "muted", wrap=True)
+        words = column(label("LayerLab", "hero"), motto, gap=0)
         self.back = button(_("Back to my work"), lambda: lab.page_wanted.emit(""), symbol="left", name="back")
         opener = button(_("Open…"), files.choose_file, symbol="open")
         lessons = button(_("Lessons"), lambda: lab.page_wanted.emit("lessons"), "primary", "book", "lessons")
-        page = column(
-            row(logo, (words, 1), self.back, opener, lessons, gap=12), self._doors(), gap=16, margin=28
-        )
-        for heading in dict.fromkeys(views.heading for views in KIND_VIEWS.values()):
-            own = [each for each in examples() if views_of(each.project.source).heading == heading]
-            own.sort(key=lambda each: each.name != DEFAULT)
-            grid = QGridLayout()
-            grid.setSpacing(theme.px(12))
-            self._groups.append((grid, [self._example(each) for each in own]))
-            page.addLayout(column(label(_(heading), "title"), grid))
-        page.addStretch(1)
+        top = row(logo, (words, 1), self.back, opener, lessons, gap=_GAP)
+        page = column(top, self._door_grid, self._card_grid, None, gap=20, margin=_MARGIN)
         self.setLayout(column(scrolling(page)))
-        self._arrange(6)
+        self._arrange(theme.px(1366))
 
-    def _doors(self) -> QWidget:
-        files, doors = self._files, row(gap=12)
-        for name, symbol, title, about, clicked in (
-            (
-                "door-draw",
+    def _make_doors(self, files: Files) -> list[Tile]:
+        return [
+            _door(
+                "draw",
                 "pen",
                 _("Draw a digit"),
                 _("A trained network reads your handwriting."),
                 files.opening.draw_a_digit,
             ),
-            (
-                "door-points",
+            _door(
+                "points",
                 "points",
                 _("Separate points"),
                 _("Watch a boundary bend round two classes."),
                 partial(files.opening.open_example, "spiral"),
             ),
-            (
-                "door-data",
+            _door(
+                "data",
                 "table",
                 _("Use my own data"),
                 _("Drop a spreadsheet or a folder of photos here."),
                 lambda: files.importer.menu(self).popup(self.cursor().pos()),
             ),
-        ):
-            door, picture = _Tile(name, title, about, clicked), QLabel()
-            picture.setPixmap(icon(symbol, theme.now.accent).pixmap(theme.px(44)))
-            words = column(
-                None, label(title, "door", wrap=True), label(about, "muted", wrap=True), None, gap=2
-            )
-            door.setLayout(row(picture, (words, 1), gap=16, margin=14))
-            door.setFixedHeight(theme.px(116))
-            doors.addWidget(door, 1)
-        holder = QWidget()
-        holder.setLayout(doors)
-        return holder
+            _door(
+                "new",
+                "plus",
+                _("Build from nothing"),
+                _("Choose the data, then add each layer yourself."),
+                files.opening.new,
+            ),
+        ]
 
-    def _example(self, example: Example) -> _Tile:
-        title = _(example.title)
-        tile = _Tile(
-            f"example-{example.name}",
-            title,
-            _(example.about),
-            partial(self._files.opening.open_example, example.name),
-        )
-        tile.setLayout(
-            column(
-                Thumbnail(example.project),
-                column(Line(title, "strong"), Line(example.name, "small"), gap=0),
-                margin=10,
-            )
-        )
-        return tile
+    def _make_groups(self, files: Files) -> list[tuple[Line, list[ExampleCard]]]:
+        groups: dict[str, list[ExampleCard]] = {views.heading: [] for views in KIND_VIEWS.values()}
+        for family in families():
+            heading = views_of(family[0].project.source).heading
+            groups[heading].append(ExampleCard(family, files.opening.open_example))
+        return [(Line(_(heading), "title"), cards) for heading, cards in groups.items() if cards]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._arrange(max(2, (self.width() - theme.px(60)) // theme.px(_TILE_WIDTH + 12)))
+        self._arrange(self.width())
 
-    def _arrange(self, across: int) -> None:
-        if across == self._across:
-            return
-        for grid, tiles in self._groups:
-            for place in range(max(across, self._across)):
-                grid.setColumnStretch(place, int(place < across))
-            for index, tile in enumerate(tiles):
-                grid.removeWidget(tile)
-                grid.addWidget(tile, *divmod(index, across))
-        self._across = across
+    def _arrange(self, width: int) -> None:
+        room = width - theme.px(2 * _MARGIN)
+        self._arrange_doors(4 if room >= 4 * theme.px(_DOOR_WIDTH) else 2)
+        self._arrange_cards(min(6, max(2, room // theme.px(_CARD_WIDTH))))
+
+    def _arrange_doors(self, across: int) -> None:
+        _share_width(self._door_grid, across)
+        for index, door in enumerate(self._doors):
+            _place(self._door_grid, door, *divmod(index, across))
+
+    def _arrange_cards(self, across: int) -> None:
+        """Each line of cards takes two rows of the grid, the upper one for headings."""
+        _share_width(self._card_grid, across)
+        corners = _corners([len(cards) for _heading, cards in self._groups], across)
+        # In reading order, which Tab then follows.
+        for (line, first), (heading, cards) in sorted(zip(corners, self._groups, strict=True)):
+            _place(self._card_grid, heading, 2 * line, first, min(len(cards), across))
+            for index, card in enumerate(cards):
+                down, place = divmod(first + index, across)
+                _place(self._card_grid, card, 2 * (line + down) + 1, place)

@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+import resources
 from core.data.sources.picture_sets import PictureSet, first_pictures
 from core.data.sources.plane import PatternPoints, PlaneSource
 from core.project.project import Project
@@ -53,4 +54,6 @@ class Thumbnail(QWidget):
             for (x, y), label in zip(places.tolist(), data.labels[data.train].tolist(), strict=True):
                 paint.draw_marker(painter, box.center() + QPointF(x, -y), theme.px(2), label)
         else:
-            icon("table", theme.now.cool).paint(painter, box.toRect())
+            own = f"data-{source.name}"
+            symbol = own if resources.path("icons", f"{own}.svg").exists() else "table"
+            icon(symbol, theme.now.accent).paint(painter, box.toRect())

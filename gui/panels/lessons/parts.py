@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QFrame, QLabel, QLayout, QProgressBar, QPushButton, QSizePolicy, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QFrame, QLabel, QLayout, QProgressBar, QWidget
 
 from core.i18n import _
 from gui.lessons.tutor import Tutor
 from gui.style import theme
 from gui.style.icons import icon
 from gui.widgets.basics import Item, column, configured, icon_button, label, row, rule, scrolling
+from gui.widgets.tile import Tile
 
 
 def _style_sheet() -> str:
@@ -57,38 +58,17 @@ def empty_circle() -> QLabel:
     return made
 
 
-class Option(QPushButton):
+class Option(Tile):
     """A button whose text wraps, beside a badge."""
 
     def __init__(self, name: str, mark: QLabel, text: str, about: str, clicked: Callable[[], object]) -> None:
-        super().__init__()
-        configured(self, objectName=name, accessibleName=text, accessibleDescription=about)
-        self.setProperty("look", "tile")
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        policy.setHeightForWidth(True)
-        self.setSizePolicy(policy)
         words = column(prose(text, "strong"), prose(about, "small"), gap=0) if about else column(prose(text))
-        self._row = row(mark, (words, 1), gap=9, margin=6 if about else 9)
-        self.setLayout(self._row)
-        self.clicked.connect(lambda: clicked())
-
-    def sizeHint(self) -> QSize:
-        return self._row.minimumSize()
-
-    def minimumSizeHint(self) -> QSize:
-        return self._row.minimumSize()
+        super().__init__(name, row(mark, (words, 1), gap=9, margin=6 if about else 9), clicked)
+        configured(self, accessibleName=text, accessibleDescription=about)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         # Its first half was a click on the page that was here before.
         event.accept()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.click()
-        else:
-            super().keyPressEvent(event)
 
 
 class Page(QFrame):
