@@ -133,6 +133,19 @@ class Trainer:
     def step(self) -> int:
         return self._now.step
 
+    @property
+    def earliest_end(self) -> int:
+        """The first step at which the run could be done, as things stand."""
+        training = self._project.training
+        epoch = training.epochs
+        if training.patience:
+            epoch = min(epoch, self._stopping.best_epoch + training.patience)
+        if training.optimizer == "Perceptron":
+            # It ends with the first epoch that has no mistake.
+            has_erred = bool(self._now.sums[1] < self._now.counts[1])
+            epoch = min(epoch, self.step // self.steps_per_epoch + (2 if has_erred else 1))
+        return max(epoch * self.steps_per_epoch, self.step + 1)
+
     def advance(self, most: int | None = None, between: Between = None) -> Slice:
         """About 50 ms of work, and at most `most` steps. A long validation calls `between` now and then.
 

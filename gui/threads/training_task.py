@@ -17,6 +17,7 @@ from core.runs.checkpoint import Checkpoint
 from core.runs.recording import FEWEST_GLIMPSES, MOST_DETAILED_EPOCHS
 from core.runs.run import Glimpse, Point
 from core.samples.dataset import load
+from gui.threads.pace import Pace
 from gui.threads.worker import BRIEF_REST, Worker
 
 if TYPE_CHECKING:
@@ -82,6 +83,7 @@ class TrainingTask:
         project = self._live.project
         self._trainer: Trainer = begin(project, load(project), device, start, finishing)
         first, step = self._trainer.checkpoint(), self._trainer.step
+        self._pace = Pace(step, self._trainer.total_steps)
         planned = snapshots.snapshot_steps(self._trainer.total_steps, first)
         self._snapshots = [step, *(later for later in planned if later > step)] if planned else []
         model = Model(project, first.preparation, self._trainer.checkpoint, self._trainer.predict)
@@ -132,11 +134,15 @@ class TrainingTask:
         if not seconds:
             self._at_ease = False
             return total
+        per_second = 1 / (seconds * self._share_per_step())
         # A network that is slower than the pace must not save up steps for a later burst.
-        most = max(2, 0.25 * total / seconds)
-        self._credit = min(self._credit + elapsed * total / seconds, most)
+        most = max(2, 0.25 * per_second)
+        self._credit = min(self._credit + elapsed * per_second, most)
         self._at_ease = self._credit < most
         return max(math.floor(self._credit), self._trainer.step == 0)
+
+    def _share_per_step(self) -> float:
+        return self._pace.share_per_step(self._trainer.step, self._trainer.earliest_end)
 
     def _advance(self, most: int) -> None:
         trainer, before = self._trainer, self._trainer.step
@@ -145,7 +151,9 @@ class TrainingTask:
         most = min(most, self._snapshots[0] - before) if self._snapshots else most
         planned = self._next_glimpse()
         most = min(most, planned - before) if planned else most
+        share = self._share_per_step()
         piece = trainer.advance(most, between=self._worker.answer_urgent)
+        self._pace.spend(share * (trainer.step - before))
         self._credit = max(0.0, self._credit - (trainer.step - before))
         self._unglimpsed.append((trainer.step - before, piece.train))
         stepped = self._controls.paused and trainer.step == self._granted_until
