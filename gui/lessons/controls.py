@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt
 from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QTabBar, QTabWidget, QWidget
+from PySide6.QtWidgets import QAbstractButton, QCheckBox, QTabBar, QTabWidget, QWidget
 from shiboken6 import isValid
 
 from core.lessons.controls import SWITCHES, TABS
@@ -25,6 +25,9 @@ class _Ring(QWidget):
         self.setObjectName("lesson-ring")
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._around, self._tab = around, tab
+        if isinstance(around, QCheckBox):
+            # It has no margin of its own, so the ring would run through its box.
+            around.setStyleSheet(f"QCheckBox {{ padding: {theme.px(3)}px {theme.px(6)}px; }}")
         around.installEventFilter(self)
         self.setGeometry(around.rect())
         self.show()
@@ -43,6 +46,8 @@ class _Ring(QWidget):
 
     def release(self) -> None:
         self._around.removeEventFilter(self)
+        if isinstance(self._around, QCheckBox):
+            self._around.setStyleSheet("")
         self.hide()
         self.deleteLater()
 
