@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPaintEvent
+from PySide6.QtGui import QFontMetrics, QImage, QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.arrays import Array
@@ -12,6 +12,9 @@ from gui.style import theme
 from gui.widgets import painting as paint
 
 MOST = 80
+# The room between two captions.
+_CAPTION_GAP = 10
+_SIGNS = {None: "", True: "✓ ", False: "✗ "}
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,10 @@ class Caption:
     text: str
     # None where there is no guess to be right or wrong.
     right: bool | None = None
+
+    @property
+    def lines(self) -> list[str]:
+        return (_SIGNS[self.right] + self.text).splitlines()
 
 
 class Gallery(QWidget):
@@ -32,6 +39,7 @@ class Gallery(QWidget):
         self._tile, self._choosable = theme.px(tile), choosable
         self._pictures: list[QImage] = []
         self.captions: Sequence[Caption] = ()
+        self._caption_width = 0
         self.selected: int | None = None
         if choosable:
             self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -39,10 +47,16 @@ class Gallery(QWidget):
 
     def show_pictures(self, pictures: Array | Sequence[Array], captions: Sequence[Caption] = ()) -> None:
         self._pictures, self.selected = [paint.image_of(picture) for picture in pictures[:MOST]], None
+        self._caption_width = 0
         self.show_captions(captions)
 
     def show_captions(self, captions: Sequence[Caption]) -> None:
+        """Long captions get wider columns, up to a point. These never narrow as the guesses change."""
         self.captions = captions
+        letters = QFontMetrics(theme.font(12, bold=True))
+        lines = {line for caption in captions for line in caption.lines}
+        widest = max([self._caption_width, *(letters.horizontalAdvance(line) + 1 for line in lines)])
+        self._caption_width = min(widest, 2 * self._tile)
         self.update()
 
     def minimumSizeHint(self) -> QSize:
@@ -52,28 +66,29 @@ class Gallery(QWidget):
         """Where each picture that fits goes, and how many are in a row."""
         lines = len(self.captions[0].text.splitlines()) if self.captions else 0
         gap, below = theme.px(6 if lines else 3), lines * theme.px(18)
-        across = max(1, (self.width() + gap) // (self._tile + gap))
+        least = max(self._tile + gap, self._caption_width + theme.px(_CAPTION_GAP))
+        across = max(1, (self.width() + gap - 4) // least if lines else (self.width() + gap) // least)
         side = min((self.width() - 4 + gap) / across - gap, self.height() - below - 2)
+        side = min(side, 1.5 * self._tile) if lines else side
         down = max(1, round((self.height() + gap) / (side + below + gap)))
         side = min(side, (self.height() - 2 + gap) / down - gap - below)
-        pitch = (self.width() - 4 - side) / max(1, across - 1)
+        # A caption may be wider than its picture, so each picture is centred in its column.
+        pitch = self.width() / across if lines else (self.width() - 4 - side) / max(1, across - 1)
+        left = (pitch - side) / 2 if lines else 2
         places = (divmod(index, across) for index in range(min(len(self._pictures), across * down)))
-        return [QRectF(2 + x * pitch, 2 + y * (side + below + gap), side, side) for y, x in places], across
+        return [QRectF(left + x * pitch, 2 + y * (side + below + gap), side, side) for y, x in places], across
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with paint.painting(self) as painter:
-            for index, box in enumerate(self._boxes()[0]):
+            boxes, across = self._boxes()
+            width = self.width() / across - theme.px(_CAPTION_GAP) / 2
+            for index, box in enumerate(boxes):
                 paint.draw_picture(painter, box, self._pictures[index])
                 if index < len(self.captions):
                     caption = self.captions[index]
-                    looks = {
-                        None: ("", theme.now.muted),
-                        True: ("✓ ", theme.now.good),
-                        False: ("✗ ", theme.now.bad),
-                    }
-                    sign, ink = looks[caption.right]
-                    under = QRectF(box.left() - 3, box.bottom(), box.width() + 6, theme.px(18))
-                    for line in (sign + caption.text).splitlines():
+                    ink = {None: theme.now.muted, True: theme.now.good, False: theme.now.bad}[caption.right]
+                    under = QRectF(box.center().x() - width / 2, box.bottom(), width, theme.px(18))
+                    for line in caption.lines:
                         paint.write(painter, under, line, colour=ink, bold=caption.right is False)
                         under.translate(0, under.height())
                     if caption.right is False:

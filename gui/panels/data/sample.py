@@ -1,5 +1,7 @@
 """One sample as the network gets it: raw to scaled values, and its class to one-hot."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from core.arrays import Array
@@ -7,9 +9,8 @@ from core.i18n import _, number
 from core.project.stages import output_shape
 from core.samples.wording import cell_text
 from gui.state.lab import Lab
-from gui.style import theme
-from gui.widgets.basics import button, column, label, row
-from gui.widgets.gallery import Picture
+from gui.widgets.basics import Choice, button, column, label, row
+from gui.widgets.pixel_grid import PixelGrid
 from gui.widgets.sheet import Sheet
 from gui.widgets.view import View
 
@@ -19,16 +20,18 @@ class SampleView(View):
         super().__init__()
         self._lab = lab
         self._rng = np.random.default_rng(0)
-        self._picture, self._values = Picture(_("The sample")), Sheet(_("Raw and scaled values"))
-        self._picture.setMaximumWidth(theme.px(200))
+        self._pixels, self._values = PixelGrid(), Sheet(_("Raw and scaled values"))
+        self._stage = Choice(_("Values"), [("raw", _("Raw")), ("scaled", _("Scaled"))]).fitted()
+        self._stage.setObjectName("sample-stage")
+        self._channel = Choice(_("Colour channel"), enumerate([_("Red"), _("Green"), _("Blue")])).fitted()
+        self._channel.setObjectName("sample-channel")
+        self._stage.activated.connect(self._redraw)
+        self._channel.activated.connect(self._redraw)
         self._about, self._target = label(look="muted", wrap=True), label(look="strong", wrap=True)
         self._target.setObjectName("sample-target")
         another = button(_("Another sample"), self._choose_another, symbol="shuffle", name="another-sample")
-        self.setLayout(
-            column(
-                row((self._about, 1), another), (row((self._picture, 1), (self._values, 2)), 1), self._target
-            )
-        )
+        choices = row(self._stage, self._channel, None, another)
+        self.setLayout(column(self._about, choices, (self._pixels, 1), (self._values, 1), self._target))
         self.follow(self._redraw, lab.focus.changed, lab.document.changed)
 
     def _choose_another(self) -> None:
@@ -44,24 +47,15 @@ class SampleView(View):
         if not (dataset and current):
             return
         sample, truth = current
-        raw, scaled = sample, dataset.preparation.apply(sample[None])[0]
-        self._picture.setVisible(sample.ndim == 3)
-        if sample.ndim == 3:
-            middle = len(sample) // 2
-            raw, scaled = raw[middle, :, 0], scaled[middle, :, 0]
-            names = [_("pixel {number}").format(number=place + 1) for place in range(len(raw))]
-            self._picture.show_picture(sample, _row_marked(sample, middle))
-            self._about.setText(_("A picture is a grid of numbers. These are the ones along the marked row."))
+        scaled, is_picture = dataset.preparation.apply(sample[None])[0], sample.ndim == 3
+        self._pixels.setVisible(is_picture)
+        self._stage.setVisible(is_picture)
+        self._channel.setVisible(is_picture and sample.shape[2] == 3)
+        self._values.setVisible(not is_picture)
+        if is_picture:
+            self._show_picture(sample, scaled)
         else:
-            names = list(project.source.features)
-            self._about.setText(
-                _("Gaps are filled and every input is scaled, as measured on the training part.")
-            )
-        cells = [
-            (n, cell_text(a) or _("gap"), number(b, ".3f"))
-            for n, a, b in zip(names, raw.tolist(), scaled.tolist(), strict=True)
-        ]
-        self._values.show_rows([_("Input"), _("Raw"), _("Scaled")], cells)
+            self._show_row(project.source.features, sample, scaled)
         self._target.setVisible(truth is not None)
         if truth is not None:
             task, output = project.task, output_shape(project)
@@ -71,8 +65,17 @@ class SampleView(View):
             text = _("Wanted output: {label} → [ {numbers} ]")
             self._target.setText(text.format(label=project.task.label_text(truth), numbers=numbers))
 
+    def _show_picture(self, raw: Array, scaled: Array) -> None:
+        self._about.setText(
+            _("A picture is a grid of numbers. Click it to move the frame; the grid shows the pixels inside.")
+        )
+        values = raw if self._stage.currentData() == "raw" else scaled
+        self._pixels.show_pixels(raw, values, self._channel.currentData() if raw.shape[2] == 3 else 0)
 
-def _row_marked(picture: Array, marked: int) -> Array:
-    layer = np.zeros((*picture.shape[:2], 4), np.uint8)
-    layer[marked] = theme.rgba(theme.faded(theme.now.warm, 0.55))
-    return layer
+    def _show_row(self, names: Sequence[str], raw: Array, scaled: Array) -> None:
+        self._about.setText(_("Gaps are filled and every input is scaled, as measured on the training part."))
+        cells = [
+            (name, cell_text(before) or _("gap"), number(after, ".3f"))
+            for name, before, after in zip(names, raw.tolist(), scaled.tolist(), strict=True)
+        ]
+        self._values.show_rows([_("Input"), _("Raw"), _("Scaled")], cells)
