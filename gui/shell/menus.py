@@ -14,6 +14,7 @@ from core.paths import log_file
 from gui.files.actions import Actions
 from gui.files.files import Files
 from gui.shell.about import show_about
+from gui.shell.manual import show_manual
 from gui.state.lab import Lab
 from gui.state.preferences import Preferences
 from gui.widgets.basics import configured
@@ -176,6 +177,9 @@ class Menus(QMenuBar):
         return _fill(
             QMenu(_("&Help"), self),
             make(_("Lessons"), partial(self._lab.page_wanted.emit, "lessons"), "F1"),
+            make(_("Manual"), lambda: show_manual(self.window(), "window")),
+            make(_("Glossary"), lambda: show_manual(self.window(), "glossary")),
+            None,
             make(_("Open the log"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(log_file()))),
             about,
         )

@@ -55,11 +55,12 @@ def own_modules():
 
 
 def resources():
-    files = (file for file in (ROOT / "resources").rglob("*") if file.is_file())
+    """With the manual, which Help opens. Only the README shows an animation."""
+    files = (file for name in ("resources", "docs") for file in (ROOT / name).rglob("*") if file.is_file())
     return [
         (str(file.relative_to(ROOT)), str(file), "DATA")
         for file in files
-        if file.suffix not in (".py", ".pyc")
+        if file.suffix not in (".py", ".pyc", ".gif")
     ]
 
 

@@ -178,6 +178,7 @@ def speaks_portuguese(app: App) -> str:
     done = app.run("--help", LANGUAGE="pt_BR")
     assert done.returncode == 0 and b"janela" in done.stdout, done
     assert any(app.program.parents[1].rglob("qtbase_pt_BR.qm")), "Qt's own words are missing"
+    assert any(app.program.parents[1].rglob("docs/glossary.pt_BR.md")), "The manual is missing"
     return "and so does Qt"
 
 
