@@ -74,7 +74,7 @@ def test_runs_keep_their_words_and_test_score_and_are_compared_on_one_dataset(ap
     app.open("xor", epochs=2)
     app.train()
     app.tab("runs")
-    assert column(app, "Test") is column(app, "Note") is None
+    assert column(app, "Test") is None
     assert column(app, "Loss") == [f"{app.document.run.validation.loss:.4f}"]
     QTest.keyClicks(app.find("run-name"), "<b>a b")
     QTest.keyClicks(app.find("run-note"), "{x} &")
@@ -89,6 +89,7 @@ def test_runs_keep_their_words_and_test_score_and_are_compared_on_one_dataset(ap
     runs = app.find("run-list")
     assert column(app, "Run") == ["Moons", "3", "XOR", "2", "1  <b>a b"] and runs.chosen.number == 3
     assert column(app, "Test") == ["", "", "", "", figure] and "same data" in app.find("differences").text()
+    assert column(app, "What changed")[4] == "“{x} &” · XOR"
     for row in (1, 4):
         runs.topLevelItem(row).setCheckState(0, Qt.CheckState.Checked)
     assert runs.topLevelItem(1).checkState(0) == Qt.CheckState.Unchecked and not app.document.runs.overlaid

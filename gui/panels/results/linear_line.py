@@ -2,6 +2,9 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
+
 from core.i18n import _
 from core.jobs.linear_baseline import cross_validated_linear_score, linear_score
 from core.project.tasks.score import Score
@@ -10,12 +13,12 @@ from core.runs.run import Run
 from gui.panels.results.evaluation import Evaluation
 from gui.panels.results.latest_job import LatestJob
 from gui.state.lab import Lab
-from gui.widgets.basics import Line
 
 
-class LinearLine(Line):
+class LinearLine(QLabel):
     def __init__(self, lab: Lab) -> None:
-        super().__init__(look="muted")
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setProperty("look", "muted")
         self.setObjectName("score-linear")
         self._job = LatestJob(self, lab, "linear model")
 

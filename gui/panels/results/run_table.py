@@ -34,10 +34,9 @@ _HEADERS = (
     N_("Test"),
     N_("Epochs"),
     N_("Parameters"),
-    N_("Note"),
     N_("What changed"),
 )
-_RUN, _VALIDATION, _DOUBT, _LOSS, _TEST, _EPOCHS, _PARAMETERS, _NOTE, _CHANGED = range(len(_HEADERS))
+_RUN, _VALIDATION, _DOUBT, _LOSS, _TEST, _EPOCHS, _PARAMETERS, _CHANGED = range(len(_HEADERS))
 
 
 class _RunRow(NamedTuple):
@@ -74,7 +73,7 @@ def _run_item(shown: _RunRow) -> QTreeWidgetItem:
     run, before, task = shown.run, shown.before, shown.run.project.task
     changes = differences(before.project, run.project) if before else [run.project.source.title]
     changed = "; ".join([*origin(run), *changes]) or _("nothing")
-    test = run.scores.get("test")
+    test, note = run.scores.get("test"), f"“{shortened(run.note, 40)}”" if run.note else ""
     item = QTreeWidgetItem(
         [
             f"{run.number}  {shortened(run.name)}".strip(),
@@ -82,8 +81,7 @@ def _run_item(shown: _RunRow) -> QTreeWidgetItem:
             task.lead_metric(test).text(test.lead) if test else "",
             number(round(run.kept_epoch, 1), ",g"),
             number(parameters(run.project)),
-            shortened(run.note),
-            shortened(changed, 120),
+            " · ".join(filter(None, [note, shortened(changed, 120)])),
         ]
     )
     if shown.is_shown:
@@ -97,8 +95,7 @@ def _run_item(shown: _RunRow) -> QTreeWidgetItem:
     on_screen = _("This run is on screen.") if shown.is_shown else ""
     item.setToolTip(_RUN, tooltip(f"{run.name}\n{on_screen}".strip()))
     item.setToolTip(_EPOCHS, tooltip(kept_text(run)))
-    item.setToolTip(_NOTE, tooltip(run.note))
-    item.setToolTip(_CHANGED, tooltip(changed))
+    item.setToolTip(_CHANGED, tooltip(f"{run.note}\n{changed}".strip()))
     return item
 
 
@@ -142,6 +139,10 @@ class RunTable(QTreeWidget):
     def chosen(self) -> Run | None:
         return self._run_in(self.currentIndex().row())
 
+    def sizeHintForColumn(self, column: int) -> int:
+        # Under the style sheet, Qt measures a cell with a tick box too narrow.
+        return super().sizeHintForColumn(column) + (theme.px(24) if column == _RUN else 0)
+
     def _run_in(self, index: int) -> Run | None:
         return self._runs.numbered(self._listed[index]) if 0 <= index < len(self._listed) else None
 
@@ -166,7 +167,6 @@ class RunTable(QTreeWidget):
         with QSignalBlocker(self):
             self._fill(groups)
             self.setColumnHidden(_TEST, not any("test" in run.scores for run in self._runs))
-            self.setColumnHidden(_NOTE, not any(run.note for run in self._runs))
             if current:
                 self.setCurrentIndex(self.model().index(self._listed.index(current.number), 0))
         self.doItemsLayout()

@@ -11,7 +11,7 @@ from gui.panels.results.evaluation import Evaluation
 from gui.panels.results.linear_line import LinearLine
 from gui.state.class_weights import class_weights_offer
 from gui.state.lab import Lab
-from gui.widgets.basics import Line, card, column, label, row
+from gui.widgets.basics import card, column, label, row
 from gui.widgets.message import Message
 
 
@@ -24,7 +24,11 @@ class ScoreSummary(QWidget):
         super().__init__()
         self._lab, self._document = lab, lab.document
         self._evaluation: Evaluation | None = None
-        self._figure, self._facts, self._doubt = label(look="hero"), Line(), Line(look="muted")
+        self._figure, self._facts, self._doubt = (
+            label(look="hero"),
+            label(wrap=True),
+            label(look="muted", wrap=True),
+        )
         self._figure.setObjectName("score")
         self._facts.setObjectName("score-facts")
         self._doubt.setObjectName("score-doubt")

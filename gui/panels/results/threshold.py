@@ -25,7 +25,12 @@ class ThresholdPage(QWidget):
         self._chart, self._about = RocChart(), label(look="small", wrap=True)
         self._chart.threshold_chosen.connect(self._move)
         self._facts = configured(label(wrap=True), objectName="roc-facts")
-        self._back = button(_("Reset"), lambda: self._move(None), "link", name="reset-threshold")
+        self._back = button(
+            _("Back to {threshold}").format(threshold=number(0.5, "g")),
+            lambda: self._move(None),
+            "link",
+            name="reset-threshold",
+        )
         self.setLayout(
             column(self._about, (self._chart, 100), row((self._facts, 1), self._back), None, gap=4)
         )
