@@ -23,7 +23,7 @@ from PySide6.QtWidgets import QApplication, QTabBar, QTabWidget
 from core.project.examples import example
 from tools.driver import SEVEN, Driver
 
-MANUAL = ("digits-train", "digits-draw", "spiral-train", "digits-inside", "penguins-data")
+MANUAL = ("builder", "digits-train", "digits-draw", "spiral-train", "digits-inside", "penguins-data")
 
 
 def screens(app: Driver) -> Iterator[str]:
@@ -44,7 +44,7 @@ def screens(app: Driver) -> Iterator[str]:
     for page in ("inside", "results", "data", "code"):
         app.tab(page)
         yield f"digits-{page}"
-    app.open("mnist-dense")
+    app.open("mnist-convnet")
     app.window.workspace.folder.setChecked(True)
     app.click("add-layer")
     app.click("layer-card")

@@ -1,9 +1,19 @@
-"""Where a layer goes when the user adds it with a click."""
+"""Adding a layer: which kinds are offered first, and where one goes when it is added with a click."""
 
 from core.project.checks import blocking
-from core.project.layers import Flatten, Layer
+from core.project.layers import KINDS, Flatten, Layer, Shape
+from core.project.layers.groups import Group
 from core.project.project import Project
 from core.project.stages import stages
+
+
+def palette_for(shape: Shape) -> dict[Group, list[str]]:
+    """Every kind's name: the groups made for this data, then those for any data, then the rest."""
+    groups: dict[Group, list[str]] = {}
+    for name, kind in KINDS.items():
+        groups.setdefault(kind.group, []).append(name)
+    ordered = sorted(groups, key=lambda group: (not group.suits(shape), group.axes is None))
+    return {group: groups[group] for group in ordered}
 
 
 def place_for(project: Project, layer: Layer, selected: int | None) -> int:

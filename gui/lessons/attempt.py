@@ -39,6 +39,7 @@ class Attempt(QObject):
         self._pen_rest.timeout.connect(self._ask)
         for signal in (lab.document.changed, lab.page_shown, lab.layer_selected, lab.training.changed):
             signal.connect(self._check_soon)
+        lab.building.changed.connect(self._check_soon)
         performer.changed.connect(self._check_soon)
         lab.document.runs.changed.connect(self._follow_input)
         lab.focus.changed.connect(self._follow_input)

@@ -72,7 +72,11 @@ class WindowControls:
 
     @property
     def tab(self) -> str:
-        return next((TABS[tabs.currentIndex()] for tabs in self._tabs()), "")
+        return next((TABS[tabs.currentIndex()] for tabs in self._tabs() if not self._is_building()), "")
+
+    def _is_building(self) -> bool:
+        """The whole network then covers the current tab's page."""
+        return any(not overview.isHidden() for overview in self._named("overview"))
 
     @property
     def switches(self) -> dict[str, QAbstractButton]:
@@ -132,6 +136,9 @@ class WindowControls:
         folded = [sidebar for sidebar in self._named("sidebar") if sidebar.isHidden()]
         if any(sidebar.isAncestorOf(widget) for sidebar in folded for widget, _tab in wanted):
             wanted |= set(self._places("fold", None))
+        for tabs in self._tabs():
+            if self._is_building() and any(tabs.currentWidget().isAncestorOf(each) for each, _tab in wanted):
+                wanted.add((tabs.tabBar(), tabs.currentIndex()))
         for key in self._rings.keys() - wanted:
             if isValid(ring := self._rings.pop(key)):
                 ring.release()
@@ -148,5 +155,5 @@ class WindowControls:
             ]
         if name.startswith("page-"):
             index = TABS.index(name.removeprefix("page-"))
-            return [(tabs.tabBar(), index) for tabs in self._tabs() if tabs.currentIndex() != index]
+            return [(tabs.tabBar(), index) for tabs in self._tabs() if self.tab != TABS[index]]
         return [(widget, None) for widget in self._named(name)]

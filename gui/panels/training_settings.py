@@ -1,9 +1,9 @@
 """Step 3 in the sidebar: how to train. What a beginner does not need opens in a popover."""
 
 from msgspec.structs import replace
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from core.i18n import _
 from core.project.stages import can_weigh_classes
@@ -22,12 +22,46 @@ _PREVIEWED = 4
 
 
 class _Popover(QFrame):
+    """It lies over the workspace. Qt's own popup would keep the click that closes it, and every shortcut."""
+
+    def __init__(self, workspace: QWidget, opener: QWidget) -> None:
+        super().__init__(workspace)
+        configured(self, visible=False, focusPolicy=Qt.FocusPolicy.ClickFocus)
+        self._opener = opener
+
+    def showEvent(self, event: QShowEvent) -> None:
+        app = QApplication.instance()
+        assert app
+        app.installEventFilter(self)
+
     def hideEvent(self, event: QHideEvent) -> None:
+        app = QApplication.instance()
+        assert app
+        app.removeEventFilter(self)
         commit_typing(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonPress:
+            # A list that drops down from a setting is a window of its own.
+            is_in_window = isinstance(watched, QWidget) and watched.window() is self.window()
+            at = event.globalPosition().toPoint()
+            is_on_it = any(each.rect().contains(each.mapFromGlobal(at)) for each in (self, self._opener))
+            if is_in_window and not is_on_it:
+                self.hide()
+        elif event.type() == QEvent.Type.Resize and watched is self.parent():
+            self.hide()
+        return False
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.hide()
+            self._opener.setFocus()
+        else:
+            super().keyPressEvent(event)
 
 
 class TrainingSettings(View):
-    def __init__(self, lab: Lab) -> None:
+    def __init__(self, lab: Lab, workspace: QWidget) -> None:
         super().__init__()
         self.setObjectName("training-step")
         self._lab, self._document = lab, lab.document
@@ -53,24 +87,39 @@ class TrainingSettings(View):
                 gap=6,
             )
         )
-        self._popover = configured(_Popover(self, Qt.WindowType.Popup), objectName="advanced-settings")
+        more = button(_("Advanced"), self._toggle, "link", "sliders", "advanced")
+        self._workspace = workspace
+        self._popover = configured(_Popover(workspace, more), objectName="advanced-settings")
         self._popover.setProperty("look", "popover")
         self._popover.setLayout(column(self._advanced, self._augmentation, gap=10, margin=14))
         self._popover.setFixedWidth(theme.px(410))
-        more = button(_("Advanced"), self._open, "link", "sliders", "advanced")
         self.setLayout(column(row(step_heading(3, _("Training")), None, more), self._basic, gap=2, margin=12))
         self._basic.edited.connect(self._set)
         self._advanced.edited.connect(self._set)
         self._augmentation_form.edited.connect(self._set_augmentation)
         self.follow(self._redraw, lab.document.changed, lab.data.changed)
+        lab.page_wanted.connect(self._popover.hide)
 
-    def _open(self) -> None:
-        self._popover.adjustSize()
-        self._popover.move(
-            self.mapToGlobal(QPoint(self.width(), self.height() - self._popover.height() - theme.px(8)))
-        )
-        self._popover.show()
+    def _toggle(self) -> None:
+        popover = self._popover
+        if popover.isVisible():
+            popover.hide()
+            return
+        self._place()
+        popover.show()
+        popover.raise_()
+        popover.setFocus()
         self._preview_augmentation()
+
+    def _place(self) -> None:
+        popover = self._popover
+        popover.adjustSize()
+        corner = self.mapTo(self._workspace, QPoint(self.width(), self.height() - theme.px(8)))
+        left = min(corner.x(), self._workspace.width() - popover.width())
+        popover.move(left, max(0, corner.y() - popover.height()))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._popover.hide()
 
     def _redraw(self) -> None:
         project = self._document.project
@@ -86,6 +135,8 @@ class TrainingSettings(View):
         self._advanced.show_values(training, without=unused)
         self._augmentation_form.show_values(training.augmentation)
         self._augmentation.setVisible(input_kind(project).can_augment)
+        if self._popover.isVisible():
+            self._place()
         self._preview_augmentation()
 
     def _preview_augmentation(self) -> None:

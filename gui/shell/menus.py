@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
-from PySide6.QtWidgets import QApplication, QFrame, QMenu, QMenuBar, QTabWidget
+from PySide6.QtWidgets import QApplication, QFrame, QMenu, QMenuBar, QTabWidget, QWidget
 
 from core.export.exporting import FORMATS
 from core.i18n import LANGUAGES, _
@@ -109,12 +109,14 @@ class Menus(QMenuBar):
         menu.addAction(_("Predictions as CSV…"), exporter.export_predictions)
         if tabs and tabs.isVisible():
             menu.addSeparator()
-            figures = [
+            figures: list[tuple[QWidget, str]] = [
                 (w, w.property("figure"))
-                for w in tabs.findChildren(QFrame)
+                for w in self.window().findChildren(QFrame)
                 if w.property("figure") and w.isVisible()
             ]
-            for widget, title in [*figures, (tabs.currentWidget(), _("This whole tab"))]:
+            if tabs.currentWidget().isVisible():
+                figures.append((tabs.currentWidget(), _("This whole tab")))
+            for widget, title in figures:
                 menu.addAction(
                     _("{title} as PNG or SVG…").format(title=title),
                     partial(exporter.export_picture, widget, title),

@@ -1,15 +1,18 @@
-"""The working screen: the three steps on the left, and what came of them in tabs on the right."""
+"""The working screen: the three steps on the left, and what came of them in tabs on the right.
+
+While the user builds, the whole network takes the place of the tabs' pages.
+"""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
 from core.i18n import _
 from gui.files.actions import Actions
 from gui.files.files import Files
 from gui.lessons.tutor import Tutor
-from gui.panels.builder import Builder
+from gui.panels.builder.builder import Builder
 from gui.panels.code import CodePage
 from gui.panels.data.page import DataPage
 from gui.panels.dataset_picker import DatasetPicker
@@ -24,13 +27,15 @@ from gui.panels.training_settings import TrainingSettings
 from gui.panels.try_it.page import TryPage
 from gui.state.lab import Lab
 from gui.style import theme
-from gui.widgets.basics import button, column, configured, describe, frame, row, rule, scrolling
+from gui.widgets.basics import button, column, configured, describe, frame, restyle, row, rule, scrolling
 
 PAGES = ("data", "train", "try", "results", "runs", "inside", "code")
 # Where training can be watched, and so rewound.
 _LIVE_PAGES = ("train", "try", "inside")
 # With less room than this for the tabs, the sidebar folds away behind a button.
 _LEAST_ROOM = 620
+# Qt's QWIDGETSIZE_MAX, which PySide does not offer.
+_ANY_HEIGHT = 2**24 - 1
 
 
 class _LazyTab(QVBoxLayout):
@@ -44,8 +49,10 @@ class Workspace(QWidget):
         super().__init__()
         configured(self, objectName="workspace")
         self._lab = lab
+        builder = Builder(lab)
+        self._overview = builder.overview
         steps = column(
-            DatasetPicker(lab, files), rule(), (Builder(lab), 1), rule(), TrainingSettings(lab), gap=0
+            DatasetPicker(lab, files), rule(), (builder, 1), rule(), TrainingSettings(lab, self), gap=0
         )
         self.sidebar = frame(steps, "side")
         self.sidebar.setObjectName("sidebar")
@@ -72,7 +79,7 @@ class Workspace(QWidget):
         self._build("train")
         self._build("try")
         self._rewind = Rewind(lab)
-        right = column((self.tabs, 1), self._rewind, gap=4)
+        right = column((self.tabs, 1), (self._overview, 1), self._rewind, gap=4)
         right.setContentsMargins(theme.px(12), theme.px(2), theme.px(12), theme.px(8))
         self.folder = button(_("Network"), symbol="sidebar", name="fold")
         describe(self.folder, _("Hide or show the sidebar"))
@@ -92,7 +99,14 @@ class Workspace(QWidget):
             column(self._bar, (row(self.sidebar, (self._views, 1), LessonPanel(tutor), gap=0), 1), gap=0)
         )
         self.tabs.setCurrentIndex(PAGES.index("train"))
+        self.tabs.currentChanged.connect(lab.building.end)
         self.tabs.currentChanged.connect(self._turned)
+        self.tabs.tabBarClicked.connect(self._choose)
+        lab.layer_selected.connect(self._begin_building)
+        lab.building.changed.connect(self._share_room)
+        self._has_lent_room = False
+        self._overview.hide()
+        self._share_room()
         lab.document.runs.changed.connect(self._offer_rewind)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
@@ -104,9 +118,45 @@ class Workspace(QWidget):
         """ "watch" keeps any page on which training can be watched, and "" keeps any page at all."""
         if name == "watch":
             name = self.page if self.page in _LIVE_PAGES else "train"
-            self.folder.setChecked(self.folder.isChecked() and not self._narrow)
-        self.tabs.setCurrentIndex(PAGES.index(name or self.page))
+            self._fold_if_narrow()
+        # Only the user's own choice of a tab ends building, and a new theme comes through here too.
+        with QSignalBlocker(self.tabs):
+            self.tabs.setCurrentIndex(PAGES.index(name or self.page))
         self._turned()
+
+    def _choose(self, index: int) -> None:
+        """A click on the tab that was already current brings its page back."""
+        if index == self.tabs.currentIndex():
+            self._lab.building.end()
+
+    def _begin_building(self) -> None:
+        self.folder.setChecked(True)
+        # The Code tab shows the network itself, and marks the selected layer's line.
+        if self.page != "code":
+            self._lab.building.begin()
+
+    def _share_room(self) -> None:
+        is_building = self._lab.building.has_room
+        if is_building == self._has_lent_room:
+            return
+        self._has_lent_room = is_building
+        bar, pages = self.tabs.tabBar(), self.tabs.currentWidget().parentWidget()
+        assert pages
+        # One goes before the other comes, or the window would grow to hold both.
+        (pages if is_building else self._overview).hide()
+        restyle(bar, "resting", is_building)
+        self.tabs.setMaximumHeight(bar.sizeHint().height() if is_building else _ANY_HEIGHT)
+        self._offer_rewind()
+        (self._overview if is_building else pages).show()
+        if is_building:
+            self.folder.setChecked(True)
+        else:
+            self._fold_if_narrow()
+            self._turned()
+
+    def _fold_if_narrow(self) -> None:
+        if self._narrow and not self._lab.building.has_room:
+            self.folder.setChecked(False)
 
     def _build(self, name: str) -> None:
         if make := self._unbuilt.pop(name, None):
@@ -121,7 +171,7 @@ class Workspace(QWidget):
     def _offer_rewind(self) -> None:
         """The Train tab always has room for it; the others make room once there is a run to rewind."""
         rewinds = self.page in (*_LIVE_PAGES, "results") and bool(self._lab.document.timeline.snapshots)
-        self._rewind.setVisible(rewinds or self.page == "train")
+        self._rewind.setVisible((rewinds or self.page == "train") and not self._lab.building.has_room)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -133,7 +183,7 @@ class Workspace(QWidget):
         self._bar.set_narrow(self.width() < theme.px(960))
         if self._narrow != (room < theme.px(_LEAST_ROOM)):
             self._narrow = not self._narrow
-            self.folder.setChecked(not self._narrow)
+            self.folder.setChecked(not self._narrow or self._lab.building.has_room)
             self._offer_folder()
 
     def _offer_folder(self) -> None:

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 from gui.state.automatic_folds import AutomaticFolds
+from gui.state.building import Building
 from gui.state.data_loader import DataLoader
 from gui.state.document import Document
 from gui.state.experiments import Experiments
@@ -54,6 +55,8 @@ class Lab(QObject):
         self.reader = ReaderChoice(self.document, self.loader, self.notices)
         self.teaching = Teaching(self.document, self.reader, self.training, self.worker, self.notices)
         self.focus = Focus(self.document, self.data)
+        self.building = Building(self.document, self.training)
+        self.page_wanted.connect(self.building.make_way_for)
         self.closing = False
         self.document.changed.connect(self.notices.clear)
         self.worker.loaded.connect(self.notices.report)

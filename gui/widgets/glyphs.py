@@ -1,15 +1,17 @@
-"""The small drawings on a layer's card: its output tensor, and its activation."""
+"""Small drawings for the builder: a layer's output tensor, its activation, and an arrow."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from core.i18n import _
 from core.project.activations import ACTIVATIONS
-from core.project.layers import Shape
+from core.project.layers import Layer, Shape
+from core.project.layers.block import Block
 from gui.style import theme
 from gui.widgets import painting as paint
 
@@ -35,9 +37,36 @@ def draw_tensor(painter: QPainter, box: QRectF, shape: Shape) -> None:
         painter.drawEllipse(centre + QPointF(0, (dot - (dots - 1) / 2) * pitch), pitch * 0.33, pitch * 0.33)
 
 
+def draw_arrow(painter: QPainter, points: Sequence[QPointF], colour: QColor | str) -> None:
+    """Through the points, with its head at the last."""
+    painter.setPen(paint.pen(colour, theme.stroke(1.2)))
+    painter.drawPolyline(QPolygonF(points))
+    tip, backwards = points[-1], QLineF(points[-1], points[-2]).angle()
+    left, right = (tip + QLineF.fromPolar(theme.px(5), backwards + turn).p2() for turn in (-38, 38))
+    painter.drawPolyline(QPolygonF([left, tip, right]))
+
+
+def _draw_block(painter: QPainter, box: QRectF, has_skip: bool) -> None:
+    """Slabs side by side, and a skip that jumps over them."""
+
+    def at(across: float, down: float) -> QPointF:
+        return box.topLeft() + QPointF(across * box.width(), down * box.height())
+
+    top, lefts = (0.4, (0.18, 0.46)) if has_skip else (0.14, (0.1, 0.4, 0.7))
+    for left in lefts:
+        slab = QRectF(at(left, top), at(left + 0.2, 0.88))
+        paint.fill(painter, slab, theme.now.accent_soft, 1.5)
+        paint.outline(painter, slab, theme.now.accent, 1, 1.5)
+    if has_skip:
+        draw_arrow(painter, [at(0.06, 0.66), at(0.06, 0.2), at(0.84, 0.2), at(0.84, 0.7)], theme.now.text)
+
+
 class TensorGlyph(QWidget):
-    def __init__(self) -> None:
+    """A block is drawn in place of its tensor."""
+
+    def __init__(self, layer: Layer | None) -> None:
         super().__init__()
+        self._block = layer if isinstance(layer, Block) else None
         self.setFixedSize(theme.px(30), theme.px(30))
         self._shape: Shape | None = None
 
@@ -47,7 +76,9 @@ class TensorGlyph(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with paint.painting(self) as painter:
-            if self._shape:
+            if self._block:
+                _draw_block(painter, QRectF(self.rect()), self._block.has_skip)
+            elif self._shape:
                 draw_tensor(painter, QRectF(self.rect()), self._shape)
             else:
                 paint.write(painter, QRectF(self.rect()), "?", colour=theme.now.muted, size=16, bold=True)

@@ -2,30 +2,33 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QMimeData, QObject, QPoint, Qt, Signal
-from PySide6.QtGui import QDrag, QKeyEvent, QKeySequence, QMouseEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFrame, QLabel, QWidget
+from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtWidgets import QAbstractButton, QFrame, QLabel, QWidget
 
 from core.i18n import _, ngettext, number
 from core.project.activations import ACTIVATIONS
 from core.project.checks import Mistake
 from core.project.layers import Layer, Shape, shape_text
-from core.project.stages import Stage
+from core.project.layers.block import Block
 from core.settings import settings_of
 from gui.style import theme
 from gui.style.icons import icon
 from gui.widgets.basics import Line, button, column, configured, describe, icon_button, label, restyle, row
+from gui.widgets.diagram.nodes import Node
+from gui.widgets.dragging import Draggable
+from gui.widgets.fold import Fold, FoldView
 from gui.widgets.form import Form
 from gui.widgets.glyphs import ActivationPlot, TensorGlyph
 from gui.widgets.legend import Legend, Stroke
 from gui.widgets.message import Message
 from gui.widgets.restraints import set_shown
 
-# Its data is a kind's name, from the palette, or a layer's id, from a card.
-LAYER_MIME = "application/x-layerlab-layer"
 _KEYS = {
     "Up": "previous",
     "Down": "next",
+    "Left": "previous",
+    "Right": "next",
     "Ctrl+Up": "up",
     "Ctrl+Down": "down",
     "Ctrl+D": "duplicate",
@@ -36,44 +39,12 @@ _KEYS = {
 }
 
 
-class Draggable(QObject):
-    """Lets a widget be dragged into the stack of layers."""
-
-    def __init__(self, widget: QWidget, data: str) -> None:
-        super().__init__(widget)
-        self._data = data
-        self._pressed: QPoint | None = None
-        widget.installEventFilter(self)
-
-    def eventFilter(self, widget: QObject, event: QEvent) -> bool:
-        if not (isinstance(event, QMouseEvent) and isinstance(widget, QWidget)):
-            return False
-        at = event.position().toPoint()
-        if event.type() != QEvent.Type.MouseMove:
-            self._pressed = at if event.type() == QEvent.Type.MouseButtonPress else None
-        elif self._pressed and (at - self._pressed).manhattanLength() >= QApplication.startDragDistance():
-            self._pressed, drag, mime = None, QDrag(widget.window()), QMimeData()
-            mime.setData(LAYER_MIME, self._data.encode())
-            drag.setMimeData(mime)
-            drag.setPixmap(
-                widget.grab(
-                    widget.rect().intersected(widget.rect().adjusted(0, 0, 0, theme.px(42) - widget.height()))
-                )
-            )
-            drag.setHotSpot(QPoint(at.x(), -theme.px(8)))
-            if isinstance(widget, QAbstractButton):
-                widget.setDown(False)
-            drag.exec(Qt.DropAction.MoveAction)
-            return True
-        return False
-
-
 class Heading(QWidget):
     """A tensor's drawing, a name, a summary, a shape and a parameter count."""
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, layer: Layer | None = None) -> None:
         super().__init__()
-        self._glyph, self.summary = TensorGlyph(), Line(look="small")
+        self._glyph, self.summary = TensorGlyph(layer), Line(look="small")
         self.shape, self.count = label(), label(look="small")
         self.lock = configured(
             QLabel(), pixmap=icon("lock", theme.now.muted).pixmap(theme.px(14)), visible=False
@@ -103,10 +74,14 @@ class _Details(QWidget):
     def __init__(self, layer: Layer, card: "LayerCard") -> None:
         super().__init__()
         declared = settings_of(type(layer))
-        basic, advanced = (
-            [n for n, setting in declared.items() if setting.advanced == which] for which in (False, True)
-        )
-        self._forms = [Form(layer, basic, columns=max(2, len(basic))), Form(layer, advanced)]
+        advanced = [name for name, setting in declared.items() if setting.advanced]
+        basic = [name for name in declared if name not in advanced]
+        # A checkbox has its words beside it, and so needs a line of its own.
+        switches = [name for name in basic if isinstance(getattr(layer, name), bool)]
+        fields = [name for name in basic if name not in switches]
+        self._advanced, self._fold = Form(layer, advanced), FoldView()
+        shown = [Form(layer, fields, columns=3 if len(fields) > 2 else 2), Form(layer, switches, columns=1)]
+        self._forms = [*shown, self._advanced]
         self._plot, self._about, legend = ActivationPlot(), label(look="small", wrap=True), Legend()
         self._legend = legend
         self._plot.setFixedSize(self._plot.minimumSize())
@@ -114,7 +89,7 @@ class _Details(QWidget):
         activation.setLayout(column(row(self._plot, (self._about, 1)), legend, gap=0))
         more = button(_("Advanced"), look="link", name="layer-advanced")
         more.setCheckable(True)
-        more.toggled.connect(self._forms[1].setVisible)
+        more.toggled.connect(self._advanced.setVisible)
         more.toggled.connect(lambda: card.commanded.emit(layer.id, "reveal"))
 
         def tool(symbol: str, meaning: str, command: str) -> QAbstractButton:
@@ -136,18 +111,30 @@ class _Details(QWidget):
         )
         self.setLayout(
             column(
-                label(_(layer.help), "small", True), self._forms[0], activation, tools, self._forms[1], gap=6
+                label(_(layer.help), "small", True),
+                *shown,
+                self._fold,
+                activation,
+                tools,
+                self._advanced,
+                gap=6,
             )
         )
         for form in self._forms:
             form.edited.connect(lambda name, value: card.edited.emit(layer.id, name, value))
-        self._forms[0].setVisible(bool(self._forms[0].editors))
-        self._forms[1].hide()
-        set_shown(more, bool(self._forms[1].editors))
-        activation.setVisible(hasattr(layer, "activation"))
+        for name, editor in shown[0].editors.items():
+            # Three in a line is tight, so the one with the longest label takes from the others.
+            words = QFontMetrics(theme.font(12)).horizontalAdvance(_(declared[name].label))
+            editor.setMinimumWidth(max(words + 2, theme.px(64)))
+        for form in shown:
+            form.setVisible(bool(form.editors))
+        self._advanced.hide()
+        set_shown(more, bool(self._advanced.editors))
+        activation.setVisible(hasattr(layer, "activation") and not isinstance(layer, Block))
         set_shown(self._lock, bool(layer.weight_shapes((1, 1, 1))))
 
-    def show_layer(self, layer: Layer) -> None:
+    def show_layer(self, layer: Layer, fold: Fold | None) -> None:
+        self._fold.show_fold(fold)
         for form in self._forms:
             form.show_values(layer)
         self._lock.setChecked(not layer.trainable)
@@ -173,19 +160,25 @@ class LayerCard(QFrame):
         configured(self, objectName="layer-card", focusPolicy=Qt.FocusPolicy.StrongFocus)
         self.setProperty("look", "layer")
         self.layer, self._fix = layer, fix
-        self.heading, self.mistake = Heading(layer.kind), Message("mistake", narrow=True)
+        self.heading, self.mistake = Heading(layer.kind, layer), Message("mistake", narrow=True)
         self.heading.setCursor(Qt.CursorShape.PointingHandCursor)
         self._details: _Details | None = None
         self._column = column(self.heading, self.mistake, gap=6)
         self._column.setContentsMargins(theme.px(6), theme.px(2), theme.px(8), theme.px(3))
         self.setLayout(self._column)
-        Draggable(self, str(layer.id))
-
-    def show_layer(self, layer: Layer, stage: Stage | None, mistake: Mistake | None, selected: bool) -> None:
-        self.layer = layer
-        self.heading.show_figures(
-            layer.summary(), stage.output if stage else None, stage.parameters if stage else 0
+        Draggable(
+            self,
+            lambda at: (
+                str(layer.id),
+                QRect(0, 0, self.width(), self.heading.geometry().bottom() + theme.px(4)),
+            ),
         )
+
+    def show_layer(self, node: Node, selected: bool) -> None:
+        assert node.layer
+        self.layer = layer = node.layer
+        mistake = node.mistake
+        self.heading.show_figures(node.summary, node.shape, node.parameters)
         self.heading.lock.setVisible(not layer.trainable)
         describe(self, f"{layer.kind} {layer.summary()}", "" if selected else _(layer.help))
         restyle(self, "selected", selected)
@@ -198,8 +191,12 @@ class LayerCard(QFrame):
             self._details = _Details(layer, self)
             self._column.addWidget(self._details)
         if self._details:
-            self._details.show_layer(layer)
+            self._details.show_layer(layer, node.fold)
             self._details.setVisible(selected)
+
+    def mark(self, is_current: bool) -> None:
+        """The layer that the diagram outlines, whether or not its card is open."""
+        restyle(self, "current", is_current)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         event.accept()

@@ -4,7 +4,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 
 from core.project.checks import blocking
-from gui.widgets.layer_card import LAYER_MIME
+from gui.widgets.dragging import LAYER_MIME
 from tools.driver import LEFT
 
 CTRL = Qt.KeyboardModifier.ControlModifier
@@ -140,3 +140,29 @@ def test_another_example_opens_with_its_cards_closed(app, is_modified):
     app.open("spiral")
     app.pause(0.01)
     assert len(cards(app)) == 4 and not app.all("setting-units")
+
+
+def click_through_the_window(app, name):
+    """As the system delivers it, so that a popup could take it first."""
+    widget = app.find(name)
+    QTest.mouseClick(app.window.windowHandle(), LEFT, pos=widget.mapTo(app.window, widget.rect().center()))
+
+
+def test_the_click_that_closes_advanced_also_counts(app):
+    app.open("xor", epochs=2)
+    click_through_the_window(app, "advanced")
+    click_through_the_window(app, "setting-seed")
+    app.find("setting-seed").selectAll()
+    QTest.keyClicks(app.find("setting-seed"), "7")
+    click_through_the_window(app, "train")
+    app.settle()
+    assert app.document.run.project.training.seed == 7 and not app.all("advanced-settings")
+    for close in (
+        lambda: click_through_the_window(app, "advanced"),
+        lambda: QTest.keyClick(app.window.focusWidget(), Qt.Key.Key_Escape),
+        app.window.toggle_sidebar,
+    ):
+        click_through_the_window(app, "advanced")
+        assert app.all("advanced-settings")
+        close()
+        assert not app.all("advanced-settings")

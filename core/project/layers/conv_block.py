@@ -9,6 +9,7 @@ from core.project.layers.base import BaseLayer, Route, Shape
 from core.project.layers.block import Block, Normalized, activated
 from core.project.layers.conv2d import Conv2D, Filters, KernelSize
 from core.project.layers.fields import L2, HiddenActivationName, Initializer, Padding
+from core.project.layers.groups import PICTURES
 from core.project.layers.max_pooling2d import MaxPooling2D
 from core.settings import setting
 
@@ -20,6 +21,7 @@ class ConvBlock(Block, frozen=True, kw_only=True):
         "A convolution, batch normalization, an activation and pooling on one card. "
         "Most networks for pictures repeat this step, with more filters each time."
     )
+    group = PICTURES
     needs_picture = True
     filters: Filters = 16
     kernel_size: KernelSize = 3

@@ -11,6 +11,9 @@ class Group:
     # How many axes a sample has in the data that the group is made for, or None if it serves any data.
     axes: int | None = None
 
+    def suits(self, shape: tuple[int, ...]) -> bool:
+        return self.axes in (None, len(shape))
+
 
 BASICS = Group(N_("Basics"))
 PICTURES = Group(N_("For pictures"), axes=3)

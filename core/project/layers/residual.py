@@ -9,6 +9,7 @@ from core.project.layers.block import Block, Normalized, activated, activation_l
 from core.project.layers.conv2d import Conv2D
 from core.project.layers.dense import Dense
 from core.project.layers.fields import L2, HiddenActivationName, Initializer, UseBias
+from core.project.layers.groups import TRAINING_AIDS
 from core.settings import setting
 
 
@@ -17,6 +18,7 @@ class Residual(Block, frozen=True, kw_only=True):
         "A few layers, and a skip that adds their input to their output. "
         "The gradient flows back along the skip, so even a very deep network can learn."
     )
+    group = TRAINING_AIDS
     has_skip = True
     units: Annotated[
         int,

@@ -1,10 +1,10 @@
-"""Step 2 in the sidebar: the stack of layers."""
+"""Step 2 in the sidebar: the stack of layers. It also makes the edits that the overview asks for."""
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QTimer, Signal
-from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QTimer
+from PySide6.QtGui import QKeySequence, QShowEvent
+from PySide6.QtWidgets import QCheckBox
 
 from core.i18n import _, ngettext, number
 from core.project.checks import Mistake, mistakes
@@ -14,69 +14,64 @@ from core.project.layers import KINDS, Layer
 from core.project.project import MOST_LAYERS
 from core.project.stages import stages
 from core.settings import settings_of
+from gui.panels.builder.overview import Overview
 from gui.state.lab import Lab
 from gui.style import theme
-from gui.widgets.basics import Line, button, column, configured, describe, row, scrolling, step_heading
-from gui.widgets.layer_card import LAYER_MIME, Draggable, Heading, LayerCard
+from gui.widgets.basics import (
+    Line,
+    button,
+    column,
+    configured,
+    describe,
+    icon_button,
+    row,
+    scrolling,
+    step_heading,
+)
+from gui.widgets.diagram.nodes import Node, nodes_of
+from gui.widgets.dragging import DropTarget
+from gui.widgets.layer_card import Heading, LayerCard
 from gui.widgets.message import Message
 from gui.widgets.restraints import set_shown
 from gui.widgets.view import View
 
-_PALETTE_LETTERS = 46
 
-
-class _Stack(QWidget):
-    """Holds the cards, and shows where a dragged one would land."""
-
-    # (a kind's name or a layer's id, the place between the cards)
-    dropped = Signal(str, int)
+class _Stack(DropTarget):
+    """Holds the cards."""
 
     def __init__(self) -> None:
         super().__init__()
-        configured(self, objectName="layers", acceptDrops=True)
+        configured(self, objectName="layers")
         self.cards: list[LayerCard] = []
         self.input, self.mistake = Heading(_("Input")), Message("mistake", narrow=True)
         self.input.setContentsMargins(theme.px(7), 0, theme.px(9), 0)
         self.column = column(self.input, self.mistake, None, gap=3)
         self.column.setContentsMargins(theme.px(12), 0, theme.px(12), theme.px(4))
         self.setLayout(self.column)
-        self._mark = configured(QFrame(self), visible=False, styleSheet=f"background: {theme.now.accent}")
 
-    def _place(self, event: QDropEvent) -> int:
-        return sum(card.y() + card.heading.height() / 2 < event.position().y() for card in self.cards)
-
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(event.mimeData().hasFormat(LAYER_MIME))
-
-    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
-        above = [self.input, *self.cards][self._place(event)].geometry()
-        self._mark.setGeometry(above.left(), above.bottom() + 1, above.width(), theme.px(3))
-        self._mark.show()
-        self._mark.raise_()
-
-    def dragLeaveEvent(self, event: QEvent) -> None:
-        self._mark.hide()
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        self._mark.hide()
-        event.accept()
-        self.dropped.emit(bytes(event.mimeData().data(LAYER_MIME).data()).decode(), self._place(event))
+    def gap_at(self, point: QPoint) -> tuple[int, QRect]:
+        place = sum(card.y() + card.heading.height() / 2 < point.y() for card in self.cards)
+        above = [self.input, *self.cards][place].geometry()
+        return place, QRect(above.left(), above.bottom() + 1, above.width(), theme.px(3))
 
 
 class Builder(View):
     def __init__(self, lab: Lab) -> None:
         super().__init__()
         self.setObjectName("network-step")
-        self._lab, self._document = lab, lab.document
-        # The layer whose card is open, and the one last touched, under which a new layer goes.
-        self._selected: int | None = None
-        self._touched: int | None = None
+        self._lab, self._document, self._building = lab, lab.document, lab.building
+        # The workspace gives it its place, beside the sidebar.
+        self.overview = Overview(lab)
+        self.overview.kinds.chosen.connect(self._append)
+        self.overview.diagram.dropped.connect(self._drop)
+        self.overview.diagram.clicked.connect(self._open)
+        self._enlarge = icon_button("expand", _("Show the whole network"), self._toggle_room, "show-network")
+        self._enlarge.setCheckable(True)
         self._add = button(_("Add layer"), look="link", symbol="plus", name="add-layer")
         self._add.setCheckable(True)
         self._add.setShortcut(QKeySequence("Ctrl+L"))
         describe(self._add, _("Add layer"), _("Click a layer kind or drag it into the stack (Ctrl+L)"))
-        self._palette = self._make_palette()
-        self._add.toggled.connect(self._show_palette)
+        self._add.clicked.connect(self._show_palette)
         self._stack = _Stack()
         self._stack.dropped.connect(self._drop)
         self._scroll = scrolling(column(self._stack))
@@ -84,50 +79,43 @@ class Builder(View):
         self._keep.clicked.connect(lab.document.keep_weights)
         self._totals = Line(look="small")
         self._totals.setObjectName("totals")
-        top = column(row(step_heading(2, _("Network")), None, self._add), self._palette, gap=4)
+        top = row(step_heading(2, _("Network")), None, self._add, self._enlarge, gap=2)
         bottom = column(self._keep, self._totals, gap=2)
         top.setContentsMargins(theme.px(12), theme.px(8), theme.px(12), 0)
         bottom.setContentsMargins(theme.px(12), 0, theme.px(12), theme.px(6))
         self.setLayout(column(top, (self._scroll, 1), bottom, gap=4))
-        self.follow(self._redraw, lab.document.changed)
+        self.follow(self._redraw, lab.document.changed, lab.building.changed)
         self.follow(
             self._offer_weights, lab.document.changed, lab.document.runs.changed, lab.training.changed
         )
-        lab.document.replaced.connect(self._deselect)
+        self.installEventFilter(self)
+        self._add.installEventFilter(self)
 
-    def _make_palette(self) -> QWidget:
-        """Each kind goes into the first line that has room, which keeps the palette low."""
-        lines: list[list[str]] = []
-        for name in KINDS:
-            roomy = next(
-                (line for line in lines if len("    ".join([*line, name])) <= _PALETTE_LETTERS), None
-            )
-            if roomy is None:
-                lines.append([name])
-            else:
-                roomy.append(name)
-        palette = configured(QWidget(), objectName="palette", visible=False)
-        palette.setLayout(
-            column(*(row(*((self._chip(n), len(n) + 4) for n in line), gap=4) for line in lines), gap=4)
-        )
-        return palette
+    # The room
 
-    def _chip(self, name: str) -> QWidget:
-        chip = button(name, partial(self._append, name), "chip", name=f"add-{name}")
-        describe(chip, name, _(KINDS[name].help))
-        Draggable(chip, name)
-        return chip
+    def _toggle_room(self) -> None:
+        if self._building.has_room:
+            self._building.end()
+        else:
+            self._building.begin()
 
     def _show_palette(self, shown: bool) -> None:
-        self._palette.setVisible(shown)
+        self._building.show_palette(shown)
         if shown and not self._add.underMouse():
-            self._palette.findChildren(QWidget)[0].setFocus()
+            self.overview.kinds.focus_first()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """What a lesson hides or locks here must not stay open in the overview."""
+        if event.type() in (QEvent.Type.EnabledChange, QEvent.Type.HideToParent, QEvent.Type.ShowToParent):
+            can_edit = self.isEnabled() and not self.isHidden()
+            self.overview.allow(can_edit, can_edit and self._add.isEnabled() and not self._add.isHidden())
+        return False
 
     # Showing
 
     def _redraw(self) -> None:
         project, stack = self._document.project, self._stack
-        working, found = stages(project), {each.index: each for each in reversed(mistakes(project))}
+        working, nodes = stages(project), nodes_of(project)
         spare = {(card.layer.id, card.layer.kind): card for card in stack.cards}
         stack.cards = [
             spare.pop(key) if (key := (layer.id, layer.kind)) in spare else self._card(layer)
@@ -142,14 +130,10 @@ class Builder(View):
                 stack.column.removeWidget(card)
                 stack.column.insertWidget(1 + index, card)
                 card.show()
-            card.show_layer(
-                layer,
-                working[index] if index < len(working) else None,
-                found.get(index),
-                layer.id == self._selected,
-            )
-        stack.input.show_figures("", project.source.shape if min(project.source.shape) else None, 0)
-        if whole := found.get(None):
+            card.show_layer(nodes[1 + index], layer.id == self._building.opened)
+            card.mark(self._building.has_room and layer.id == self._building.selected)
+        stack.input.show_figures("", nodes[0].shape, 0)
+        if whole := next((mistake for mistake in mistakes(project) if mistake.index is None), None):
             stack.mistake.say(
                 "warning", whole.headline, whole.cause, [(whole.fix_label, partial(self._fix, whole))]
             )
@@ -158,8 +142,8 @@ class Builder(View):
         total, trainable = sum(s.parameters for s in working), sum(s.trainable for s in working)
         text = _("Parameters: {total} in all, {trainable} trainable")
         self._totals.setText(text.format(total=number(total), trainable=number(trainable)))
-        if not project.layers:
-            self._add.setChecked(True)
+        self._add.setChecked(self._building.shows_palette)
+        self._enlarge.setChecked(self._building.has_room)
 
     def _card(self, layer: Layer) -> LayerCard:
         card = LayerCard(layer, self._fix)
@@ -181,23 +165,37 @@ class Builder(View):
         self._keep.setChecked(project.keeps_weights)
         set_shown(self._keep, kept > 0)
 
-    def _select(self, id: int | None, focus: int | None = None) -> None:
-        self._selected, self._touched = id, focus or id
-        self._redraw()
-        self._lab.layer_selected.emit(self._touched)
-        if card := next((card for card in self._stack.cards if card.layer.id == self._touched), None):
-            card.setFocus()
-            # Its height is known only once the layout has settled.
-            QTimer.singleShot(30, card, lambda: self._reveal(card))
+    def _open(self, node: Node) -> None:
+        if node.layer:
+            self._select(node.layer.id, opened=node.layer.id)
+        elif node.mistake:
+            self._fix(node.mistake)
 
-    def _reveal(self, card: LayerCard) -> None:
-        """All of it if it fits, and its top if not."""
+    def _select(self, id: int | None, opened: int | None = None) -> None:
+        self._building.select(id, opened)
+        self._lab.layer_selected.emit(id)
+        if card := self._selected_card():
+            card.setFocus()
+        self._reveal_soon()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._reveal_soon()
+
+    def _selected_card(self) -> LayerCard | None:
+        return next((card for card in self._stack.cards if card.layer.id == self._building.selected), None)
+
+    def _reveal_soon(self) -> None:
+        """A card's height is known only once the layout has settled."""
+        QTimer.singleShot(30, self, self._reveal)
+
+    def _reveal(self) -> None:
+        """All of the selected card if it fits, and its top if not."""
+        if not (card := self._selected_card()):
+            return
         is_last = card in self._stack.cards[-1:] and self._stack.mistake.isVisible()
         for y in ((self._stack.mistake if is_last else card).geometry().bottom(), card.y()):
             self._scroll.ensureVisible(0, y, 0, theme.px(4))
-
-    def _deselect(self) -> None:
-        self._selected = self._touched = None
 
     # Editing
 
@@ -211,7 +209,7 @@ class Builder(View):
 
     def _append(self, kind: str) -> None:
         layer = KINDS[kind]()
-        self._insert(place_for(self._document.project, layer, self._index(self._touched)), layer)
+        self._insert(place_for(self._document.project, layer, self._index(self._building.selected)), layer)
 
     def _insert(self, place: int, layer: Layer) -> None:
         project = self._document.project
@@ -219,7 +217,7 @@ class Builder(View):
             self._lab.notices.tell(_("A network can have up to {most} layers.").format(most=MOST_LAYERS))
             return
         self._document.edit(project.insert(place, layer), _("Add {kind}").format(kind=layer.kind))
-        self._select(None, focus=self._document.project.layers[place].id)
+        self._select(self._document.project.layers[place].id)
 
     def _drop(self, what: str, place: int) -> None:
         if what in KINDS:
@@ -233,7 +231,7 @@ class Builder(View):
             self._document.edit(
                 project.move(index, to), _("Move {kind}").format(kind=project.layers[index].kind)
             )
-            self._select(self._selected, focus=project.layers[index].id)
+            self._select(project.layers[index].id, self._building.opened)
 
     def _set(self, id: int, name: str, value: object) -> None:
         if (index := self._index(id)) is not None:
@@ -248,11 +246,10 @@ class Builder(View):
         layer, ids = project.layers[index], [other.id for other in project.layers]
         match command:
             case "toggle":
-                self._select(None if id == self._selected else id, focus=id)
+                self._select(id, opened=None if id == self._building.opened else id)
             case "previous" | "next":
-                self._select(
-                    None, focus=ids[min(max(0, index + (1 if command == "next" else -1)), len(ids) - 1)]
-                )
+                neighbour = index + (1 if command == "next" else -1)
+                self._select(ids[min(max(0, neighbour), len(ids) - 1)])
             case "up" | "down":
                 self._move(index, index + (1 if command == "down" else -1))
             case "reveal":
@@ -269,4 +266,6 @@ class Builder(View):
             case "delete":
                 self._document.edit(project.remove(index), _("Delete {kind}").format(kind=layer.kind))
                 ids.remove(id)
-                self._select(None, focus=ids[min(index, len(ids) - 1)] if ids else None)
+                self._select(ids[min(index, len(ids) - 1)] if ids else None)
+                if not ids:
+                    self._building.show_palette(True)

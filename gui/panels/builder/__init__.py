@@ -1,0 +1,1 @@
+"""Building a network: its stack of cards, the palette, and the overview of the whole."""

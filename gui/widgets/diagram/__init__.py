@@ -1,0 +1,1 @@
+"""The large drawing of the whole network."""
