@@ -15,3 +15,5 @@ class Gradients:
     of_weights: dict[str, Floats]
     # For each layer, before its activation.
     of_sums: list[Floats]
+    # What the loss of the first sample was multiplied by.
+    class_weight: float

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,9 @@ from core.engine.libraries import keras, tf
 from core.project.layers import Activation
 from core.project.layers.base import Part
 from core.project.project import Project
-from core.project.stages import Stage, loss_name, stages
+from core.project.stages import Stage, loss_name, stages, weighs_classes
 from core.runs.checkpoint import Checkpoint
+from core.samples.dataset import load
 
 # Rows go through in chunks whose widest layer holds about this many numbers.
 _CHUNK = 2**20
@@ -31,6 +33,7 @@ class _Opened:
         self._calls: list[Any] = []
         self._activations: list[Any] = []
         self.loaded: Checkpoint | None = None
+        self._unlocked = [stage.layer.trainable for stage in stages]
         for stage in stages:
             name = stage.layer.closing_activation
             plain = stage.layer if name == "linear" else replace(stage.layer, activation="linear")
@@ -49,7 +52,9 @@ class _Opened:
             yield total, x
 
     def penalty(self) -> Any:
-        weights = (weight for layer in self.layers for weight in layer.trainable_variables)
+        """As in training, a locked layer pays none."""
+        unlocked = compress(self.layers, self._unlocked)
+        weights = (weight for layer in unlocked for weight in layer.trainable_variables)
         return sum(weight.regularizer(weight) for weight in weights if weight.regularizer)
 
 
@@ -98,21 +103,27 @@ def survey(
     return [np.concatenate(pieces) for pieces in zip(*chunks, strict=True)]
 
 
+def sample_weights(project: Project, labels: Array) -> Floats:
+    """What training multiplies each sample's loss by."""
+    by_class = load(project).class_weights if weighs_classes(project) else None
+    return np.ones(len(labels), np.float32) if by_class is None else by_class[labels]
+
+
 def gradients(project: Project, checkpoint: Checkpoint, inputs: Array, labels: Array) -> Gradients:
     """Of the mean loss on raw samples. Dropout is off, and BatchNormalization uses what it remembers."""
     wanted = project.task.targets(labels, stages(project)[-1].output[0], checkpoint.preparation)
     network = _opened(project, checkpoint)
     weights = {name: each for name, each in named_variables(network.layers).items() if each.trainable}
     x = tf.constant(checkpoint.preparation.apply(inputs))
+    counts = sample_weights(project, labels)
     with tf.GradientTape() as tape:
         sums, outputs = zip(*network.through(x), strict=True)
         losses = keras.losses.get(loss_name(project))(wanted, outputs[-1])
         penalty = network.penalty()
-        loss = tf.reduce_mean(losses) + penalty
+        loss = tf.reduce_mean(tf.reshape(losses, (len(labels), -1)) * counts[:, None]) + penalty
     found = tape.gradient(loss, [*sums[1:], *(each.value for each in weights.values())], None, "zero")
     # An Embedding's gradient comes as the rows that were used.
     arrays = [np.asarray(tf.convert_to_tensor(gradient)) for gradient in found]
     of_sums, of_weights = arrays[: len(sums) - 1], arrays[len(sums) - 1 :]
-    return Gradients(
-        float(loss), float(penalty), wanted, dict(zip(weights, of_weights, strict=True)), of_sums
-    )
+    named = dict(zip(weights, of_weights, strict=True))
+    return Gradients(float(loss), float(penalty), wanted, named, of_sums, float(counts[0]))

@@ -31,7 +31,7 @@ def _elu(x: NDArray[np.float64], alpha: float = 1) -> NDArray[np.float64]:
 
 
 def _elu_slope(x: NDArray[np.float64], alpha: float = 1) -> NDArray[np.float64]:
-    return np.where(x > 0, 1.0, alpha * np.exp(np.minimum(x, 0)))
+    return np.where(x >= 0, 1.0, alpha * np.exp(np.minimum(x, 0)))
 
 
 def _normal_cdf(x: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -9,6 +9,7 @@ from gui.state.document import Document
 from gui.state.experiments import Experiments
 from gui.state.focus import Focus
 from gui.state.hand_edits import HandEdits
+from gui.state.inside_choices import InsideChoices
 from gui.state.notices import Notices
 from gui.state.reader_choice import ReaderChoice
 from gui.state.recorder import Recorder
@@ -57,6 +58,7 @@ class Lab(QObject):
         self.focus = Focus(self.document, self.data)
         self.building = Building(self.document, self.training)
         self.page_wanted.connect(self.building.make_way_for)
+        self.inside = InsideChoices()
         self.closing = False
         self.document.changed.connect(self.notices.clear)
         self.worker.loaded.connect(self.notices.report)

@@ -6,17 +6,18 @@ from msgspec.structs import replace
 from PIL import Image
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QPushButton
 
 from core.jobs.weights import model_of
 from core.project.examples import example
 from core.project.layers import BatchNormalization
 from core.runs.run import Run
 from gui.panels.inside.part import Part
+from tests.gui.test_rebuilding import press_f11
 from tools.driver import LEFT, SEVEN
 
 Key = Qt.Key
-PARTS = ("perceptron", "network", "matrices", "representation", "step", "gradients", "convolution")
+PARTS = ("perceptron", "network", "matrices", "representation", "step", "surface", "gradients", "convolution")
 
 
 def enter(app, name, train=False, **training):
@@ -28,12 +29,17 @@ def enter(app, name, train=False, **training):
 
 
 def turn_to(app, part):
-    app.click(f"inside-{part}")
+    if app.all("inside-parts"):  # A narrow window has a list in place of the buttons.
+        title = app.window.findChild(Part, f"inside-part-{part}").title
+        choice = app.find("inside-parts")
+        app.set("inside-parts", choice.itemData(choice.findText(title)))
+    else:
+        app.click(f"inside-{part}")
     app.settle()
 
 
 def offered(app):
-    return [part for part in PARTS if app.all(f"inside-{part}")]
+    return [part for part in PARTS if not app.window.findChild(QPushButton, f"inside-{part}").isHidden()]
 
 
 def click_spot(app, name, spot):
@@ -63,7 +69,7 @@ def paint_every_part(app):
 
 def test_from_the_whole_network_to_one_neuron_and_back(app):
     enter(app, "xor", train=True, epochs=3)
-    assert offered(app) == ["network", "matrices", "representation", "step", "gradients"]
+    assert offered(app) == ["network", "matrices", "representation", "step", "surface", "gradients"]
     plane = app.find("inside-plane")
     QTest.mouseClick(plane, LEFT, pos=plane.place(2, -3).toPoint())
     app.settle()
@@ -135,6 +141,49 @@ def test_one_step_of_learning_lowers_the_loss_and_can_be_kept(app):
     assert -np.log(keras_output(app)[app.lab.focus.current[1]]) == pytest.approx(step.loss_after, abs=1e-5)
 
 
+def test_a_clicked_line_is_followed_from_the_loss_even_after_f11(app):
+    enter(app, "iris")
+    turn_to(app, "step")
+    app.click("step-backward")
+    picture = app.find("step-map")
+    app.pause(0.01)
+    wire = next(wire for wire in picture.wires if (wire.depth, wire.start, wire.end) == (1, 0, 0))
+    QTest.mouseClick(picture, LEFT, pos=wire.line.center().toPoint())
+    way = picture.way_back
+    lit = [(each.depth, each.start, each.end) for each in picture.wires]
+    assert [each for each in lit if way.includes(*each)].count((1, 0, 0)) == 1
+    assert {each for each in lit if way.includes(*each)} == {(1, 0, 0), (2, 0, 0), (2, 0, 1), (2, 0, 2)}
+    for row in (1, -1):
+        written = app.find("inside-working").text()
+        assert written.startswith("δ = f′(z) × Σ w·δ = ")
+        assert written.endswith(app.find("step-figures").rows[row][-1])
+        app.set("step-weight", 4)
+    press_f11(app)
+    app.settle()
+    assert app.find("inside-working").text() == written
+
+
+def test_the_chosen_neuron_kernel_and_photo_outlast_the_widgets(app, tmp_path, answer):
+    enter(app, "digits")
+    click_spot(app, "inside-map", (3, 1))
+    turn_to(app, "convolution")
+    Image.effect_noise((60, 40), 50).save(tmp_path / "photo.png")
+    answer(opening=tmp_path / "photo.png")
+    app.set("convolution-picture", "photo")
+    app.settle()
+    app.set("convolution-stride", 2)
+    app.find("kernel-0").selectAll()
+    QTest.keyClicks(app.find("kernel-0"), "7")
+    result = app.find("convolution-window").scene.result
+    press_f11(app)
+    app.settle()
+    assert result.shape == (31, 47)
+    np.testing.assert_array_equal(app.find("convolution-window").scene.result, result)
+    assert (app.find("kernel-0").text(), app.find("convolution-preset").currentIndex()) == ("7", -1)
+    turn_to(app, "network")
+    assert app.find("inside-here").text() == "Map 2"
+
+
 def test_a_sample_in_the_representation_can_be_followed(app):
     enter(app, "iris")
     turn_to(app, "representation")
@@ -151,7 +200,7 @@ def test_a_sample_in_the_representation_can_be_followed(app):
 
 def test_the_maps_follow_a_drawing_and_the_explorer_convolves(app, tmp_path, monkeypatch):
     enter(app, "digits")
-    assert offered(app) == ["network", "matrices", "representation", "gradients", "convolution"]
+    assert offered(app) == ["network", "matrices", "representation", "surface", "gradients", "convolution"]
     network = app.find("inside-part-network")
     before = network.look.outputs[1]
     app.draw(SEVEN, "inside-pad")
@@ -259,6 +308,7 @@ def test_every_part_shows_something_for_untrained_and_exploded_weights(app, name
         Run(project=page.look.project, state="stopped", checkpoint=replace(checkpoint, variables=broken))
     )
     app.window.resize(960, 700)
+    app.settle()
     paint_every_part(app)
 
 

@@ -38,8 +38,8 @@ class ConvolutionPart(Part):
 
     def __init__(self, subject: Subject) -> None:
         super().__init__(subject, "convolution", _("Convolution"))
-        self._kernel = next(iter(KERNELS.values())).copy()
-        self._photo = self._drawing = np.zeros((digits.SIDE, digits.SIDE))
+        self._choices = self.lab.inside.convolution
+        self._drawing = np.zeros((digits.SIDE, digits.SIDE))
         # None stands for the strongest pixel of the result.
         self._pixel: tuple[int, int] | None = None
         self._unfinished = False
@@ -95,8 +95,18 @@ class ConvolutionPart(Part):
             row(self._source.fitted(), None, self._play, step),
             (row(self._controls, (column((self._sliding, 1), self.working, gap=4), 1), gap=10), 1),
         )
-        self._choose_preset()
+        self._restore()
         self.follow(self._redraw, self.lab.focus.changed)
+
+    def _restore(self) -> None:
+        self._source.choose(self._choices.picture)
+        self._preset.choose(self._choices.preset)
+        self._stride.choose(self._choices.stride)
+        self._padding.choose(self._choices.padding)
+        self._show_kernel()
+        if self._choices.strokes:
+            self._pad.show_drawing(self._choices.strokes)
+            self._read_pad()
 
     def suits(self, project: Project) -> bool:
         return len(project.source.shape) == 3
@@ -132,16 +142,18 @@ class ConvolutionPart(Part):
         """What is not a number changes nothing, and is put back when the box is left."""
         value = parse_number(text)
         if value is not None and abs(value) <= _LARGEST_ENTRY:
-            self._kernel.flat[index] = value
+            self._choices.kernel.flat[index] = value
+            self._choices.preset = None
             self._preset.setCurrentIndex(-1)
             self._redraw()
 
     def _show_kernel(self) -> None:
-        for entry, value in zip(self._entries, self._kernel.flat, strict=True):
+        for entry, value in zip(self._entries, self._choices.kernel.flat, strict=True):
             entry.setText(number(value, "g"))
 
     def _choose_preset(self) -> None:
-        self._kernel = KERNELS[self._preset.currentData()].copy()
+        self._choices.preset = self._preset.currentData()
+        self._choices.kernel = KERNELS[self._preset.currentData()].copy()
         self._show_kernel()
         self._redraw()
 
@@ -152,16 +164,17 @@ class ConvolutionPart(Part):
                 self.lab.loader.run(
                     self, lambda: _grey_photo(Path(name)), self._keep_photo, self.lab.notices.report
                 )
-            if not self._photo.any():
+            if self._choices.photo is None:
                 self._source.choose("edge")
         self._restart()
 
     def _keep_photo(self, photo: Array) -> None:
-        self._photo = photo
+        self._choices.photo = photo
         self._source.choose("photo")
         self._restart()
 
     def _read_pad(self) -> None:
+        self._choices.strokes = self._pad.strokes
         steps = digits.Steps(crop=False, scale=False, centre=False)
         prepared = digits.from_strokes(self._pad.strokes, steps, CANVAS, self._pad.pen_width)
         self._drawing = _shares(prepared.picture) if prepared else np.zeros_like(self._drawing)
@@ -172,12 +185,17 @@ class ConvolutionPart(Part):
         chosen, current = self._source.currentData(), self.lab.focus.current
         if chosen == "input" and current and current[0].ndim == 3:
             return _shares(current[0])
-        return {"drawing": self._drawing, "photo": self._photo}.get(chosen, TEXTBOOK_EDGE)
+        if chosen == "photo" and self._choices.photo is not None:
+            return self._choices.photo
+        return self._drawing if chosen == "drawing" else TEXTBOOK_EDGE
 
     def _places(self) -> int:
         return self._sliding.scene.result.size if self._sliding.scene else 1
 
     def _restart(self) -> None:
+        self._choices.picture = self._source.currentData()
+        self._choices.stride = self._stride.currentData()
+        self._choices.padding = self._padding.currentData()
         self._set_playing(False)
         self._pixel, self._unfinished = None, False
         self._redraw()
@@ -219,10 +237,10 @@ class ConvolutionPart(Part):
             self._picture(),
             Slide(_SIDE, self._stride.currentData(), self._padding.currentData()),
         )
-        result = convolved(picture, self._kernel, slide)
+        result = convolved(picture, self._choices.kernel, slide)
         pixel = self._pixel or divmod(int(np.abs(result).argmax()), result.shape[1])
         row, column = (min(place, side - 1) for place, side in zip(pixel, result.shape, strict=True))
-        window = window_on(picture, self._kernel.copy(), slide, row, column)
+        window = window_on(picture, self._choices.kernel.copy(), slide, row, column)
         scene = SlidingScene(
             _("Picture"), picture, slide, _("Result"), result, (row, column), window, None, self._unfinished
         )

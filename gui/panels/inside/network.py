@@ -30,7 +30,7 @@ class NetworkPart(Part):
         super().__init__(subject, "network", _("Network"))
         self._chooser = chooser
         self.look: Look | None = None
-        self.place = _WHOLE
+        self._choices = self.lab.inside.network
         self._map, self._grid, self._softmax = (
             NetworkMap("inside-map"),
             UnitGrid(),
@@ -77,11 +77,15 @@ class NetworkPart(Part):
         self.follow(self._ask, subject.changed)
         self.follow(lambda: self._ask(urgent=True), self.lab.focus.changed)
 
+    @property
+    def place(self) -> Spot:
+        return self._choices.place if self.look else _WHOLE
+
     def open(self, place: Spot) -> None:
         had_focus = self._pages.isAncestorOf(self.window().focusWidget() or self)
         depth = place[0]
         # Only a layer whose arithmetic is known has a sum to open.
-        self.place = place if self.look is None or self.look.arithmetic(depth) else (depth, None)
+        self._choices.place = place if self.look is None or self.look.arithmetic(depth) else (depth, None)
         self._pixel.forget()
         self._redraw()
         if had_focus:
@@ -119,8 +123,9 @@ class NetworkPart(Part):
             )
 
     def _show(self, look: Look) -> None:
-        if self.look and stages(self.look.project) != stages(look.project):
-            self.place, self._map.wire = _WHOLE, None
+        if self._choices.stages != stages(look.project):
+            self._choices.stages, self._choices.place = stages(look.project), _WHOLE
+            self._map.wire = None
             self._map.current = self._grid.current = self._softmax.current = None
         self.look = look
         self._redraw()

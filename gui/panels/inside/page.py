@@ -14,6 +14,7 @@ from gui.panels.inside.perceptron import PerceptronPart
 from gui.panels.inside.representation import RepresentationPart
 from gui.panels.inside.step import StepPart
 from gui.panels.inside.subject import Subject
+from gui.panels.inside.surface import SurfacePart
 from gui.state.lab import Lab
 from gui.style import theme
 from gui.widgets.basics import Choice, Line, button, column, frame, row
@@ -37,11 +38,12 @@ class InsidePage(View):
             MatrixPart(subject),
             RepresentationPart(subject),
             StepPart(subject),
+            SurfacePart(subject),
             GradientPart(subject),
             ConvolutionPart(subject),
         ]
         self._offered: list[Part] = []
-        self._wanted: Part | None = None
+        self._choices = lab.inside
         self._empty = Empty("info")
         self._empty.setObjectName("inside-empty")
         self._nothing = frame(column(self._empty), "card")
@@ -72,7 +74,6 @@ class InsidePage(View):
         self.setLayout(column(header, self._warning, (self._body, 1), gap=6))
         subject.changed.connect(self._redraw)
         document = lab.document
-        self._source = document.project.source.name
         self.follow(
             subject.refresh,
             document.timeline.weights_changed,
@@ -82,22 +83,23 @@ class InsidePage(View):
         )
 
     def _choose(self, index: int) -> None:
-        self._wanted = self._parts[index]
+        self._choices.part = self._parts[index].name
         self._redraw()
 
     def _redraw(self) -> None:
         weights = self._subject.weights
         offered = [part for part in self._parts if part.suits(self._subject.project)]
         # Other data, or a perceptron, starts again from the first part.
-        if (self._document.project.source.name, offered[:1]) != (self._source, self._offered[:1]):
-            self._source, self._wanted = self._document.project.source.name, None
+        situation = self._document.project.source.name, offered[0].name
+        if situation != self._choices.chosen_for:
+            self._choices.chosen_for, self._choices.part = situation, ""
         if offered != self._offered:
             self._offered = offered
             self._list.offer((self._parts.index(part), part.title) for part in offered)
             for index, part in enumerate(self._parts):
                 self._buttons.button(index).setVisible(part in offered)
             self._arrange()
-        part = self._wanted if self._wanted and self._wanted in offered else offered[0]
+        part = next((each for each in offered if each.name == self._choices.part), offered[0])
         self._buttons.button(self._parts.index(part)).setChecked(True)
         self._list.choose(self._parts.index(part))
         self._chooser.setVisible(weights is not None and part.takes_input)

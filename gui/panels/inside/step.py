@@ -1,7 +1,6 @@
 """One step of learning on the current input: forward, the loss, gradients back, and the update."""
 
 import dataclasses
-from typing import Literal
 
 import numpy as np
 from msgspec.structs import replace
@@ -11,16 +10,19 @@ from core.i18n import _, number
 from core.inside.learning import DescentStep, step_on
 from core.inside.look import Look, is_small
 from core.project.project import Project
-from core.project.stages import last_activation, loss_name
+from core.project.stages import last_activation, loss_name, stages
+from gui.panels.inside.chain_rule import chain_rule, explanation, sources_of_delta
 from gui.panels.inside.part import Part
 from gui.panels.inside.subject import Subject
+from gui.state.inside_choices import FIRST_MOMENT, Moment, Phase
+from gui.style import theme
 from gui.widgets.basics import Choice, Line, button, column, icon_button, row, scrolling
 from gui.widgets.inside import ink, units
 from gui.widgets.inside.network_map import NetworkMap
 from gui.widgets.inside.spots import Spot
 from gui.widgets.inside.tables import Figures
+from gui.widgets.inside.way_back import WayBack
 
-Phase = Literal["forward", "loss", "backward", "update"]
 _PHASES: tuple[Phase, ...] = ("forward", "loss", "backward", "update")
 _RATES = (0.001, 0.01, 0.1, 1.0)
 _LOSSES = {
@@ -30,9 +32,6 @@ _LOSSES = {
     "mean_absolute_error": "|p − y|",
 }
 
-# A phase, and the depth of the layer that it has come to.
-Moment = tuple[Phase, int]
-_FIRST: Moment = ("forward", 1)
 FigureRows = list[list[str]]
 
 
@@ -40,9 +39,7 @@ class StepPart(Part):
     def __init__(self, subject: Subject) -> None:
         super().__init__(subject, "step", _("One step"))
         self.step: DescentStep | None = None
-        self._moment = _FIRST
-        # The neuron whose weights are listed. Until one is clicked, the one that learns most.
-        self._chosen: Spot | None = None
+        self._choices = self.lab.inside.step
         self._phases = QButtonGroup(self)
         for index, title in enumerate((_("Forward"), _("Loss"), _("Backward"), _("Update"))):
             made = button(f"{index + 1}  {title}", look="flat", name=f"step-{_PHASES[index]}")
@@ -55,19 +52,29 @@ class StepPart(Part):
             _("Learning rate"), [(r, _("rate {rate}").format(rate=number(r, "g"))) for r in _RATES]
         )
         self._rate.fitted().setObjectName("step-rate")
-        self._rate.choose(0.1)
+        self._rate.choose(self._choices.rate)
         self._rate.activated.connect(self._ask)
         self._keep = button(_("Keep it"), self._adopt, symbol="check", name="step-keep")
         self._keep.setToolTip(_("Keep the new weights, as a run of their own"))
         self._map, self._about = NetworkMap("step-map", answers=False), Line(look="strong")
         self._map.chosen.connect(self._choose)
+        self._map.wire_chosen.connect(lambda depth, unit, place: self._choose((depth, unit), place))
+        self._weight = Choice(_("The weight to follow"))
+        self._weight.setObjectName("step-weight")
+        self._weight.activated.connect(self._choose_weight)
+        self._sources = Figures("step-sources", _("Where this neuron’s δ comes from"))
         self._figures = Figures("step-figures", _("The numbers of this moment"))
         beside = column(
-            self._about, (scrolling(column(self._figures)), 1), row(self._rate, self._keep, None), gap=4
+            self._about,
+            self._weight,
+            (scrolling(column(self._sources, (self._figures, 1))), 1),
+            row(self._rate, self._keep, None),
+            gap=4,
         )
         self.fill(
             row(*self._phases.buttons(), None, self._back, self._next, gap=2),
             (row((scrolling(column(self._map)), 4), (beside, 3), gap=8), 1),
+            self.working,
         )
         self.follow(self._ask, subject.changed, self.lab.focus.changed)
 
@@ -76,6 +83,7 @@ class StepPart(Part):
 
     def _ask(self) -> None:
         current, dataset, rate = self.lab.focus.current, self.subject.dataset, self._rate.currentData()
+        self._choices.rate = rate
         if not (current and dataset):
             return
         sample, label = current
@@ -92,10 +100,11 @@ class StepPart(Part):
         )
 
     def _show(self, step: DescentStep) -> None:
-        if self.step and self.step.before.project.layers != step.before.project.layers:
-            self._moment, self._chosen = _FIRST, None
+        if self._choices.stages != stages(step.before.project):
+            self._choices.stages = stages(step.before.project)
+            self._choices.moment, self._choices.neuron, self._choices.weight = FIRST_MOMENT, None, None
         self.step = step
-        self._go(self._moment)
+        self._go(self._choices.moment)
 
     def _moments(self) -> list[Moment]:
         weights = self.subject.weights
@@ -110,23 +119,33 @@ class StepPart(Part):
     def _move(self, by: int) -> None:
         moments = self._moments()
         self._go(
-            moments[(moments.index(self._moment) + by) % len(moments)] if self._moment in moments else _FIRST
+            moments[(moments.index(self._choices.moment) + by) % len(moments)]
+            if self._choices.moment in moments
+            else FIRST_MOMENT
         )
 
-    def _choose(self, spot: Spot) -> None:
-        self._chosen, phase = spot, self._moment[0]
-        self._go((phase, spot[0]) if phase in ("forward", "backward") else self._moment)
+    def _choose_weight(self, place: int) -> None:
+        if self.step:
+            depth = self._choices.moment[1]
+            self._choose((depth, self._unit(self.step, depth)), place)
+
+    def _choose(self, spot: Spot, weight: int | None = None) -> None:
+        self._choices.neuron, self._choices.weight = spot, weight
+        phase = self._choices.moment[0]
+        self._go((phase, spot[0]) if phase in ("forward", "backward") else self._choices.moment)
 
     def _adopt(self) -> None:
         if self.step:
             self.subject.adopt(self.step.after.checkpoint.variables)
 
     def _go(self, moment: Moment) -> None:
-        self._moment, (phase, depth), step = moment, moment, self.step
+        self._choices.moment, (phase, depth), step = moment, moment, self.step
         self._phases.button(_PHASES.index(phase)).setChecked(True)
-        self._back.setEnabled(moment != _FIRST)
+        self._back.setEnabled(moment != FIRST_MOMENT)
         self._rate.setVisible(phase == "update")
         self._keep.setVisible(phase == "update")
+        for each in (self._weight, self._sources):
+            each.setVisible(phase == "backward")
         self._keep.setEnabled(self.subject.editable)
         if step and depth <= step.before.last:
             show = {
@@ -138,7 +157,8 @@ class StepPart(Part):
             title, rows, said = show[phase](step, depth)
             self._about.setText(title)
             self._figures.show_rows(rows)
-            self.say(said)
+            way = self._map.way_back
+            self.say(said, "\n".join(chain_rule(step, way.depth, way.unit, way.place)) if way else "")
 
     def _forward(self, step: DescentStep, depth: int) -> tuple[str, FigureRows, str]:
         look = step.before
@@ -159,6 +179,8 @@ class StepPart(Part):
             [units.unit_title(look, depth, unit), *map(ink.short, values)]
             for unit, values in enumerate(zip(found.wanted[0], look.outputs[depth], strict=True))
         ]
+        if found.class_weight != 1:
+            rows.append([_("class weight"), "", f"× {ink.short(found.class_weight)}"])
         rows += [[_("penalty"), "", ink.short(found.penalty)]] * bool(found.penalty)
         said = _("The loss is one number for how far the output p is from the right answer y: {formula}.")
         return (
@@ -168,31 +190,52 @@ class StepPart(Part):
         )
 
     def _unit(self, step: DescentStep, depth: int) -> int:
-        if self._chosen and self._chosen[0] == depth and self._chosen[1] is not None:
-            return self._chosen[1]
-        return int(np.abs(step.gradients.of_sums[depth - 1]).argmax())
+        """The chosen neuron or else, of those in the picture, the one that learns most."""
+        chosen = self._choices.neuron
+        if chosen and chosen[0] == depth and chosen[1] is not None:
+            return chosen[1]
+        sizes = np.abs(step.gradients.of_sums[depth - 1][0])
+        return max(self._map.units_in_view(depth), key=lambda unit: sizes[unit])
 
     def _backward(self, step: DescentStep, depth: int) -> tuple[str, FigureRows, str]:
-        look, unit = step.before, self._unit(step, depth)
-        self._map.show_look(_with_gradients(step, depth), depth, marked=(depth, unit))
-        blame = step.gradients.of_sums[depth - 1][0, unit]
-        inputs = [*look.outputs[depth - 1], 1.0]
+        look, found = step.before, step.gradients
+        self._map.show_look(_with_gradients(step, depth), depth)
+        unit = self._unit(step, depth)
+        weights = _weights(look, depth, unit)
+        gradients = [found.of_weights[variable][place] for _name, variable, place in weights]
+        followed = self._choices.weight if self._choices.neuron == (depth, unit) else None
+        if followed is None:
+            followed = max(self._map.units_in_view(depth - 1), key=lambda place: abs(gradients[place]))
+        self._map.show_way_back(WayBack(found.loss, depth, unit, followed))
+        names = [name for name, _variable, _place in weights]
+        self._offer_weights(names, look.units(depth - 1), followed)
+        self._sources.show_rows(sources_of_delta(step, depth, unit))
+        self._sources.setMaximumHeight(theme.px(24) * len(self._sources.rows))
         rows = [
-            [name, ink.short(given), ink.short(step.gradients.of_weights[variable][place])]
-            for (name, variable, place), given in zip(_weights(look, depth, unit), inputs, strict=False)
+            [name, ink.short(given), ink.short(gradient)]
+            for name, given, gradient in zip(names, [*look.outputs[depth - 1], 1.0], gradients, strict=False)
         ]
         said = _(
-            "The error flows back. A circle now shows δ, how much the loss changes with that neuron’s sum, "
-            "and each line a weight’s gradient: its input × δ. Click a neuron for its numbers."
+            "Circles now show δ, how much the loss changes with a neuron’s sum, and lines show gradients. "
+            "Click a neuron or a line to light its path from the loss."
         )
-        if step.gradients.penalty:
-            said += " " + _("The penalty on large weights adds its own part.")
-        title = f"{units.unit_title(look, depth, unit)}:  δ = {ink.short(blame)}"
-        return title, [["", _("input"), _("gradient")], *rows], said
+        title = f"{units.unit_title(look, depth, unit)}:  δ = {ink.short(found.of_sums[depth - 1][0, unit])}"
+        return title, [["", _("input"), _("gradient")], *rows], f"{explanation(step, depth, unit)} {said}"
+
+    def _offer_weights(self, names: list[str], inputs: int, followed: int) -> None:
+        texts = [_("The weight from {start}").format(start=name) for name in names[:inputs]]
+        if len(names) > inputs:
+            texts.append(_("The bias"))
+        # Refilling the list, as training goes on, would disturb a user who has it open.
+        if texts != [self._weight.itemText(index) for index in range(self._weight.count())]:
+            self._weight.offer(enumerate(texts))
+        self._weight.choose(followed)
 
     def _update(self, step: DescentStep, depth: int) -> tuple[str, FigureRows, str]:
-        depth = self._chosen[0] if self._chosen else depth
-        look, unit = step.after, self._unit(step, depth)
+        depth = self._choices.neuron[0] if self._choices.neuron else depth
+        look = step.after
+        self._map.show_look(look)
+        unit = self._unit(step, depth)
         self._map.show_look(look, marked=(depth, unit))
         tables = (step.before.checkpoint.variables, step.gradients.of_weights, look.checkpoint.variables)
         rows = [

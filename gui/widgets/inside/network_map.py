@@ -14,6 +14,7 @@ from gui.style import theme
 from gui.widgets import painting as paint
 from gui.widgets.inside import ink, units, wiring
 from gui.widgets.inside.spots import Spot, Spots
+from gui.widgets.inside.way_back import LOSS_ROOM, WayBack
 from gui.widgets.inside.wiring import LayerColumn, Wire
 
 # A few columns are squeezed to stay in view. Many must scroll anyway, so they keep room for their names.
@@ -26,6 +27,8 @@ _STRIP_BANDS = 160
 class NetworkMap(Spots):
     # (depth, unit, input, new value)
     dragged = Signal(int, int, object, float)
+    # (depth, unit, input), while a way back is lit.
+    wire_chosen = Signal(int, int, int)
 
     def __init__(self, name: str, answers: bool = True) -> None:
         """`answers` says whether probabilities are written beside the outputs."""
@@ -42,6 +45,7 @@ class NetworkMap(Spots):
         self._reached = math.inf
         self._marked: Spot | None = None
         self._answers = answers
+        self.way_back: WayBack | None = None
 
     def show_look(
         self,
@@ -51,7 +55,7 @@ class NetworkMap(Spots):
         marked: Spot | None = None,
     ) -> None:
         """The layer `lit` and the neuron `marked` stand out. Layers beyond `reached` have no values yet."""
-        self._marked = marked
+        self._marked, self.way_back = marked, None
         self.look, self._lit, self._reached = look, lit, reached
         count = len(look.outputs)
         self.setMinimumWidth(
@@ -60,10 +64,19 @@ class NetworkMap(Spots):
         self._lay_out()
         self.update()
 
+    def show_way_back(self, way: WayBack) -> None:
+        self.way_back, self._marked = way, (way.depth, way.unit)
+        self.update()
+
+    def units_in_view(self, depth: int) -> list[int]:
+        return list(self._columns[depth].boxes)
+
     def _lay_out(self) -> None:
         if look := self.look:
             pitch = self.width() / len(look.outputs)
             left, right = (max(0, self._label_width(look, end) - pitch / 2) for end in (0, look.last))
+            if not self._answers:
+                right = max(right, theme.px(LOSS_ROOM) - pitch / 2)
             self._columns = wiring.columns(look, QRectF(self.rect()).adjusted(left, 0, -right, 0))
             self.wires, self.spots = wiring.wires(look, self._columns), {}
             for column in self._columns[1:]:
@@ -111,6 +124,8 @@ class NetworkMap(Spots):
             self.chosen.emit((strip.depth, None))
         elif self.spot_at(at):
             super().mousePressEvent(event)
+        elif self.way_back and (wire := self._wire_at(at)):
+            self.wire_chosen.emit(wire.depth, wire.end, wire.start)
         elif self.editable and (wire := self._wire_at(at)):
             self._point_at_wire(wire)
             self._grabbed = at.y(), wire.weight or 0.0
@@ -126,6 +141,8 @@ class NetworkMap(Spots):
     def paintEvent(self, event: QPaintEvent) -> None:
         if look := self.look:
             with paint.painting(self) as painter:
+                if self.way_back:
+                    self.way_back.paint(painter, self._columns, self.width())
                 self._paint_wires(painter)
                 for column in self._columns:
                     self._paint_header(painter, look, column)
@@ -141,6 +158,8 @@ class NetworkMap(Spots):
             return (held.depth, held.start, held.end) == (wire.depth, wire.start, wire.end)
         if self.current and self.current[1] is not None:
             return self.current in ((wire.depth, wire.end), (wire.depth - 1, wire.start))
+        if self.way_back:
+            return self.way_back.includes(wire.depth, wire.start, wire.end)
         return None if self._lit is None else wire.depth == self._lit
 
     def _paint_wires(self, painter: QPainter) -> None:
@@ -208,7 +227,7 @@ class NetworkMap(Spots):
             name, gap = units.own_name(look, column.depth, unit), theme.px(6)
             if name and not column.depth:
                 paint.write(painter, QRectF(0, box.top(), box.left() - gap, box.height()), name, paint.RIGHT)
-            elif name:
+            elif name and not self.way_back:
                 beside = QRectF(box.right() + gap, box.top(), self.width() - box.right() - gap, box.height())
                 self._paint_answer(painter, look, unit, beside)
 

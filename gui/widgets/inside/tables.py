@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
 
 from core.i18n import _, number
 from core.inside.learning import Health
@@ -46,6 +46,9 @@ class Figures(Canvas):
                 paint.write(painter, name, row[0], paint.LEFT, theme.now.muted, 12 if index else 11)
                 for box, text in zip(figures, row[1:], strict=True):
                     colour, size = ("", 12) if index else (theme.now.muted, 11)
+                    # A long number is written smaller, and never cut short.
+                    needed = QFontMetrics(theme.font(size, bold=True)).horizontalAdvance(text) + 6
+                    size = max(8, min(size, int(size * box.width() / needed)))
                     paint.write(
                         painter, box, text, paint.RIGHT, colour, size, index > 0 and box is figures[-1]
                     )
