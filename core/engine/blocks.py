@@ -5,7 +5,7 @@ from typing import Any
 
 from core.engine.libraries import tf
 from core.project.layers import Layer, Shape
-from core.project.layers.base import Part
+from core.project.layers.base import BlockPart
 from core.project.layers.block import by_route
 
 
@@ -18,7 +18,7 @@ def through_block(
     block: Layer,
     shape: Shape,
     x: Any,
-    through: Callable[[list[Part], Any], Any],
+    through: Callable[[list[BlockPart], Any], Any],
     add: Callable[[list[Any]], Any] = _sum,
 ) -> Any:
     """`through` sends a tensor through some parts, one after the other."""

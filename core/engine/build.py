@@ -11,7 +11,7 @@ from core.arrays import Array
 from core.engine.blocks import through_block
 from core.engine.libraries import keras, tf
 from core.project.layers import Layer, Shape
-from core.project.layers.base import KerasObject, Part
+from core.project.layers.base import BlockPart, KerasObject
 from core.project.project import Project
 from core.project.stages import Stage, stages
 
@@ -74,7 +74,7 @@ def _built_block(block: Layer, shape: Shape, seed: int, dtype: str, name: str) -
             for place, part in enumerate(block.parts(shape))
         }
 
-    def through(parts: list[Part], x: Any) -> Any:
+    def through(parts: list[BlockPart], x: Any) -> Any:
         for part in parts:
             x = built[part.name](x)
         return x

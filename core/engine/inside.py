@@ -15,7 +15,7 @@ from core.engine.build import built_layer, keras_layer, load_variables, named_va
 from core.engine.gradients import Gradients
 from core.engine.libraries import keras, tf
 from core.project.layers import Activation
-from core.project.layers.base import Part
+from core.project.layers.base import BlockPart
 from core.project.project import Project
 from core.project.stages import Stage, loss_name, stages, weighs_classes
 from core.runs.checkpoint import Checkpoint
@@ -81,7 +81,7 @@ def within_block(project: Project, checkpoint: Checkpoint, depth: int, x: Floats
     stage, block = stages(project)[depth - 1], _opened(project, checkpoint).layers[depth - 1]
     outputs = {}
 
-    def through(parts: list[Part], values: Any) -> Any:
+    def through(parts: list[BlockPart], values: Any) -> Any:
         for part in parts:
             values = block.get_layer(part.name).call(values)
             outputs[part.name] = np.asarray(values)

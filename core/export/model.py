@@ -7,7 +7,7 @@ from core.export.writers import input_writer
 from core.i18n import _
 from core.project.checks import blocking
 from core.project.layers import Layer, Shape
-from core.project.layers.base import KerasObject, Part
+from core.project.layers.base import BlockPart, KerasObject
 from core.project.layers.block import by_route
 from core.project.project import Project
 from core.project.stages import stages
@@ -38,7 +38,7 @@ def layer_code(layer: Layer) -> str:
     return call(f"layers.{layer.kind}", *arguments)
 
 
-def _calls(parts: list[Part], given: str, result: str) -> Lines:
+def _calls(parts: list[BlockPart], given: str, result: str) -> Lines:
     return [
         f"{result} = {layer_code(part.layer)}({result if place else given})"
         for place, part in enumerate(parts)

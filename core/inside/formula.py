@@ -93,6 +93,9 @@ def products(project: Project, checkpoint: Checkpoint, batch: Array) -> list[Pro
     given = "X"
     for depth, stage in enumerate(stages(project), 1):
         layer, count = stage.layer, len(found) + 1
+        if stage.parts and "(" in given:
+            # A row of blocks would give the matrix a longer name than it has room for.
+            given = "…"
         if layer.arithmetic != "weighted":
             given = _wrapped(layer, given) if layer.closing_activation == "linear" else f"φ({given})"
             continue

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from core.project.layers import Layer, Shape
-from core.project.layers.base import Part
+from core.project.layers.base import BlockPart
 from core.project.project import Project
 
 
@@ -18,16 +18,16 @@ class Stage:
     output: Shape
 
     @property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[BlockPart]:
         """The plain layers inside it, if it is a block."""
         return self.layer.parts(self.input)
 
     @property
-    def plain_parts(self) -> list[Part]:
+    def plain_parts(self) -> list[BlockPart]:
         """A block's parts, or else the layer itself as one part with no name."""
-        return self.parts or [Part("", "main", self.layer, self.input, self.output)]
+        return self.parts or [BlockPart("", "main", self.layer, self.input, self.output)]
 
-    def variable_name(self, part: Part, path: str) -> str:
+    def variable_name(self, part: BlockPart, path: str) -> str:
         """What a weight of one of `plain_parts` is called in a checkpoint."""
         return "/".join(filter(None, [str(self.layer.id), part.name, path]))
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from core.i18n import _
 from core.project.activations import ACTIVATIONS
 from core.project.layers import Activation, Layer, Shape
-from core.project.layers.base import Part
+from core.project.layers.base import BlockPart
 from core.project.layers.block import by_route
 from core.project.project import Project
 from core.project.stages import stages
@@ -72,7 +72,7 @@ def _fold(layer: Layer, shape: Shape) -> Fold | None:
     return Fold(main, skip if layer.has_skip else None, after)
 
 
-def _slabs(parts: list[Part]) -> tuple[Slab, ...]:
+def _slabs(parts: list[BlockPart]) -> tuple[Slab, ...]:
     """An activation gets its own slab, even where it is a setting of the layer before."""
     slabs = []
     for part in parts:

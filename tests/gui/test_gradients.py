@@ -33,3 +33,18 @@ def test_a_shallow_network_is_compared_only_with_a_ticked_run(app):
     app.settle()
     zeros, beside = app.find("inside-profile").lines
     assert zeros == [0, 0] and min(beside) > 0
+
+
+def test_a_network_of_blocks_is_rewound_and_continued(app):
+    enter(app, "deep-residual", train=True, epochs=4)
+    turn_to(app, "gradients")
+    (now,) = app.find("inside-profile").lines
+    slider = app.find("rewind")
+    slider.setValue(slider.minimum())
+    app.settle()
+    assert app.find("inside-profile").lines[0] != pytest.approx(now)
+    slider.setValue(slider.maximum())
+    app.settle()
+    assert app.find("inside-profile").lines[0] == pytest.approx(now)
+    app.train("continue")
+    assert (app.document.run.state, app.document.run.epoch) == ("finished", 8)

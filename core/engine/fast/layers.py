@@ -8,14 +8,14 @@ from core.engine.blocks import through_block
 from core.engine.libraries import keras, tf
 from core.engine.program import Tensor
 from core.engine.shard import Shard
-from core.project.layers.base import Part
+from core.project.layers.base import BlockPart
 from core.project.stages import Stage
 
 
 def through_stages(stages: Sequence[Stage], layers: list[Any], x: Tensor, shard: Shard | None) -> Tensor:
     """Only for stages that `shortcuts.serve`, each with its Keras layer. `shard` means training."""
 
-    def through_parts(block: Any, parts: list[Part], x: Tensor) -> Tensor:
+    def through_parts(block: Any, parts: list[BlockPart], x: Tensor) -> Tensor:
         return through_layers([block.get_layer(part.name) for part in parts], x, shard)
 
     plain: list[Any] = []

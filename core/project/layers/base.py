@@ -23,7 +23,7 @@ Route = Literal["main", "skip", "after"]
 
 
 @dataclass(frozen=True)
-class Part:
+class BlockPart:
     """A plain layer inside a block."""
 
     # The start of its weights' paths.
@@ -88,7 +88,7 @@ class BaseLayer(Frozen, frozen=True, kw_only=True, tag=True, tag_field="kind"):
     def summary(self) -> str:
         return ""
 
-    def parts(self, shape: Shape) -> list[Part]:
+    def parts(self, shape: Shape) -> list[BlockPart]:
         """The plain layers that a block folds, for an input of `shape`. Other layers have none."""
         return []
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from core.i18n import N_
 from core.project.layers.activation import Activation
-from core.project.layers.base import BaseLayer, Part, Route, Shape
+from core.project.layers.base import BaseLayer, BlockPart, Route, Shape
 from core.project.layers.batch_normalization import BatchNormalization
 from core.settings import setting
 
@@ -28,12 +28,12 @@ def activation_layers(activation: str) -> list[BaseLayer]:
     return [] if activation == "linear" else [Activation(activation=activation)]
 
 
-def by_route(parts: list[Part]) -> list[list[Part]]:
+def by_route(parts: list[BlockPart]) -> list[list[BlockPart]]:
     """Those on the main route, those on the skip, and those after the sum."""
     return [[part for part in parts if part.route == route] for route in get_args(Route)]
 
 
-def _end_of_main(parts: list[Part]) -> Shape:
+def _end_of_main(parts: list[BlockPart]) -> Shape:
     main, _skip, _after = by_route(parts)
     return main[-1].output
 
@@ -43,13 +43,13 @@ class Block(BaseLayer, frozen=True, kw_only=True):
         """The plain layers on each route, for an input of `shape`."""
         raise NotImplementedError
 
-    def parts(self, shape: Shape) -> list[Part]:
-        parts: list[Part] = []
+    def parts(self, shape: Shape) -> list[BlockPart]:
+        parts: list[BlockPart] = []
         for route, layers in self.routes(shape).items():
             given = _end_of_main(parts) if route == "after" else shape
             for place, layer in enumerate(layers, 1):
                 name, output = f"{route}_{place}", layer.output_shape(given)
-                parts.append(Part(name, route, replace(layer, trainable=self.trainable), given, output))
+                parts.append(BlockPart(name, route, replace(layer, trainable=self.trainable), given, output))
                 given = output
         return parts
 
@@ -65,10 +65,10 @@ class Block(BaseLayer, frozen=True, kw_only=True):
     def variable_shapes(self, shape: Shape) -> dict[str, Shape]:
         return self._gathered(shape, lambda part: part.layer.variable_shapes(part.input))
 
-    def _gathered(self, shape: Shape, shapes_of: Callable[[Part], dict[str, Shape]]) -> dict[str, Shape]:
+    def _gathered(self, shape: Shape, shapes_of: Callable[[BlockPart], dict[str, Shape]]) -> dict[str, Shape]:
         parts = self.parts(shape)
 
-        def steps_to_the_sum(part: Part) -> int:
+        def steps_to_the_sum(part: BlockPart) -> int:
             return sum(later.route == part.route for later in parts[parts.index(part) :])
 
         # Keras lists the layers of two branches by how far they are from where the branches meet.

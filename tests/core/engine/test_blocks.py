@@ -8,6 +8,8 @@ from core.engine.build import initial_variables
 from core.engine.libraries import keras, tf
 from core.engine.predictor import Predictor
 from core.export import model as model_code
+from core.files import project_file
+from core.files.work import Work
 from core.inside.learning import checkup
 from core.inside.look import look_at
 from core.jobs.transfer import starting_checkpoint
@@ -137,3 +139,12 @@ def test_zeros_leave_all_units_alike_and_the_advice_says_so():
     assert advice(run).name == "zeros"
     said = advice(replace(run, project=project.with_layer(0, kernel_initializer="he_normal")))
     assert said is None or said.name != "zeros"
+
+
+def test_a_saved_run_with_blocks_trains_on_as_if_it_had_stayed_open(checkpoint, tmp_path):
+    run = Run(project=BLOCKS, state="finished", checkpoint=checkpoint)
+    project_file.save(tmp_path / "a.layerlab", Work(BLOCKS, (run,), run))
+    back = project_file.load(tmp_path / "a.layerlab").run
+    assert back.project.layers == BLOCKS.layers
+    ours, theirs = (trained(BLOCKS, start=start)[0].variables for start in (checkpoint, back.checkpoint))
+    np.testing.assert_equal(dict(ours), dict(theirs))
