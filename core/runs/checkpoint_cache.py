@@ -1,7 +1,10 @@
 """Keeps the checkpoints of older runs on disk, behind arrays that read like any others."""
 
+import mmap
+import sys
 import tempfile
 from typing import IO
+from weakref import WeakSet
 
 import numpy as np
 from msgspec.structs import replace
@@ -17,9 +20,11 @@ class CheckpointCache:
 
     def __init__(self) -> None:
         self._file: IO[bytes] | None = None
-        self._mapped: np.ndarray = np.empty(0, np.uint8)
+        self._mapped: mmap.mmap | bytes = b""
+        self._mappings: WeakSet[mmap.mmap] = WeakSet()
 
     def put(self, checkpoint: Checkpoint) -> Checkpoint:
+        self._release_pages()
         return replace(
             checkpoint,
             variables={name: self._stored(array) for name, array in checkpoint.variables.items()},
@@ -32,12 +37,19 @@ class CheckpointCache:
             self.close()
             self._file = tempfile.TemporaryFile()  # noqa: SIM115
             self._file.truncate(max(_FILE_BYTES, array.nbytes))
-            self._mapped = np.memmap(self._file, np.uint8, "r")
+            self._mapped = mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ)
+            self._mappings.add(self._mapped)
             self._file.seek(0)
         start = self._file.tell()
         self._file.write(array.tobytes())
         self._file.flush()
         return np.ndarray(array.shape, array.dtype, self._mapped, start)
+
+    def _release_pages(self) -> None:
+        """Every save reads all the checkpoints, which would bring them back into memory for good."""
+        if sys.platform != "win32":
+            for mapping in self._mappings:
+                mapping.madvise(mmap.MADV_DONTNEED)
 
     def close(self) -> None:
         if self._file:
