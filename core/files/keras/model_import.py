@@ -84,14 +84,6 @@ def import_source_run(path: Path, current: Project) -> Run:
     raise unreadable(path, _("It was saved without trained weights."))
 
 
-def load_weights(path: Path, project: Project) -> Run:
-    """The run's project is `project`, with the split that our own exported weights were trained on."""
-    with _opened(path) as stored:
-        if not stored.weights:
-            raise Refused(_("It was saved without trained weights."))
-        return _into_open_network(stored, project).runs[0]
-
-
 def own_export_alone(path: Path) -> Run | None:
     """Our export of a network for the user's own data, with no data. It can answer, and do nothing else."""
     with _opened(path) as stored:

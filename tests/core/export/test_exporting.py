@@ -14,7 +14,7 @@ from core.data.tables.table import Column, Table, Use
 from core.engine.libraries import keras
 from core.engine.predictor import Predictor, initial_checkpoint
 from core.export.exporting import FORMATS, export
-from core.files.keras.model_import import import_model, load_weights
+from core.files.keras.model_import import import_model, import_source_run
 from core.problems import Problem
 from core.project.examples import example
 from core.project.layers import BatchNormalization, Conv2D, Dense, Dropout, Flatten, MaxPooling2D
@@ -171,7 +171,7 @@ def test_an_untrained_architecture_comes_back_and_weights_need_training(tmp_path
     project = example("fashion").project
     assert import_model(export(project, None, "json", tmp_path / "a.json")[0], Project()) == (project, None)
     with pytest.raises(Problem, match="without trained weights"):
-        load_weights(tmp_path / "a.json", project)
+        import_source_run(tmp_path / "a.json", project)
     for to in (name for name, each in FORMATS.items() if each.needs_weights):
         with pytest.raises(Problem, match="Train the network first"):
             export(project, Run(project=project), to, tmp_path / f"a{FORMATS[to].suffix}")

@@ -13,7 +13,7 @@ from core.engine.predictor import Predictor
 from core.engine.trainer import Trainer
 from core.files import project_file
 from core.files.keras import model_process
-from core.files.keras.model_import import import_model, import_source_run, load_weights
+from core.files.keras.model_import import import_model, import_source_run
 from core.jobs import transfer
 from core.problems import Problem
 from core.project.examples import example
@@ -72,7 +72,7 @@ def test_keras_2_architecture_and_weights_open_one_after_the_other():
     known = np.load(KERAS_2 / "outputs.npz")
     project, run = import_model(KERAS_2 / "iris.json", Project())
     assert run is None and project.layers[0].l2 == 0.01
-    run = load_weights(KERAS_2 / "iris-weights.h5", project)
+    run = import_model(KERAS_2 / "iris-weights.h5", project)[1]
     np.testing.assert_allclose(outputs(run, known["rows"]), known["iris"], atol=1e-5)
 
 
