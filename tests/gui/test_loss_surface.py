@@ -38,6 +38,7 @@ def test_the_path_follows_training_and_rewind_and_a_click_starts_a_race(app):
     app.settle()
     picture = app.find("surface-map")
     assert [len(track.places) for track in picture.tracks[2:]] == [STEPS + 1] * 3
+    assert picture.mark == pytest.approx((0.5, 1), abs=0.02)
     app.click("surface-race")
     app.settle()
     assert picture.tracks[2].places[0] == pytest.approx(start)

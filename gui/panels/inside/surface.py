@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from core.arrays import Array
 from core.i18n import _, number, percent
 from core.inside.race import STEPS, Race, race_from
 from core.inside.surface import MOST_WEIGHTS, Descent, descent_of, has_surface, trainable_weights
@@ -115,6 +116,8 @@ class SurfacePart(Part):
         if race and not race.is_on(surface):
             self._choices.race = None
             self._map.show_mark(None)
+        elif race and not self._map.mark:
+            self._mark(race.places[0, 0])
         project = surface.objective.project
         if surface.plane.is_whole:
             self._heading.setText(_("The true surface of both weights"))
@@ -129,17 +132,18 @@ class SurfacePart(Part):
         self._pages.setCurrentWidget(self._pictures)
         self._redraw()
 
+    def _mark(self, place: Array) -> None:
+        self._map.show_mark((float(place[0]), float(place[1])))
+
     def _race_from_start(self) -> None:
         if self.descent:
-            x, y = self.descent.path[0].tolist()
-            self._map.show_mark((x, y))
+            self._mark(self.descent.path[0])
             self._race_from_mark()
 
     def _change_rate(self) -> None:
         self._choices.rate = self._rate.currentData()
         if race := self._choices.race:
-            x, y = race.places[0, 0].tolist()
-            self._map.show_mark((x, y))
+            self._mark(race.places[0, 0])
             self._race_from_mark()
 
     def _race_from_mark(self) -> None:
