@@ -2,13 +2,14 @@
 
 import itertools
 import random
+from xml.etree import ElementTree
 
 import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QMimeData, QPoint, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QMenu, QPushButton
 
 from core.project.checks import blocking
 from core.project.layers import (
@@ -229,3 +230,15 @@ def test_a_block_is_drawn_alike_in_the_diagram_and_on_its_card(app):
     app.set("setting-depth", 3)
     fold = app.find("diagram").drawn.cells[2].node.fold
     assert fold == app.find("folded-layers").fold and fold.text.count("Dense") == 3
+
+
+def test_the_drawing_is_exported_in_place_of_the_page_that_it_covers(app, answer, tmp_path):
+    app.open("xor")
+    app.click("show-network")
+    menu = next(menu for menu in app.window.findChildren(QMenu) if menu.title().replace("&", "") == "Export")
+    menu.aboutToShow.emit()
+    (action,) = [action for action in menu.actions() if "PNG" in action.text()]
+    answer(file=tmp_path / "network.svg")
+    action.trigger()
+    app.settle()
+    assert "Dense" in "".join(ElementTree.parse(tmp_path / "network.svg").getroot().itertext())

@@ -9,7 +9,7 @@ from core.project.layers import Dense, shape_text
 from gui.style import theme
 from gui.style.icons import icon
 from gui.widgets import painting as paint
-from gui.widgets.diagram.layout import LANE, TEXT, Cell, Layout
+from gui.widgets.diagram.layout import LANE, TEXT, Cell, DiagramLayout
 from gui.widgets.diagram.nodes import Node
 from gui.widgets.diagram.tensors import Scale, dots, draw_row, draw_sheets
 from gui.widgets.fold import draw_fold
@@ -20,7 +20,11 @@ _MOST_WIRES = 600
 
 
 def draw_network(
-    painter: QPainter, layout: Layout, sample: QImage | None, selected: int | None, hovered: Cell | None
+    painter: QPainter,
+    layout: DiagramLayout,
+    sample: QImage | None,
+    selected: int | None,
+    hovered: Cell | None,
 ) -> None:
     painter.scale(layout.zoom, layout.zoom)
     for cell in layout.cells:

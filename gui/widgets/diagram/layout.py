@@ -32,14 +32,14 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Layout:
+class DiagramLayout:
     cells: list[Cell]
     scale: Scale
     # Under 1 when even the smallest tensors do not fit, so that text must shrink too.
     zoom: float
 
 
-def lay_out(nodes: Sequence[Node], room: QSizeF) -> Layout:
+def lay_out(nodes: Sequence[Node], room: QSizeF) -> DiagramLayout:
     largest = Scale.of([node.shape for node in nodes if node.shape], 0)
     scales = [replace(largest, height=theme.px(height)) for height in _HEIGHTS]
     texts = [_text_width(node) for node in nodes]
@@ -62,7 +62,7 @@ def lay_out(nodes: Sequence[Node], room: QSizeF) -> Layout:
         }
         if fitting:
             best = max(fitting, key=lambda scale: scale.height / fitting[scale] ** _COST_OF_A_LINE)
-            return Layout(_cells(nodes, widths[best], best, page), best, zoom)
+            return DiagramLayout(_cells(nodes, widths[best], best, page), best, zoom)
         zoom *= 0.95
 
 
