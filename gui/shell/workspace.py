@@ -17,6 +17,7 @@ from gui.panels.code import CodePage
 from gui.panels.data.page import DataPage
 from gui.panels.dataset_picker import DatasetPicker
 from gui.panels.inside.page import InsidePage
+from gui.panels.lessons.band import LessonBand
 from gui.panels.lessons.panel import LessonPanel
 from gui.panels.results.runs import RunsPage
 from gui.panels.results.scores import ResultsPage
@@ -34,6 +35,8 @@ PAGES = ("data", "train", "try", "results", "runs", "inside", "code")
 _LIVE_PAGES = ("train", "try", "inside")
 # With less room than this for the tabs, the sidebar folds away behind a button.
 _LEAST_ROOM = 620
+# With less than this between the sidebar and a lesson, the lesson shrinks to a band.
+_LEAST_ROOM_IN_A_LESSON = 440
 # Qt's QWIDGETSIZE_MAX, which PySide does not offer.
 _ANY_HEIGHT = 2**24 - 1
 
@@ -48,7 +51,7 @@ class Workspace(QWidget):
     def __init__(self, lab: Lab, files: Files, actions: Actions, tutor: Tutor) -> None:
         super().__init__()
         configured(self, objectName="workspace")
-        self._lab = lab
+        self._lab, self._tutor = lab, tutor
         builder = Builder(lab)
         self._overview = builder.overview
         steps = column(
@@ -79,12 +82,14 @@ class Workspace(QWidget):
         self._build("train")
         self._build("try")
         self._rewind = Rewind(lab)
-        right = column((self.tabs, 1), (self._overview, 1), self._rewind, gap=4)
+        self._lesson, self._band = LessonPanel(tutor), LessonBand(tutor, self._unfold_lesson)
+        self._band.hide()
+        right = column(self._band, (self.tabs, 1), (self._overview, 1), self._rewind, gap=4)
         right.setContentsMargins(theme.px(12), theme.px(2), theme.px(12), theme.px(8))
         self.folder = button(_("Network"), symbol="sidebar", name="fold")
         describe(self.folder, _("Hide or show the sidebar"))
         configured(self.folder, checkable=True, checked=True)
-        self.folder.toggled.connect(self.sidebar.setVisible)
+        self.folder.toggled.connect(self._place_sides)
         corner = frame(row(self.folder))
         corner.setContentsMargins(0, 0, theme.px(6), theme.px(10))
         self.tabs.setCornerWidget(corner, Qt.Corner.TopLeftCorner)
@@ -96,11 +101,12 @@ class Workspace(QWidget):
         self._views.installEventFilter(self)
         self._bar = RunBar(lab, actions)
         self.setLayout(
-            column(self._bar, (row(self.sidebar, (self._views, 1), LessonPanel(tutor), gap=0), 1), gap=0)
+            column(self._bar, (row(self.sidebar, (self._views, 1), self._lesson, gap=0), 1), gap=0)
         )
         self.tabs.setCurrentIndex(PAGES.index("train"))
         self.tabs.currentChanged.connect(lab.building.end)
         self.tabs.currentChanged.connect(self._turned)
+        self._lesson.turned.connect(self._unfold_lesson)
         self.tabs.tabBarClicked.connect(self._choose)
         lab.layer_selected.connect(self._begin_building)
         lab.building.changed.connect(self._share_room)
@@ -178,13 +184,38 @@ class Workspace(QWidget):
             QTimer.singleShot(0, self, self._fit)
         return False
 
+    def _room(self) -> int:
+        """What the tabs would have between the sidebar and the lesson's panel."""
+        return self.width() - self.sidebar.width() - (self._lesson.width() if self._tutor.is_open else 0)
+
+    def _is_crowded(self) -> bool:
+        return self._tutor.is_open and self._room() < theme.px(_LEAST_ROOM_IN_A_LESSON)
+
+    def _place_sides(self) -> None:
+        as_band = self.folder.isChecked() and self._is_crowded()
+        if as_band:
+            # Before the sidebar comes, or the window would grow to hold both.
+            self._lesson.hide()
+        self.sidebar.setVisible(self.folder.isChecked())
+        self._lesson.setVisible(self._tutor.is_open and not as_band)
+        self._band.setVisible(as_band)
+
+    def _unfold_lesson(self) -> None:
+        if self._is_crowded() and self.isVisible():
+            self._lab.building.end()
+            self.folder.setChecked(False)
+        self._place_sides()
+
     def _fit(self) -> None:
-        room = self._views.width() - (self.sidebar.width() if self.sidebar.isHidden() else 0)
-        self._bar.set_narrow(self.width() < theme.px(960))
-        if self._narrow != (room < theme.px(_LEAST_ROOM)):
+        self._bar.set_narrow(self.width() < theme.px(1000))
+        if self._narrow != (self._room() < theme.px(_LEAST_ROOM)):
             self._narrow = not self._narrow
             self.folder.setChecked(not self._narrow or self._lab.building.has_room)
             self._offer_folder()
+        self._place_sides()
+        is_compact = self._views.width() < theme.px(_LEAST_ROOM)
+        restyle(self.tabs.tabBar(), "compact", is_compact)
+        self.folder.setText("" if is_compact and self.folder.isChecked() else _("Network"))
 
     def _offer_folder(self) -> None:
         self.tabs.cornerWidget(Qt.Corner.TopLeftCorner).setVisible(

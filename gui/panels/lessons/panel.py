@@ -1,6 +1,6 @@
 """The side panel that plays a lesson. It holds no state: the tutor does."""
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from core.i18n import _
@@ -12,6 +12,9 @@ _WIDTH = 300
 
 
 class LessonPanel(QFrame):
+    # It has turned to another page, which is yet to be read.
+    turned = Signal()
+
     def __init__(self, tutor: Tutor) -> None:
         super().__init__()
         configured(self, objectName="lesson-panel", accessibleName=_("Lessons"))
@@ -45,6 +48,7 @@ class LessonPanel(QFrame):
             self._holder.addWidget(page)
             page.show()
             page.setFocus()
+        self.turned.emit()
 
     def _page(self) -> QWidget:
         # Imported here, so that a launch with no lesson does not pay for them.
