@@ -41,7 +41,7 @@ class DatasetPicker(View):
         )
         self._strip, self._summary = Gallery(_("Samples"), tile=26, choosable=False), Line(look="small")
         self._strip.setFixedHeight(theme.px(30))
-        heading = row(step_heading(1, _("Data")), (self._choice, 1), row(own, options, gap=0))
+        heading = row(step_heading(1, _("Data")), (self._choice, 1), row(own, options, gap=0), gap=4)
         self.setLayout(column(heading, self._strip, self._summary, gap=4, margin=12))
         self.follow(self._redraw, lab.data.changed, lab.document.changed)
 

@@ -61,8 +61,9 @@ class Bars(QWidget):
         )
         pitch = min(self.height() / len(shown), theme.px(_TALLEST_ROW))
         metrics = QFontMetrics(theme.font(13, True))
-        names = min(self.width() * 0.4, max(metrics.horizontalAdvance(self._names[i]) for i in shown) + 2)
         figures = max(metrics.horizontalAdvance(text) for text in ("100%", *self._texts)) + theme.px(6)
+        room = max(self.width() * 0.4, min(self.width() * 0.6, self.width() - figures - theme.px(24)))
+        names = min(room, max(metrics.horizontalAdvance(self._names[i]) for i in shown) + 2)
         with paint.painting(self) as painter:
             for place, index in enumerate(shown.tolist()):
                 top, best = place * pitch, index == self._best

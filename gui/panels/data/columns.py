@@ -71,7 +71,7 @@ class _Row(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Where room is short, the name matters more than the histogram."""
         left = self.width() - self.type.width() - self.role.width() - self._histogram.width()
-        self._histogram.setVisible(left >= theme.px(120))
+        self._histogram.setVisible(left >= theme.px(180))
 
     @property
     def _uses(self) -> tuple[Use, ...]:

@@ -88,7 +88,7 @@ class NetworkMap(Spots):
         names = look.source.features if depth == 0 else [*look.source.class_names, look.source.target]
         metrics = QFontMetrics(theme.font(12, True))
         widest = max(map(metrics.horizontalAdvance, names[:20]), default=-theme.px(36))
-        return min(self.width() * 0.27, widest + theme.px(76 if depth and self._answers else 32))
+        return min(self.width() * 0.3, widest + theme.px(88 if depth and self._answers else 32))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
