@@ -8,6 +8,7 @@ import numpy as np
 from core.arrays import Array
 from core.inside.look import affordable
 from core.project.layers import Layer, Shape
+from core.project.layers.block import Block
 from core.project.project import Project
 from core.project.stages import stages
 from core.runs.checkpoint import Checkpoint
@@ -57,6 +58,12 @@ def _wrapped(layer: Layer, text: str) -> str:
     return f"{name}({text})" if name and (name, text) != ("flat", "X") else text
 
 
+def _is_amid_like_blocks(project: Project, index: int) -> bool:
+    """Of a row of blocks of one kind, a formula names only the first and the last."""
+    kinds = [layer.kind for layer in project.layers[max(0, index - 1) : index + 2]]
+    return isinstance(project.layers[index], Block) and kinds == [kinds[0]] * 3
+
+
 def formula(project: Project) -> str:
     """Such as φ(XW₁ + b₁)W₂ + b₂. Every hidden activation is φ, and the last has its own name."""
     text, count, is_sum = "X", 0, False
@@ -68,6 +75,8 @@ def formula(project: Project) -> str:
             text += _symbol(" ∗ K" if layer.needs_picture else "W", count)
             text += _symbol(" + b", count) if has_bias else ""
             is_sum = has_bias or layer.needs_picture
+        elif _is_amid_like_blocks(project, depth - 1):
+            text = text if text.startswith("…") else f"…{text}…"
         elif (wrapped := _wrapped(layer, text)) != text:
             text, is_sum = wrapped, False
         if (activation := layer.closing_activation) != "linear":

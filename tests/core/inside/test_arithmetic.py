@@ -203,6 +203,7 @@ def test_dead_relus_are_counted_and_gradients_measured():
     ("name", "text"),
     [
         ("mnist-mlp", "softmax(φ(φ(XW₁ + b₁)W₂ + b₂)W₃ + b₃)"),
+        ("deep-residual", "sigmoid(Residual(…Residual(φ(XW₁ + b₁))…)W₂ + b₂)"),
         ("mpg-network", "φ(XW₁ + b₁)W₂ + b₂"),
         ("spiral-linear", "sigmoid((((XW₁ + b₁)W₂ + b₂)W₃ + b₃)W₄ + b₄)"),
         ("mnist-conv", "softmax(flat(φ(X ∗ K₁ + b₁))W₂ + b₂)"),
