@@ -6,6 +6,7 @@ from itertools import chain
 import numpy as np
 
 from core.arrays import Array, Floats
+from core.data.hand_made import InputName, derive
 from core.settings import Frozen
 
 
@@ -16,6 +17,8 @@ class Preparation(Frozen, frozen=True, kw_only=True):
     factor: tuple[float, ...]
     # The medians that fill gaps. Empty for pictures, which have none.
     fill: tuple[float, ...] = ()
+    # The inputs that are made from a point once its gaps are filled. They are what is scaled.
+    derived: tuple[InputName, ...] = ()
     # A regression network learns (target − target_offset) / target_spread.
     target_offset: float = 0.0
     target_spread: float = 1.0
@@ -24,6 +27,7 @@ class Preparation(Frozen, frozen=True, kw_only=True):
         prepared = inputs.astype(np.float32)
         if self.fill:
             np.copyto(prepared, np.array(self.fill, np.float32), where=np.isnan(prepared))
+        prepared = derive(prepared, self.derived)
         prepared -= np.array(self.offset, np.float32)
         prepared *= np.array(self.factor, np.float32)
         return prepared

@@ -37,7 +37,7 @@ def plain_model(project: Project, checkpoint: Checkpoint | None) -> Any:
         spread, offset = checkpoint.preparation.target_spread, checkpoint.preparation.target_offset
         if (spread, offset) != (1, 0):
             stack.append(keras.layers.Rescaling(spread, offset, name="target_units"))
-    model = keras.Sequential([keras.Input(project.source.shape), *stack], name="network")
+    model = keras.Sequential([keras.Input(project.source.input_shape), *stack], name="network")
     if checkpoint:
         for stage, built in zip(stages(project), own, strict=True):
             built.set_weights([checkpoint.variables[name] for name in stage.variable_shapes])

@@ -112,7 +112,7 @@ def build(project: Project) -> Lines:
         lines += _on_itself()
     if any(layer.closing_activation == "threshold" for layer in project.layers):
         lines += _threshold()
-    stack = [call("keras.Input", shape=project.source.shape), *input_writer(project).first_layers()]
+    stack = [call("keras.Input", shape=project.source.input_shape), *input_writer(project).first_layers()]
     shapes = {stage.layer.id: stage.input for stage in stages(project)}
     functions = _block_functions(project, shapes)
     for body, name in functions.items():

@@ -20,6 +20,7 @@ def prediction_script(project: Project, preparation: Preparation, model_file: st
         "from pathlib import Path",
         "",
         "import keras",
+        *inputs.predict_imports(),
         "",
         *comment(_("The folder beside this file has LayerLab’s own code for preparing an input.")),
         "sys.path.append(str(Path(__file__).parent))",

@@ -5,6 +5,7 @@ from core.export.inputs.columns import ColumnsWriter
 from core.export.inputs.digits import DigitsWriter
 from core.export.inputs.greys import GreysWriter
 from core.export.inputs.pictures import PicturesWriter
+from core.export.inputs.points import PointsWriter
 from core.export.inputs.writer import InputWriter
 from core.export.tasks.classification import ClassificationWriter
 from core.export.tasks.regression import RegressionWriter
@@ -16,7 +17,7 @@ from core.project.tasks.task import Task
 
 INPUT_WRITERS: dict[InputKindName, type[InputWriter]] = {
     "table": ColumnsWriter,
-    "points": ColumnsWriter,
+    "points": PointsWriter,
     "curve": ColumnsWriter,
     "photos": PicturesWriter,
     "greys": GreysWriter,

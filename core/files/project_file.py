@@ -218,7 +218,8 @@ def _is_whole(run: Run) -> bool:
     scales = {len(checkpoint.preparation.offset), len(checkpoint.preparation.factor)}
     return (
         wanted.items() <= stored.items()
-        and scales == {run.project.source.shape[-1]}
+        and scales == {run.project.source.input_shape[-1]}
+        and checkpoint.preparation.derived == run.project.source.derived
         and checkpoint.step >= 0
         and not blocking(run.project, memory=math.inf)
     )

@@ -57,7 +57,7 @@ class Look:
 
     def shape(self, depth: int) -> Shape:
         """As Keras has it, which is not always as it is drawn."""
-        return self._stages[depth - 1].output if depth else self.source.shape
+        return self._stages[depth - 1].output if depth else self.source.input_shape
 
     def arithmetic(self, depth: int) -> Arithmetic | None:
         """How a layer's values come about, or None where that cannot be written out."""

@@ -51,8 +51,13 @@ def update_for(look: Look, wanted: int, rate: float) -> Update:
 
 
 def line_of(look: Look, weights: Array, bias: float | None, bounds: tuple[float, ...]) -> Array | None:
-    """Two far-apart points, in the data's own units, where w·x + b = 0. None while both weights are 0."""
+    """Two far-apart points, in the data's own units, where w·x + b = 0.
+
+    None while both weights are 0, and with hand-made inputs, which bend the line.
+    """
     preparation = look.checkpoint.preparation
+    if preparation.derived:
+        return None
     normal = weights * np.array(preparation.factor)
     shift = (bias or 0.0) - normal @ np.array(preparation.offset)
     length = float(np.hypot(*normal))

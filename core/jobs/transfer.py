@@ -43,14 +43,15 @@ def _takes_same_inputs(weights: TrainedWeights, project: Project) -> bool:
         (meaning.features, meaning.target, bool(meaning.classes))
         for meaning in (weights.meaning, project.source.meaning)
     )
-    widths = {len(weights.preparation.offset), len(weights.preparation.factor), project.source.shape[-1]}
-    return theirs == ours and len(widths) == 1
+    preparation = weights.preparation
+    widths = {len(preparation.offset), len(preparation.factor), project.source.input_shape[-1]}
+    return theirs == ours and len(widths) == 1 and preparation.derived == project.source.derived
 
 
 def _can_be_repeated(weights: TrainedWeights, project: Project, dataset: Dataset) -> bool:
     """Whether they learned from this data, so that an experiment can make them again from a part of it."""
     theirs, ours, provenance = weights.meaning, project.source.meaning, weights.provenance
-    is_same_task = (theirs.shape, theirs.classes) == (ours.shape, ours.classes)
+    is_same_task = (theirs.shape, theirs.derived, theirs.classes) == (ours.shape, ours.derived, ours.classes)
     return bool(provenance.legs) and is_same_task and bool(dataset.identity.is_seen(provenance.seen).any())
 
 

@@ -17,7 +17,7 @@ _SETTINGS = {
 }
 # What can be hidden or locked.
 CONTROLS = (
-    *("data-step", "dataset", "own-data", "suggest"),
+    *("data-step", "dataset", "own-data", "suggest", "inputs"),
     *("network-step", "add-layer", "keep-weights"),
     *(f"add-{kind}" for kind in KINDS),
     *(f"layer-{tool}" for tool in ("advanced", "lock", "up", "down", "duplicate", "delete")),

@@ -49,7 +49,7 @@ class Stage:
 def stages(project: Project) -> list[Stage]:
     """The layers with their shapes, up to the first one that cannot take its input."""
     found = []
-    shape = project.source.shape
+    shape = project.source.input_shape
     for layer in project.layers:
         if layer.needs_picture and len(shape) != 3:
             break
@@ -73,7 +73,7 @@ def parameters(project: Project) -> int:
 def output_shape(project: Project) -> Shape:
     """The shape that leaves the last layer that works."""
     working = stages(project)
-    return working[-1].output if working else project.source.shape
+    return working[-1].output if working else project.source.input_shape
 
 
 def last_activation(project: Project) -> str:

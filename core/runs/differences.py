@@ -65,6 +65,8 @@ def _data(before: Project, after: Project) -> list[str]:
     if not before.source.is_same(after.source):
         return [f"{before.source.title} → {after.source.title}"]
     found = [*_settings(before.source, after.source), *_settings(before.data, after.data)]
+    if before.source.derived != after.source.derived:
+        found.append(" → ".join(", ".join(each.source.input_names) for each in (before, after)))
     if not found and before.data_only != after.data_only:
         return [_("other samples or columns")]
     return found

@@ -6,6 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from core.data import preparation
+from core.data.hand_made import derive
 from core.data.preparation import Preparation
 from core.i18n import N_
 from core.samples.dataset import Dataset
@@ -41,7 +42,8 @@ def usual_scalings(dataset: Dataset, own: Preparation, scales_itself: bool) -> l
         return UsualScaling(name, label, setting, replace(own, offset=offsets, factor=factors))
 
     def measured(name: str, label: str) -> UsualScaling:
-        fitted = preparation.fit(dataset.inputs, dataset.train, name, fills_missing=not is_picture)
+        inputs = derive(dataset.inputs, own.derived)
+        fitted = preparation.fit(inputs, dataset.train, name, fills_missing=not is_picture)
         return scaling(name, label, name, fitted.offset, fitted.factor)
 
     if scales_itself:

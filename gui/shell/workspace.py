@@ -23,7 +23,7 @@ from gui.panels.results.runs import RunsPage
 from gui.panels.results.scores import ResultsPage
 from gui.panels.rewind import Rewind
 from gui.panels.run_bar import RunBar
-from gui.panels.train import TrainPage
+from gui.panels.train.page import TrainPage
 from gui.panels.training_settings import TrainingSettings
 from gui.panels.try_it.page import TryPage
 from gui.state.lab import Lab

@@ -11,6 +11,11 @@ from gui.style import theme
 # (left, right, bottom, top)
 Bounds = tuple[float, float, float, float]
 _ASKED, _DRAWN = 64, 320
+# Beyond this lead in the logarithm, float32 probabilities no longer say how far off the boundary is.
+_CERTAIN = 11.5
+_MOST_SHARPENED = 16_000
+# Four places within a pixel, no two in one row or column, so that a slanting edge is smooth.
+_WITHIN_PIXEL = np.array([(1, 3), (3, -1), (-1, -3), (-3, 1)]) / 8
 
 
 def bounds_of(points: Array, square: bool) -> Bounds:
@@ -36,11 +41,45 @@ def _stretch() -> Floats:
     return np.asarray(np.maximum(0, 1 - np.abs(places - np.arange(_ASKED))), np.float32)
 
 
+def _logarithms(probabilities: Floats) -> Floats:
+    return np.asarray(np.log(np.clip(probabilities, 1e-7, 1)))
+
+
+def _abrupt(asked: Floats) -> Array:
+    """The places where a certain answer lies beside another class, as with a threshold unit."""
+    winner, ranked = asked.argmax(axis=0), np.sort(asked, axis=0)
+    is_certain = ranked[-1] - ranked[-2] > _CERTAIN
+    found = np.zeros(winner.shape, bool)
+    for won, certain, marked in ((winner, is_certain, found), (winner.T, is_certain.T, found.T)):
+        jumps = (won[1:] != won[:-1]) & (certain[1:] | certain[:-1])
+        marked[1:] |= jumps
+        marked[:-1] |= jumps
+    return found
+
+
+def _scores(probabilities: Callable[[Array], Floats], bounds: Bounds) -> Floats:
+    """The logarithm of each class's probability, at each pixel."""
+    # They are nearly linear across a boundary, so they interpolate to a smooth one.
+    asked = _logarithms(probabilities(grid(bounds, _ASKED))).T.reshape(-1, _ASKED, _ASKED)
+    scores: Floats = _stretch() @ asked @ _stretch().T
+    # A jump would interpolate to a staircase, so the pixels around it are asked about themselves.
+    band = _stretch() @ _abrupt(asked) @ _stretch().T > 0
+    if not 0 < np.count_nonzero(band) <= _MOST_SHARPENED:
+        return scores
+    left, right, bottom, top = bounds
+    offsets = _WITHIN_PIXEL * (right - left, top - bottom) / (_DRAWN - 1)
+    places = grid(bounds, _DRAWN)[band.ravel(), None] + offsets
+    exact = _logarithms(probabilities(places.reshape(-1, 2).astype(np.float32)))
+    scores[:, band] = exact.reshape(len(places), len(offsets), -1).mean(axis=1).T
+    # Softened over two pixels, the jump has a slope from which to draw the line.
+    for turned in (scores, scores.swapaxes(1, 2)) * 2:
+        turned[:, 1:-1] = (turned[:, :-2] + turned[:, 1:-1] + turned[:, 2:]) / 3
+    return scores
+
+
 def boundary(probabilities: Callable[[Array], Floats], bounds: Bounds) -> Array:
     """RGBA bytes: each place in its likeliest class's colour, stronger where surer, with a line between."""
-    # Logarithms of probabilities are nearly linear across a boundary, so they interpolate to a smooth one.
-    asked = np.log(np.clip(probabilities(grid(bounds, _ASKED)), 1e-7, 1)).T.reshape(-1, _ASKED, _ASKED)
-    scores = _stretch() @ asked @ _stretch().T
+    scores = _scores(probabilities, bounds)
     best, second = scores[0], np.full_like(scores[0], -np.inf)
     winner = np.zeros(best.shape, np.uint8)
     for label, score in enumerate(scores[1:], 1):

@@ -59,7 +59,7 @@ class Fold:
 
 def folds_of(project: Project) -> list[Fold | None]:
     """One for each layer. It is None unless the layer is a block whose input is known and of use to it."""
-    inputs = [project.source.shape, *(stage.output for stage in stages(project))]
+    inputs = [project.source.input_shape, *(stage.output for stage in stages(project))]
     folds = [_fold(layer, shape) for layer, shape in zip(project.layers, inputs, strict=False)]
     return folds + [None] * (len(project.layers) - len(folds))
 

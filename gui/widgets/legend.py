@@ -46,6 +46,10 @@ class Legend(QWidget):
         )
         self.update()
 
+    def show_aside(self, aside: str) -> None:
+        self._aside = aside
+        self.update()
+
     def show_classes(self, names: Sequence[str]) -> None:
         self._entries = [
             (name, partial(_marker, i, False)) for i, name in enumerate(names or [_("training")])

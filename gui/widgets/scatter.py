@@ -22,6 +22,13 @@ def can_plot(source: Source) -> bool:
     return source.shape == ((2,) if source.classes else (1,))
 
 
+def plane_bounds(project: Project, dataset: Dataset | None) -> Bounds:
+    if dataset is None or isinstance(project.source, PaintedPoints):
+        return _CANVAS
+    # Painted points come last, and must not move the axes under the brush.
+    return bounds_of(dataset.inputs[: len(dataset.inputs) - len(painted_points(project.source))], square=True)
+
+
 def show_dataset(plane: Plane, project: Project, dataset: Dataset | None) -> None:
     """Training points are filled, validation points hollow. Test points stay unseen."""
     source, painted = project.source, np.array(painted_points(project.source)).reshape(-1, 3)
@@ -37,11 +44,7 @@ def show_dataset(plane: Plane, project: Project, dataset: Dataset | None) -> Non
         if not source.classes:
             points, labels = np.column_stack([points, labels]), np.zeros(len(rows), int)
     square = isinstance(source, PlaneSource)
-    if dataset is None or isinstance(source, PaintedPoints):
-        bounds = _CANVAS
-    else:
-        # Painted points come last, and must not move the axes under the brush.
-        bounds = bounds_of(dataset.inputs[: len(dataset.inputs) - len(painted)] if square else points, square)
+    bounds = plane_bounds(project, dataset) if square or dataset is None else bounds_of(points, square=False)
     across, up = (*source.features, source.target)[:2]
     plane.show_axes(bounds, across, up, square)
     plane.show_points(points, labels, hollow)

@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import Meta
 from numpy.random import Generator
 
+from core.data.hand_made import COORDINATES, HAND_MADE, InputName
 from core.data.identity import each_alone
 from core.data.points import FOURTEEN
 from core.data.sources.generated import GENERATED, Count, Noise, end_to_end, generate, generators
@@ -41,6 +42,8 @@ class PlaneSource(BaseSource, frozen=True, kw_only=True):
 
     # (x₁, x₂, class), in the order painted.
     painted: tuple[tuple[_Coordinate, _Coordinate, _ClassNumber], ...] = ()
+    # What the network gets of each point. The samples themselves stay (x₁, x₂), whatever is chosen.
+    inputs: Annotated[tuple[InputName, ...], Meta(min_length=1)] = COORDINATES
 
     @property
     def kind(self) -> InputKindName:
@@ -49,7 +52,13 @@ class PlaneSource(BaseSource, frozen=True, kw_only=True):
     @property
     def meaning(self) -> Meaning:
         highest = max((label for _x, _y, label in self.painted), default=0)
-        return Meaning(shape=(2,), features=("x₁", "x₂"), classes=POINT_CLASSES[: max(2, highest + 1)])
+        chosen = tuple(name for name in HAND_MADE if name in self.inputs)
+        return Meaning(
+            shape=(2,),
+            features=("x₁", "x₂"),
+            classes=POINT_CLASSES[: max(2, highest + 1)],
+            derived=() if chosen == COORDINATES else chosen,
+        )
 
     def training_size(self, settings: SplitSettings, drawings: Drawings) -> int:
         return len(self.painted)

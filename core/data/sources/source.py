@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal
 from numpy.random import Generator
 
 from core.arrays import Array, Rows
+from core.data.hand_made import HAND_MADE, InputName
 from core.data.handwriting.strokes import Drawing
 from core.data.identity import Identity
 from core.data.images.image_set import Skipped
@@ -40,6 +41,12 @@ class Meaning(Frozen, frozen=True, kw_only=True):
     # Empty when the target is a number.
     classes: tuple[str, ...] = ()
     target: str = ""
+    # What the network gets in the place of a point's own two numbers, if anything.
+    derived: tuple[InputName, ...] = ()
+
+    @property
+    def input_shape(self) -> tuple[int, ...]:
+        return (len(self.derived),) if self.derived else self.shape
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,6 +156,19 @@ class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
     @property
     def features(self) -> tuple[str, ...]:
         return self.meaning.features
+
+    @property
+    def derived(self) -> tuple[InputName, ...]:
+        return self.meaning.derived
+
+    @property
+    def input_shape(self) -> tuple[int, ...]:
+        """Of what the first layer gets. `shape` and `features` are those of a sample, as a user gives it."""
+        return self.meaning.input_shape
+
+    @property
+    def input_names(self) -> tuple[str, ...]:
+        return tuple(HAND_MADE[name].label for name in self.derived) or self.features
 
     @property
     def classes(self) -> tuple[str, ...]:

@@ -58,6 +58,9 @@ class InputWriter(ABC):
 
     # The predict file
 
+    def predict_imports(self) -> Lines:
+        return []
+
     def definitions(self, preparation: Preparation) -> Lines:
         return []
 

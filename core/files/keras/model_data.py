@@ -75,11 +75,11 @@ def on_data(network: StoredNetwork, data: Project) -> Project | None:
     """A flat or 28×28 input holds a picture's numbers in the same order, so Flatten bridges the two."""
     source, layers = data.source, list[Layer](network.layers)
     is_flattened = bool(layers) and isinstance(layers[0], Flatten)
-    if network.shape != source.shape:
-        is_row = network.shape == (math.prod(source.shape),) and len(source.shape) == 3
+    if network.shape != source.input_shape:
+        is_row = network.shape == (math.prod(source.input_shape),) and len(source.input_shape) == 3
         if is_row and not is_flattened:
             layers.insert(0, Flatten())
-        elif not (is_flattened and (is_row or (*network.shape, 1) == source.shape)):
+        elif not (is_flattened and (is_row or (*network.shape, 1) == source.input_shape)):
             return None
     if len(layers) > MOST_LAYERS:
         return None

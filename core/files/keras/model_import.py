@@ -203,12 +203,12 @@ def _noted_network(stored: ModelFile) -> StoredNetwork | None:
     if not (note and note.layers):
         return None
     stored.weights = weights_alone(stored.weights or [], note.layers)
-    return StoredNetwork(note.meaning.shape, note.training, note, list(note.layers))
+    return StoredNetwork(note.meaning.input_shape, note.training, note, list(note.layers))
 
 
 def _into_open_network(stored: ModelFile, project: Project) -> OpenedModel:
     note = stored.note
-    network = StoredNetwork(project.source.shape, project.training, note, list(project.layers))
+    network = StoredNetwork(project.source.input_shape, project.training, note, list(project.layers))
     if stored.config:
         own = network_of(stored, stored.config)
         network.scaling, network.target = own.scaling, own.target

@@ -116,18 +116,18 @@ def _shapes_text(shapes: list[Shape]) -> str:
 
 def _suits(preparation: Preparation, project: Project) -> bool:
     source = project.source
-    width, missing = source.shape[-1], 0 if len(source.shape) == 3 else source.shape[-1]
+    width, missing = source.input_shape[-1], 0 if len(source.shape) == 3 else source.shape[-1]
     sizes = (len(preparation.offset), len(preparation.factor), len(preparation.fill))
     scales_target = (preparation.target_spread, preparation.target_offset) != (1, 0)
     usable_target = preparation.target_spread != 0 and not (source.classes and scales_target)
-    return sizes == (width, width, missing) and usable_target
+    return sizes == (width, width, missing) and usable_target and preparation.derived == source.derived
 
 
 def _preparation(
     project: Project, scaling: Scaling | None, target: tuple[float, float] | None
 ) -> Preparation:
     """Without scaling of its own, a model is taken to expect what the data's settings give."""
-    width = project.source.shape[-1]
+    width = project.source.input_shape[-1]
     if len(project.source.shape) == 3 and (scaling or project.data.scaling == "min-max"):
         usual = Preparation(offset=(0.0,) * width, factor=(1 / 255,) * width)
     else:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.arrays import Array
+from core.data.hand_made import derive
 from core.i18n import _, number
 from core.project.stages import output_shape
 from core.samples.wording import cell_text
@@ -55,7 +56,7 @@ class SampleView(View):
         if is_picture:
             self._show_picture(sample, scaled)
         else:
-            self._show_row(project.source.features, sample, scaled)
+            self._show_row(project.source.input_names, derive(sample, dataset.preparation.derived), scaled)
         self._target.setVisible(truth is not None)
         if truth is not None:
             task, output = project.task, output_shape(project)

@@ -35,7 +35,7 @@ class Neuron(QWidget):
     def show_unit(self, look: Look, depth: int, unit: int, editable: bool) -> str:
         """Returns the sentence to go under it."""
         self.terms.editable = editable
-        self.terms.show_sum(sum_of(look, depth, unit), look.source.features if depth == 1 else ())
+        self.terms.show_sum(sum_of(look, depth, unit), look.source.input_names if depth == 1 else ())
         activation, total, output = look.activation(depth), look.sums[depth][unit], look.outputs[depth][unit]
         self._bend.setVisible(activation != "softmax")
         self.softmax.setVisible(activation == "softmax")

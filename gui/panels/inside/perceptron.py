@@ -229,6 +229,8 @@ class PerceptronPart(Part):
             "It says 1 (class {name}) where w·x + b ≥ 0. The ringed point is next, "
             "and a dashed line shows where its update moves the solid one."
         )
+        if look.source.derived:
+            said = _("It says 1 (class {name}) where w·x + b ≥ 0. Hand-made inputs bend the boundary.")
         rewound = _("Rewound. Drag the slider back to “now” to go on, one point at a time.")
         stuck = (
             rewound

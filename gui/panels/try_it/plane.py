@@ -60,7 +60,8 @@ class PlanePage(View):
             return
         can_paint = isinstance(project.source, PlaneSource)
         self._brushes.setVisible(can_paint)
-        if not can_paint or project.source == PaintedPoints():
+        is_blank = isinstance(project.source, PaintedPoints) and not project.source.painted
+        if not can_paint or is_blank:
             self._tools.button(0 if can_paint else _ASKING).setChecked(True)
         show_dataset(self._plane, project, data.dataset)
 

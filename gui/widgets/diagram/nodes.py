@@ -44,7 +44,7 @@ class Node:
 def nodes_of(project: Project) -> list[Node]:
     working = stages(project)
     found = {mistake.index: mistake for mistake in reversed(mistakes(project))}
-    shape = project.source.shape
+    shape = project.source.input_shape
     nodes = [Node(_("Input"), shape=shape if min(shape) else None)]
     for index, (layer, stage, fold) in enumerate(zip_longest(project.layers, working, folds_of(project))):
         nodes.append(_layer_node(layer, stage, fold, found.get(index)))

@@ -85,7 +85,7 @@ class NetworkMap(Spots):
 
     def _label_width(self, look: Look, depth: int) -> float:
         """From the middle of the first or last column to the far end of its names."""
-        names = look.source.features if depth == 0 else [*look.source.class_names, look.source.target]
+        names = look.source.input_names if depth == 0 else [*look.source.class_names, look.source.target]
         metrics = QFontMetrics(theme.font(12, True))
         widest = max(map(metrics.horizontalAdvance, names[:20]), default=-theme.px(36))
         return min(self.width() * 0.3, widest + theme.px(88 if depth and self._answers else 32))

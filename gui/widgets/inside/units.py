@@ -23,8 +23,8 @@ def layer_title(depth: int, layer: Layer | None) -> str:
 def own_name(look: Look, depth: int, unit: int) -> str:
     """The column that an input stands for, or the class or target of an output. Empty for the others."""
     source = look.source
-    if depth == 0 and unit < len(source.features):
-        return source.features[unit]
+    if depth == 0 and unit < len(source.input_names):
+        return source.input_names[unit]
     if depth < look.last:
         return ""
     if not source.classes:

@@ -1,9 +1,11 @@
 """The Train tab: the live picture that suits the data, beside the curves."""
 
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
 
 from core.arrays import Array
 from core.data.sources import Source
+from core.data.sources.plane import PlaneSource
 from core.i18n import N_, _, number
 from core.jobs.weights import Model, Weights
 from core.runs.advice import Advice, advice
@@ -12,9 +14,11 @@ from core.runs.metrics import Predictions
 from core.samples.dataset import Dataset
 from core.samples.held_out import leaked_samples
 from core.samples.input_kinds import input_kind
+from gui.panels.train.neurons import Neurons
 from gui.state.class_weights import class_weights_offer
 from gui.state.lab import Lab
-from gui.widgets.basics import Line, card, column, figure, row
+from gui.style import theme
+from gui.widgets.basics import Line, button, card, column, describe, figure, row
 from gui.widgets.confusion import Confusion
 from gui.widgets.curves import Curves
 from gui.widgets.gallery import MOST, Caption, Gallery
@@ -26,6 +30,8 @@ from gui.widgets.scatter import Answers, answers_over, can_plot, show_dataset, s
 from gui.widgets.view import View
 
 _MOST_ROWS = 500
+# The least width and height at which neurons, curves and boundary can all be read.
+_ROOMY = (820, 500)
 # Advice that matters more than the offer of class weights.
 _URGENT = ("overfitting", "rate-too-high")
 _SCORE_IS_OF_FOLDS = N_(
@@ -34,7 +40,7 @@ _SCORE_IS_OF_FOLDS = N_(
 
 
 class _LivePicture(View):
-    def __init__(self, lab: Lab) -> None:
+    def __init__(self, lab: Lab, switch: QWidget) -> None:
         super().__init__()
         self._lab = lab
         self._title, self._about, self._legend = Line(look="title"), Line(look="small"), Legend()
@@ -47,7 +53,8 @@ class _LivePicture(View):
         self._pages = QStackedWidget()
         for page in (self._empty, self._plane, self._gallery, self._confusion):
             self._pages.addWidget(page)
-        self.setLayout(column(column(self._title, self._about, gap=0), (self._pages, 1), self._legend, gap=6))
+        header = column(row((self._title, 1), switch), self._about, gap=0)
+        self.setLayout(column(header, (self._pages, 1), self._legend, gap=6))
         self._gallery.chosen.connect(self._look_at)
         self._shown: tuple[Dataset, Source] | None = None
         self.follow(self._show_data, lab.data.changed)
@@ -163,11 +170,21 @@ class TrainPage(View):
         self._lab, self._document = lab, lab.document
         self._curves, self._advice = Curves(), Message("coach")
         self._curves.scrubbed.connect(lab.document.timeline.rewind)
-        picture = figure(card(_LivePicture(lab)), _("Live picture"))
-        self.setLayout(
-            column((row((picture, 1), (figure(card(self._curves), _("Curves")), 1), gap=12), 1), self._advice)
+        self._switch = button(_("Neurons"), self._switch_neurons, "flat", name="show-neurons")
+        self._switch.setCheckable(True)
+        describe(
+            self._switch, _("Neurons"), _("Show the inputs and the neurons, or give the curves their room.")
         )
+        # Until the user says, the neurons are shown wherever there is room.
+        self._wants_neurons: bool | None = None
+        self._neurons = figure(card(Neurons(lab)), _("Neurons"))
+        self._neurons.hide()
+        picture = figure(card(_LivePicture(lab, self._switch)), _("Live picture"))
+        beside = column((self._neurons, 3), (figure(card(self._curves), _("Curves")), 2), gap=12)
+        self._halves = row((picture, 1), (beside, 1), gap=12)
+        self.setLayout(column((self._halves, 1), self._advice))
         document = lab.document
+        self.follow(self._arrange, document.changed)
         self.follow(
             self._show_curves,
             document.runs.progressed,
@@ -178,6 +195,28 @@ class TrainPage(View):
         self.follow(self._show_moment, document.timeline.weights_changed)
         self.follow(self._advise, document.runs.progressed, document.runs.changed, document.changed)
         self.follow(self._advise, lab.data.changed, lab.automatic_folds.changed)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _switch_neurons(self) -> None:
+        self._wants_neurons = self._switch.isChecked()
+        self._arrange()
+
+    def _arrange(self) -> None:
+        is_plane = isinstance(self._document.project.source, PlaneSource)
+        has_room = self.width() >= theme.px(_ROOMY[0]) and self.height() >= theme.px(_ROOMY[1])
+        shown = is_plane and (has_room if self._wants_neurons is None else self._wants_neurons)
+        self._switch.setVisible(is_plane)
+        self._switch.setChecked(shown)
+        self._neurons.setVisible(shown)
+        self._curves.arrange(side_by_side=shown)
+        # The neurons come first, so that the screen reads from the inputs to the answer.
+        self._halves.setDirection(
+            QBoxLayout.Direction.RightToLeft if shown else QBoxLayout.Direction.LeftToRight
+        )
+        self._halves.setStretch(0, 10)
+        self._halves.setStretch(1, 12 if shown else 10)
 
     def _show_curves(self) -> None:
         run, project = self._document.run, self._document.project
