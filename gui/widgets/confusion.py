@@ -83,7 +83,9 @@ class Confusion(QWidget):
             cell = QRectF(box.left() + guess * side, box.top() + truth * side, side, side).adjusted(
                 few, few, 0, 0
             )
-            tint = theme.faded(theme.now.cool if truth == guess else theme.now.warm, 0.14 + 0.45 * share**0.5)
+            tint = theme.faded(
+                theme.now.accent if truth == guess else theme.now.bad, 0.14 + 0.45 * share**0.5
+            )
             paint.fill(painter, cell, tint if count else theme.faded(theme.now.line, 0.3), min(4, side / 8))
             if count and size >= 7:
                 wide = cell.adjusted(-side, 0, side, 0)

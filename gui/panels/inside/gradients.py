@@ -74,7 +74,7 @@ class GradientPart(Part):
             self._finding.say(tone, "", text)
         said = _(
             "A bar is the root mean square of a layer’s gradients on {batch} training samples. A ReLU "
-            "counts as dead (a strong orange square) if it gives 0 for every one of {samples} samples."
+            "counts as dead (a strong red square) if it gives 0 for every one of {samples} samples."
         )
         self.say(said.format(batch=number(found.batch), samples=number(found.samples)))
 

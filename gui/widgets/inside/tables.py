@@ -132,7 +132,7 @@ def _paint_relus(painter: QPainter, box: QRectF, silent: list[bool]) -> None:
     """A square for each: pale if it is alive, and strong if it is dead."""
     fitting = (s for s in range(theme.px(20), 2, -1) if box.width() // s * (box.height() // s) >= len(silent))
     side = next(fitting, 2)
-    across, alive = max(1, int(box.width() // side)), theme.faded(theme.now.cool, 0.25)
+    across, alive = max(1, int(box.width() // side)), theme.faded(theme.now.accent, 0.25)
     for unit, is_dead in enumerate(silent):
         left, top = int(box.left()) + unit % across * side, int(box.top()) + unit // across * side
         painter.fillRect(
@@ -140,7 +140,7 @@ def _paint_relus(painter: QPainter, box: QRectF, silent: list[bool]) -> None:
             top,
             side - 1 - side // 10,
             side - 1 - side // 10,
-            QColor(theme.now.warm) if is_dead else alive,
+            QColor(theme.now.bad) if is_dead else alive,
         )
 
 
