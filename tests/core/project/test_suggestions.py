@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import msgspec
@@ -62,3 +63,16 @@ def test_it_learns_the_example_shapes(tmp_path):
 def test_it_reaches_90_percent_on_fruit():
     project = with_imported(Project(), read_data(FRUIT))
     assert np.mean([score_on_test(project.with_seed(seed)).accuracy for seed in range(3)]) >= 0.9
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not FRUIT.is_dir(), reason="the sample files are not here")
+def test_it_beats_guessing_on_the_fruit_that_its_publishers_set_aside(tmp_path):
+    for photo in FRUIT.glob("*/*.jpg"):
+        folder = tmp_path / photo.name.partition("_")[0] / photo.parent.name
+        folder.mkdir(parents=True, exist_ok=True)
+        shutil.copy(photo, folder)
+    project = with_imported(Project(), read_data(tmp_path))
+    scores = [score_on_test(project.with_seed(seed)) for seed in range(3)]
+    print(*scores, sep="\n")
+    assert np.mean([score.accuracy for score in scores]) >= 0.5
