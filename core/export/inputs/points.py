@@ -4,6 +4,7 @@ from core.data.hand_made import HAND_MADE
 from core.data.preparation import Preparation
 from core.export.inputs.columns import ColumnsWriter
 from core.export.syntax import Lines, comment, indented
+from core.export.tasks.writer import TaskWriter
 from core.i18n import _
 
 
@@ -14,21 +15,9 @@ class PointsWriter(ColumnsWriter):
         body = [*comment(why), "x1, x2 = x.T", f"return np.stack([{formulas}], axis=-1)"]
         return ["", "", "def hand_made(x):", *indented(body)]
 
-    def _making(self) -> Lines:
-        if not self.project.source.derived:
-            return []
-        return [
-            *self._function(),
-            "",
-            "",
-            "x_train, x_val, x_test = map(hand_made, [x_train, x_val, x_test])",
-        ]
-
-    def scale(self) -> Lines:
-        return [*self._making(), *super().scale()]
-
-    def scale_as_kept(self) -> Lines:
-        return [*self._making(), *super().scale_as_kept()]
+    def load(self, path: str, task: TaskWriter) -> Lines:
+        making = [*self._function(), "", "", "x = hand_made(x)"] if self.project.source.derived else []
+        return [*super().load(path, task), *making]
 
     def predict_imports(self) -> Lines:
         return ["import numpy as np"] if self.project.source.derived else []
