@@ -23,7 +23,7 @@ def write_weights(file: BinaryIO, project: Project, start: Checkpoint) -> None:
 def load(path: str) -> Lines:
     """`path` is code that gives the file's path."""
     why = _("The weights that were kept in LayerLab only work with the scaling that they learned under.")
-    return [*comment(why), f"kept = np.load({path})"]
+    return [*comment(why), f"kept = dict(np.load({path}))"]
 
 
 def assign(project: Project) -> Lines:

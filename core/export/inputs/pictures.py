@@ -29,7 +29,7 @@ class PicturesWriter(InputWriter):
                         np.save(member, array[dataset.rows(split)])
 
     def load(self, path: str, task: TaskWriter) -> Lines:
-        return [f"data = np.load({path})", *task.definitions()]
+        return [f"data = dict(np.load({path}))", *task.definitions()]
 
     def split(self) -> Lines:
         return [f'x_{name}, y_{name} = data["x_{name}"], data["y_{name}"]' for name in SPLITS]

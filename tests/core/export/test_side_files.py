@@ -38,7 +38,7 @@ def test_each_edited_side_file_is_named_and_kept(to, tmp_path):
         path.write_bytes(original)
     path.write_text("mine")
     assert set(write("penguins", replace_edited=True)) == set(contents(tmp_path))
-    assert path.read_text() != "mine"
+    assert path.read_bytes() != b"mine"
 
 
 @pytest.mark.parametrize("to", ["python", "notebook", "keras"])
