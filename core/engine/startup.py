@@ -69,6 +69,8 @@ def _start() -> None:
         _open_large_libraries()
         import keras
         import tensorflow as tf
+    # The Windows build warns about each `compat.v1` name, even where it is used by that name.
+    tf.get_logger().setLevel(logging.ERROR)
     # The first operation starts TensorFlow's runtime. Better now than when Train is pressed.
     with _error_stream_muted():
         # It would also start every GPU, even a broken one. A `Program` opens one only when asked to.

@@ -329,7 +329,9 @@ def test_an_edit_is_pointed_out_a_mistake_explained_and_a_hidden_tab_rests(app, 
     app.settle()
     calls = []
     monkeypatch.setattr("core.engine.inside.flow", lambda *given: calls.append(given))
-    app.train()
+    # The Train button would turn to a tab that has neuron maps of its own.
+    app.lab.training.start()
+    app.settle()
     assert not calls
 
 

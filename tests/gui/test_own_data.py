@@ -1,5 +1,6 @@
 import csv
 import json
+import mmap
 
 import numpy as np
 import pytest
@@ -228,7 +229,7 @@ def test_two_runs_are_compared_repeated_and_restored(app):
     app.click("restore-run")
     assert app.document.run.number == first.number and app.document.project.layers[0].activation == "relu"
     on_disk = app.document.run.checkpoint.variables["1/kernel"]
-    assert isinstance(on_disk.base, np.memmap) and np.array_equal(on_disk, weights)
+    assert isinstance(on_disk.base, mmap.mmap) and np.array_equal(on_disk, weights)
 
 
 def test_painted_points_and_their_run_outlast_painting_on_other_data(app):
