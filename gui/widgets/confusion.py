@@ -40,9 +40,23 @@ class Confusion(QWidget):
 
     def _geometry(self) -> tuple[QRectF, float]:
         """The square of cells, and the width of the names to its left."""
-        metrics, line = QFontMetrics(theme.font(12)), theme.px(20)
-        names = min(self.width() / 4, max(map(metrics.horizontalAdvance, self._names)) + theme.px(10))
-        return paint.square_in(QRectF(self.rect()).adjusted(line + names, 2 * line, -2, -2)), names
+        metrics = QFontMetrics(theme.font(12))
+        names = min(self.width() / 3, max(map(metrics.horizontalAdvance, self._labels()[1])) + theme.px(10))
+        return self._square_beside(names), names
+
+    def _square_beside(self, names: float) -> QRectF:
+        line = theme.px(20)
+        return paint.square_in(QRectF(self.rect()).adjusted(line + names, 2 * line, -2, -2))
+
+    def _labels(self) -> tuple[Sequence[str], Sequence[str]]:
+        """For the columns and for the rows. Names too wide for a column give way to the rows' numbers."""
+        widest = max(map(QFontMetrics(theme.font(12)).horizontalAdvance, self._names))
+        side = self._square_beside(min(self.width() / 3, widest + theme.px(10))).width() / len(self._names)
+        # A class that is itself called “7” must not be given another number.
+        if widest <= side or any(name.isdigit() for name in self._names):
+            return self._names, self._names
+        numbers = [str(place) for place in range(1, len(self._names) + 1)]
+        return numbers, [f"{place}. {name}" for place, name in zip(numbers, self._names, strict=True)]
 
     def cell_box(self, truth: int, guess: int) -> QRectF:
         box = self._geometry()[0]
@@ -64,8 +78,9 @@ class Confusion(QWidget):
             paint.write_upwards(
                 painter, QRectF(box.left() - names - line, box.top(), line, box.height()), _("true")
             )
-            for index, name in enumerate(self._names if side >= theme.px(11) else ()):
-                paint.write(painter, QRectF(box.left() + index * side, box.top() - line, side, line), name)
+            labels = zip(*self._labels(), strict=True) if side >= theme.px(11) else ()
+            for index, (head, name) in enumerate(labels):
+                paint.write(painter, QRectF(box.left() + index * side, box.top() - line, side, line), head)
                 beside = QRectF(box.left() - names, box.top() + index * side, names - theme.px(6), side)
                 paint.write(painter, beside, name, paint.RIGHT)
             self._paint_cells(painter, box, side)

@@ -1,17 +1,19 @@
-"""One line that says what the colours and shapes in a plot mean."""
+"""A line or two that say what the colours and shapes in a plot mean."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Literal
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from core.i18n import _
 from gui.style import theme
 from gui.widgets import painting as paint
 
+_LINE, _SYMBOL, _GAP = 20, 22, 8
+_MOST_LINES = 2
 Stroke = Literal["solid", "dashed", "dots", "upright"]
 # The pieces of each, as (x₁, y₁, x₂, y₂).
 _PIECES = {
@@ -35,7 +37,7 @@ def _marker(label: int, hollow: bool, painter: QPainter, centre: QPointF) -> Non
 class Legend(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.setFixedHeight(theme.px(20))
+        self.setFixedHeight(theme.px(_LINE))
         self._entries: list[tuple[str, Callable[[QPainter, QPointF], None]]] = []
         self._aside = ""
 
@@ -44,34 +46,47 @@ class Legend(QWidget):
             [(text, partial(_line, colour, stroke)) for text, colour, stroke in lines],
             aside,
         )
-        self.update()
+        self._fit()
 
     def show_aside(self, aside: str) -> None:
         self._aside = aside
-        self.update()
+        self._fit()
 
     def show_classes(self, names: Sequence[str]) -> None:
         self._entries = [
             (name, partial(_marker, i, False)) for i, name in enumerate(names or [_("training")])
         ]
         self._entries.append((_("hollow: validation"), partial(_marker, 0, True)))
+        self._fit()
+
+    def _boxes(self) -> list[QRectF]:
+        """Where each entry goes. One that does not fit begins a new line, while there is one."""
+        letters, boxes = QFontMetrics(theme.font(12)), []
+        x = line = 0
+        for text, _draw in self._entries:
+            width = theme.px(_SYMBOL) + letters.horizontalAdvance(text) + 2
+            if x and x + width > self.width() and line + 1 < _MOST_LINES:
+                x, line = 0, line + 1
+            boxes.append(QRectF(x, line * theme.px(_LINE), min(width, self.width() - x), theme.px(_LINE)))
+            x += width + theme.px(_GAP)
+        return boxes
+
+    def _fit(self) -> None:
+        self.setFixedHeight(round(max([theme.px(_LINE), *(box.bottom() for box in self._boxes())])))
         self.update()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
     def paintEvent(self, event: QPaintEvent) -> None:
+        boxes, symbol = self._boxes(), theme.px(_SYMBOL)
         with paint.painting(self) as painter:
-            painter.setFont(theme.font(12))
-            x, symbol = 0.0, theme.px(22)
-            for text, draw in self._entries:
-                width = min(painter.fontMetrics().horizontalAdvance(text) + 2, self.width() - x - symbol)
-                if width > 0:
-                    draw(painter, QPointF(x + theme.px(10), self.height() / 2))
-                    paint.write(
-                        painter,
-                        QRectF(x + symbol, 0, width, self.height()),
-                        text,
-                        paint.LEFT,
-                        theme.now.muted,
-                    )
-                x += symbol + width + theme.px(8)
-            if painter.fontMetrics().horizontalAdvance(self._aside) < self.width() - x:
-                paint.write(painter, QRectF(self.rect()), self._aside, paint.RIGHT, theme.now.muted)
+            for (text, draw), box in zip(self._entries, boxes, strict=True):
+                if box.width() > symbol:
+                    draw(painter, QPointF(box.left() + theme.px(10), box.center().y()))
+                    paint.write(painter, box.adjusted(symbol, 0, 0, 0), text, paint.LEFT, theme.now.muted)
+            rest = QRectF(self.rect())
+            if boxes:
+                rest.setTopLeft(boxes[-1].topRight() + QPointF(theme.px(_GAP), 0))
+            if QFontMetrics(theme.font(12)).horizontalAdvance(self._aside) < rest.width():
+                paint.write(painter, rest, self._aside, paint.RIGHT, theme.now.muted)

@@ -7,7 +7,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QTabBar
 
 from gui.widgets import painting
+from gui.widgets.confusion import Confusion
 from gui.widgets.gallery import Caption, Gallery
+from tests.gui.clipping import painted_short
 
 
 def test_a_picture_as_numbers_is_a_grid_of_its_own_pixels(app):
@@ -43,3 +45,11 @@ def test_captions_are_whole_and_stand_apart(qtbot, monkeypatch, width):
     gallery.grab()
     assert len(written) > 1 and all(needed <= box.width() - 2 for box, needed in written)
     assert all(sum(box.intersects(other) for other, _needed in written) == 1 for box, _needed in written)
+
+
+def test_a_confusion_matrix_numbers_the_classes_that_are_too_wide_for_its_columns(qtbot):
+    matrix = Confusion(choosable=False)
+    qtbot.addWidget(matrix)
+    matrix.resize(420, 320)
+    matrix.show_counts([f"Sandal {letter}" for letter in "abcdefghij"], np.eye(10, dtype=int))
+    assert not painted_short(matrix)
