@@ -21,7 +21,8 @@ INPUT_KINDS: dict[InputKindName, InputKind] = {
 
 
 def input_kind(project: Project) -> InputKind:
-    return INPUT_KINDS[project.source.kind]
+    source = project.source
+    return Coordinates(source.derived) if source.derived else INPUT_KINDS[source.kind]
 
 
 def picture_kind(project: Project) -> Photos:

@@ -115,6 +115,11 @@ def test_the_linear_score_is_that_of_a_scikit_learn_pipeline(name):
         assert found.lead == pytest.approx(expected, rel=1e-4)
 
 
+def test_the_linear_model_gets_the_hand_made_inputs():
+    project = example("circles").project.with_data(inputs=("x1^2", "x2^2"))
+    assert linear_score(project, initial_checkpoint(project, load(project)), "validation", go_on).lead > 0.9
+
+
 def test_the_linear_model_is_skipped_on_large_data():
     project = example("mnist-flat").project
     assert linear_score(project, initial_checkpoint(project, load(project)), "test", go_on) is None
