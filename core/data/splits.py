@@ -47,7 +47,7 @@ class SplitSettings(Frozen, frozen=True, kw_only=True):
             N_("Split"),
             N_("At random, a copy of a training sample can land in the test and raise its score."),
             choices={
-                "auto": N_("chosen for you"),
+                "auto": N_("automatic"),
                 "groups": N_("by group"),
                 "time": N_("by time"),
                 "random": N_("at random"),

@@ -24,7 +24,7 @@ def data_key(project: Project) -> DataKey:
 
 def data_title(project: Project) -> str:
     source = project.source
-    return f"{source.title} → {source.target}" if project.layout else source.title
+    return f"{source.title} → {source.target_name}" if project.layout else source.title
 
 
 def have_same_split(first: Project, second: Project) -> bool:

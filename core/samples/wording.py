@@ -32,23 +32,22 @@ def cell_text(cell: str | float) -> str:
     return "" if math.isnan(cell) else number(float(category_of(cell)), ".8g")
 
 
-def values_text(column: Column) -> str:
+def values_text(column: Column, shown: Callable[[str], str] = str) -> str:
     """Its first categories, or its least and greatest number."""
     if column.categories:
-        return ", ".join(column.categories[:8])
+        return ", ".join(map(shown, column.categories[:8]))
     ends = (float(end.reduce(column.values)) for end in (np.fmin, np.fmax))
     return " … ".join(cell_text(end) for end in ends if not math.isnan(end))
 
 
 def input_names(project: Project) -> list[str]:
     """One for each input column, however many numbers it becomes."""
-    return (
-        [column.name for column in project.layout.inputs] if project.layout else list(project.source.features)
-    )
+    source, layout = project.source, project.layout
+    return [source.shown(column.name) for column in layout.inputs] if layout else source.feature_names
 
 
 def input_cells(project: Project, sample: Array) -> list[str]:
-    """A raw sample as its table had it, with each one-hot group turned back into its category."""
+    """A raw sample as its table is shown, with each one-hot group turned back into its category."""
     return [text(sample) for text in input_cell_texts(project)]
 
 
@@ -60,7 +59,8 @@ def input_cell_texts(project: Project) -> list[Callable[[Array], str]]:
     texts: list[Callable[[Array], str]] = []
     start = 0
     for column in layout.inputs:
-        texts.append(partial(_cell_at, start, column.categories))
+        categories = [project.source.shown(category) for category in column.categories]
+        texts.append(partial(_cell_at, start, categories))
         start += len(column.categories) or 1
     return texts
 

@@ -45,7 +45,7 @@ def show_dataset(plane: Plane, project: Project, dataset: Dataset | None) -> Non
             points, labels = np.column_stack([points, labels]), np.zeros(len(rows), int)
     square = isinstance(source, PlaneSource)
     bounds = plane_bounds(project, dataset) if square or dataset is None else bounds_of(points, square=False)
-    across, up = (*source.features, source.target)[:2]
+    across, up = (*source.feature_names, source.target_name)[:2]
     plane.show_axes(bounds, across, up, square)
     plane.show_points(points, labels, hollow)
 
@@ -53,7 +53,7 @@ def show_dataset(plane: Plane, project: Project, dataset: Dataset | None) -> Non
 def show_predictions(plane: Plane, source: Source, truth: Array, predicted: Array | None) -> None:
     """A regression's answers against the true values, with the line on which they would be equal."""
     bounds = bounds_of(np.column_stack([truth, truth]), square=True)
-    plane.show_axes(bounds, _("actual {name}").format(name=source.target), _("predicted"), square=False)
+    plane.show_axes(bounds, _("actual {name}").format(name=source.target_name), _("predicted"), square=False)
     points = np.zeros((0, 2)) if predicted is None else np.column_stack([truth, predicted])
     plane.show_points(points, np.zeros(len(points), int), np.zeros(len(points), bool))
     plane.show_answers(line=np.array([bounds[::2], bounds[1::2]]))

@@ -1,5 +1,7 @@
 """Language, theme, presentation mode and access."""
 
+import itertools
+
 import pytest
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAccessible, QColor
@@ -9,7 +11,6 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QComboBox,
     QLabel,
-    QScrollArea,
     QScrollBar,
     QSlider,
     QTabBar,
@@ -17,13 +18,19 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import delete
 
+from core.i18n import LANGUAGES
+from core.lessons.lesson import built_in
+from core.lessons.section import say
 from gui.shell.about import show_about
 from gui.shell.window import Window
 from gui.shell.workspace import PAGES
 from gui.style import theme
+from gui.widgets.basics import Line, button, label
+from tests.gui.clipping import cut_off
 from tools.driver import SEVEN
 
 CONTROLS = (QAbstractButton, QAbstractSpinBox, QComboBox, QSlider)
+USUAL, PROJECTOR = QSize(1366, 768), QSize(1024, 768)
 
 
 def test_switching_language_and_theme_keeps_the_work_and_is_remembered(launch):
@@ -37,7 +44,7 @@ def test_switching_language_and_theme_keeps_the_work_and_is_remembered(launch):
     app.settle()
     assert app.find("train").text() == "Treinar" and app.find("digit-guess").text() == "7"
     assert app.find("setting-learning_rate").text() == "0,001" and "25.450" in app.find("totals").text()
-    assert "Flatten" in [label.text() for label in app.window.findChildren(QLabel)]
+    assert "Flatten" in [each.text() for each in app.window.findChildren(QLabel)]
     assert app.window.grab().toImage().pixelColor(4, 400).lightness() < 60
     app.window.close()
     again = launch()
@@ -78,49 +85,113 @@ def test_every_control_has_a_name_and_can_be_reached_by_tab(app, example):
                 assert name and (grouped or control.focusPolicy() & Qt.FocusPolicy.TabFocus), (page, control)
 
 
-def cut_off(window):
-    """The pages that scroll, and the tabs and buttons that are too narrow for their words."""
-    found = []
-    for widget in filter(QWidget.isVisible, window.findChildren(QWidget)):
-        if isinstance(widget, QScrollArea):
-            is_page = widget.objectName().startswith("page-")
-            if widget.horizontalScrollBar().maximum() or (is_page and widget.verticalScrollBar().maximum()):
-                found.append(f"“{widget.objectName()}” scrolls")
-        elif isinstance(widget, QTabBar) and widget.width() < widget.sizeHint().width():
-            found.append(f"the tabs of “{widget.parent().objectName()}” are cut")
-        elif (
-            isinstance(widget, QAbstractButton)
-            and widget.text()
-            and widget.width() < widget.sizeHint().width()
-        ):
-            found.append(f"“{widget.text()}” is cut")
-    return found
+def show_at(app, language, size):
+    """Every size but the usual one is a projector's, in presentation mode."""
+    app.window.presenting = size != USUAL
+    app.window.prefer("language", language)
+    app.pause(0.01)
+    app.window.resize(size)
+    app.settle()
 
 
-@pytest.mark.parametrize("language", ["en", "pt_BR"])
+def screens(app):
+    """Turns to each tab, and to each tab inside it, and names it while it is showing."""
+    for page in PAGES:
+        app.tab(page)
+        app.settle()
+        yield page
+        for bar in filter(QWidget.isVisible, app.find(f"page-{page}").findChildren(QTabBar)):
+            first = bar.currentIndex()
+            for index in range(bar.count()):
+                if index != first and bar.isTabVisible(index):
+                    bar.setCurrentIndex(index)
+                    yield f"{page} {index}"
+            bar.setCurrentIndex(first)
+    app.window.workspace.folder.setChecked(True)
+    app.click("add-layer")
+    yield "palette"
+    app.tab("train")
+    app.lab.page_wanted.emit("start")
+    yield "start"
+    app.lab.page_wanted.emit("")
+
+
+def clipped(app, visit):
+    """`visit` names each screen of a tour, which is taken in both languages and at every size."""
+    found = {}
+    for language, size in itertools.product(LANGUAGES, (USUAL, PROJECTOR)):
+        show_at(app, language, size)
+        for screen in visit(app):
+            app.settle()
+            assert app.window.size() == size, screen
+            for fault in cut_off(app.window):
+                found.setdefault(f"{language} {size.width()}: {fault}", screen)
+    return "\n".join(f"{fault} ({screen})" for fault, screen in found.items())
+
+
 @pytest.mark.parametrize("example", ["mnist-flat", "spiral", "penguins"])
-def test_presentation_mode_fits_the_smallest_projectors(app, language, example):
+def test_no_text_is_clipped(app, example):
     # Results and Runs are empty until there are runs.
     app.open(example, epochs=1)
     app.train()
     app.train()
+    found = clipped(app, screens)
+    assert not found, found
+
+
+def test_no_text_is_clipped_in_a_lesson_and_its_plot_keeps_room(app):
+    def steps(app):
+        app.lab.page_wanted.emit("lessons")
+        app.window.tutor.leave()
+        yield "list"
+        app.window.tutor.start(built_in()[2])
+        app.wait(lambda: not app.window.tutor.performer.busy)
+        yield "question"
+        app.click("lesson-choice")
+        yield "task"
+        app.window.workspace.folder.setChecked(True)
+        yield "beside the sidebar"
+        assert app.find("tabs").width() > 560
+        if app.window.presenting:
+            assert say(app.window.tutor.attempt.step.task) == app.find("lesson-band").findChild(QLabel).text()
+            app.click("lesson-unfold")
+        assert app.find("lesson-task") and not app.all("lesson-band")
+
+    found = clipped(app, steps)
+    assert not found, found
+
+
+def test_presentation_mode_is_larger_and_fits_a_wide_projector(app):
+    app.open("spiral", epochs=1)
+    app.train()
     before = app.find("train").height()
-    app.window.preferences.set("language", language)
     app.window.toggle_presentation()
     assert app.window.isFullScreen()
     app.pause(0.05)
     assert app.find("train").height() > 1.2 * before
     app.window.showNormal()
-    found = []
-    for size in (QSize(1024, 768), QSize(1280, 720)):
-        app.window.resize(size)
-        for page in PAGES:
-            app.tab(page)
-            app.settle()
-            assert app.window.size() == size, page
-            # Pages scroll, so the window's own least size says nothing about them.
-            found += [f"{size.width()} {page}: {each}" for each in cut_off(app.window)]
-    assert not found, "\n".join(found)
+    show_at(app, "pt_BR", QSize(1280, 720))
+    for page in PAGES:
+        app.tab(page)
+        app.settle()
+        assert app.window.size() == QSize(1280, 720) and not cut_off(app.window), page
+
+
+def test_clipped_text_is_noticed(qtbot):
+    holder = QWidget()
+    qtbot.addWidget(holder)
+    holder.resize(200, 200)
+    for place, made in enumerate(
+        [Line("shortened"), label("far too many words", wrap=True), button("narrow")]
+    ):
+        made.setParent(holder)
+        made.setGeometry(0, 30 * place, 40, 20)
+    QLabel("outside", holder).move(190, 100)
+    QLabel("whole", holder).move(0, 150)
+    holder.show()
+    assert cut_off(holder) == [
+        f"“{text}” is cut" for text in ("shortened", "far too many words", "narrow", "outside")
+    ]
 
 
 def contrast(first, second):
@@ -143,7 +214,7 @@ def test_text_has_the_contrast_that_wcag_asks(look):
 def test_about_names_versions_the_device_and_credits(app):
     app.wait(lambda: app.lab.worker.ready)
     show_about(app.window, app.lab)
-    text = " ".join(label.text() for label in app.find("about").findChildren(QLabel))
+    text = " ".join(each.text() for each in app.find("about").findChildren(QLabel))
     assert all(words in text for words in ("TensorFlow 2.", "GPU", "LeCun", "Alpaydin", "LGPL"))
 
 

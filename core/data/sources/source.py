@@ -129,10 +129,26 @@ class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
     def title(self) -> str:
         return _(self.description.title)
 
+    def shown(self, name: str) -> str:
+        """A column, a category or a class as the window shows it. A user's own stay as they were typed."""
+        return name
+
     @property
     def class_names(self) -> list[str]:
-        """As they are shown. A user's own stay as they were typed."""
-        return list(self.classes)
+        return [self.shown(name) for name in self.classes]
+
+    @property
+    def feature_names(self) -> list[str]:
+        return list(self.features)
+
+    @property
+    def target_name(self) -> str:
+        return self.shown(self.target)
+
+    @property
+    def exported_classes(self) -> list[str]:
+        """As they are written in code and in CSV files."""
+        return self.class_names
 
     @property
     def unused_settings(self) -> tuple[str, ...]:
@@ -168,7 +184,7 @@ class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
 
     @property
     def input_names(self) -> tuple[str, ...]:
-        return tuple(HAND_MADE[name].label for name in self.derived) or self.features
+        return tuple(HAND_MADE[name].label for name in self.derived) or tuple(self.feature_names)
 
     @property
     def classes(self) -> tuple[str, ...]:

@@ -18,10 +18,11 @@ from core.data.sources.source import (
     Samples,
 )
 from core.data.sources.table_samples import split_table
+from core.data.sources.table_words import TABLE_WORDS
 from core.data.splits import SplitSettings
 from core.data.tables.table import Layout, Table, Use, layout
 from core.data.tables.table_notes import table_notes
-from core.i18n import N_
+from core.i18n import N_, _
 
 
 def _described(title: str, about: str, credit: str, **defaults: object) -> Description:
@@ -101,6 +102,19 @@ class BuiltInTable(TableSource, frozen=True, kw_only=True):
     @property
     def description(self) -> Description:
         return TABLES[self.name]
+
+    def shown(self, name: str) -> str:
+        return _(name) if name in TABLE_WORDS else name
+
+    @property
+    def feature_names(self) -> list[str]:
+        """A one-hot input is named “column = category”."""
+        return [" = ".join(map(self.shown, feature.split(" = "))) for feature in self.features]
+
+    @property
+    def exported_classes(self) -> list[str]:
+        """They must match the table's own cells."""
+        return list(self.classes)
 
 
 class OwnTable(TableSource, frozen=True, kw_only=True):

@@ -19,7 +19,7 @@ class ClassificationWriter(TaskWriter):
         return not is_sparse and output_shape(self.project) != (1,)
 
     def definitions(self) -> Lines:
-        return listed("classes = ", self.project.source.class_names)
+        return listed("classes = ", self.project.source.exported_classes)
 
     def labels(self, column: str) -> str:
         return f"np.array([classes.index(name) for name in {column}])"
@@ -60,4 +60,4 @@ class ClassificationWriter(TaskWriter):
         ]
 
     def side_files(self) -> dict[str, str]:
-        return {"classes.json": json.dumps(self.project.source.class_names)}
+        return {"classes.json": json.dumps(self.project.source.exported_classes)}

@@ -166,16 +166,16 @@ class Classification(Task):
         return "\t".join([*cells, _("not sure")] if is_unsure(answer) else cells)
 
     def label_cell(self, label: float) -> str | float:
-        return self.label_text(label)
+        return self.source.exported_classes[int(label)]
 
     def answer_headers(self) -> list[str]:
         return [
             _("predicted"),
-            *(_("chance of {name}").format(name=name) for name in self.source.class_names),
+            *(_("chance of {name}").format(name=name) for name in self.source.exported_classes),
         ]
 
     def answer_cells(self, answer: Array) -> list[str | float]:
-        return [self.label_text(int(answer.argmax())), *answer.astype(float).round(6).tolist()]
+        return [self.label_cell(int(answer.argmax())), *answer.astype(float).round(6).tolist()]
 
 
 def is_unsure(probabilities: Array) -> bool:

@@ -89,9 +89,10 @@ class _Row(QWidget):
             facts.append(_(LEFT_OUT[shown.left_out]))
         if missing:
             facts.append(ngettext("{count} gap", "{count} gaps", missing).format(count=number(missing)))
-        if values := values_text(shown):
+        source = self._document.project.source
+        if values := values_text(shown, source.shown):
             facts.append(values)
-        self.name.setText(shown.name)
+        self.name.setText(source.shown(shown.name))
         self.facts.setText(" · ".join(facts))
         self.type.choose(shown.type)
         self.role.choose(shown.role)

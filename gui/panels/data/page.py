@@ -169,9 +169,10 @@ class DataPage(View):
 
     def _show_preview(self, project: Project, dataset: Dataset | None) -> None:
         if used := project.layout:
-            names = [each.name for each in used.columns]
+            shown_as = project.source.shown
+            names = [shown_as(each.name) for each in used.columns]
             rows = len(used.columns[0].values)
-            self._rows.show_cells(names, rows, lambda r, c: cell_text(used.columns[c].cell(r)))
+            self._rows.show_cells(names, rows, lambda r, c: shown_as(cell_text(used.columns[c].cell(r))))
         elif views_of(project.source).preview == "gallery":
             shown = dataset.train[:MOST] if dataset else np.zeros(0, int)
             captions = (

@@ -1,7 +1,7 @@
 """The card beside the network: which input is going through it, and what it answers."""
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QStackedWidget, QWidget
 
@@ -13,7 +13,7 @@ from gui.panels.inside.subject import Subject
 from gui.style import theme
 from gui.style.icons import icon
 from gui.widgets.bars import Bars
-from gui.widgets.basics import Line, button, column, frame, label, row
+from gui.widgets.basics import button, column, frame, label, row
 from gui.widgets.boundary import Bounds
 from gui.widgets.gallery import Picture
 from gui.widgets.kind_views import views_of
@@ -36,13 +36,14 @@ class Chooser(View):
         self._plane = Plane(_("The plane. Arrow keys move the mark, and Space clicks."))
         self._plane.setObjectName("inside-plane")
         self._plane.make_interactive()
-        self._columns = label(look="small")
+        self._columns = label(look="small", wrap=True)
+        self._lines: list[str] = []
         self._columns.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._inputs = QStackedWidget()
         for page in (self._pad, self._picture, self._plane, self._columns):
             page.setMinimumSize(1, 1)
             self._inputs.addWidget(page)
-        self._about, self._answer = Line(look="small"), label(look="strong", wrap=True)
+        self._about, self._answer = label(look="small", wrap=True), label(look="strong", wrap=True)
         self._answer.setObjectName("inside-answer")
         self._bars = Bars(_("The chance of each class"))
         self._bars.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -80,15 +81,23 @@ class Chooser(View):
         self.setMaximumSize(*((size, 2**20) if beside else (2**20, size)))
         side = size - 2 * theme.px(12) - 2
         is_table = self._inputs.currentWidget() is self._columns
-        lines = self._columns.sizeHint().height()
-        self._inputs.setFixedSize(
-            side if beside or not is_table else 2 * side, lines if is_table and beside else side
-        )
+        self._inputs.setFixedSize(self._fit_columns(beside, side) if is_table else QSize(side, side))
         self._arranged = beside, size
         # Two buttons with words need more room than a narrow column has.
         crowded = beside and side < theme.px(190) and not self._clear.isHidden()
         self._another.setText("" if crowded else _("Another"))
         self._clear.setIcon(QIcon() if crowded else icon("pen"))
+
+    def _fit_columns(self, beside: bool, side: int) -> QSize:
+        """Write a table's row in as many lines as there is room for, and give the size that they take."""
+        letters = self._columns.fontMetrics()
+        most = _MOST_COLUMNS if beside else min(_MOST_COLUMNS, side // letters.lineSpacing() - 1)
+        shown = self._lines[:most] + (["…"] if len(self._lines) > most else [])
+        self._columns.setText("\n".join(shown))
+        if beside:
+            return QSize(side, self._columns.heightForWidth(side))
+        widest = max(map(letters.horizontalAdvance, shown), default=0)
+        return QSize(min(widest + 2, 3 * side), side)
 
     def _turn_to_data(self) -> QWidget:
         """The page that suits the project's data. A new input can be announced before its data is."""
@@ -125,12 +134,11 @@ class Chooser(View):
                 (float(sample[0]), float(sample[1]) if len(sample) > 1 else truth or self._height)
             )
         else:
-            pairs = list(zip(project.source.features, sample.tolist(), strict=False))
-            lines = [
+            pairs = list(zip(project.source.feature_names, sample.tolist(), strict=False))
+            self._lines = [
                 f"{name}: {'?' if np.isnan(value) else value_text(value)}"
-                for name, value in pairs[:_MOST_COLUMNS]
+                for name, value in pairs[: _MOST_COLUMNS + 1]
             ]
-            self._columns.setText("\n".join(lines + ["…"] * (len(pairs) > _MOST_COLUMNS)))
         if truth is not None:
             about = _("Right answer: {name}").format(name=project.task.label_text(truth))
         self._about.setText(about)

@@ -84,7 +84,7 @@ class RepresentationPart(Part):
             return
         dataset, rows = self._shown
         sample, truth = dataset.inputs[rows[index]], dataset.labels[rows[index]].item()
-        pairs = zip(project.source.features[:_MOST_COLUMNS], sample, strict=False)
+        pairs = zip(project.source.feature_names[:_MOST_COLUMNS], sample, strict=False)
         values = [f"{name}: {'?' if np.isnan(value) else value_text(value)}" for name, value in pairs]
         right = _("Right answer: {name}").format(name=project.task.label_text(truth))
         self.say(" · ".join([right, *values]) + "\n" + _("Click to follow it through the network."))

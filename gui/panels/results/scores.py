@@ -88,7 +88,7 @@ class ResultsPage(View):
             Plane(_("Predicted against actual")),
         )
         self._confusion.chosen.connect(self._open_cell)
-        self._hint = Line(_("Click a cell to see its samples."), "small")
+        self._hint = label(_("Click a cell to see its samples."), "small", wrap=True)
         return figure(
             card(column(self._title, self._hint, gap=0), (self._confusion, 1), (self._plane, 1)), _("Results")
         )

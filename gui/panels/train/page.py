@@ -18,7 +18,7 @@ from gui.panels.train.neurons import Neurons
 from gui.state.class_weights import class_weights_offer
 from gui.state.lab import Lab
 from gui.style import theme
-from gui.widgets.basics import Line, button, card, column, describe, figure, row
+from gui.widgets.basics import button, card, column, describe, figure, label, row
 from gui.widgets.confusion import Confusion
 from gui.widgets.curves import Curves
 from gui.widgets.gallery import MOST, Caption, Gallery
@@ -43,7 +43,8 @@ class _LivePicture(View):
     def __init__(self, lab: Lab, switch: QWidget) -> None:
         super().__init__()
         self._lab = lab
-        self._title, self._about, self._legend = Line(look="title"), Line(look="small"), Legend()
+        self._title, self._about = label(look="title", wrap=True), label(look="small", wrap=True)
+        self._legend = Legend()
         self._plane, self._gallery = (
             Plane(_("Decision boundary")),
             Gallery(_("Samples with their guesses"), tile=52),

@@ -36,7 +36,7 @@ class Answer(QWidget):
 
     def show_answer(self, source: Source, answer: Array) -> None:
         if not source.classes:
-            self.show_nothing(source, _("predicted {name}").format(name=source.target))
+            self.show_nothing(source, _("predicted {name}").format(name=source.target_name))
             self.guess.setText(value_text(float(answer)))
             return
         unsure, probability = bool(is_unsure(answer)), percent(float(answer.max()), 0)

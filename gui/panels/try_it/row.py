@@ -58,7 +58,7 @@ class RowPage(View):
             self._built_for, self._fields = used, {}
             clear(self._form)
             for each in used.inputs[:_MOST_FIELDS]:
-                name = label(each.name[:40], wrap=True)
+                name = label(project.source.shown(each.name)[:40], wrap=True)
                 self._form.addRow(name, self._field(each.name, each.categories))
         self._cells = dict(
             zip((each.name for each in used.inputs), input_cells(project, current[0]), strict=True)
@@ -72,12 +72,13 @@ class RowPage(View):
         self._notes.hide()
 
     def _field(self, name: str, categories: tuple[str, ...]) -> QWidget:
-        field = configured(QLineEdit(), accessibleName=name, objectName="row-field")
+        shown = self._lab.document.project.source.shown
+        field = configured(QLineEdit(), accessibleName=shown(name), objectName="row-field")
         self._fields[name] = field
         field.textEdited.connect(self._ask)
         if not categories:
             return field
-        choice = Choice(name, [(category, category) for category in categories])
+        choice = Choice(shown(name), [(category, shown(category)) for category in categories])
         choice.setLineEdit(field)
         choice.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         choice.activated.connect(self._ask)
@@ -88,7 +89,7 @@ class RowPage(View):
             return
         typed = {name: field.text() for name, field in self._fields.items()}
         try:
-            inputs, notes = encode_row(self._lab.document.project, self._cells | typed)
+            inputs, notes = encode_row(self._lab.document.project, self._untranslated(self._cells | typed))
         except Problem as problem:
             self._notes.say("bad", problem.headline, problem.cause)
             return
@@ -98,6 +99,14 @@ class RowPage(View):
         self._typing = True
         self._lab.focus.choose(inputs[0])
         self._typing = False
+
+    def _untranslated(self, cells: dict[str, str]) -> dict[str, str]:
+        """The form shows a built-in table's categories in the user's language."""
+        project, stored = self._lab.document.project, dict(cells)
+        for each in project.layout.inputs if project.layout else ():
+            categories = {project.source.shown(category): category for category in each.categories}
+            stored[each.name] = categories.get(cells[each.name], cells[each.name])
+        return stored
 
     def _choose_another(self) -> None:
         if dataset := self._lab.data.dataset:

@@ -73,8 +73,10 @@ class NetworkMap(Spots):
 
     def _lay_out(self) -> None:
         if look := self.look:
-            pitch = self.width() / len(look.outputs)
-            left, right = (max(0, self._label_width(look, end) - pitch / 2) for end in (0, look.last))
+            labels = [self._label_width(look, end) for end in (0, look.last)]
+            # The margins narrow the columns, so each pitch is at least this.
+            pitch = (self.width() - sum(labels)) / len(look.outputs)
+            left, right = (max(0, width - pitch / 2) for width in labels)
             if not self._answers:
                 right = max(right, theme.px(LOSS_ROOM) - pitch / 2)
             self._columns = wiring.columns(look, QRectF(self.rect()).adjusted(left, 0, -right, 0))
@@ -85,7 +87,8 @@ class NetworkMap(Spots):
 
     def _label_width(self, look: Look, depth: int) -> float:
         """From the middle of the first or last column to the far end of its names."""
-        names = look.source.input_names if depth == 0 else [*look.source.class_names, look.source.target]
+        source = look.source
+        names = source.input_names if depth == 0 else [*source.class_names, source.target_name]
         metrics = QFontMetrics(theme.font(12, True))
         widest = max(map(metrics.horizontalAdvance, names[:20]), default=-theme.px(36))
         return min(self.width() * 0.3, widest + theme.px(88 if depth and self._answers else 32))

@@ -28,7 +28,7 @@ def own_name(look: Look, depth: int, unit: int) -> str:
     if depth < look.last:
         return ""
     if not source.classes:
-        return source.target
+        return source.target_name
     # A single output is the chance of the second class.
     return source.class_names[unit if look.units(depth) > 1 else 1]
 
