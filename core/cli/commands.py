@@ -165,7 +165,7 @@ def train(options: Namespace) -> None:
             partial(_show_share, bar),
             warn=lambda why: bar.write(why, sys.stderr),
         )
-    run = replace(run, scores=training.scores(run, data, dataset.SPLITS))
+    run = replace(run, scores=training.scores(run, data, data.splits))
     if options.out:
         stamp = _save(options.out, Work(project, _with_run(work, run), run), stamp)
     if folds := experiments.needed_folds(run):

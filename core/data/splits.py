@@ -23,8 +23,8 @@ class SplitSettings(Frozen, frozen=True, kw_only=True):
         float,
         setting(
             N_("Validation"),
-            N_("The share kept aside to check the network while it learns."),
-            low=0.01,
+            N_("The share kept aside to check the network while it learns. 0 sets none aside."),
+            low=0,
             high=0.45,
             step=0.05,
             share=True,

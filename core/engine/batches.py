@@ -39,7 +39,7 @@ class Batches:
         self.per_epoch = math.ceil(len(dataset.train) / recipe.batch_size)
         self.total_steps = self.per_epoch * training.epochs
         self._order, self._ordered_epoch = dataset.train, -1
-        inline = np.resize(dataset.validation, recipe.inline_validation_rows)
+        inline = np.resize(dataset.checked, recipe.inline_validation_rows)
         self._validation = dataset.preparation.apply(dataset.inputs[inline])
         self._scaling = np.array([dataset.preparation.offset, dataset.preparation.factor], np.float32)
 

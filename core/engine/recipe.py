@@ -65,7 +65,7 @@ def recipe_for(project: Project, dataset: Dataset, device: str) -> Recipe:
     # XLA pads the last batch, and shards cut each one. The shortcuts know how their own kinds bear that.
     is_divisible = fast or all(stage.layer.per_sample for stage in unfolded(stages))
     xla = device == "CPU" and is_divisible and not augmented and _suits_xla(stages)
-    inline_validation_rows = _room_for(max(_FEWEST_INLINE_ROWS, len(dataset.validation)))
+    inline_validation_rows = _room_for(max(_FEWEST_INLINE_ROWS, len(dataset.checked)))
     is_inline = xla and len(stages[0].input) == 1 and inline_validation_rows <= _MOST_INLINE_ROWS
     may_round = training.precision == "auto" and device == "CPU" and has_native_bfloat16()
     return Recipe(

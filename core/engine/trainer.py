@@ -197,7 +197,7 @@ class Trainer:
         return self.dataset.task.running_score(loss, metric, self.dataset.preparation)
 
     def _validate(self, read: Sequence[Array], between: Between) -> Score:
-        rows = self.dataset.validation
+        rows = self.dataset.checked
         if not read:
             return self.score(rows, between)
         outputs, logits, penalty = read
@@ -223,7 +223,9 @@ class Trainer:
             self._sound = self._now
         if self.done:
             return_freed_memory()
-        return Point(epoch=epoch, train=train, validation=validation)
+        return Point(
+            epoch=epoch, train=train, validation=validation if len(self.dataset.validation) else None
+        )
 
     def training_score(self, running: Score) -> Score:
         """For the curves: the mean of the latest steps, as in Keras.

@@ -96,13 +96,14 @@ def _kept_epoch(project: Project) -> Lines:
     ]
 
 
-def plot(training: Training) -> Lines:
+def plot(project: Project) -> Lines:
+    validation = f'plt.plot(epochs, history.history["val_loss"], label={literal(_("Validation"))})'
     mark = f'plt.axvline(kept_epoch, color="grey", linestyle="--", label={literal(_("Kept epoch"))})'
     return [
         "epochs = np.array(history.epoch) + 1",
         f'plt.plot(epochs, history.history["loss"], label={literal(_("Training"))})',
-        f'plt.plot(epochs, history.history["val_loss"], label={literal(_("Validation"))})',
-        *([mark] if training.patience else []),
+        *([validation] if project.data.has_validation else []),
+        *([mark] if project.training.patience else []),
         f"plt.xlabel({literal(_('Epoch'))})",
         f"plt.ylabel({literal(_('Loss'))})",
         "plt.legend()",

@@ -19,13 +19,15 @@ from core.samples.new_rows import encode_table
 def write_history(path: Path, run: Run) -> None:
     """The columns have the names that Keras gives them. The app's own come after them."""
     metric = run.project.task.metric.name
-    header = ["epoch", "loss", metric, "val_loss", f"val_{metric}"]
-    rows = [
-        [p.epoch, p.train.loss, p.train.metric, p.validation.loss, p.validation.metric] for p in run.history
-    ]
-    if any(point.validation.balanced_accuracy is not None for point in run.history):
+    header = ["epoch", "loss", metric]
+    rows = [[point.epoch, point.train.loss, point.train.metric] for point in run.history]
+    validation = [point.validation for point in run.history if point.validation]
+    if run.project.data.has_validation:
+        header += ["val_loss", f"val_{metric}"]
+        rows = [[*row, score.loss, score.metric] for row, score in zip(rows, validation, strict=True)]
+    if any(score.balanced_accuracy is not None for score in validation):
         header.append("val_balanced_accuracy")
-        rows = [[*row, point.validation.lead] for row, point in zip(rows, run.history, strict=True)]
+        rows = [[*row, score.lead] for row, score in zip(rows, validation, strict=True)]
     if run.project.training.patience and run.state == "finished":
         header.append("kept")
         kept = run.kept_epoch

@@ -43,7 +43,10 @@ def _imports(project: Project, *more: str) -> Lines:
 
 
 def _about_splits(project: Project) -> Lines:
-    lines = comment(_("These are the same three parts as in LayerLab."))
+    if project.data.has_validation:
+        lines = comment(_("These are the same three parts as in LayerLab."))
+    else:
+        lines = comment(_("These are the same two parts as in LayerLab. There is no validation part."))
     if project.data.limit:
         why = _("The training part is cut down to at most {count} samples.")
         lines += comment(why.format(count=number(project.data.limit)))
@@ -65,7 +68,7 @@ def _steps(project: Project, path_of: Callable[[str], str]) -> list[tuple[str, L
         (_("Choose how it learns"), fitting.compile_model(project)),
         (_("Train it"), fitting.fit(project)),
         (_("Score it on data that it has never seen"), task.evaluate()),
-        (_("Plot the loss"), fitting.plot(project.training)),
+        (_("Plot the loss"), fitting.plot(project)),
     ]
     needed = [(title, code) for title, code in steps if code]
     return [(f"{place}. {title}", code) for place, (title, code) in enumerate(needed, 1)]

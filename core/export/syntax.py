@@ -3,11 +3,11 @@
 import textwrap
 from collections.abc import Iterable, Mapping
 
+from core.project.project import Project
+
 Lines = list[str]
 # Names to import, by their module.
 Uses = Mapping[str, list[str]]
-# The suffix that each split has in the script's variables, and its name in the data file.
-SPLITS = {"train": "train", "val": "validation", "test": "test"}
 WIDTH = 88
 INDENT = "    "
 # The generated code's imports, each under the name that it brings in.
@@ -23,6 +23,12 @@ _IMPORTS = {
     "MinMaxScaler": "from sklearn.preprocessing import MinMaxScaler",
     "StandardScaler": "from sklearn.preprocessing import StandardScaler",
 }
+
+
+def splits_of(project: Project) -> dict[str, str]:
+    """The suffix that each split has in the script's variables, and its name in the data file."""
+    validation = {"val": "validation"} if project.data.has_validation else {}
+    return {"train": "train", **validation, "test": "test"}
 
 
 def literal(value: object) -> str:

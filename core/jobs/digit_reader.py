@@ -27,6 +27,8 @@ def shipped() -> tuple[Project, Run]:
 def fine_tuning(project: Project, checkpoint: Checkpoint, drawings: tuple[Drawing, ...]) -> Project:
     """A short, gentle run on the drawings, mixed with enough of MNIST that the network does not forget it."""
     data = Data.of(MnistAndDrawings(), limit=6000, scaling=project.data.scaling)
+    if not project.data.has_validation:
+        data = data.changed(validation=0.0)
     training = Training(
         learning_rate=0.0005,
         schedule="warm-up",

@@ -61,6 +61,8 @@ def may_need_folds(run: Run) -> bool:
     project = run.project
     if project.source.is_generated or run.state == "failed" or not can_repeat(run):
         return False
+    if not project.data.has_validation:
+        return False
     size = project.source.training_size(project.data, project.drawings)
     # Folds would train on more samples than a limit allows.
     return size <= _MOST_IN_LITTLE_DATA and not 0 < project.data.limit < size

@@ -22,6 +22,8 @@ class ReadingScores:
     mnist: float
     # Whether it reads each drawing that it never trained on, by the drawing's fingerprint.
     right: dict[str, bool]
+    # Otherwise `mnist` is of the test part.
+    is_of_validation: bool
 
     @property
     def own(self) -> float:
@@ -47,13 +49,18 @@ def reading_scores(
     """Give `mnist` if these weights were scored on it before."""
     probabilities = model_of(project, checkpoint).answers
     if mnist is None:
-        data = dataset_of(Project().with_source("mnist"), checkpoint)
-        guesses = in_pieces(probabilities, between)(data.inputs[data.validation]).argmax(axis=1)
-        mnist = float((guesses == data.labels[data.validation]).mean())
+        usual = Project().with_source("mnist")
+        # Weights that trained with no validation part may have learned from the usual one.
+        data = dataset_of(
+            usual if project.data.has_validation else usual.with_data(validation=0.0), checkpoint
+        )
+        rows = data.validation if len(data.validation) else data.test
+        guesses = in_pieces(probabilities, between)(data.inputs[rows]).argmax(axis=1)
+        mnist = float((guesses == data.labels[rows]).mean())
     is_seen = checkpoint.provenance.seen.holds(drawing_fingerprints(drawings))
     unseen = [drawing for drawing, seen in zip(drawings, is_seen, strict=True) if not seen]
     if not unseen:
-        return ReadingScores(mnist, {})
+        return ReadingScores(mnist, {}, project.data.has_validation)
     read = in_pieces(
         lambda places: probabilities(np.array([_picture(unseen[place]) for place in places])), between
     )
@@ -61,4 +68,5 @@ def reading_scores(
     return ReadingScores(
         mnist,
         {each.fingerprint: each.label == guess for each, guess in zip(unseen, guesses.tolist(), strict=True)},
+        project.data.has_validation,
     )

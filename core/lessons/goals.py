@@ -101,7 +101,7 @@ def _score(part: str, name: str, evidence: Evidence) -> float | None:
     if not (run and run.history):
         return None
     final = run.kept or run.history[-1]
-    value: float | None = getattr(final.train if part == "train" else run.validation, name)
+    value: float | None = getattr(final.train if part == "train" else run.validation, name, None)
     return value
 
 

@@ -46,6 +46,7 @@ def mistakes(project: Project, memory: float = MEMORY) -> list[Mistake]:
     if not any(mistake.blocks for mistake in found):
         found.extend([*_threshold(project)] or _output(project))
     found += [*_too_large(project, working, memory), *_locked_at_random(project)]
+    found += _stopping_without_validation(project)
     return [_within_layer_limit(project, mistake) for mistake in found]
 
 
@@ -56,6 +57,18 @@ def blocking(project: Project, memory: float = MEMORY) -> Mistake | None:
 def require_trainable(project: Project) -> None:
     if mistake := blocking(project):
         raise Problem(mistake.headline, mistake.cause)
+
+
+def _stopping_without_validation(project: Project) -> Iterator[Mistake]:
+    if project.training.patience and not project.data.has_validation:
+        yield Mistake(
+            "no-validation",
+            None,
+            _("Early stopping has nothing to watch."),
+            _("It watches the validation loss, and the Validation share in the Data tab is 0."),
+            _("Turn early stopping off"),
+            project.with_training(patience=0),
+        )
 
 
 def _cannot_take_input(project: Project, index: int) -> Mistake:

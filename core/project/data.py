@@ -47,6 +47,11 @@ class Data(SplitSettings, frozen=True, kw_only=True):
         # The samples within a limit are always chosen at random.
         return [name for name in unused if not (name == "split_seed" and self.limit)]
 
+    @property
+    def has_validation(self) -> bool:
+        """A validation part that the files name is there whatever the share."""
+        return self.validation > 0 or "validation" in self.source.unused_settings
+
     def setting(self, name: str) -> Any:
         """One of the fields above, or of the source's own. None if this source has no such setting."""
         return getattr(self.source, name, getattr(self, name, None))

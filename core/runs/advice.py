@@ -27,7 +27,8 @@ def advice(run: Run) -> Advice | None:
     if not history:
         return None
     train = np.array([point.train.loss for point in history])
-    validation = np.array([point.validation.loss for point in history])
+    # With no validation split the two curves are one, so overfitting is never found.
+    validation = np.array([(point.validation or point.train).loss for point in history])
     finished, tail = run.state == "finished", max(1, len(history) // 5)
     if run.project.training.optimizer == "Perceptron":
         return _perceptron(run) if finished else None

@@ -23,7 +23,7 @@ def setting_text(setting: Setting, value: Any) -> str:
     if value == 0 and setting.zero:
         return _(setting.zero)
     if setting.share:
-        return percent(value, 0 if round(value * 100, 1).is_integer() else 1)
+        return percent(value, 0 if round(value * 100.0, 1).is_integer() else 1)
     return number(value, "d" if isinstance(value, int) else "g")
 
 

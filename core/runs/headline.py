@@ -29,6 +29,8 @@ def figure_text(run: Run) -> str:
 
 def headline_text(run: Run) -> str:
     """Such as “95.0% on validation (20 samples, 76.4%–99.1%)”."""
+    if not run.project.data.has_validation:
+        return doubt_text(run)
     score, task = headline(run), run.project.task
     metric = task.lead_metric(score) if score else task.metric
     text = _(metric.in_cross_validation if cross_validated(run) else metric.on_validation)
@@ -37,6 +39,8 @@ def headline_text(run: Run) -> str:
 
 
 def doubt_text(run: Run) -> str:
+    if not run.project.data.has_validation:
+        return _("no validation part")
     score = headline(run)
     if score and may_have_seen_anything(run.checkpoint):
         return _("it may have trained on these samples")

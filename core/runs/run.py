@@ -20,7 +20,8 @@ class Point(Frozen, frozen=True, kw_only=True):
 
     epoch: float
     train: Score
-    validation: Score
+    # None where the data has no validation split.
+    validation: Score | None
 
 
 class Glimpse(Point, frozen=True, kw_only=True):
@@ -147,7 +148,7 @@ class Run(msgspec.Struct, frozen=True, kw_only=True, eq=False):
         own = [point for point in self.history if point.epoch > self.first_epoch]
         if not own or (training.optimizer == "Perceptron" and own[-1].train.accuracy == 1):
             return None
-        best = min(own, key=lambda point: point.validation.loss)
+        best = min(own, key=lambda point: (point.validation or point.train).loss)
         return None if best is own[-1] else best
 
     @property

@@ -51,6 +51,21 @@ class Dataset:
     def class_weights(self) -> Floats | None:
         return self.task.class_weights(self.labels[self.train])
 
+    @property
+    def splits(self) -> list[str]:
+        """Those that have samples."""
+        return [split for split in SPLITS if len(self.rows(split))]
+
+    @property
+    def previewed(self) -> Rows:
+        """The samples that views may show at any time. The test split stays unseen."""
+        return self.validation if len(self.validation) else self.train
+
+    @property
+    def checked(self) -> Rows:
+        """Scored after each epoch. With no validation split, just enough to notice a loss that exploded."""
+        return self.validation if len(self.validation) else self.train[:32]
+
     def rows(self, split: str) -> Rows:
         return {"train": self.train, "validation": self.validation, "test": self.test}[split]
 

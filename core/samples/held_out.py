@@ -36,7 +36,7 @@ def held_out_from(dataset: Dataset, seen: Seen) -> Dataset:
         fair[split] = np.concatenate([rows[~is_leaked[rows]], replacements])
         train = np.concatenate([train[~np.isin(train, replacements)], leaked])
         spare = spare[~np.isin(spare, replacements)]
-    if not (len(fair["validation"]) and len(fair["test"])):
+    if any(len(dataset.rows(split)) and not len(rows) for split, rows in fair.items()):
         raise Problem(
             _("These weights cannot be scored fairly on this data."),
             _("They have already trained on the samples that would validate or test them."),

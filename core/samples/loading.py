@@ -22,7 +22,9 @@ def split_samples(project: Project) -> Samples:
     data, shuffler = project.data, np.random.default_rng(project.data.split_seed)
     samples = project.source.load(data, project.drawings, shuffler)
     train, validation, test = samples.splits
-    if not (len(train) and len(validation) and len(test)):
+    if not data.has_validation:
+        validation = validation[:0]
+    if not (len(train) and len(test)) or (data.has_validation and not len(validation)):
         raise Problem(_("There are too few samples to split."), _why_too_few(samples))
     if 0 < data.limit < len(train):
         train = _cut_to_limit(samples, data.limit, shuffler)

@@ -160,7 +160,7 @@ class RunBar(QFrame):
         parts = [first] if run.state == "finished" and (awaited or cross_validated(run)) else [first, where]
         if awaited:
             parts.append(awaited)
-        elif run.validation:
+        elif run.latest or run.validation:
             parts.append(headline_text(run))
         if run.state == "running" and run.progress:
             parts.append(_("{time} left").format(time=_duration(run.seconds * (1 / run.progress - 1))))

@@ -43,6 +43,6 @@ class Focus(QObject):
         if self._chosen is not None and self._source.meaning == self._document.project.source.meaning:
             return self._chosen, self._label
         if dataset := self._data.dataset:
-            row = dataset.validation[0]
+            row = dataset.previewed[0]
             return dataset.inputs[row], dataset.labels[row].item()
         return None

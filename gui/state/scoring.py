@@ -29,6 +29,8 @@ class Scoring(QObject):
             self.score(run)
 
     def score(self, run: Run) -> None:
+        if not run.project.data.has_validation:
+            return
         ticket = self._awaited[run.number] = object()
 
         def job() -> dict[str, Score]:

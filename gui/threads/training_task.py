@@ -182,6 +182,8 @@ class TrainingTask:
         train = trainer.training_score(Score.mean(self._unglimpsed))
         if ended:
             return Glimpse(epoch=0, train=train, validation=ended[-1].validation, is_exact=True)
+        if not len(rows):
+            return Glimpse(epoch=0, train=train, validation=None)
         is_exact = len(rows) <= _GLIMPSE_ROWS
         if not is_exact:
             rows = np.random.default_rng(trainer.step).choice(rows, _GLIMPSE_ROWS, replace=False)

@@ -32,8 +32,9 @@ def _thinned(points: Sequence[P]) -> Sequence[P]:
 
 
 def series(run: Run | None, value: Callable[[Score], float]) -> Series:
-    def rows(scores: Iterable[tuple[float, Score]]) -> Array:
-        return np.array(sorted((epoch, value(score)) for epoch, score in dict(scores).items())).reshape(-1, 2)
+    def rows(scores: Iterable[tuple[float, Score | None]]) -> Array:
+        known = [(epoch, value(score)) for epoch, score in dict(scores).items() if score]
+        return np.array(sorted(known)).reshape(-1, 2)
 
     if run is None:
         return Series(rows([]), rows([]), rows([]))
@@ -129,7 +130,9 @@ class Curves(QWidget):
         self._overlaid = [[series(other, value).validation for other in others] for value in values]
         self._rate_changes = [epoch for epoch, _rate in run.rate_changes] if run else []
         self._draw()
-        self._show_legend(others, has_own=bool(run or not others))
+        self._show_legend(
+            others, has_own=bool(run or not others), has_validation=not run or run.project.data.has_validation
+        )
         self._read_out()
 
     def _draw(self) -> None:
@@ -155,13 +158,12 @@ class Curves(QWidget):
         trained = (epoch for own in self._series for epoch in own.train[:, 0].tolist())
         self._zoom_by(factor, max(trained, default=self._reach) if self._moment is None else self._moment)
 
-    def _show_legend(self, others: Sequence[Run], has_own: bool) -> None:
+    def _show_legend(self, others: Sequence[Run], has_own: bool, has_validation: bool) -> None:
         lines: list[tuple[str, str, Stroke]] = []
         if has_own:
-            lines += [
-                (_("training"), theme.now.training, "solid"),
-                (_("validation"), theme.now.validation, "dashed"),
-            ]
+            lines.append((_("training"), theme.now.training, "solid"))
+        if has_own and has_validation:
+            lines.append((_("validation"), theme.now.validation, "dashed"))
         if len(self._balanced):
             lines.append((_("balanced"), theme.now.validation, "solid"))
         if self._kept is not None:
@@ -196,6 +198,10 @@ class Curves(QWidget):
                 continue
             # Of two points at one moment, the measured one comes first.
             checked = np.concatenate([own.validation, own.estimates])
+            if not len(checked):
+                train = nearest(own.train, own.train[-1, 0] if at is None else at)[1]
+                readout.setText(_("training {train}").format(train=text(train)))
+                continue
             epoch, validation = nearest(checked, checked[:, 0].max() if at is None else at).tolist()
             is_exact = epoch in own.validation[:, 0]
             parts = [

@@ -58,7 +58,8 @@ class DrawnDigits(BaseSource, frozen=True, kw_only=True):
         identity = Identity(np.column_stack([identity.fingerprints, keys]), merged_groups(keys))
         if len(writers) == 2:
             method = N_("One writer’s drawings train, and the other’s validate and test.")
-            return Samples(pictures, labels, identity, _one_against_other(labels, identity.groups), method)
+            splits = _one_against_other(labels, identity.groups, validates=settings.validation > 0)
+            return Samples(pictures, labels, identity, splits, method)
         # A writer is of no one class, so they are all one stratum.
         strata, order = np.zeros_like(labels), np.arange(len(labels))
         splits = grouped_split(strata, identity.groups, order, settings.validation, settings.test)
@@ -127,9 +128,11 @@ def _drawn(drawings: Drawings) -> tuple[Array, Rows, Identity]:
     return pictures_of(drawings), np.array([drawing.label for drawing in drawings]), identity
 
 
-def _one_against_other(labels: Rows, writers: Rows) -> Splits:
+def _one_against_other(labels: Rows, writers: Rows, validates: bool) -> Splits:
     is_training = writers == np.bincount(writers).argmax()
     others = np.flatnonzero(~is_training)
+    if not validates:
+        return Splits(np.flatnonzero(is_training), others[:0], others)
     by_digit = others[np.argsort(labels[others], kind="stable")]
     return Splits(np.flatnonzero(is_training), by_digit[0::2], by_digit[1::2])
 

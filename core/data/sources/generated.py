@@ -32,7 +32,10 @@ def generate(name: str, count: int, noise: float, settings: SplitSettings) -> Sa
     whole = count / (1 - settings.validation - settings.test)
     counts = [count, max(2, round(whole * settings.validation)), max(2, round(whole * settings.test))]
     pairs = zip(counts, generators(settings), strict=True)
-    return end_to_end([points.generate(name, size, noise, generator) for size, generator in pairs])
+    train, validation, test = (points.generate(name, size, noise, generator) for size, generator in pairs)
+    if not settings.validation:
+        validation = validation[0][:0], validation[1][:0]
+    return end_to_end([train, validation, test])
 
 
 def end_to_end(drawn: Sequence[tuple[Array, Array]]) -> Samples:

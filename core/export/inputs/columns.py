@@ -13,7 +13,7 @@ from core.data.tables.values import shortest
 from core.export.inputs.fields import Columns, Field, columns_of
 from core.export.inputs.table_file import write_table
 from core.export.inputs.writer import InputWriter
-from core.export.syntax import INDENT, SPLITS, Lines, Uses, call, comment, indented, listed, literal
+from core.export.syntax import INDENT, Lines, Uses, call, comment, indented, listed, literal, splits_of
 from core.export.tasks.writer import TaskWriter
 from core.i18n import _, current_language
 from core.samples.dataset import Dataset
@@ -56,9 +56,13 @@ class ColumnsWriter(InputWriter):
 
     def split(self) -> Lines:
         lines = [f"part = table[{literal(columns_of(self.project).split)}]"]
-        for name, split in SPLITS.items():
+        for name, split in splits_of(self.project).items():
             lines.append(f'x_{name}, y_{name} = x[part == "{split}"], y[part == "{split}"]')
         return lines
+
+    def _on_each_split(self, function: str) -> str:
+        names = ", ".join(f"x_{name}" for name in splits_of(self.project))
+        return f"{names} = map({function}, [{names}])"
 
     def scale(self) -> Lines:
         steps = {}
@@ -69,7 +73,7 @@ class ColumnsWriter(InputWriter):
         lines = comment(_("Measure on the training part only, so that the test stays fair.")) if steps else []
         for name, step in steps.items():
             lines.append(f"{name} = {step}.fit(x_train)")
-            lines.append(f"x_train, x_val, x_test = map({name}.transform, [x_train, x_val, x_test])")
+            lines.append(self._on_each_split(f"{name}.transform"))
         return lines
 
     def scale_as_kept(self) -> Lines:
@@ -81,7 +85,7 @@ class ColumnsWriter(InputWriter):
             *indented([*filling, 'return (x - kept["offset"].astype("float32")) * kept["factor"]']),
             "",
             "",
-            "x_train, x_val, x_test = map(prepare, [x_train, x_val, x_test])",
+            self._on_each_split("prepare"),
         ]
 
     def definitions(self, preparation: Preparation) -> Lines:

@@ -4,7 +4,7 @@ import json
 from typing import ClassVar
 
 from core.data.preparation import Preparation
-from core.export.syntax import SPLITS, Lines, Uses, comment, listed, report
+from core.export.syntax import Lines, Uses, comment, listed, report, splits_of
 from core.export.tasks.writer import TaskWriter
 from core.i18n import _
 from core.project.stages import loss_name, output_shape, weighs_classes
@@ -29,7 +29,10 @@ class ClassificationWriter(TaskWriter):
             return []
         return [
             *comment(_("This loss compares the outputs with a row of 0s that has one 1.")),
-            *(f"y_{name} = keras.utils.to_categorical(y_{name}, len(classes))" for name in SPLITS),
+            *(
+                f"y_{name} = keras.utils.to_categorical(y_{name}, len(classes))"
+                for name in splits_of(self.project)
+            ),
         ]
 
     def fit_data(self) -> tuple[Lines, Lines]:
@@ -42,7 +45,8 @@ class ClassificationWriter(TaskWriter):
             "weights = [counts.sum() / np.count_nonzero(counts) / count if count else 1 for count in counts]",
         ]
         validation = f"validation_data=(x_val, y_val, np.take(weights, y_val{to_numbers}))"
-        return lines, [validation, "class_weight=dict(enumerate(weights))"]
+        weighing = "class_weight=dict(enumerate(weights))"
+        return lines, [validation, weighing] if self.project.data.has_validation else [weighing]
 
     def report_validation(self, metric: str) -> str:
         return report(_("Validation accuracy:"), metric, ".4f")

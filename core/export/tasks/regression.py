@@ -24,7 +24,9 @@ class RegressionWriter(TaskWriter):
         return [
             *comment(_("The network learns the target as a distance from its mean.")),
             f"y_mean, y_std = {kept if kept_stages(self.project) else measured}",
-            "y_train, y_val = (y_train - y_mean) / y_std, (y_val - y_mean) / y_std",
+            "y_train, y_val = (y_train - y_mean) / y_std, (y_val - y_mean) / y_std"
+            if self.project.data.has_validation
+            else "y_train = (y_train - y_mean) / y_std",
         ]
 
     def report_validation(self, metric: str) -> str:

@@ -34,7 +34,7 @@ class TaskWriter(ABC):
 
     def fit_data(self) -> tuple[Lines, Lines]:
         """Code for before `model.fit`, and its arguments that validate and weigh the samples."""
-        return [], ["validation_data=(x_val, y_val)"]
+        return [], ["validation_data=(x_val, y_val)"] if self.project.data.has_validation else []
 
     @abstractmethod
     def report_validation(self, metric: str) -> str:

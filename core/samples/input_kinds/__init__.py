@@ -32,4 +32,5 @@ def picture_kind(project: Project) -> Photos:
 
 
 def suggested(project: Project) -> Project:
-    return with_suggestion(project, input_kind(project).suggest(project))
+    made = with_suggestion(project, input_kind(project).suggest(project))
+    return made if project.data.has_validation else made.with_training(patience=0)

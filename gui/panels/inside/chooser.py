@@ -50,7 +50,7 @@ class Chooser(View):
         self._clear = button(_("Draw"), self._wipe, symbol="pen", name="inside-clear")
         self._clear.setToolTip(_("Clear the pad, and draw a digit on it"))
         self._another = button(_("Another"), self._choose_another, symbol="shuffle", name="inside-another")
-        self._another.setToolTip(_("Another sample that it never trained on"))
+        self._another.setToolTip(_("Another sample of the data"))
         tools = row(self._another, self._clear, None, gap=4)
         words = column(self._about, tools, self._answer, gap=6)
         self._box = column(self._inputs, words, (self._bars, 1), margin=12)
@@ -174,7 +174,7 @@ class Chooser(View):
     def _choose_another(self) -> None:
         if dataset := self._lab.data.dataset:
             self._turn += 1
-            order = np.random.default_rng(0).permutation(dataset.validation)
+            order = np.random.default_rng(0).permutation(dataset.previewed)
             self._lab.focus.choose_row(order[self._turn % len(order)])
 
     def _ask(self, urgent: bool = False) -> None:

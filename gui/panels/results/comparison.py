@@ -63,9 +63,10 @@ class RunComparison(View):
     def _redraw(self) -> None:
         pair = self._pair = self._document.runs.compared
         plotted = len(pair) == 2 and all(can_plot(run.project.source) for run in pair)
+        are_validated = len(pair) == 2 and all(run.project.data.has_validation for run in pair)
         self._boundaries.setVisible(plotted)
-        self._curves.setVisible(len(pair) == 2 and not plotted)
-        self._experiment.setVisible(len(pair) == 2 and all(map(experiments.can_repeat, pair)))
+        self._curves.setVisible(are_validated and not plotted)
+        self._experiment.setVisible(are_validated and all(map(experiments.can_repeat, pair)))
         if len(pair) < 2:
             self._title.setText(_("Compare"))
             self._differences.setText(

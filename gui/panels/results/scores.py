@@ -138,7 +138,9 @@ class ResultsPage(View):
         checkpoint, project = weights.checkpoint, weights.project
         if checkpoint is not self._checkpoint:
             # The test part is shown only when asked for, each time, unless no other part is fair.
-            first = "test" if has_likely_seen_validation(project, checkpoint) else "validation"
+            usual = "validation" if project.data.has_validation else "train"
+            first = "test" if has_likely_seen_validation(project, checkpoint) else usual
+            self._splits.button(_SPLITS.index("validation")).setEnabled(project.data.has_validation)
             self._splits.button(_SPLITS.index(first)).setChecked(True)
         split = _SPLITS[self._splits.checkedId()]
         if (checkpoint, split) == self._job.wanted:

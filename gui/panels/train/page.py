@@ -71,12 +71,14 @@ class _LivePicture(View):
             self._empty.text.setText(str(problem) if problem else _("Loading…"))
             page, title, about = self._empty, "", ""
         elif views_of(source).live_picture == "gallery":
-            self._gallery.show_pictures(dataset.inputs[dataset.validation[:MOST]])
+            self._gallery.show_pictures(dataset.inputs[dataset.previewed[:MOST]])
             page, title, about = (
                 self._gallery,
                 _("Guesses"),
                 _("Validation pictures, which it never trains on."),
             )
+            if not len(dataset.validation):
+                about = _("Training pictures, because there is no validation part.")
         elif can_plot(source):
             show_dataset(self._plane, project, dataset)
             self._legend.show_classes(source.class_names)
@@ -102,13 +104,15 @@ class _LivePicture(View):
             if len(dataset.validation) > _MOST_ROWS:
                 about = _("The first {count} validation rows. Right answers lie on the diagonal.")
                 about = about.format(count=number(_MOST_ROWS))
+        if dataset and not len(dataset.validation) and page is not self._gallery and not can_plot(source):
+            about = _("Training rows, because there is no validation part.")
         self._pages.setCurrentWidget(page)
         self._title.setText(title)
         self._about.setText(about)
         self._show_answers(self._shown, None)
 
     def _rows(self, dataset: Dataset) -> Array:
-        return dataset.validation[: MOST if dataset.inputs.ndim == 4 else _MOST_ROWS]
+        return dataset.previewed[: MOST if dataset.inputs.ndim == 4 else _MOST_ROWS]
 
     def _ask(self) -> None:
         shown, weights = self._shown, self._lab.document.weights
@@ -162,7 +166,7 @@ class _LivePicture(View):
 
     def _look_at(self, index: int) -> None:
         if dataset := self._lab.data.dataset:
-            self._lab.focus.choose_row(dataset.validation[index])
+            self._lab.focus.choose_row(dataset.previewed[index])
 
 
 class TrainPage(View):

@@ -31,10 +31,10 @@ class PhotoPage(View):
             (Line(_("Drop or paste a photo"), "title"), 1),
             button(_("Open…"), files.inputs.choose_picture, symbol="picture"),
         )
-        others = label(_("Or choose a picture that it never trained on:"), "small", wrap=True)
+        self._others = label(look="small", wrap=True)
         self.setLayout(
             row(
-                (card(heading, (self._picture, 1), self._caption, others, self._gallery), 3),
+                (card(heading, (self._picture, 1), self._caption, self._others, self._gallery), 3),
                 (card(FocusAnswer(lab)), 2),
                 gap=12,
             )
@@ -48,13 +48,17 @@ class PhotoPage(View):
 
     def _show_samples(self) -> None:
         dataset = self._lab.data.dataset
+        if self._lab.document.project.data.has_validation:
+            self._others.setText(_("Or choose a picture that it never trained on:"))
+        else:
+            self._others.setText(_("Or choose a training picture:"))
         self._gallery.show_pictures(
-            dataset.inputs[dataset.validation[:MOST]] if dataset and dataset.inputs.ndim == 4 else ()
+            dataset.inputs[dataset.previewed[:MOST]] if dataset and dataset.inputs.ndim == 4 else ()
         )
 
     def _choose(self, index: int) -> None:
         if dataset := self._lab.data.dataset:
-            self._lab.focus.choose_row(dataset.validation[index])
+            self._lab.focus.choose_row(dataset.previewed[index])
 
     def _show_picture(self) -> None:
         current = self._lab.focus.current

@@ -110,4 +110,4 @@ class RowPage(View):
 
     def _choose_another(self) -> None:
         if dataset := self._lab.data.dataset:
-            self._lab.focus.choose_row(self._rng.choice(dataset.validation))
+            self._lab.focus.choose_row(self._rng.choice(dataset.previewed))

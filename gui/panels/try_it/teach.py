@@ -109,7 +109,8 @@ class Teach(View):
             self._scores.setText(_("Scoring…"))
 
     def _now(self, scores: ReadingScores) -> str:
-        parts = [_("MNIST validation: {accuracy}").format(accuracy=percent(scores.mnist))]
+        text = _("MNIST validation: {accuracy}") if scores.is_of_validation else _("MNIST test: {accuracy}")
+        parts = [text.format(accuracy=percent(scores.mnist))]
         if scores.right:
             text = _("your drawings that it never trained on: {accuracy} ({right} of {count})")
             right, count = sum(scores.right.values()), len(scores.right)
