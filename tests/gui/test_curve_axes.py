@@ -38,7 +38,7 @@ def test_zooming_holds_the_pointer_in_place_and_stays_within_the_run():
 
 
 def test_the_log_scale_and_the_wheel_change_the_picture_and_not_the_numbers(app):
-    app.open("circles", epochs=20)
+    app.open("circles-features", epochs=20)
     app.train()
     curves, losses = app.find("curves"), [point.validation.loss for point in app.document.run.history]
     chart, readout = curves.loss, curves.readouts[0].text()

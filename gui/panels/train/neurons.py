@@ -20,7 +20,7 @@ class Neurons(View):
         self._lab, self._document = lab, lab.document
         self._inputs, self._about, self._legend = InputSwitches(), Line(look="small"), Legend()
         self._maps = NeuronMaps(self._inputs)
-        self._inputs.switched.connect(self._show_inputs)
+        self._inputs.switched.connect(self._switch)
         signs = theme.now.positive, theme.now.negative
         self._legend.show_lines(
             [(_("positive"), signs[0], "solid"), (_("negative"), signs[1], "dashed")],

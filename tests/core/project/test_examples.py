@@ -22,7 +22,7 @@ PARAMETERS = {
     **{"iris": 67, "iris-deeper": 103, "iris-wider": 227, "iris-sgd": 67, "breast-cancer": 68_609},
     **{"mnist-dense": 250_954, "mnist-flat": 25_450, "mnist-conv": 216_650, "mnist-mlp": 269_322},
     **{"mnist-convnet": 34_826, "linear-regression": 2, "mpg-network": 25},
-    **{"logistic-regression": 3, "perceptron": 3},
+    **{"logistic-regression": 3, "perceptron": 3, "circles-features": 3},
 }
 
 
@@ -59,6 +59,8 @@ def test_the_networks_are_the_ones_that_courses_teach():
         ("blobs", "train", 0.99),
         ("xor", "train", 0.99),
         ("circles", "train", 0.99),
+        ("circles-features", "train", 0.98),
+        ("circles-features", "test", 0.98),
         ("moons", "train", 0.96),
         ("spiral", "train", 0.99),
         ("logistic-regression", "train", 0.98),
