@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 
 from core.arrays import Array, Rows
+from core.data.chains import connected
 
 _ROWS_AT_ONCE = 4096
 
@@ -118,14 +119,9 @@ def each_alone(samples: Array) -> Identity:
 
 def merged_groups(*groupings: Array) -> Rows:
     """Samples that are together in any of the groupings end up together, under the number of the first."""
-    groups = np.arange(len(groupings[0]))
-    numbered = [np.unique(grouping, return_inverse=True)[1] for grouping in groupings]
-    while True:
-        before = groups
-        for numbers in numbered:
-            first = np.full(len(groups), len(groups))
-            np.minimum.at(first, numbers, groups)
-            groups = first[numbers]
-        groups = groups[groups]
-        if np.array_equal(groups, before):
-            return groups
+    rows = np.arange(len(groupings[0]))
+    firsts = []
+    for grouping in groupings:
+        _numbers, first, places = np.unique(grouping, return_index=True, return_inverse=True)
+        firsts.append(first[places])
+    return connected(len(rows), np.tile(rows, len(groupings)), np.concatenate(firsts))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from core.arrays import Array, Rows
+from core.data.chains import connected
 from core.data.tables.hashing import cell_hashes, mixed
 from core.data.tables.table import FEWEST_IN_CLASS, Column, Layout, spread_rows
 
@@ -114,7 +115,7 @@ def _near_groups(inputs: Sequence[Column], rows: Rows) -> Rows:
         is_crowded = beyond > near / 5 or len(rows) * tolerance ** len(fine) > 1
         if is_crowded or near < (5 if tolerance > 0.001 else 1):
             continue
-        groups = _joined(len(rows), first[is_near], second[is_near])
+        groups = connected(len(rows), first[is_near], second[is_near])
         copies = np.flatnonzero(groups != alone)
         # Points along a line join up too, and so do tight clusters, but into long or large groups.
         is_tight = (_distances(measured, copies, groups[copies]) <= 2 * tolerance).mean() > 0.95
@@ -159,14 +160,3 @@ def _distances(measured: Sequence[_Measured], first: Rows, second: Rows) -> Arra
         distances[close] = np.where(is_close, np.maximum(distances[close], differences), np.inf)
         close = close[is_close]
     return distances
-
-
-def _joined(count: int, first: Rows, second: Rows) -> Rows:
-    """For each of `count` rows, the lowest row that a chain of pairs leads to."""
-    groups = np.arange(count)
-    while (groups[first] != groups[second]).any():
-        ends = groups[first], groups[second]
-        np.minimum.at(groups, np.maximum(*ends), np.minimum(*ends))
-        while (groups[groups] != groups).any():
-            groups = groups[groups]
-    return groups
