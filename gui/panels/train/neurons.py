@@ -1,5 +1,7 @@
 """On the Train tab, for points: the choice of inputs, and every neuron's map of the plane."""
 
+import time
+
 from core.data.hand_made import HAND_MADE, InputName
 from core.data.sources.plane import PlaneSource
 from core.i18n import _
@@ -13,12 +15,16 @@ from gui.widgets.neuron_maps.maps import NeuronMaps
 from gui.widgets.scatter import plane_bounds
 from gui.widgets.view import View
 
+# While the weights train, the maps are redrawn this far apart, which leaves the boundary its frame rate.
+_LIVE_SECONDS = 0.2
+
 
 class Neurons(View):
     def __init__(self, lab: Lab) -> None:
         super().__init__()
         self._lab, self._document = lab, lab.document
         self._inputs, self._about, self._legend = InputSwitches(), Line(look="small"), Legend()
+        self._due = 0.0
         self._maps = NeuronMaps(self._inputs)
         self._inputs.switched.connect(self._switch)
         signs = theme.now.positive, theme.now.negative
@@ -57,7 +63,8 @@ class Neurons(View):
         if not weights:
             self._maps.show_layers(blank_faces(project))
             self._about.setText(_("Click inputs to choose them, then press Train."))
-        elif dataset:
+        elif dataset and (weights.checkpoint or time.monotonic() >= self._due):
+            self._due = time.monotonic() + _LIVE_SECONDS
             bounds = plane_bounds(project, dataset)
             self._lab.worker.ask(self, "neurons", weights, lambda model: faces_of(model, bounds), self._show)
 
