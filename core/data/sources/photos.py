@@ -1,6 +1,7 @@
 """Folders of pictures: the user's own, and the generated shapes that stand in for one in lessons."""
 
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Annotated, Literal
@@ -155,7 +156,10 @@ def photo_identity(images: ImageSet) -> Identity:
     from core.data.images.near_copies import near_copy_groups, signatures
 
     pixels = images.pixels
-    return Identity(content_fingerprints(pixels), near_copy_groups(pixels), signatures(pixels))
+    with ThreadPoolExecutor(1) as pool:
+        groups = pool.submit(near_copy_groups, pixels)
+        fingerprints, signed = content_fingerprints(pixels), signatures(pixels)
+    return Identity(fingerprints, groups.result(), signed)
 
 
 @lru_cache(maxsize=4)

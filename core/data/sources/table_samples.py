@@ -1,5 +1,6 @@
 """A table's rows as samples, split so that no row has a copy, its subject or its future in training."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
@@ -103,8 +104,13 @@ def _rows_with_target(used: Layout) -> Rows | slice:
 
 @lru_cache(maxsize=1)
 def _kinship(used: Layout) -> _Kinship:
-    rows, subject, order = _rows_with_target(used), subject_column(used), time_order(used)
-    hashes, copies = fingerprints(used)[rows], merged_groups(copy_groups(used)[rows])
+    rows = _rows_with_target(used)
+    # NumPy lets go of Python's lock, so the two longest steps can share the cores.
+    with ThreadPoolExecutor(1) as pool:
+        hashing = pool.submit(fingerprints, used)
+        subject, order = subject_column(used), time_order(used)
+        copies = merged_groups(copy_groups(used)[rows])
+    hashes = hashing.result()[rows]
     groups, places = copies, np.arange(len(copies))
     if subject:
         keys = subject_keys(subject)[rows]
