@@ -17,7 +17,8 @@ def open_text(file: BinaryIO, encodings: Sequence[str] = IN_FILES) -> TextIO:
     """The text of a file that can seek, with every kind of line end turned into a newline."""
     import chardet
 
-    found = chardet.detect(_sample(file), include_encodings=encodings)
+    # Allowed to say “ascii”, the library answers for most files without loading its statistics.
+    found = chardet.detect(_sample(file), include_encodings=("ascii", *encodings))
     file.seek(0)
     return io.TextIOWrapper(file, found["encoding"] or "utf-8")
 

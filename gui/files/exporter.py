@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QWidget
 from core.atomic_write import replacing
 from core.data.formats.names import TABLE_SUFFIXES
 from core.data.handwriting.strokes import write_strokes
-from core.export import exporting, reports
 from core.i18n import _
 from core.problems import Problem
 from core.project.project import Project
@@ -90,6 +89,8 @@ class Exporter(QObject):
         return replace(run.as_saved(), checkpoint=weights.checkpoint)
 
     def export(self, to: str) -> None:
+        from core.export import exporting
+
         form, project = exporting.FORMATS[to], self._document.project
         run = self._trained() if form.needs_weights else self._document.run
         if form.needs_weights and not run:
@@ -98,6 +99,8 @@ class Exporter(QObject):
             self._export(project, run, to, path, replace_edited=False)
 
     def _export(self, project: Project, run: Run | None, to: str, path: Path, replace_edited: bool) -> None:
+        from core.export import exporting
+
         def failed(problem: Problem | None) -> None:
             if not isinstance(problem, exporting.EditedFiles):
                 self._lab.notices.report(problem)
@@ -128,6 +131,8 @@ class Exporter(QObject):
         return self._dialogs.destination(_("Export"), name, {".csv": "CSV"})
 
     def export_history(self) -> None:
+        from core.export import reports
+
         run = self._document.run
         if run is None:
             self._trained()
@@ -135,6 +140,8 @@ class Exporter(QObject):
             self._write(path, partial(reports.write_history, path, run.as_saved()))
 
     def export_predictions(self) -> None:
+        from core.export import reports
+
         if (run := self._trained()) and (path := self._table_path(_("predictions"))):
             self._write(
                 path,
@@ -143,6 +150,8 @@ class Exporter(QObject):
             )
 
     def predict_file(self, source: Path | None = None) -> None:
+        from core.export import reports
+
         run = self._trained()
         if run and not source:
             source = self._dialogs.file(_("Choose the table to predict"), kind(_("Tables"), TABLE_SUFFIXES))

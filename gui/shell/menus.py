@@ -8,7 +8,6 @@ from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QApplication, QFrame, QMenu, QMenuBar, QTabWidget, QWidget
 
-from core.export.exporting import FORMATS
 from core.i18n import LANGUAGES, _
 from core.paths import log_file
 from gui.files.actions import Actions
@@ -101,6 +100,9 @@ class Menus(QMenuBar):
             menu.addAction(_("Nothing yet")).setEnabled(False)
 
     def _list_exports(self, menu: QMenu) -> None:
+        # It brings in all of the code generator, which the launch can do without.
+        from core.export.exporting import FORMATS
+
         exporter, tabs = self._files.exporter, self.window().findChild(QTabWidget, "tabs")
         for name, form in FORMATS.items():
             menu.addAction(f"{form.label}…", partial(exporter.export, name))

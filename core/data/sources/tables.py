@@ -140,9 +140,9 @@ class OwnTable(TableSource, frozen=True, kw_only=True):
 
 @cache
 def builtin_table(file: str) -> Table:
-    from core.data.tables.table_reader import read_table
+    from core.data.tables.table_reader import read_shipped_table
 
-    return read_table(resources.path("datasets", file))
+    return read_shipped_table(resources.path("datasets", file))
 
 
 @lru_cache(maxsize=4)

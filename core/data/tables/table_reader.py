@@ -44,6 +44,12 @@ def read_pasted(text: str) -> Table:
     return with_roles(draft_of(_text_grid(name, io.StringIO(text.removeprefix("\ufeff"), newline=None))))
 
 
+def read_shipped_table(path: Path) -> Table:
+    """One that ships with LayerLab. The start page waits for these, so their encoding is not looked into."""
+    with path.open(encoding="utf-8") as text:
+        return with_roles(draft_of(_text_grid(path.name, text)))
+
+
 def open_grid(path: Path) -> Grid:
     source = on_disk(path)
     with source.open() as file:
