@@ -29,7 +29,12 @@ LEFT_OUT = {
 def cell_text(cell: str | float) -> str:
     if isinstance(cell, str):
         return cell
-    return "" if math.isnan(cell) else number(float(category_of(cell)), ".8g")
+    return "" if math.isnan(cell) else number(float(category_of(cell)), ".15g")
+
+
+def input_text(value: float) -> str:
+    """Of a float32 input: −0.008, and not −0.00800000037997961."""
+    return cell_text(float(str(np.float32(value))))
 
 
 def values_text(column: Column, shown: Callable[[str], str] = str) -> str:
@@ -71,7 +76,7 @@ def _value_at(place: int, sample: Array) -> str:
 
 def _cell_at(start: int, categories: Sequence[str], sample: Array) -> str:
     if not categories:
-        return cell_text(float(sample[start]))
+        return input_text(sample[start])
     own = sample[start : start + len(categories)]
     return categories[int(own.argmax())] if own.max() == 1 else ""
 

@@ -39,7 +39,7 @@ class _Histogram(QWidget):
         super().__init__()
         self.setFixedSize(theme.px(64), theme.px(26))
         self.counts: Array = np.zeros(0)
-        self.colour = theme.now.cool
+        self.colour = theme.now.muted
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with paint.painting(self) as painter:
@@ -98,8 +98,8 @@ class _Row(QWidget):
         self.role.choose(shown.role)
         self._histogram.counts = _histogram(shown.values, bool(shown.categories))
         self._histogram.colour = {
-            "input": theme.now.cool,
-            "target": theme.now.warm,
+            "input": theme.now.muted,
+            "target": theme.now.accent,
             "ignored": theme.now.line,
         }[shown.role]
         self._histogram.update()

@@ -8,7 +8,7 @@ from core.arrays import Array
 from core.data.hand_made import derive
 from core.i18n import _, number
 from core.project.stages import output_shape
-from core.samples.wording import cell_text
+from core.samples.wording import input_text
 from gui.state.lab import Lab
 from gui.widgets.basics import Choice, button, column, label, row
 from gui.widgets.pixel_grid import PixelGrid
@@ -76,7 +76,7 @@ class SampleView(View):
     def _show_row(self, names: Sequence[str], raw: Array, scaled: Array) -> None:
         self._about.setText(_("Gaps are filled and every input is scaled, as measured on the training part."))
         cells = [
-            (name, cell_text(before) or _("gap"), number(after, ".3f"))
+            (name, input_text(before) or _("gap"), number(after, ".3f"))
             for name, before, after in zip(names, raw.tolist(), scaled.tolist(), strict=True)
         ]
         self._values.show_rows([_("Input"), _("Raw"), _("Scaled")], cells)

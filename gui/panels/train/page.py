@@ -75,7 +75,7 @@ class _LivePicture(View):
             page, title, about = (
                 self._gallery,
                 _("Guesses"),
-                _("Validation pictures, which it never trains on."),
+                _("Validation pictures, never trained on here."),
             )
             if not len(dataset.validation):
                 about = _("Training pictures, because there is no validation part.")
