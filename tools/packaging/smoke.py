@@ -4,6 +4,7 @@ The app runs as an ordinary user with no Python on the PATH, from a read-only fo
 accents in its name.
 """
 
+import ctypes
 import json
 import os
 import shutil
@@ -212,6 +213,10 @@ def says_there_is_no_display(app: App) -> str:
 def main(archive: Path) -> None:
     sys.stdout.reconfigure(encoding="utf-8")
     pillow_heif.register_heif_opener()
+    if sys.platform == "win32":
+        # Wine starts its desktop for the first program to need it. Were that the app, the desktop would
+        # inherit the pipes that its output is read from, and keep them open after the app has ended.
+        ctypes.windll.user32.GetDesktopWindow()
     window = {
         "linux": (says_there_is_no_display, works_in_its_window),
         "win32": (trains_in_its_window,),
