@@ -42,7 +42,7 @@ class _Ring(QWidget):
         if isinstance(self._around, QTabBar) and self._tab is not None:
             box = self._around.tabRect(self._tab).adjusted(0, theme.px(3), 0, -theme.px(10))
         with paint.painting(self) as painter:
-            paint.outline(painter, QRectF(box).adjusted(1, 1, -1, -1), theme.now.warm, 2, 6)
+            paint.outline(painter, QRectF(box).adjusted(1, 1, -1, -1), theme.now.marker, 2, 6)
 
     def release(self) -> None:
         self._around.removeEventFilter(self)

@@ -34,8 +34,7 @@ class Theme:
     training: str
     validation: str
     # For marks that stand for no sign, class or split.
-    cool: str
-    warm: str
+    marker: str
     scale: float = 1.0
 
 
@@ -59,8 +58,7 @@ LIGHT = Theme(
     negative="#8a35b5",
     training="#20252f",
     validation="#ea4585",
-    cool="#1675c9",
-    warm="#dd6b10",
+    marker="#00a3b4",
 )
 DARK = Theme(
     dark=True,
@@ -82,8 +80,7 @@ DARK = Theme(
     negative="#c07df0",
     training="#e0e5ef",
     validation="#f2508f",
-    cool="#5fb2f7",
-    warm="#ffa24d",
+    marker="#3fdcec",
 )
 PRESENTATION_SCALE = 1.3
 # The first five are Okabe and Ito's, which stay apart under every common colour blindness.

@@ -103,7 +103,7 @@ class ActivationPlot(QWidget):
         x = np.linspace(-reach, reach, 121)
         curves = [(activation.function(x), theme.now.accent, False)]
         if activation.derivative:
-            curves.insert(0, (activation.derivative(x), theme.now.warm, True))
+            curves.insert(0, (activation.derivative(x), theme.now.marker, True))
         low = min(-0.15, *(float(y.min()) for y, _colour, _dashed in curves))
         high = max(1.1, *(float(y.max()) for y, _colour, _dashed in curves))
 

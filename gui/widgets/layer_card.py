@@ -144,7 +144,7 @@ class _Details(QWidget):
             self._about.setText(_(ACTIVATIONS[name].help))
             lines: list[tuple[str, str, Stroke]] = [
                 (_(ACTIVATIONS[name].label), theme.now.accent, "solid"),
-                (_("derivative"), theme.now.warm, "dashed"),
+                (_("derivative"), theme.now.marker, "dashed"),
             ]
             self._legend.show_lines(lines if ACTIVATIONS[name].derivative else lines[:1])
 

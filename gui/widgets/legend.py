@@ -52,11 +52,12 @@ class Legend(QWidget):
         self._aside = aside
         self._fit()
 
-    def show_classes(self, names: Sequence[str]) -> None:
+    def show_classes(self, names: Sequence[str], has_validation: bool = False) -> None:
         self._entries = [
             (name, partial(_marker, i, False)) for i, name in enumerate(names or [_("training")])
         ]
-        self._entries.append((_("hollow: validation"), partial(_marker, 0, True)))
+        if has_validation:
+            self._entries.append((_("hollow: validation"), partial(_marker, 0, True)))
         self._fit()
 
     def _boxes(self) -> list[QRectF]:

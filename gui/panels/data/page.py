@@ -181,7 +181,7 @@ class DataPage(View):
             self._gallery.show_pictures(dataset.inputs[shown] if dataset else (), captions)
         elif can_plot(project.source) and (dataset or self._lab.data.problem):
             show_dataset(self._plane, project, dataset)
-            self._legend.show_classes(project.source.class_names)
+            self._legend.show_classes(project.source.class_names, project.data.has_validation)
         if project.source.skipped:
             self._skipped.show_rows(
                 [_("File"), _("Why")], [(each.path, each.reason) for each in project.source.skipped]

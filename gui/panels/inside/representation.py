@@ -20,18 +20,12 @@ _FEWEST, _MOST = 64, 250
 _MOST_COLUMNS = 6
 
 
-class _ClassLegend(Legend):
-    def show_groups(self, names: list[str]) -> None:
-        self.show_classes(names)
-        self._entries.pop()  # No sample is hollow here.
-
-
 class RepresentationPart(Part):
     takes_input = False
 
     def __init__(self, subject: Subject) -> None:
         super().__init__(subject, "representation", _("Representation"))
-        self._sheets, self._legend = Sheets(), _ClassLegend()
+        self._sheets, self._legend = Sheets(), Legend()
         self._shown: tuple[Dataset, Array] | None = None
         self._sheets.pointed.connect(self._describe)
         self._sheets.chosen.connect(self._follow_sample)
@@ -69,7 +63,7 @@ class RepresentationPart(Part):
         ]
         self._sheets.show_sheets(titled, groups, dataset.inputs[rows] if dataset.inputs.ndim == 4 else None)
         thirds = [_("low values"), _("middle values"), _("high values")]
-        self._legend.show_groups(project.source.class_names or thirds)
+        self._legend.show_classes(project.source.class_names or thirds)
         self._describe()
 
     def _describe(self) -> None:

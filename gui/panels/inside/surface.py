@@ -191,8 +191,8 @@ class SurfacePart(Part):
 
 def _racers() -> list[tuple[str, str, Stroke]]:
     return [
-        ("SGD", theme.now.warm, "solid"),
-        (_("Momentum"), theme.now.good, "dashed"),
+        ("SGD", theme.now.marker, "solid"),
+        (_("Momentum"), theme.now.warning, "dashed"),
         ("Adam", theme.now.accent, "dots"),
     ]
 

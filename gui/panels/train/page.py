@@ -81,7 +81,7 @@ class _LivePicture(View):
                 about = _("Training pictures, because there is no validation part.")
         elif can_plot(source):
             show_dataset(self._plane, project, dataset)
-            self._legend.show_classes(source.class_names)
+            self._legend.show_classes(source.class_names, project.data.has_validation)
             page, title, about = (
                 self._plane,
                 _("Decision boundary"),
