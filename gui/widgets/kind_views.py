@@ -1,4 +1,4 @@
-"""How each kind of input is shown in the window."""
+"""How each kind of input is shown in the window. An “own” view is in its panel’s table."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -13,11 +13,11 @@ class KindViews:
     # Its examples stand under this heading on the start page.
     heading: str
     # On the Data tab, and small in the sidebar and on the start page.
-    preview: Literal["gallery", "plane", "columns"]
+    preview: Literal["gallery", "plane", "columns", "own"]
     # On the Train tab and among the results: the samples themselves, or a chart of the answers.
-    live_picture: Literal["gallery", "chart"]
+    live_picture: Literal["gallery", "chart", "own"]
     # The page of “Try it”. Inside takes its input in the same way.
-    try_page: Literal["pad", "photo", "plane", "row"]
+    try_page: Literal["pad", "photo", "plane", "row", "own"]
 
 
 KIND_VIEWS: dict[InputKindName, KindViews] = {

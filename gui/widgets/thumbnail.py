@@ -1,5 +1,7 @@
 """A small picture of a built-in project: its data, then its layers."""
 
+from collections.abc import Callable
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -8,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 import resources
 from core.data.sources.picture_sets import PictureSet, first_pictures
 from core.data.sources.plane import PatternPoints, PlaneSource
+from core.data.sources.source import InputKindName
 from core.project.project import Project
 from core.project.stages import stages
 from core.samples import dataset
@@ -15,6 +18,9 @@ from gui.style import theme
 from gui.style.icons import icon
 from gui.widgets import painting as paint
 from gui.widgets.glyphs import draw_tensor
+
+# For a kind of input that paints its data in the square by itself.
+_OWN_PAINTERS: dict[InputKindName, Callable[[QPainter, QRectF, Project], None]] = {}
 
 
 class Thumbnail(QWidget):
@@ -37,7 +43,9 @@ class Thumbnail(QWidget):
 
     def _paint_data(self, painter: QPainter, box: QRectF) -> None:
         source = self._project.source
-        if isinstance(source, PictureSet):
+        if paint_own := _OWN_PAINTERS.get(source.kind):
+            paint_own(painter, box, self._project)
+        elif isinstance(source, PictureSet):
             four = first_pictures(source.name, 4)
             paint.draw_picture(
                 painter, box, paint.image_of(np.block([[four[0], four[1]], [four[2], four[3]]]))

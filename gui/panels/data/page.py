@@ -1,5 +1,7 @@
 """The Data tab: a preview, the classes, the split, and one sample as the network gets it."""
 
+from collections.abc import Callable
+
 import numpy as np
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
 
@@ -35,6 +37,7 @@ from gui.widgets.gallery import MOST, Caption, Gallery
 from gui.widgets.kind_views import views_of
 from gui.widgets.legend import Legend
 from gui.widgets.message import Message
+from gui.widgets.own_views import Owner, OwnViews
 from gui.widgets.plane import Plane
 from gui.widgets.scatter import can_plot, show_dataset
 from gui.widgets.sheet import Sheet
@@ -42,6 +45,9 @@ from gui.widgets.view import View
 
 _SOURCE_SETTINGS = ("count", "noise")
 _SETTINGS = ("validation", "test", "split", "split_seed", "limit", "scaling")
+# Each follows the lab by itself: the preview, and “As the network gets it”.
+_OWN_PREVIEWS: dict[Owner, Callable[[Lab], QWidget]] = {}
+_OWN_SAMPLES: dict[Owner, Callable[[Lab], QWidget]] = {}
 
 
 class DataPage(View):
@@ -63,6 +69,9 @@ class DataPage(View):
         )
         for page in (self._gallery, self._plane, self._columns, self._rows, self._skipped, self._sample):
             self._pages.addWidget(page)
+        self._own_preview, self._own_sample = OwnViews(_OWN_PREVIEWS, lab), OwnViews(_OWN_SAMPLES, lab)
+        self._pages.addWidget(self._own_preview)
+        self._pages.addWidget(self._own_sample)
         self._offered: list[tuple[str, int]] = []
         self._tabs.currentChanged.connect(self._turn_page)
         self._gallery.chosen.connect(self._look_at)
@@ -147,9 +156,11 @@ class DataPage(View):
             "gallery": [(_("Samples"), self._gallery)],
             "plane": [(_("Samples"), self._plane)],
             "columns": [(_("Columns"), self._columns), (_("Rows"), self._rows)],
+            "own": [(_("Samples"), self._own_preview)],
         }
-        pages = previews[views_of(project.source).preview]
-        pages.append((_("As the network gets it"), self._sample))
+        pages = previews["own" if self._own_preview.turn_to(project) else views_of(project.source).preview]
+        sample = self._own_sample if self._own_sample.turn_to(project) else self._sample
+        pages.append((_("As the network gets it"), sample))
         if project.source.skipped:
             pages.append(
                 (_("Skipped ({count})").format(count=number(len(project.source.skipped))), self._skipped)

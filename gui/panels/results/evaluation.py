@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from PySide6.QtWidgets import QWidget
 
 from core.jobs.training import dataset_of, evaluate
 from core.project.project import Project
@@ -11,6 +12,7 @@ from core.project.tasks.score import Score
 from core.runs.checkpoint import Checkpoint
 from core.runs.metrics import Predictions
 from core.samples.dataset import Dataset, load
+from gui.state.lab import Lab
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,3 +35,14 @@ def evaluated(
     predictions, score = evaluate(project, checkpoint, dataset, split, between)
     moved = 0 if split == "train" else len(np.setdiff1d(load(project).rows(split), predictions.rows))
     return Evaluation(project, checkpoint, split, dataset, predictions.counted(), score, moved)
+
+
+class EvaluationView(QWidget):
+    """A picture or a list that one task or one kind of input has in the Results tab."""
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__()
+        self.lab = lab
+
+    def show_evaluation(self, evaluation: Evaluation) -> None:
+        raise NotImplementedError

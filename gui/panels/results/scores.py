@@ -1,5 +1,6 @@
 """The Results tab: how good the run on screen really is, and where it goes wrong."""
 
+from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
@@ -15,7 +16,7 @@ from core.samples.wording import input_cell_texts, input_names
 from gui.panels.results.by_class import ByClass
 from gui.panels.results.columns import ColumnImportance
 from gui.panels.results.cross_validation import CrossValidation
-from gui.panels.results.evaluation import Evaluation, evaluated
+from gui.panels.results.evaluation import Evaluation, EvaluationView, evaluated
 from gui.panels.results.latest_job import LatestJob
 from gui.panels.results.summary import ScoreSummary, has_likely_seen_validation
 from gui.panels.results.threshold import ThresholdPage
@@ -25,12 +26,16 @@ from gui.widgets.confusion import Confusion
 from gui.widgets.gallery import MOST, Caption, Gallery
 from gui.widgets.kind_views import views_of
 from gui.widgets.message import Empty, Message
+from gui.widgets.own_views import Owner, OwnViews
 from gui.widgets.plane import Plane
 from gui.widgets.scatter import show_predictions
 from gui.widgets.sheet import Sheet
 from gui.widgets.view import View
 
 _SPLITS = ("validation", "test", "train")
+# In place of the confusion matrix or the chart, and in place of the list of mistakes.
+_OWN_PICTURES: dict[Owner, Callable[[Lab], EvaluationView]] = {}
+_OWN_MISTAKES: dict[Owner, Callable[[Lab], EvaluationView]] = {}
 
 
 class ResultsPage(View):
@@ -89,8 +94,10 @@ class ResultsPage(View):
         )
         self._confusion.chosen.connect(self._open_cell)
         self._hint = label(_("Click a cell to see its samples."), "small", wrap=True)
+        self._own_picture = OwnViews(_OWN_PICTURES, self._lab)
+        heading = column(self._title, self._hint, gap=0)
         return figure(
-            card(column(self._title, self._hint, gap=0), (self._confusion, 1), (self._plane, 1)), _("Results")
+            card(heading, (self._confusion, 1), (self._plane, 1), (self._own_picture, 1)), _("Results")
         )
 
     def _details(self) -> QWidget:
@@ -102,7 +109,9 @@ class ResultsPage(View):
         self._gallery.chosen.connect(self._look_at)
         self._samples.chosen.connect(self._look_at)
         mistakes, self._classes = QWidget(), ByClass()
-        mistakes.setLayout(column(self._caption, (self._gallery, 100), (self._samples, 100), None))
+        self._own_mistakes = OwnViews(_OWN_MISTAKES, self._lab)
+        lists = [(each, 100) for each in (self._gallery, self._samples, self._own_mistakes)]
+        mistakes.setLayout(column(self._caption, *lists, None))
         self._threshold, self._columns = ThresholdPage(), ColumnImportance(self._lab)
         self._threshold.moved.connect(self._show_answers)
         self._tabs = configured(QTabWidget(), objectName="result-tabs", accessibleName=_("Details"))
@@ -165,11 +174,14 @@ class ResultsPage(View):
 
     def _show(self, evaluation: Evaluation) -> None:
         self._evaluated = evaluation
-        classes = len(evaluation.project.source.classes)
+        own_picture = self._own_picture.turn_to(evaluation.project)
+        classes = 0 if own_picture else len(evaluation.project.source.classes)
         self._pages.setCurrentIndex(1)
         self._summary.show_evaluation(evaluation)
         self._threshold.show_evaluation(evaluation)
-        self._plane.setVisible(not classes)
+        self._own_picture.setVisible(own_picture is not None)
+        self._title.setVisible(own_picture is None)
+        self._plane.setVisible(not classes and own_picture is None)
         self._confusion.setVisible(bool(classes))
         self._hint.setVisible(bool(classes))
         for page, suits in (
@@ -195,7 +207,10 @@ class ResultsPage(View):
             self._evaluated.project.source,
             self._threshold.read(self._evaluated.predictions),
         )
-        if source.classes:
+        if own_picture := self._own_picture.turn_to(self._evaluated.project):
+            title, about = "", _("The largest errors first.")
+            own_picture.show_evaluation(self._evaluated)
+        elif source.classes:
             title, about = _("Confusion matrix"), _("The most confident mistakes first.")
             self._confusion.show_counts(source.class_names, predictions.confusion)
             self._classes.show_predictions(source.class_names, predictions)
@@ -207,6 +222,14 @@ class ResultsPage(View):
                 threshold=self._threshold.threshold_text
             )
         self._title.setText(title)
+        own_mistakes = self._own_mistakes.turn_to(self._evaluated.project)
+        self._own_mistakes.setVisible(own_mistakes is not None)
+        self._caption.setVisible(own_mistakes is None)
+        if own_mistakes:
+            self._gallery.hide()
+            self._samples.hide()
+            own_mistakes.show_evaluation(self._evaluated)
+            return
         worst = predictions.worst()
         self._list(worst, about if len(worst) else _("It makes no mistakes here."))
 

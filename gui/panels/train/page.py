@@ -1,5 +1,7 @@
 """The Train tab: the live picture that suits the data, beside the curves."""
 
+from collections.abc import Callable
+
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
 
@@ -25,6 +27,7 @@ from gui.widgets.gallery import MOST, Caption, Gallery
 from gui.widgets.kind_views import views_of
 from gui.widgets.legend import Legend
 from gui.widgets.message import Choices, Empty, Message
+from gui.widgets.own_views import Owner, OwnViews
 from gui.widgets.plane import Plane
 from gui.widgets.scatter import Answers, answers_over, can_plot, show_dataset, show_predictions
 from gui.widgets.view import View
@@ -37,6 +40,8 @@ _URGENT = ("overfitting", "rate-too-high")
 _SCORE_IS_OF_FOLDS = N_(
     "The validation curve rests on very few samples, so the score comes from cross-validation."
 )
+# Each has its own title and legend, and follows the lab by itself.
+_OWN_PICTURES: dict[Owner, Callable[[Lab], QWidget]] = {}
 
 
 class _LivePicture(View):
@@ -184,7 +189,10 @@ class TrainPage(View):
         self._wants_neurons: bool | None = None
         self._neurons = figure(card(Neurons(lab)), _("Neurons"))
         self._neurons.hide()
-        picture = figure(card(_LivePicture(lab, self._switch)), _("Live picture"))
+        self._usual_picture, self._own_picture = _LivePicture(lab, self._switch), OwnViews(_OWN_PICTURES, lab)
+        picture = figure(card((self._usual_picture, 1), (self._own_picture, 1)), _("Live picture"))
+        self._choose_picture()
+        lab.document.changed.connect(self._choose_picture)
         beside = column((self._neurons, 3), (figure(card(self._curves), _("Curves")), 2), gap=12)
         self._halves = row((picture, 1), (beside, 1), gap=12)
         self.setLayout(column((self._halves, 1), self._advice))
@@ -203,6 +211,11 @@ class TrainPage(View):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
+
+    def _choose_picture(self) -> None:
+        has_own = self._own_picture.turn_to(self._document.project) is not None
+        self._usual_picture.setVisible(not has_own)
+        self._own_picture.setVisible(has_own)
 
     def _switch_neurons(self) -> None:
         self._wants_neurons = self._switch.isChecked()

@@ -1,8 +1,9 @@
 """The “Try it” tab: shows the way of asking that suits the data."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from gui.files.files import Files
 from gui.panels.try_it.digit import DigitPage
@@ -11,9 +12,12 @@ from gui.panels.try_it.plane import PlanePage
 from gui.panels.try_it.row import RowPage
 from gui.state.lab import Lab
 from gui.widgets.kind_views import views_of
+from gui.widgets.own_views import Owner, OwnViews
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+_OWN_PAGES: dict[Owner, Callable[[Lab, Files], QWidget]] = {}
 
 
 class TryPage(QStackedWidget):
@@ -22,7 +26,8 @@ class TryPage(QStackedWidget):
         self._lab = lab
         self._digit, self._photo = DigitPage(lab, files), PhotoPage(lab, files)
         self._plane, self._row = PlanePage(lab), RowPage(lab, files)
-        for page in (self._digit, self._photo, self._plane, self._row):
+        self._own = OwnViews(_OWN_PAGES, lab, files)
+        for page in (self._digit, self._photo, self._plane, self._row, self._own):
             self.addWidget(page)
         lab.document.changed.connect(self._follow_data)
         lab.picture_given.connect(self._read)
@@ -30,7 +35,10 @@ class TryPage(QStackedWidget):
 
     def _follow_data(self) -> None:
         pages = {"pad": self._digit, "photo": self._photo, "plane": self._plane, "row": self._row}
-        self.setCurrentWidget(pages[views_of(self._lab.document.project.source).try_page])
+        project = self._lab.document.project
+        self.setCurrentWidget(
+            self._own if self._own.turn_to(project) else pages[views_of(project.source).try_page]
+        )
 
     def _read(self, image: "Image") -> None:
         (self._digit if self.currentWidget() is self._digit else self._photo).read(image)
