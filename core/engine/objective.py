@@ -43,6 +43,11 @@ class Objective:
     def vector(self, variables: Mapping[str, Array]) -> Array:
         return np.concatenate([variables[name].ravel() for name in self._shapes], dtype=float)
 
+    def variables(self, vector: Array) -> dict[str, Array]:
+        ends = np.cumsum([math.prod(shape) for shape in self._shapes.values()])
+        pieces = zip(self._shapes.items(), np.split(vector.astype(np.float32), ends[:-1]), strict=True)
+        return {name: piece.reshape(shape) for (name, shape), piece in pieces}
+
     def losses(self, vectors: Array) -> Array:
         widest = max(stage.output[0] for stage in self._stages)
         size = max(1, _CHUNK // (widest * self.samples))

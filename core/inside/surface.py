@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
+from msgspec.structs import replace
 
 from core.arrays import Array
 from core.project.layers import Dense
@@ -16,12 +17,13 @@ from core.samples.dataset import load
 if TYPE_CHECKING:
     from core.engine.objective import Objective
 
-MOST_WEIGHTS = 2500
+MOST_WEIGHTS = 25_000
 # The loss is worked out at this many places along each side.
 SIDE = 41
 # One place may cost this much: its samples, times a sample's cost in neurons.
 _BUDGET = 16_000
 _FEWEST_SAMPLES = 32
+_WEIGHTS_AT_ONCE = 2**21
 # Weights beyond this have exploded, and are left out of the path.
 _LARGEST_WEIGHT = 1e6
 # While a run goes on, its slice is kept until the weights leave it by this share of the picture's width.
@@ -79,6 +81,12 @@ class Surface:
         left, right, _bottom, _top = self.extent
         is_near = self.plane.distances_to(vector) < _DRIFT * (right - left) / self.zoom
         return bool(is_near) and self.shows(self.plane.places_of(vector))
+
+    def checkpoint_at(self, place: Array, like: Checkpoint) -> Checkpoint:
+        """The weights at a place, for a new run to start from with a fresh optimizer."""
+        variables = like.variables | self.objective.variables(self.plane.weights_at(place))
+        provenance = like.provenance.as_origin(variables, like.preparation)
+        return replace(like, variables=variables, slots={}, step=0, provenance=provenance, progress={})
 
     def shows(self, place: Array) -> bool:
         (left, right, bottom, top), (x, y) = self.extent, place
@@ -146,7 +154,9 @@ def _surface(
         plane = earlier.plane if earlier and earlier.plane.is_whole else _plane_through(objective, path)
     left, right, bottom, top = extent = _around(plane.places_of(path), zoom)
     across, up = np.meshgrid(np.linspace(left, right, SIDE), np.linspace(bottom, top, SIDE))
-    losses = objective.losses(plane.weights_at(np.column_stack([across.ravel(), up.ravel()])))
+    places = np.column_stack([across.ravel(), up.ravel()])
+    pieces = np.array_split(places, 1 + len(places) * len(plane.origin) // _WEIGHTS_AT_ONCE)
+    losses = np.concatenate([objective.losses(plane.weights_at(piece)) for piece in pieces])
     training_samples = len(load(objective.project).train)
     return Surface(objective, training_samples, path, plane, zoom, extent, losses.reshape(SIDE, SIDE))
 

@@ -22,6 +22,8 @@ _MOST_OUTPUT_VALUES = 500_000
 _MOST_WEIGHTS = 200_000
 _MOST_PRODUCTS = 20_000_000
 _VALUES_AT_ONCE = 2**20
+# A fit on a smaller share of large data than this would say little.
+_FEWEST_SAMPLES = 1000
 
 
 def linear_score(project: Project, checkpoint: Checkpoint, split: str, between: Between) -> Score | None:
@@ -43,15 +45,19 @@ def _pooled(project: Project, trials: list[tuple[Dataset, Rows]], between: Betwe
     return trials[0][0].task.score_guesses(0.0, np.concatenate(guesses), np.concatenate(truth))
 
 
-def _is_too_large(dataset: Dataset) -> bool:
-    rows, inputs = len(dataset.train), dataset.inputs[0].size
-    outputs = max(1, len(dataset.task.source.classes))
-    return bool(
-        rows * inputs > _MOST_INPUT_VALUES
-        or rows * outputs > _MOST_OUTPUT_VALUES
-        or inputs * outputs > _MOST_WEIGHTS
-        or rows * inputs * outputs > _MOST_PRODUCTS
+def samples_fitted(dataset: Dataset) -> int:
+    """How many of the training samples the linear model has time for."""
+    inputs, outputs = dataset.inputs[0].size, max(1, len(dataset.task.source.classes))
+    limits = (
+        _MOST_INPUT_VALUES // inputs,
+        _MOST_OUTPUT_VALUES // outputs,
+        _MOST_PRODUCTS // (inputs * outputs),
     )
+    return 0 if inputs * outputs > _MOST_WEIGHTS else int(min(len(dataset.train), *limits))
+
+
+def _is_too_large(dataset: Dataset) -> bool:
+    return samples_fitted(dataset) < min(len(dataset.train), _FEWEST_SAMPLES)
 
 
 def _guesses(dataset: Dataset, asked: Rows, weighs: bool, between: Between) -> Array:
@@ -60,7 +66,9 @@ def _guesses(dataset: Dataset, asked: Rows, weighs: bool, between: Between) -> A
     def flat(rows: Rows) -> Array:
         return dataset.preparation.apply(dataset.inputs[rows]).reshape(len(rows), -1).astype(float)
 
-    train = dataset.train[dataset.task.is_counted(dataset.labels[dataset.train])]
+    chosen = np.random.default_rng(0).choice(len(dataset.train), samples_fitted(dataset), replace=False)
+    train = dataset.train[np.sort(chosen)]
+    train = train[dataset.task.is_counted(dataset.labels[train])]
     inputs = flat(train)
     mean, spread = inputs.mean(axis=0), np.where(np.ptp(inputs, axis=0) > 0, inputs.std(axis=0), 1)
     model = dataset.task.linear_model((inputs - mean) / spread, dataset.labels[train], weighs, between)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from core.project.checks import blocking
 from core.project.kept_weights import kept_stages
 from core.runs import snapshots
+from core.runs.checkpoint import Checkpoint
 from core.runs.run import Run
 from core.runs.snapshots import Snapshot
 from gui.state.data_loader import DataLoader
@@ -55,6 +56,10 @@ class TrainingController(QObject):
         self._launch(
             Run(project=project, kept_layers=len(kept_stages(project))), first=first, unpaced=unpaced
         )
+
+    def start_from(self, checkpoint: Checkpoint) -> None:
+        """A new run from weights that the user chose for the project's network."""
+        self._launch(Run(project=self._document.project.for_training, checkpoint=checkpoint))
 
     @property
     def can_continue(self) -> bool:

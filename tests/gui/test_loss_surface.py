@@ -4,6 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from core.inside.race import STEPS
+from core.jobs.training import scores
+from core.project.layers import Dense
+from gui.widgets.inside import ink
 from tests.gui.test_inside import enter, turn_to
 from tests.gui.test_rebuilding import press_f11
 from tools.driver import LEFT
@@ -63,6 +66,31 @@ def test_a_slice_says_so_a_race_can_explode_and_a_large_network_gets_a_sentence(
     app.document.edit(app.document.project.with_layer(0, units=4), "units")
     app.settle()
     assert len(picture.tracks) == 2
-    app.document.edit(app.document.project.with_layer(0, units=1000), "units")
+    app.document.edit(app.document.project.with_layer(0, units=4096), "units")
     app.settle()
-    assert "2,500 weights" in app.find("surface-empty").text.text()
+    assert "A slice" in app.find("surface-heading").text()
+    app.document.edit(app.document.project.insert(1, Dense(units=8)), "layer")
+    app.settle()
+    assert "25,000 weights" in app.find("surface-empty").text.text()
+
+
+def test_the_network_trains_from_a_clicked_place(app):
+    enter(app, "linear-regression", epochs=3)
+    turn_to(app, "surface")
+    picture = app.find("surface-map")
+    assert not app.all("surface-train")
+    QTest.mouseClick(picture, LEFT, pos=picture.place(0.5, 1).toPoint())
+    app.train("surface-train")
+    travelled = picture.tracks[1].places
+    assert travelled[0] == pytest.approx([0.5, 1], abs=0.02)
+    assert travelled[-1] == pytest.approx(weights_on_show(app)) and travelled[-1, 0] < 0.4
+    assert (len(app.document.runs), app.document.run.epoch) == (1, 3)
+
+
+def test_hand_made_inputs_have_a_surface_whose_loss_is_the_runs(app):
+    enter(app, "circles-features", epochs=3)
+    app.train()
+    turn_to(app, "surface")
+    run = app.document.run
+    expected = scores(run, app.lab.data.dataset, ["train"])["train"].loss
+    assert f"Its loss: {ink.short(expected)}" in app.find("surface-map").accessibleDescription()

@@ -13,6 +13,8 @@ from core.inside.surface import MOST_WEIGHTS, Descent, descent_of, has_surface, 
 from core.jobs.weights import Model
 from core.project.project import Project
 from core.project.stages import last_activation, stages
+from core.runs.checkpoint import Checkpoint
+from core.runs.run import Run
 from gui.panels.inside.part import Part
 from gui.panels.inside.subject import Subject
 from gui.style import theme
@@ -56,13 +58,14 @@ class SurfacePart(Part):
         self._rate.activated.connect(self._change_rate)
         race = button(_("Race"), self._race_from_start, "primary", "play", "surface-race")
         race.setToolTip(_("Race SGD, momentum and Adam from where the run began"))
+        self._train = button(_("Train from here"), self._train_from_mark, name="surface-train")
+        self._train.setToolTip(_("Train the network itself from the marked place, with your own settings"))
         self._controls, self._pictures, self._empty = QWidget(), QWidget(), Empty("info")
         self._controls.setLayout(row(self._zoom, self._rate, race))
         self._empty.setObjectName("surface-empty")
         beside = column((self._relief, 1), self._key, gap=2)
-        self._pictures.setLayout(
-            column((row((self._map, 1), (beside, 1)), 1), self._legend, self._racers, gap=2)
-        )
+        legends = row((column(self._legend, self._racers, gap=2), 1), self._train)
+        self._pictures.setLayout(column((row((self._map, 1), (beside, 1)), 1), legends, gap=2))
         self._pages = QStackedWidget()
         for page in (self._empty, self._pictures):
             self._pages.addWidget(page)
@@ -151,6 +154,26 @@ class SurfacePart(Part):
             surface, start, rate = self.descent.surface, np.array(self._map.mark), self._choices.rate
             self.subject.ask(self._map, lambda _model: race_from(surface, start, rate), self._begin, True)
 
+    def _train_from_mark(self) -> None:
+        if self.descent and self._map.mark:
+            surface, place = self.descent.surface, np.array(self._map.mark)
+            self.subject.ask(
+                self._train,
+                lambda model: surface.checkpoint_at(place, model.checkpoint()),
+                self._start_from,
+                urgent=True,
+            )
+
+    def _start_from(self, checkpoint: Checkpoint) -> None:
+        if self._can_train:
+            self.lab.training.start_from(checkpoint)
+
+    @property
+    def _can_train(self) -> bool:
+        """Not once the user has changed the layers or the data that the surface belongs to."""
+        shown = self.descent and Run(project=self.descent.surface.objective.project)
+        return bool(shown and shown.can_continue(self.lab.document.project))
+
     def _begin(self, race: Race) -> None:
         if self.descent and race.is_on(self.descent.surface):
             self._choices.race, self._steps = race, 0
@@ -183,6 +206,7 @@ class SurfacePart(Part):
                     said = _("{loss} (out of view)").format(loss=said)
                 entries.append((f"{name}: {said}", colour, stroke))
         self._racers.show_lines(entries)
+        self._train.setVisible(race is not None and self._can_train)
         self._map.setAccessibleDescription("\n".join([own, *(entry[0] for entry in entries)]))
         self._map.show_tracks(tracks)
         self._relief.show_tracks(tracks)

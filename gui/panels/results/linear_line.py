@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from core.i18n import _
-from core.jobs.linear_baseline import cross_validated_linear_score, linear_score
+from core.i18n import _, number
+from core.jobs.linear_baseline import cross_validated_linear_score, linear_score, samples_fitted
 from core.project.tasks.score import Score
-from core.project.tasks.task import Task
 from core.runs.run import Run
+from core.samples.dataset import Dataset
 from gui.panels.results.evaluation import Evaluation
 from gui.panels.results.latest_job import LatestJob
 from gui.state.lab import Lab
@@ -37,10 +37,14 @@ class LinearLine(QLabel):
         else:
             job = partial(linear_score, shown.project, shown.checkpoint, shown.split)
         self.setText(_("Fitting a linear model…"))
-        self._job.start(wanted, job, partial(self._show, shown.dataset.task), lambda _problem: self.clear())
+        self._job.start(wanted, job, partial(self._show, shown.dataset), lambda _problem: self.clear())
 
-    def _show(self, task: Task, score: Score | None) -> None:
+    def _show(self, dataset: Dataset, score: Score | None) -> None:
         if score is None:
             self.setText(_("The data is too large to fit a linear model for comparison."))
-        else:
-            self.setText(_(task.of_linear_model).format(value=task.lead_metric(score).text(score.lead)))
+            return
+        task = dataset.task
+        text = _(task.of_linear_model).format(value=task.lead_metric(score).text(score.lead))
+        if samples_fitted(dataset) < len(dataset.train):
+            text += " " + _("(fitted on only {count} samples)").format(count=number(samples_fitted(dataset)))
+        self.setText(text)

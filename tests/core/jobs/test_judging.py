@@ -13,7 +13,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from core.engine.predictor import Predictor, initial_checkpoint
 from core.jobs import experiments, importance
-from core.jobs.linear_baseline import cross_validated_linear_score, linear_score
+from core.jobs.linear_baseline import cross_validated_linear_score, linear_score, samples_fitted
 from core.jobs.training import train
 from core.project.examples import example
 from core.project.tasks.classification import NO_CLASS
@@ -120,9 +120,11 @@ def test_the_linear_model_gets_the_hand_made_inputs():
     assert linear_score(project, initial_checkpoint(project, load(project)), "validation", go_on).lead > 0.9
 
 
-def test_the_linear_model_is_skipped_on_large_data():
+def test_on_large_data_the_linear_model_is_fitted_on_a_part():
     project = example("mnist-flat").project
-    assert linear_score(project, initial_checkpoint(project, load(project)), "test", go_on) is None
+    dataset = load(project)
+    assert samples_fitted(dataset) == 2551
+    assert 0.85 < linear_score(project, initial_checkpoint(project, dataset), "test", go_on).lead < 0.93
 
 
 def test_on_little_data_the_linear_model_takes_the_runs_folds():
