@@ -172,6 +172,8 @@ def subsample(rows: Rows, labels: Rows, count: int, rng: np.random.Generator) ->
 
 def strata_of(labels: Array) -> Rows:
     """What to keep in proportion: the classes, or fifths of a numeric target."""
+    if labels.ndim > 1:
+        return np.zeros(len(labels), int)
     if labels.dtype.kind != "f":
         return labels
     # In float32, so that a value at the very edge of a fifth falls on the same side everywhere.

@@ -18,8 +18,10 @@ class Feed(NamedTuple):
 
     # How many of the samples are real. The rest are padding.
     rows: Any
-    # These four have an entry for each step. Pictures are still bytes.
+    # These five have an entry for each step. Input pictures are still bytes.
     rates: Any
+    # What the batch's summed loss is divided by: its samples, or their positions that are not padding.
+    terms: Any
     inputs: Any
     targets: Any
     # What each sample's loss is multiplied by.
@@ -58,17 +60,20 @@ class Batches:
         numbers, batches = np.arange(step, step + steps), (steps, recipe.batch_size)
         filled = np.full(math.prod(batches), rows[0])
         filled[: len(rows)] = rows
-        inputs = dataset.inputs.take(filled, axis=0)
+        inputs = _rows_of(dataset.inputs, filled)
         inputs = inputs if recipe.takes_pictures else dataset.preparation.apply(inputs)
-        labels = dataset.labels.take(filled)
-        wanted = dataset.task.targets(labels, recipe.stages[-1].output[0], dataset.preparation)
+        labels = _rows_of(dataset.labels, filled)
+        wanted = dataset.task.targets(labels, recipe.stages[-1].output[-1], dataset.preparation)
+        terms = np.zeros(len(filled), np.float32)
+        terms[: len(rows)] = dataset.task.loss_terms(labels[: len(rows)])
         class_weights = dataset.class_weights if recipe.weighs_classes else None
         factors = schedules.factors(self._training.schedule, numbers, self.total_steps)
         return Feed(
             rows=np.array(len(rows), np.int32),
             rates=(rate * factors).astype(np.float32),
+            terms=terms.reshape(batches).sum(axis=1),
             inputs=inputs.reshape(*batches, *inputs.shape[1:]),
-            targets=wanted.reshape(*batches, -1),
+            targets=wanted.reshape(*batches, *recipe.target_shape),
             sample_weights=None if class_weights is None else class_weights[labels].reshape(batches),
             scaling=self._scaling if recipe.takes_pictures else None,
             transforms=np.stack([self._transforms(i) for i in numbers.tolist()])
@@ -84,3 +89,8 @@ class Batches:
         )
         # TensorFlow takes the first eight entries of a 3×3 matrix.
         return np.pad(matrices.reshape(count, 6), ((0, 0), (0, 2)))
+
+
+def _rows_of(array: Array, rows: Array) -> Array:
+    """`take` is the faster, but it would first copy all of a sliding-window view."""
+    return array.take(rows, axis=0) if array.flags.c_contiguous else array[rows]

@@ -13,7 +13,8 @@ from core.arrays import Array, Floats
 from core.engine.blocks import through_block
 from core.engine.build import built_layer, keras_layer, load_variables, named_variables
 from core.engine.gradients import Gradients
-from core.engine.libraries import keras, tf
+from core.engine.libraries import tf
+from core.engine.metrics import sample_losses
 from core.project.layers import Activation
 from core.project.layers.base import BlockPart
 from core.project.project import Project
@@ -111,16 +112,16 @@ def sample_weights(project: Project, labels: Array) -> Floats:
 
 def gradients(project: Project, checkpoint: Checkpoint, inputs: Array, labels: Array) -> Gradients:
     """Of the mean loss on raw samples. Dropout is off, and BatchNormalization uses what it remembers."""
-    wanted = project.task.targets(labels, stages(project)[-1].output[0], checkpoint.preparation)
+    wanted = project.task.targets(labels, stages(project)[-1].output[-1], checkpoint.preparation)
     network = _opened(project, checkpoint)
     weights = {name: each for name, each in named_variables(network.layers).items() if each.trainable}
     x = tf.constant(checkpoint.preparation.apply(inputs))
-    counts = sample_weights(project, labels)
+    counts, terms = sample_weights(project, labels), max(1, int(project.task.loss_terms(labels).sum()))
     with tf.GradientTape() as tape:
         sums, outputs = zip(*network.through(x), strict=True)
-        losses = keras.losses.get(loss_name(project))(wanted, outputs[-1])
+        losses = sample_losses(loss_name(project), tf.constant(wanted), outputs[-1])
         penalty = network.penalty()
-        loss = tf.reduce_mean(tf.reshape(losses, (len(labels), -1)) * counts[:, None]) + penalty
+        loss = tf.reduce_sum(losses * counts) / terms + penalty
     found = tape.gradient(loss, [*sums[1:], *(each.value for each in weights.values())], None, "zero")
     # An Embedding's gradient comes as the rows that were used.
     arrays = [np.asarray(tf.convert_to_tensor(gradient)) for gradient in found]

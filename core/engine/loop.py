@@ -10,7 +10,7 @@ from core.arrays import Array
 from core.engine.batches import Feed
 from core.engine.fast import optimizers
 from core.engine.libraries import keras, tf
-from core.engine.metrics import METRICS
+from core.engine.metrics import METRICS, sample_losses
 from core.engine.network import Network, PackedWeights, count_parameters, plain_network
 from core.engine.program import Placement, Program, Tensor
 from core.engine.recent import Recent
@@ -52,8 +52,9 @@ class Loop:
         feed = Feed(
             rows=tf.TensorSpec([], tf.int32),
             rates=tf.TensorSpec(batches[:1]),
+            terms=tf.TensorSpec(batches[:1]),
             inputs=tf.TensorSpec([*batches, *shape], tf.uint8 if recipe.takes_pictures else tf.float32),
-            targets=tf.TensorSpec([*batches, *recipe.stages[-1].output]),
+            targets=tf.TensorSpec([*batches, *recipe.target_shape], recipe.target_dtype),
             sample_weights=tf.TensorSpec(batches) if recipe.weighs_classes else None,
             scaling=tf.TensorSpec([2, shape[-1]]) if recipe.takes_pictures else None,
             transforms=tf.TensorSpec([*batches, 8]) if recipe.augmented else None,
@@ -84,7 +85,7 @@ class Loop:
             gradient, others, loss, metric = self._gradient(others, feed, i, count)
             self._optimizer.learning_rate = tf.gather(feed.rates, i)
             self._optimizer.apply([gradient], [self._vector])
-            added = tf.cast(tf.stack([loss * tf.cast(count, tf.float32), metric, loss]), tf.float64)
+            added = tf.cast(tf.stack([loss * tf.gather(feed.terms, i), metric, loss]), tf.float64)
             return i + 1, others, tf.where([True, True, False], sums + added, tf.maximum(sums, added))
 
         _count, others, sums = tf.while_loop(
@@ -102,10 +103,14 @@ class Loop:
             # A GPU can slice bytes, but it cannot gather them.
             return shard.of(tf.gather(batches, step) if self.recipe.device == "CPU" else batches[step])
 
-        x = rows(feed.inputs)
+        x, y = rows(feed.inputs), rows(feed.targets)
         if feed.scaling is not None:
             x = (tf.cast(x, tf.float32) - feed.scaling[0]) * feed.scaling[1]
-        return x if feed.transforms is None else transformed(x, rows(feed.transforms)), rows(feed.targets)
+        if feed.transforms is None:
+            return x, y
+        # A target that is a picture moves with its input.
+        transforms = rows(feed.transforms)
+        return transformed(x, transforms), transformed(y, transforms) if y.shape.rank == 4 else y
 
     def _gradient(
         self, others: tuple[Tensor, ...], feed: Feed, step: Tensor, count: Tensor
@@ -115,12 +120,12 @@ class Loop:
         for shard in self._shards(count):
             (x, y), real = self._samples(feed, step, shard), tf.cast(shard.real, tf.float32)
             outputs, penalty, changed = self.network.forward(trained, others, x, shard)
-            each_loss = keras.losses.get(self.recipe.loss)(y, outputs)
+            each_loss = sample_losses(self.recipe.loss, y, outputs)
             if feed.sample_weights is not None:
                 each_loss *= shard.of(tf.gather(feed.sample_weights, step))
             losses.append(tf.reduce_sum(each_loss * real))
             metrics.append(tf.reduce_sum(METRICS[self.recipe.metric](y, outputs) * real))
-        loss = tf.add_n(losses) / tf.cast(count, tf.float32) + penalty
+        loss = tf.add_n(losses) / tf.maximum(tf.gather(feed.terms, step), 1) + penalty
         pieces = tf.gradients(loss, trained, unconnected_gradients="zero")
         if self.recipe.shortcuts and self.recipe.xla:
             gradient = optimizers.end_to_end(pieces)

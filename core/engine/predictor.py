@@ -1,8 +1,8 @@
 """Answers and scores from a set of weights, in plain float32."""
 
 import math
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,15 @@ from core.samples.dataset import Dataset
 Between = Callable[[], object] | None
 # Rows go through in chunks whose widest layer holds about this many numbers.
 _CHUNK = 2**21
+
+
+class _Reading(NamedTuple):
+    """What a network made of one chunk of samples, and their labels."""
+
+    outputs: Floats
+    logits: Floats
+    penalty: float
+    labels: Array
 
 
 class Evaluator:
@@ -43,38 +52,60 @@ class Evaluator:
         self._chunk = max(1, _CHUNK // widest)
 
     def predict(self, weights: PackedWeights, inputs: Array) -> Floats:
-        return self._run(weights, inputs, np.arange(len(inputs)), None)[0]
+        outputs = np.empty((len(inputs), *self.network.stages[-1].output), np.float32)
+        for first in range(0, len(inputs), self._chunk):
+            chunk = slice(first, first + self._chunk)
+            outputs[chunk] = self._infer(weights, inputs[chunk])[0]
+        return outputs
 
     def score(
         self, weights: PackedWeights, inputs: Array, labels: Array, rows: Array, between: Between
     ) -> Score:
-        return self.evaluate(weights, inputs, labels, rows, between)[1]
+        readings = self._readings(weights, inputs, labels, rows, between)
+        loss, guesses = self._add_up(readings, self._task.guesses_from)
+        return self._task.score_guesses(loss, guesses, labels[rows])
 
     def evaluate(
         self, weights: PackedWeights, inputs: Array, labels: Array, rows: Array, between: Between
-    ) -> tuple[Floats, Score]:
-        outputs, logits, penalty = self._run(weights, inputs, rows, between)
-        return outputs, self.score_of(outputs, logits, penalty, labels[rows])
+    ) -> tuple[Array, Score]:
+        readings = self._readings(weights, inputs, labels, rows, between)
+        loss, answers = self._add_up(readings, self._task.kept_answers)
+        return answers, self._task.score_guesses(loss, self._task.guesses(answers), labels[rows])
 
     def score_of(self, outputs: Floats, logits: Floats, penalty: float, labels: Array) -> Score:
         """Outputs beyond the last label are padding."""
-        outputs, logits = outputs[: len(labels)], logits[: len(labels)]
-        return scoring.score(
-            self._task, self._loss, outputs, logits, penalty, labels, self._preparation, self._class_weights
-        )
+        reading = _Reading(outputs[: len(labels)], logits[: len(labels)], penalty, labels)
+        return self._task.score_guesses(*self._add_up([reading], self._task.guesses_from), labels)
 
-    def _run(
-        self, weights: PackedWeights, inputs: Array, rows: Array, between: Between
-    ) -> tuple[Floats, Floats, float]:
-        outputs, logits = np.empty((2, len(rows), *self.network.stages[-1].output), np.float32)
-        penalty: Any = 0.0
+    def _infer(self, weights: PackedWeights, inputs: Array) -> list[Array]:
+        return self.network.infer(weights, self._preparation.apply(inputs), self._device)
+
+    def _readings(
+        self, weights: PackedWeights, inputs: Array, labels: Array, rows: Array, between: Between
+    ) -> Iterator[_Reading]:
         for first in range(0, len(rows), self._chunk):
             if first and between:
                 between()
-            chunk = slice(first, first + self._chunk)
-            prepared = self._preparation.apply(inputs[rows[chunk]])
-            outputs[chunk], logits[chunk], penalty = self.network.infer(weights, prepared, self._device)
-        return outputs, logits, float(penalty)
+            chunk = rows[first : first + self._chunk]
+            outputs, logits, penalty = self._infer(weights, inputs[chunk])
+            yield _Reading(outputs, logits, float(penalty), labels[chunk])
+
+    def _add_up(
+        self, readings: Iterable[_Reading], keep: Callable[[Floats, Array, Preparation], Array]
+    ) -> tuple[float, Array]:
+        """The mean loss, and what `keep` makes of each sample. Only one chunk's outputs exist at a time."""
+        total, terms, penalty, kept = 0.0, 0, 0.0, []
+        for reading in readings:
+            outputs, logits, penalty, labels = reading
+            targets = self._task.targets(labels, outputs.shape[-1], self._preparation)
+            with np.errstate(invalid="ignore", over="ignore"):
+                losses = scoring.sample_losses(self._loss, targets, outputs, logits)
+                if self._class_weights is not None:
+                    losses *= self._class_weights[labels]
+                total += float(losses.sum())
+                kept.append(keep(outputs, labels, self._preparation))
+            terms += int(self._task.loss_terms(labels).sum())
+        return total / max(1, terms) + penalty, np.concatenate(kept)
 
 
 class Predictor:
@@ -92,9 +123,12 @@ class Predictor:
         """The last layer's outputs for raw samples."""
         return self._evaluator.predict(self._weights, inputs)
 
-    def evaluate(self, inputs: Array, labels: Array, between: Between = None) -> tuple[Floats, Score]:
-        """The outputs and their score. `between` runs between chunks of rows, and may raise to give up."""
-        return self._evaluator.evaluate(self._weights, inputs, labels, np.arange(len(labels)), between)
+    def evaluate(
+        self, inputs: Array, labels: Array, between: Between = None, rows: Array | None = None
+    ) -> tuple[Array, Score]:
+        """The task's `kept_answers` and their score. `between` runs between chunks, and may raise to stop."""
+        rows = np.arange(len(labels)) if rows is None else rows
+        return self._evaluator.evaluate(self._weights, inputs, labels, rows, between)
 
 
 def initial_checkpoint(project: Project, dataset: Dataset) -> Checkpoint:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from core.engine.fast import shortcuts
 from core.engine.network import Architecture, architecture, count_parameters
 from core.engine.startup import cores, processor_has
+from core.project.layers import Shape
 from core.project.project import Project
 from core.project.stages import loss_name, unfolded, weighs_classes
 from core.samples.dataset import Dataset
@@ -32,6 +33,9 @@ class Recipe:
     optimizer: str
     options: tuple[tuple[str, float], ...]
     loss: str
+    # Of one sample's targets.
+    target_shape: Shape
+    target_dtype: str
     weighs_classes: bool
     # The Keras name of the metric that the loop adds up.
     metric: str
@@ -66,18 +70,23 @@ def recipe_for(project: Project, dataset: Dataset, device: str) -> Recipe:
     is_divisible = fast or all(stage.layer.per_sample for stage in unfolded(stages))
     xla = device == "CPU" and is_divisible and not augmented and _suits_xla(stages)
     inline_validation_rows = _room_for(max(_FEWEST_INLINE_ROWS, len(dataset.checked)))
-    is_inline = xla and len(stages[0].input) == 1 and inline_validation_rows <= _MOST_INLINE_ROWS
+    is_flat = len(stages[0].input) == len(stages[-1].output) == 1
+    is_inline = xla and is_flat and inline_validation_rows <= _MOST_INLINE_ROWS
+    targets = dataset.task.targets(dataset.labels[:1], stages[-1].output[-1], dataset.preparation)
+    values = batch_size * max(math.prod(stages[0].input), targets.size)
     may_round = training.precision == "auto" and device == "CPU" and has_native_bfloat16()
     return Recipe(
         stages=stages,
         optimizer="SGD" if by_rule else training.optimizer,
         options=tuple(options.get(training.optimizer, {}).items()),
         loss="mean_squared_error" if by_rule else loss_name(project),
+        target_shape=targets.shape[1:],
+        target_dtype=targets.dtype.name,
         weighs_classes=weighs_classes(project),
         metric=dataset.task.metric.name,
         augmented=augmented,
         batch_size=batch_size,
-        capacity=max(1, min(steps, _MOST_STEPS, _MOST_VALUES // (batch_size * math.prod(stages[0].input)))),
+        capacity=max(1, min(steps, _MOST_STEPS, _MOST_VALUES // values)),
         device=device,
         shortcuts=fast,
         xla=xla,

@@ -50,7 +50,7 @@ class Position(NamedTuple):
 
     step: int
     state: LoopState
-    # This epoch so far: the loop's sums, and the rows seen (all of them, and those that the metric counts).
+    # This epoch so far: the loop's sums, and how many terms the loss and the metric have added up.
     sums: Array
     counts: Array
 
@@ -187,13 +187,13 @@ class Trainer:
         if self._highest_loss == math.inf:
             self._highest_loss = _EXPLOSION * max(1, highest)
         known = dataset.task.counted(dataset.labels[rows])
-        added = np.array([loss - before.sums[0], metric - before.sums[1], len(rows), known])
+        added = np.array([loss - before.sums[0], metric - before.sums[1], feed.terms.sum(), known])
         self._sound, self._now = before, Position(self.step + steps, state, sums, before.counts + added[2:])
         self._step_seconds = (time.perf_counter() - began) / steps
         return added, read
 
-    def _mean(self, loss: float, metric: float, rows: float, known: float) -> Score:
-        loss, metric = float(loss / max(1, rows)), float(metric / max(1, known))
+    def _mean(self, loss: float, metric: float, terms: float, known: float) -> Score:
+        loss, metric = float(loss / max(1, terms)), float(metric / max(1, known))
         return self.dataset.task.running_score(loss, metric, self.dataset.preparation)
 
     def _validate(self, read: Sequence[Array], between: Between) -> Score:

@@ -109,7 +109,8 @@ def cross_validate(run: Run, k: int, device: str, progress: ShareDone, done: Tri
 def _pooled(found: Trials, dataset: Dataset) -> Score:
     rows = np.concatenate([predictions.rows for predictions, _score in found])
     answers = np.concatenate([predictions.answers for predictions, _score in found])
-    loss = sum(score.loss * len(predictions.rows) for predictions, score in found) / len(rows)
+    terms = [dataset.task.loss_terms(predictions.truth).sum() for predictions, _score in found]
+    loss = float(np.average([score.loss for _predictions, score in found], weights=terms))
     together = Predictions(dataset.task, rows, dataset.labels[rows], answers)
     pooled = with_doubt(dataset.task.score_guesses(loss, together.guesses, together.truth), together, dataset)
     if not dataset.samples.is_chronological:

@@ -91,8 +91,8 @@ def evaluate(
     dataset = _held_out(dataset, checkpoint)
     rows, task = dataset.rows(split), dataset.task
     predictor, truth = Predictor(project, checkpoint, dataset=dataset), dataset.labels[rows]
-    outputs, score = predictor.evaluate(dataset.inputs[rows], truth, between)
-    predictions = Predictions(task, rows, truth, task.decode(outputs, checkpoint.preparation))
+    answers, score = predictor.evaluate(dataset.inputs, dataset.labels, between, rows)
+    predictions = Predictions(task, rows, truth, answers)
     if split == "train":
         # An interval speaks of new samples, and a score on learned ones says nothing of those.
         return predictions, replace(score, count=task.counted(truth))

@@ -4,6 +4,7 @@ import dataclasses
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
 
 import psutil
 from msgspec.structs import replace
@@ -177,19 +178,27 @@ def _has_own_output(working: list[Stage]) -> bool:
 
 def _output(project: Project) -> Iterator[Mistake]:
     task, shape = project.task, output_shape(project)
-    last, dense, wanted = len(project.layers) - 1, _output_dense(project), task.output_layer()
-    if task.fits(shape) and _has_own_output(stages(project)) and hasattr(project.layers[last], "activation"):
+    if task.fits(shape) and _has_own_output(stages(project)) and hasattr(project.layers[-1], "activation"):
         yield from _misfit(project)
         yield from _all_locked(project)
-    elif dense is not None and last_activation(project) in ("softmax", "sigmoid", "linear"):
+    elif refitted := _refitted(project):
         headline, cause = _("The outputs do not match the data."), task.why_wrong_output(shape)
-        fixed = project.with_layer(dense, units=wanted.units, trainable=True)
-        fixed = fixed.with_layer(last, activation=wanted.activation)
-        yield Mistake("wrong-outputs", dense, headline, cause, _("Refit the output layer"), fixed)
+        label = _("Refit the output layer")
+        yield Mistake("wrong-outputs", _output_dense(project), headline, cause, label, refitted)
     else:
-        flat = project.append(Flatten()) if len(shape) == 3 else project
         headline, cause = _("The network needs an output layer."), task.why_no_output()
-        yield Mistake("no-output", None, headline, cause, _("Add the output layer"), flat.append(wanted))
+        fixed = reduce(Project.append, task.closing_layers(shape), project)
+        yield Mistake("no-output", None, headline, cause, _("Add the output layer"), fixed)
+
+
+def _refitted(project: Project) -> Project | None:
+    """With the units and activation that the task wants, if it has an output layer and that is enough."""
+    dense, wanted = _output_dense(project), project.task.output_layer()
+    if dense is None or last_activation(project) not in ("softmax", "sigmoid", "linear"):
+        return None
+    fixed = project.with_layer(dense, units=wanted.units, trainable=True)
+    fixed = fixed.with_layer(len(project.layers) - 1, activation=wanted.activation)
+    return fixed if project.task.fits(output_shape(fixed)) else None
 
 
 def _misfit(project: Project) -> Iterator[Mistake]:

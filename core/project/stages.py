@@ -82,7 +82,7 @@ def last_activation(project: Project) -> str:
 
 def can_weigh_classes(project: Project) -> bool:
     """The perceptron rule treats every point alike."""
-    return bool(project.source.classes) and project.training.optimizer != "Perceptron"
+    return project.task.can_weigh_classes and project.training.optimizer != "Perceptron"
 
 
 def weighs_classes(project: Project) -> bool:

@@ -84,6 +84,9 @@ def prepared(project: Project, samples: Samples, splits: Splits) -> Dataset:
     """All that is measured, is measured on the training split."""
     scaling = project.data.scaling
     preparation = input_kind(project).prepare(samples.inputs, splits.train, scaling)
+    if samples.labels.ndim > 1:
+        # Such labels are neither scaled nor balanced, and measuring them would take a large copy.
+        return Dataset(samples, project.task, *splits, preparation)
     if scaling != "none":
         preparation = project.task.with_target_scaling(preparation, samples.labels[np.sort(splits.train)])
     return Dataset(samples, for_labels(project.task, samples.labels[splits.train]), *splits, preparation)

@@ -17,6 +17,8 @@ from core.settings import Frozen
 
 # The names of the input kinds in core.samples.input_kinds.
 InputKindName = Literal["table", "points", "curve", "photos", "greys", "digits"]
+# The names of the tasks in core.project.tasks.
+TaskName = Literal["classification", "regression"]
 Drawings = tuple[Drawing, ...]
 # The name that every source of the user's own has.
 IMPORTED: Literal["imported"] = "imported"
@@ -54,7 +56,7 @@ class Samples:
     """Raw samples (bytes for pictures, float32 otherwise), and the rows of each split."""
 
     inputs: Array
-    # Class numbers, or floats for a numeric target.
+    # Class numbers, floats for a numeric target, or an array for each sample. It may be a view.
     labels: Array
     identity: Identity
     splits: Splits
@@ -84,6 +86,10 @@ class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
     @property
     def kind(self) -> InputKindName:
         raise NotImplementedError
+
+    @property
+    def task_name(self) -> TaskName:
+        return "classification" if self.classes else "regression"
 
     @property
     def description(self) -> Description:

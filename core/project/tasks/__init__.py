@@ -1,10 +1,16 @@
 """What a network is asked to learn. Each task is one file."""
 
 from core.data.sources import Source
+from core.data.sources.source import TaskName
 from core.project.tasks.classification import Classification
 from core.project.tasks.regression import Regression
 from core.project.tasks.task import Task
 
+TASKS: dict[TaskName, type[Task]] = {
+    "classification": Classification,
+    "regression": Regression,
+}
+
 
 def task_of(source: Source) -> Task:
-    return Classification(source) if source.classes else Regression(source)
+    return TASKS[source.task_name](source)

@@ -46,6 +46,7 @@ class Classification(Task):
         is_share=True,
     )
     of_linear_model = N_("A linear model (logistic regression): {value}")
+    can_weigh_classes = True
 
     def output_layer(self) -> Dense:
         classes = len(self.source.classes)
@@ -102,9 +103,9 @@ class Classification(Task):
     def guesses(self, answers: Array) -> Array:
         return np.asarray(answers.argmax(axis=1))
 
-    def score(self, loss: float, outputs: Floats, labels: Array, preparation: Preparation) -> Score:
-        guesses = outputs[:, 0] > 0.5 if outputs.shape[1] == 1 else outputs.argmax(axis=1)
-        return self.score_guesses(loss, guesses, labels)
+    def guesses_from(self, outputs: Floats, labels: Array, preparation: Preparation) -> Array:
+        """Without working out probabilities, which would slow a small network's epochs."""
+        return outputs[:, 0] > 0.5 if outputs.shape[1] == 1 else np.asarray(outputs.argmax(axis=1))
 
     def score_guesses(self, loss: float, guesses: Array, labels: Array) -> Score:
         right = int(np.count_nonzero(guesses == labels))

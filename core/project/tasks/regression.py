@@ -72,9 +72,6 @@ class Regression(Task):
     def guesses(self, answers: Array) -> Array:
         return answers
 
-    def score(self, loss: float, outputs: Floats, labels: Array, preparation: Preparation) -> Score:
-        return self.score_guesses(loss, self.decode(outputs, preparation), labels)
-
     def score_guesses(self, loss: float, guesses: Array, labels: Array) -> Score:
         errors = guesses - labels
         squared, spread = float(np.mean(errors**2)), float(labels.var(dtype=float))

@@ -10,7 +10,7 @@ import numpy as np
 from core.arrays import Array, Floats
 from core.data.preparation import Preparation
 from core.data.sources import Source
-from core.project.layers import Dense, Shape
+from core.project.layers import Dense, Flatten, Layer, Shape
 from core.project.tasks.intervals import Interval
 from core.project.tasks.linear_models import LinearModel
 from core.project.tasks.score import Score
@@ -49,6 +49,7 @@ class Task(ABC):
     metric: ClassVar[Metric]
     # In English, with a place for the {value} that `linear_model` scores.
     of_linear_model: ClassVar[str]
+    can_weigh_classes: ClassVar[bool] = False
 
     source: Source
 
@@ -56,6 +57,10 @@ class Task(ABC):
 
     @abstractmethod
     def output_layer(self) -> Dense: ...
+
+    def closing_layers(self, output: Shape) -> tuple[Layer, ...]:
+        """What to add to a network that ends in this shape, so that it fits."""
+        return (Flatten(), self.output_layer()) if len(output) > 1 else (self.output_layer(),)
 
     @abstractmethod
     def fits(self, output: Shape) -> bool: ...
@@ -80,21 +85,36 @@ class Task(ABC):
         """`labels` are those of the training split."""
 
     @abstractmethod
-    def targets(self, labels: Array, units: int, preparation: Preparation) -> Floats:
-        """What the output layer should say."""
+    def targets(self, labels: Array, units: int, preparation: Preparation) -> Array:
+        """What the output layer should say, where its last axis has `units` entries.
+
+        They are float32 in the outputs' shape or, for a sparse cross-entropy, int32 class numbers without
+        that axis, where -1 marks padding. Labels come a batch at a time, and may have any shape.
+        """
+
+    def loss_terms(self, labels: Array) -> Array:
+        """For each sample, its terms in the mean loss. In a sparse one, its positions but for padding."""
+        return np.ones(len(labels), int)
 
     @abstractmethod
     def decode(self, outputs: Floats, preparation: Preparation) -> Array:
         """One answer for each row of outputs."""
 
+    def kept_answers(self, outputs: Floats, labels: Array, preparation: Preparation) -> Array:
+        """What is kept of each answer when a whole split is scored, a chunk at a time.
+
+        A task with large answers keeps only what `guesses`, `interval` and `worst` need.
+        """
+        return self.decode(outputs, preparation)
+
     @abstractmethod
     def guesses(self, answers: Array) -> Array:
-        """The label that each answer stands for."""
+        """What `score_guesses` takes for each kept answer: usually the label that it stands for."""
+
+    def guesses_from(self, outputs: Floats, labels: Array, preparation: Preparation) -> Array:
+        return self.guesses(self.kept_answers(outputs, labels, preparation))
 
     # Scores
-
-    @abstractmethod
-    def score(self, loss: float, outputs: Floats, labels: Array, preparation: Preparation) -> Score: ...
 
     @abstractmethod
     def score_guesses(self, loss: float, guesses: Array, labels: Array) -> Score: ...
@@ -108,6 +128,7 @@ class Task(ABC):
         return np.ones(len(labels), bool)
 
     def counted(self, labels: Array) -> int:
+        """How many terms the metric is a mean of: samples, or their positions."""
         return int(np.count_nonzero(self.is_counted(labels)))
 
     def lead_metric(self, score: Score) -> Metric:
