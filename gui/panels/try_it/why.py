@@ -109,7 +109,7 @@ class Why(QWidget):
     def _show(self, found: tuple[Array, Array, Array]) -> None:
         picture, mattered, places = found
         if self._prepared:
-            self._mattered.show_picture(picture // 3, _tinted(mattered, theme.DARK.warm))
+            self._mattered.show_picture(picture // 3, _tinted(mattered, theme.DARK.marker))
             self._places.show_picture(np.zeros(places.shape), _tinted(places, theme.DARK.good))
             self._reach.setText(_reach_text(float((places > 0.5).mean())))
 
