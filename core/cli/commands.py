@@ -166,12 +166,14 @@ def train(options: Namespace) -> None:
             warn=lambda why: bar.write(why, sys.stderr),
         )
     run = replace(run, scores=training.scores(run, data, data.splits))
+    assert run.checkpoint is not None
+    hand_in = work.hand_in.with_look(project, run.checkpoint)
     if options.out:
-        stamp = _save(options.out, Work(project, _with_run(work, run), run), stamp)
+        stamp = _save(options.out, Work(project, _with_run(work, run), run, hand_in), stamp)
     if folds := experiments.needed_folds(run):
         run = _cross_validated(run, folds, options.device)
         if options.out:
-            _save(options.out, Work(project, _with_run(work, run), run), stamp)
+            _save(options.out, Work(project, _with_run(work, run), run, hand_in), stamp)
     _print(options, train_report.fields(run, data), train_report.lines(run, data))
 
 

@@ -26,6 +26,7 @@ from core.problems import Problem, reading, unreadable
 from core.project.checks import blocking
 from core.project.project import Project
 from core.project.stages import stages
+from core.runs.hand_in import HandIn
 from core.runs.run import Run
 
 SUFFIX = ".layerlab"
@@ -57,6 +58,7 @@ class _StoredWork(_Header):
     project: msgspec.Raw
     runs: msgspec.Raw
     current: int | None
+    hand_in: HandIn = HandIn()
 
 
 class _Packer:
@@ -72,7 +74,7 @@ class _Packer:
         project, runs = self._encoded(work.project), self._encoded(work.runs)
         shared = [self._encoded(each.value) for each in self._places]
         current = work.runs.index(work.run) if work.run else None
-        return msgspec.json.encode(_StoredWork(VERSION, shared, project, runs, current))
+        return msgspec.json.encode(_StoredWork(VERSION, shared, project, runs, current, work.hand_in))
 
     def _encoded(self, value: object) -> msgspec.Raw:
         return msgspec.Raw(msgspec.json.encode(value, enc_hook=self._reference))
@@ -128,7 +130,7 @@ def _decoded(description: bytes, array: Callable[[str], np.ndarray]) -> Work:
 
     project = msgspec.json.decode(stored.project, type=Project, dec_hook=referred_to)
     runs = msgspec.json.decode(stored.runs, type=tuple[Run, ...], dec_hook=referred_to)
-    return Work(project, runs, None if stored.current is None else runs[stored.current])
+    return Work(project, runs, None if stored.current is None else runs[stored.current], stored.hand_in)
 
 
 def save(path: Path, work: Work, expected: str | None = None) -> str:

@@ -143,6 +143,8 @@ class Exporter(QObject):
         from core.export import reports
 
         if (run := self._trained()) and (path := self._table_path(_("predictions"))):
+            assert run.checkpoint is not None
+            self._document.note_look_at_test(run.project, run.checkpoint)
             self._write(
                 path,
                 partial(reports.write_predictions, path, run, self._lab.worker.yield_to_requests),

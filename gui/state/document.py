@@ -15,7 +15,9 @@ from core.project.examples import DEFAULT, Example, example, examples
 from core.project.kept_weights import keeping, with_locked_weights
 from core.project.project import Project
 from core.project.provenance import TrainedWeights
+from core.runs.checkpoint import Checkpoint
 from core.runs.datasets import data_key, has_own_samples
+from core.runs.hand_in import HandIn
 from core.runs.run import Run
 from core.samples.input_kinds import input_kind
 from gui.state.runs import RunList
@@ -29,6 +31,7 @@ class Document(QObject):
     replaced = Signal()
     # The path or the unsaved mark changed.
     saved_changed = Signal()
+    hand_in_changed = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -38,6 +41,7 @@ class Document(QObject):
         # The saver thread adds to it, so that a save knows of the one that was queued just before.
         self.stamps: dict[Path, str] = {}
         self.history = UndoHistory()
+        self.hand_in = HandIn()
         self.runs = RunList(self)
         self.timeline = Timeline(self.runs)
         self.revision = self.saved_revision = 0
@@ -51,6 +55,7 @@ class Document(QObject):
         self.runs.added.connect(self._note_borrowed)
         self.runs.added.connect(self.touch)
         self.runs.deleted.connect(self.touch)
+        self.runs.deleted.connect(self._drop_deleted_final)
 
     # The project
 
@@ -121,6 +126,25 @@ class Document(QObject):
             else None
         )
 
+    # What is handed in
+
+    def set_hand_in(self, hand_in: HandIn) -> None:
+        if hand_in != self.hand_in:
+            self.hand_in = hand_in
+            self.touch()
+            self.hand_in_changed.emit()
+
+    def mark_final(self, run: Run | None) -> None:
+        self.set_hand_in(replace(self.hand_in, final=run.number if run else None))
+
+    def note_look_at_test(self, project: Project, checkpoint: Checkpoint) -> None:
+        """A lesson's looks are not the student's choice."""
+        if not self.is_in_lesson:
+            self.set_hand_in(self.hand_in.with_look(project, checkpoint))
+
+    def _drop_deleted_final(self) -> None:
+        self.mark_final(self.runs.numbered(self.hand_in.final))
+
     # The runs of lessons and examples
 
     def leave_lesson(self) -> None:
@@ -143,7 +167,7 @@ class Document(QObject):
             for run in self.runs
             if run.number in self.borrowed
             and self.runs.data_of(run) != data
-            and not (run.is_described or run is self.run)
+            and not (run.is_described or run is self.run or run.number == self.hand_in.final)
         }
 
     # The file
@@ -170,10 +194,10 @@ class Document(QObject):
         """A copy that another thread can save. An active run is kept as stopped at its last checkpoint."""
         left_out = self.left_out
         saved = {run: run.as_saved() for run in self.runs if run.number not in left_out}
-        return Work(self.project, tuple(saved.values()), saved[self.run] if self.run else None)
+        return Work(self.project, tuple(saved.values()), saved[self.run] if self.run else None, self.hand_in)
 
     def load(self, work: Work, path: Path | None) -> None:
-        self.project = work.project
+        self.project, self.hand_in = work.project, work.hand_in
         self.stamps = {path.resolve(): work.stamp} if path else {}
         self.history, self.borrowed = UndoHistory(), set()
         self.runs.load(work.runs, work.run)
@@ -181,4 +205,5 @@ class Document(QObject):
         self.mark_saved(path, self.revision)
         self.replaced.emit()
         self.changed.emit()
+        self.hand_in_changed.emit()
         self.runs.announce()

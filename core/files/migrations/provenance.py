@@ -10,6 +10,7 @@ from core.project.project import Project
 from core.project.provenance import Leg, Provenance
 from core.project.stages import stages
 from core.runs.checkpoint import Checkpoint
+from core.runs.hand_in import HandIn
 from core.runs.run import Run
 from core.samples.dataset import load
 
@@ -28,7 +29,7 @@ def with_provenance(work: Work) -> Work:
     if _has_locks(project) and current and current.checkpoint:
         start = current.project.start or Shared(current.checkpoint.as_trained(current.project))
         project = replace(project, start=start)
-    return Work(project, tuple(runs), current)
+    return Work(project, tuple(runs), current, HandIn(has_uncounted_looks=True))
 
 
 def _has_locks(project: Project) -> bool:

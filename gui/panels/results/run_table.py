@@ -48,6 +48,7 @@ class _RunRow(NamedTuple):
     is_shown: bool
     is_awaited: bool
     is_left_out: bool
+    is_final: bool
 
 
 def shortened(text: str, most: int = 28) -> str:
@@ -76,7 +77,9 @@ def _run_item(shown: _RunRow) -> QTreeWidgetItem:
     test, note = run.scores.get("test"), f"“{shortened(run.note, 40)}”" if run.note else ""
     item = QTreeWidgetItem(
         [
-            f"{run.number}  {shortened(run.name)}".strip(),
+            "  ".join(
+                filter(None, [str(run.number), _("(final)") if shown.is_final else "", shortened(run.name)])
+            ),
             *_score_cells(shown),
             task.lead_metric(test).text(test.lead) if test else "",
             number(round(run.kept_epoch, 1), ",g"),
@@ -156,7 +159,8 @@ class RunTable(QTreeWidget):
         for run in self._runs:
             rows = groups.setdefault(self._runs.data_of(run), [])
             before, is_awaited = rows[0].run if rows else None, self._lab.automatic_folds.is_awaited(run)
-            rows.insert(0, _RunRow(run, before, run is self._runs.shown, is_awaited, run.number in left_out))
+            is_shown, is_final = run is self._runs.shown, run.number == self._lab.document.hand_in.final
+            rows.insert(0, _RunRow(run, before, is_shown, is_awaited, run.number in left_out, is_final))
         return sorted(groups.values(), key=lambda rows: -rows[0].run.number)
 
     def redraw(self) -> None:

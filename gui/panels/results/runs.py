@@ -7,7 +7,7 @@ from gui.files.dialogs import Dialogs
 from gui.panels.results.comparison import RunComparison
 from gui.panels.results.run_table import RunTable
 from gui.state.lab import Lab
-from gui.widgets.basics import Line, button, card, column, configured, row
+from gui.widgets.basics import Line, button, card, column, configured, describe, row
 from gui.widgets.message import Empty
 from gui.widgets.view import View
 
@@ -24,8 +24,13 @@ class RunsPage(View):
         self._note = self._text_box("run-note", _("Note"))
         self._restorer = button(_("Restore"), self._restore, symbol="undo", name="restore-run")
         self._deleter = button(_("Delete"), self._delete, symbol="trash", name="delete-run")
+        self._final = button(_("Final"), self._mark_final, symbol="check", name="final-run")
+        self._final.setCheckable(True)
+        describe(
+            self._final, _("Final"), _("The report and the teacher’s marking use the run that is final.")
+        )
         hint = Line(_("Tick runs to overlay their curves. Tick two to compare them."), "muted")
-        chosen = row((self._name, 1), (self._note, 3), self._restorer, self._deleter)
+        chosen = row((self._name, 1), (self._note, 3), self._final, self._restorer, self._deleter)
         content = QWidget()
         content.setLayout(column((card(hint, self._table, chosen), 1), (RunComparison(lab), 1), gap=12))
         self._pages = QStackedWidget()
@@ -35,7 +40,11 @@ class RunsPage(View):
         self._pages.addWidget(content)
         self.setLayout(column(self._pages))
         self.follow(
-            self._redraw, lab.document.runs.changed, lab.document.changed, lab.automatic_folds.changed
+            self._redraw,
+            lab.document.runs.changed,
+            lab.document.changed,
+            lab.automatic_folds.changed,
+            lab.document.hand_in_changed,
         )
 
     def _text_box(self, name: str, title: str) -> QLineEdit:
@@ -54,6 +63,8 @@ class RunsPage(View):
         self._restorer.setEnabled(chosen is not None and not self._lab.training.active)
         for control in (self._deleter, self._name, self._note):
             control.setEnabled(chosen is not None and not chosen.active)
+        self._final.setEnabled(bool(chosen and chosen.checkpoint and not chosen.active))
+        self._final.setChecked(bool(chosen and chosen.number == self._document.hand_in.final))
         name, note = (chosen.name, chosen.note) if chosen else ("", "")
         for box, text in ((self._name, name), (self._note, note)):
             if box.text() != text:
@@ -62,6 +73,9 @@ class RunsPage(View):
     def _describe(self) -> None:
         if (chosen := self._table.chosen) and not chosen.active:
             self._document.describe(chosen, self._name.text(), self._note.text())
+
+    def _mark_final(self) -> None:
+        self._document.mark_final(self._table.chosen if self._final.isChecked() else None)
 
     def _restore(self) -> None:
         if (chosen := self._table.chosen) and not self._lab.training.active:

@@ -197,8 +197,11 @@ class ResultsPage(View):
         self._keep_test_score(evaluation)
 
     def _keep_test_score(self, evaluation: Evaluation) -> None:
+        if evaluation.split != "test":
+            return
         run = self._document.run
-        if evaluation.split == "test" and run and not run.active and run.checkpoint is evaluation.checkpoint:
+        self._document.note_look_at_test(evaluation.project, evaluation.checkpoint)
+        if run and not run.active and run.checkpoint is evaluation.checkpoint:
             self._document.runs.add_findings(replace(run, scores={**run.scores, "test": evaluation.score}))
 
     def _show_answers(self) -> None:
