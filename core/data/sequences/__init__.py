@@ -1,0 +1,1 @@
+"""Texts and series: data that comes in order."""
