@@ -23,8 +23,9 @@ def through_block(
 ) -> Any:
     """`through` sends a tensor through some parts, one after the other."""
     parts = block.parts(shape)
-    main, skip, after = by_route(parts)
+    main, skip, after, second = by_route(parts)
     y = through(main, x)
     if block.has_skip:
         y = add([y, through(skip, x)])
-    return through(after, y)
+    y = through(after, y)
+    return add([through(second, y), y]) if second else y

@@ -55,7 +55,7 @@ def built_layer(layer: Layer, shape: Shape, seed: int, dtype: str = "float32", n
         built = keras_layer(layer, seed, dtype, name)
         if layer.takes_input_twice:
             x = keras.Input(shape)
-            built = keras.Model(x, built(x, x), name=built.name)
+            built = keras.Model(x, built(x, x, **layer.call_options()), name=built.name)
         elif layer.arithmetic:
             built.build((None, *shape))
         else:
@@ -79,8 +79,9 @@ def _built_block(block: Layer, shape: Shape, seed: int, dtype: str, name: str) -
             x = built[part.name](x)
         return x
 
+    sums = (keras.layers.Add(name=each, dtype=dtype) for each in ("add", "second_add"))
     x = keras.Input(shape, name="input")
-    y = through_block(block, shape, x, through, keras.layers.Add(name="add", dtype=dtype))
+    y = through_block(block, shape, x, through, lambda both: next(sums)(both))
     return keras.Model(x, y, name=name, trainable=block.trainable)
 
 

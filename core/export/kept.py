@@ -30,7 +30,7 @@ def assign(project: Project) -> Lines:
     lines = comment(_("These layers start from their trained weights, and not at random."))
     first = len(input_writer(project).first_layers())
     for stage in kept_stages(project):
-        setting = f"model.layers[{first + project.layers.index(stage.layer)}].set_weights(["
+        setting = f"model.layers[{first + project.index_of(stage.layer)}].set_weights(["
         arrays = [f"kept[{literal(name)}]" for name in stage.variable_shapes]
         whole = f"{setting}{', '.join(arrays)}])"
         lines += [whole] if len(whole) <= WIDTH else [setting, *(f"{INDENT}{each}," for each in arrays), "])"]

@@ -10,7 +10,7 @@ from core.project.layers import Layer, Shape
 from core.project.layers.base import BlockPart, KerasObject
 from core.project.layers.block import by_route
 from core.project.project import Project
-from core.project.stages import stages
+from core.project.stages import sized_layers, stages
 
 # What follows the last layer.
 CLOSING = ("])", "model.summary()")
@@ -39,22 +39,27 @@ def layer_code(layer: Layer) -> str:
 
 
 def _calls(parts: list[BlockPart], given: str, result: str) -> Lines:
-    return [
-        f"{result} = {layer_code(part.layer)}({result if place else given})"
-        for place, part in enumerate(parts)
-    ]
+    lines = []
+    for part in parts:
+        inputs = [given, given] if part.layer.takes_input_twice else [given]
+        lines.append(f"{result} = {call(layer_code(part.layer), *inputs, **part.layer.call_options())}")
+        given = result
+    return lines
 
 
 def _block_body(block: Layer, shape: Shape | None) -> tuple[str, ...]:
     """Empty for a plain layer. An unfinished network may give a block no shape."""
-    parts = block.parts(shape or (1, 1, 1))
+    parts = block.parts(shape or ((1, 1) if block.needs_sequence else (1, 1, 1)))
     if not parts:
         return ()
-    main, skip, after = by_route(parts)
+    main, skip, after, second = by_route(parts)
     lines = ["x = keras.Input(shape)", *_calls(main, "x", "y"), *_calls(skip, "x", "skip")]
     if block.has_skip:
         lines.append(f"y = layers.Add()([y, {'skip' if skip else 'x'}])")
-    return (*lines, *_calls(after, "y", "y"), "return keras.Model(x, y)")
+    lines += _calls(after, "y", "y")
+    if second:
+        lines += [*_calls(second, "y", "z"), "y = layers.Add()([z, y])"]
+    return (*lines, "return keras.Model(x, y)")
 
 
 def _block_functions(project: Project, shapes: dict[int, Shape]) -> dict[tuple[str, ...], str]:
@@ -117,7 +122,7 @@ def build(project: Project) -> Lines:
     functions = _block_functions(project, shapes)
     for body, name in functions.items():
         lines += [f"def {name}(shape):", *indented(list(body)), "", ""]
-    stack += [_in_stack(layer, shapes.get(layer.id), functions) for layer in project.layers]
+    stack += [_in_stack(layer, shapes.get(layer.id), functions) for layer in sized_layers(project)]
     return [
         *lines,
         f"keras.utils.set_random_seed({project.training.seed})",

@@ -3,7 +3,6 @@
 import dataclasses
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import reduce
 
 import psutil
@@ -13,36 +12,28 @@ from core.i18n import _, number
 from core.problems import Problem
 from core.project.kept_weights import random_locked_stages
 from core.project.layers import Activation, ConvBlock, Dense, Flatten, GlobalAveragePooling2D, shape_text
+from core.project.mistake import Mistake as Mistake
 from core.project.project import MOST_LAYERS, Project
+from core.project.sequence_checks import attention_mistakes, first_sequence_mistake
 from core.project.stages import Stage, last_activation, loss_name, output_shape, stages, unfolded
 
 # Half of the machine's memory; the rest is for the system, the libraries and the data.
 MEMORY = psutil.virtual_memory().total / 2
 
 
-@dataclass(frozen=True)
-class Mistake:
-    name: str
-    # The layer whose card shows it, or None when it is about the network as a whole.
-    index: int | None
-    headline: str
-    cause: str
-    fix_label: str
-    fixed: Project
-    # One that does not block is legal in Keras, but rarely what was meant.
-    blocks: bool = True
-
-
 def mistakes(project: Project, memory: float = MEMORY) -> list[Mistake]:
     if project.source.shape == (0,):
         return []  # No column is an input, which loading the data reports.
     working = stages(project)
+    if mistake := first_sequence_mistake(project, working):
+        return [_within_layer_limit(project, mistake)]
     if len(working) < len(project.layers):
         return [_cannot_take_input(project, len(working))]
     found = [
         *_skip_of_another_shape(project, working),
         *_dense_on_picture(project, working),
         *_softmax_on_one_unit(project, working),
+        *attention_mistakes(project, working),
     ]
     if not any(mistake.blocks for mistake in found):
         found.extend([*_threshold(project)] or _output(project))
@@ -169,10 +160,11 @@ def _threshold(project: Project) -> Iterator[Mistake]:
 
 
 def _has_own_output(working: list[Stage]) -> bool:
-    """Whether it has weights, with a layer of its own after the last block. Blocks are hidden layers."""
+    """Whether it has weights, with a layer of its own after the last block or layer for sequences."""
     for stage in reversed(working):
-        if stage.parts or stage.layer.arithmetic == "weighted":
-            return not stage.parts
+        is_hidden = bool(stage.parts) or stage.layer.needs_tokens or stage.layer.needs_sequence
+        if stage.layer.arithmetic == "weighted" or (is_hidden and stage.parameters):
+            return not is_hidden
     return any(stage.parameters for stage in working)
 
 
@@ -225,7 +217,7 @@ def _all_locked(project: Project) -> Iterator[Mistake]:
 
 def _locked_at_random(project: Project) -> Iterator[Mistake]:
     for stage in random_locked_stages(project):
-        index = project.layers.index(stage.layer)
+        index = project.index_of(stage.layer)
         headline = _("This layer is locked at random weights.")
         cause = _("It has no trained weights that fit, so it will never learn anything.")
         fixed = project.with_layer(index, trainable=True)
@@ -242,7 +234,7 @@ def _within_layer_limit(project: Project, mistake: Mistake) -> Mistake:
 
 def _bytes_needed(stage: Stage, batch_size: int) -> tuple[int, int]:
     """For the weights (with gradients, optimizer slots and checkpoints), and for a batch's activations."""
-    values = sum(math.prod(each.output) for each in unfolded([stage]))
+    values = sum(math.prod(each.output) + each.layer.scratch_values(each.input) for each in unfolded([stage]))
     return 4 * 10 * stage.parameters, 4 * 4 * batch_size * values
 
 
@@ -261,7 +253,7 @@ def _too_large(project: Project, working: list[Stage], memory: float) -> Iterato
         widths = {
             i: (name, stage.output[-1])
             for i, stage in enumerate(working[: index + 1])
-            for name in ("units", "filters")
+            for name in ("units", "filters", "output_dim")
             if hasattr(stage.layer, name)
         }
         index = max(widths, key=lambda i: widths[i][1])

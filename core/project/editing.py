@@ -17,10 +17,15 @@ def palette_for(shape: Shape) -> dict[Group, list[str]]:
 
 
 def place_for(project: Project, layer: Layer, selected: int | None) -> int:
-    """Under the selected layer, or at the end; but above the output, and where there is still a picture."""
+    """Under the selected layer, or at the end; but above the output, and where its kind of input still is."""
     last = len(project.layers)
     place = min(last if selected is None else selected + 1, last if blocking(project) else last - 1)
     if (layer.needs_picture or isinstance(layer, Flatten)) and len(project.source.shape) == 3:
         flat = next((index for index, stage in enumerate(stages(project)) if len(stage.output) == 1), last)
         return min(place, flat)
+    if layer.needs_tokens:
+        return 0
+    if layer.needs_sequence and len(project.source.layer_shape) == 2:
+        sequences = [index for index, stage in enumerate(stages(project)) if len(stage.output) == 2]
+        return min(place, max(sequences, default=-1) + 1)
     return place

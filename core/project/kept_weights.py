@@ -37,7 +37,8 @@ def _shared_layers(weights: TrainedWeights, project: Project, working: list[Stag
         layers = layers[: max((i for i, layer in enumerate(layers) if str(layer.id) in owners), default=0)]
     count = 0
     for layer, stage in zip(layers, working, strict=False):
-        if replace(layer, trainable=stage.layer.trainable) != stage.layer or not _fits(weights, stage):
+        sized = layer.for_vocabulary(len(theirs.vocabulary))
+        if replace(sized, trainable=stage.layer.trainable) != stage.layer or not _fits(weights, stage):
             break
         count += 1
     return count

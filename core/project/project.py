@@ -127,6 +127,9 @@ class Project(Frozen, frozen=True, kw_only=True):
     def with_seed(self, seed: int) -> "Project":
         return self.with_training(seed=seed).with_data(split_seed=seed)
 
+    def index_of(self, layer: Layer) -> int:
+        return [each.id for each in self.layers].index(layer.id)
+
     def with_layer(self, index: int, **changes: Any) -> "Project":
         changed = replace(self.layers[index], **changes)
         return replace(self, layers=(*self.layers[:index], changed, *self.layers[index + 1 :]))

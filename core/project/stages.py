@@ -46,12 +46,18 @@ class Stage:
         return sum(map(math.prod, self.variable_shapes.values()))
 
 
+def sized_layers(project: Project) -> list[Layer]:
+    """With what they take from the data: an Embedding has a row for each token."""
+    return [layer.for_vocabulary(len(project.source.vocabulary)) for layer in project.layers]
+
+
 def stages(project: Project) -> list[Stage]:
     """The layers with their shapes, up to the first one that cannot take its input."""
-    found = []
+    found: list[Stage] = []
     shape = project.source.input_shape
-    for layer in project.layers:
-        if layer.needs_picture and len(shape) != 3:
+    for layer in sized_layers(project):
+        has_tokens = bool(project.source.vocabulary) and not found
+        if not layer.takes(shape) or (layer.needs_tokens and not has_tokens):
             break
         output = layer.output_shape(shape)
         if min(output) < 1:

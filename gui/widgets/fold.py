@@ -37,11 +37,14 @@ class Fold:
     # None without a skip, and empty for one that passes its input on unchanged.
     skip: tuple[Slab, ...] | None
     after: tuple[Slab, ...]
+    # A Transformer's feed-forward half, which has a skip of its own.
+    second: "Fold | None" = None
 
     @property
     def width(self) -> float:
         steps = self.steps_to_sum + (self.skip is not None) + len(self.after)
-        return theme.px(2 * _LEAD) + steps * theme.px(_PITCH)
+        rest = self.second.width - theme.px(_LEAD) if self.second else 0
+        return theme.px(2 * _LEAD) + steps * theme.px(_PITCH) + rest
 
     @property
     def steps_to_sum(self) -> int:
@@ -54,7 +57,7 @@ class Fold:
             [slab.name for slab in route] for route in (self.main, self.skip or (), self.after)
         )
         added = [] if self.skip is None else ["+ " + " · ".join([_("skip"), *skip])]
-        return " → ".join([*main, *added, *after])
+        return " → ".join([*main, *added, *after, *([self.second.text] if self.second else [])])
 
 
 def folds_of(project: Project) -> list[Fold | None]:
@@ -65,11 +68,11 @@ def folds_of(project: Project) -> list[Fold | None]:
 
 
 def _fold(layer: Layer, shape: Shape) -> Fold | None:
-    parts = [] if layer.needs_picture and len(shape) != 3 else layer.parts(shape)
+    parts = layer.parts(shape) if layer.takes(shape) else []
     if not parts:
         return None
-    main, skip, after = map(_slabs, by_route(parts))
-    return Fold(main, skip if layer.has_skip else None, after)
+    main, skip, after, second = map(_slabs, by_route(parts))
+    return Fold(main, skip if layer.has_skip else None, after, Fold(second, (), ()) if second else None)
 
 
 def _slabs(parts: list[BlockPart]) -> tuple[Slab, ...]:
@@ -96,6 +99,8 @@ def draw_fold(painter: QPainter, box: QRectF, fold: Fold) -> None:
     if fold.skip is not None:
         fork = QPointF(box.left() + theme.px(_LEAD) / 2, middle)
         _draw_skip(painter, fork, total, middle - height / 2 - theme.px(_RISE), fold.skip)
+    if fold.second:
+        draw_fold(painter, box.adjusted(fold.width - fold.second.width, 0, 0, 0), fold.second)
 
 
 def _draw_skip(painter: QPainter, fork: QPointF, total: QPointF, top: float, slabs: tuple[Slab, ...]) -> None:

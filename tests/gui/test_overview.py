@@ -164,7 +164,7 @@ def test_layers_are_dropped_between_the_nodes_of_any_line(app):
 
 
 def test_the_palette_offers_every_kind_and_first_what_suits_the_data(app):
-    for example, first, last in (("mnist-flat", "Conv2D", "Dropout"), ("iris", "Dense", "Conv2D")):
+    for example, first, last in (("mnist-flat", "Conv2D", "Positions"), ("iris", "Dense", "Positions")):
         app.open(example)
         app.click("add-layer")
         app.pause(0.01)

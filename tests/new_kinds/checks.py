@@ -32,22 +32,22 @@ from core.runs.run import Run
 from core.samples.dataset import load
 from tests.core.engine.projects import THREE, on, on_pictures, trained
 from tests.core.engine.reference import assert_matches_keras
+from tests.core.engine.sequences import on_made_up
 from tests.gui.conftest import answer, app, launch  # noqa: F401
 from tests.gui.test_inside import paint_every_part
 from tools.driver import LEFT
 
 NOISY = on("iris", Dense(units=5), GaussianNoise(stddev=0.3), THREE)
-# Unscaled, Iris's measurements round down to whole numbers under 9.
-ATTENTIVE = on(
-    "iris",
-    Embedding(),
+ATTENTIVE = on_made_up(
+    Embedding(output_dim=5),
     MultiHeadAttention(dropout=0.2),
     MultiHeadAttention(trainable=False),
-    GRU(),
+    GRU(units=4),
     THREE,
+    tokens=9,
     optimizer="SGD",
     learning_rate=0.5,
-).with_data(scaling="none")
+)
 PROJECTS = {
     "noise": NOISY,
     "attention": ATTENTIVE,
@@ -122,8 +122,8 @@ def test_inside_shows_keras_values_and_claims_no_arithmetic():
     wanted = Predictor(ATTENTIVE, checkpoint).predict(dataset.inputs[:1])[0]
     np.testing.assert_allclose(look.outputs[-1], wanted, atol=1e-6)
     assert [look.arithmetic(depth) for depth in range(1, 6)] == [None, None, None, None, "weighted"]
-    attended = "MultiHeadAttention(MultiHeadAttention(Embedding(X)))"
-    assert formula.formula(ATTENTIVE) == f"softmax(GRU({attended})W₁ + b₁)"
+    attended = "MultiHeadAttention(MultiHeadAttention(embed(X)))"
+    assert formula.formula(ATTENTIVE) == f"softmax(gru({attended})W₁ + b₁)"
     health = checkup(ATTENTIVE, checkpoint, dataset.inputs, dataset.labels).layers
     assert [layer.gradient > 0 for layer in health] == [True] * 5
 

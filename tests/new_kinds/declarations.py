@@ -24,39 +24,9 @@ class MultiHeadAttention(BaseLayer, frozen=True, kw_only=True):
         return shapes | {"attention_output/kernel": (*head, shape[-1]), "attention_output/bias": shape[-1:]}
 
 
-class Embedding(BaseLayer, frozen=True, kw_only=True):
-    help = "Looks up a vector for each whole number."
-    output_dim: Annotated[int, setting("Vector size", "", low=1, high=64)] = 5
-    input_dim: Annotated[int, setting("Vocabulary", "", low=1, high=64)] = 9
-
-    def output_shape(self, shape):
-        return (*shape, self.output_dim)
-
-    def weight_shapes(self, shape):
-        return {"embeddings": (self.input_dim, self.output_dim)}
-
-
 class PReLU(BaseLayer, frozen=True, kw_only=True):
     help = "A ReLU that learns its slope below 0."
     per_sample = True
 
     def weight_shapes(self, shape):
         return {"alpha": shape}
-
-
-class GRU(BaseLayer, frozen=True, kw_only=True):
-    help = "Reads a sequence, and keeps a state."
-    keras_defaults: ClassVar = {"recurrent_activation": "sigmoid", "use_bias": True, "reset_after": True}
-    units: Annotated[int, setting("Units", "", low=1, high=64)] = 4
-    activation: Annotated[str, setting("Activation", "", choices={"tanh": "tanh"})] = "tanh"
-
-    def output_shape(self, shape):
-        return (self.units,)
-
-    def weight_shapes(self, shape):
-        gates = 3 * self.units
-        return {
-            "gru_cell/kernel": (shape[-1], gates),
-            "gru_cell/recurrent_kernel": (self.units, gates),
-            "gru_cell/bias": (2, gates),
-        }

@@ -18,7 +18,7 @@ def test_a_kind_added_as_the_manual_says_works_everywhere(tmp_path):
     file, registry = re.findall(r"`(core/\S+\.py)`", section)
     declaration, line = re.findall(r"```python\n(.*?)```", section, re.DOTALL)
     (tmp_path / file).write_text(declaration, "utf-8")
-    others = "from tests.new_kinds.declarations import GRU, Embedding, MultiHeadAttention, PReLU\n"
+    others = "from tests.new_kinds.declarations import MultiHeadAttention, PReLU\n"
     listed = (tmp_path / registry).read_text("utf-8")
     (tmp_path / registry).write_text(listed.replace("# isort: on", f"{line}{others}# isort: on"), "utf-8")
     command = [sys.executable, "-m", "pytest", "-q", "--tb=short", "tests/new_kinds/checks.py"]

@@ -45,6 +45,8 @@ class Meaning(Frozen, frozen=True, kw_only=True):
     target: str = ""
     # What the network gets in the place of a point's own two numbers, if anything.
     derived: tuple[InputName, ...] = ()
+    # For text, where a sample is a row of token numbers: each token. 0 is padding, and 1 is "never seen".
+    vocabulary: tuple[str, ...] = ()
 
     @property
     def input_shape(self) -> tuple[int, ...]:
@@ -189,8 +191,17 @@ class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
         return self.meaning.input_shape
 
     @property
+    def layer_shape(self) -> tuple[int, ...]:
+        """With the axes that most layers get: an Embedding gives a text's tokens a second one."""
+        return (*self.shape, 1) if self.vocabulary else self.shape
+
+    @property
     def input_names(self) -> tuple[str, ...]:
         return tuple(HAND_MADE[name].label for name in self.derived) or tuple(self.feature_names)
+
+    @property
+    def vocabulary(self) -> tuple[str, ...]:
+        return self.meaning.vocabulary
 
     @property
     def classes(self) -> tuple[str, ...]:

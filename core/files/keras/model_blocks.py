@@ -46,7 +46,8 @@ def _not_a_residual() -> Refused:
 
 
 def _routes(block: Layer, shape: Shape) -> list[list[Layer]]:
-    return [[part.layer for part in route] for route in by_route(block.parts(shape))]
+    main, skip, after, _second = by_route(block.parts(shape))
+    return [[part.layer for part in route] for route in (main, skip, after)]
 
 
 def _branch(waiting: deque[Entry], end: str, shape: Shape, dropped: list[str]) -> list[Layer]:

@@ -138,7 +138,7 @@ def _input_shape(config: dict[str, Any], entries: list[Entry]) -> Shape:
 
 def _add(network: StoredNetwork, layer: Layer) -> None:
     shape = network.output
-    if (layer.needs_picture and len(shape) != 3) or min(layer.output_shape(shape)) < 1:
+    if not layer.takes(shape) or min(layer.output_shape(shape)) < 1:
         raise ValueError(layer.kind)
     if len(network.layers) == MOST_LAYERS:
         raise Refused(_("It has more than {count} layers.").format(count=number(MOST_LAYERS)))

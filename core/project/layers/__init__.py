@@ -23,6 +23,17 @@ from core.project.layers.leaky_relu import LeakyReLU as LeakyReLU
 from core.project.layers.zero_padding2d import ZeroPadding2D as ZeroPadding2D
 from core.project.layers.conv_block import ConvBlock as ConvBlock
 from core.project.layers.residual import Residual as Residual
+from core.project.layers.embedding import Embedding as Embedding
+from core.project.layers.simple_rnn import SimpleRNN as SimpleRNN
+from core.project.layers.gru import GRU as GRU
+from core.project.layers.lstm import LSTM as LSTM
+from core.project.layers.conv1d import Conv1D as Conv1D
+from core.project.layers.max_pooling1d import MaxPooling1D as MaxPooling1D
+from core.project.layers.global_max_pooling1d import GlobalMaxPooling1D as GlobalMaxPooling1D
+from core.project.layers.global_average_pooling1d import GlobalAveragePooling1D as GlobalAveragePooling1D
+from core.project.layers.positions import Positions as Positions
+from core.project.layers.transformer import Transformer as Transformer
+from core.project.layers.layer_normalization import LayerNormalization as LayerNormalization
 # isort: on
 
 KINDS: dict[str, type[base.BaseLayer]] = {

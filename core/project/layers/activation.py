@@ -2,7 +2,7 @@
 
 from core.i18n import N_, _
 from core.project.activations import ACTIVATIONS
-from core.project.layers.base import BaseLayer
+from core.project.layers.base import BaseLayer, Shape
 from core.project.layers.fields import ActivationName
 
 
@@ -17,3 +17,6 @@ class Activation(BaseLayer, frozen=True, kw_only=True):
 
     def summary(self) -> str:
         return _(ACTIVATIONS[self.activation].label)
+
+    def is_causal(self, shape: Shape) -> bool:
+        return True

@@ -19,7 +19,8 @@ Arithmetic = Literal[
     "mean",  # of a window, or of a whole map
 ]
 # Where a layer is in a block. The input takes both "main" and "skip", and their sum goes through "after".
-Route = Literal["main", "skip", "after"]
+# That result may then take "second", and be added to what comes out of it.
+Route = Literal["main", "skip", "after", "second"]
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,10 @@ class BaseLayer(Frozen, frozen=True, kw_only=True, tag=True, tag_field="kind"):
     # Its heading in the palette.
     group: ClassVar[Group] = BASICS
     needs_picture: ClassVar[bool] = False
+    # Positions × channels.
+    needs_sequence: ClassVar[bool] = False
+    # A text's token numbers, which only the first layer gets.
+    needs_tokens: ClassVar[bool] = False
     # Whether Keras takes the input twice, as self-attention does: layer(x, x).
     takes_input_twice: ClassVar[bool] = False
     # Whether it is a block that adds its input to its output.
@@ -88,6 +93,27 @@ class BaseLayer(Frozen, frozen=True, kw_only=True, tag=True, tag_field="kind"):
     def summary(self) -> str:
         return ""
 
+    def takes(self, shape: Shape) -> bool:
+        """Whether an input of `shape` has the axes that it needs."""
+        if self.needs_picture:
+            return len(shape) == 3
+        return len(shape) == 2 or not self.needs_sequence
+
+    def for_vocabulary(self, size: int) -> Self:
+        """The layer as it is built for a text with this many different tokens."""
+        return self
+
+    def is_causal(self, shape: Shape) -> bool:
+        """A promise that a sequence keeps its positions, and that none of them depends on a later one.
+
+        It must hold in training too, where statistics of the batch take in every position.
+        """
+        return False
+
+    def scratch_values(self, shape: Shape) -> int:
+        """How many numbers training keeps for one sample, besides the output."""
+        return 0
+
     def parts(self, shape: Shape) -> list[BlockPart]:
         """The plain layers that a block folds, for an input of `shape`. Other layers have none."""
         return []
@@ -110,6 +136,10 @@ class BaseLayer(Frozen, frozen=True, kw_only=True, tag=True, tag_field="kind"):
     def keras_options(self) -> Options:
         """What to give the Keras class of the same name."""
         return {name: getattr(self, name) for name in settings_of(type(self))}
+
+    def call_options(self) -> Options:
+        """What to give that Keras layer with each input, if it `takes_input_twice`."""
+        return {}
 
     def seeded_options(self, seed: int) -> Options:
         """Options that take the layer's seed as it is. Without them Keras draws its own from that seed."""

@@ -29,13 +29,12 @@ def activation_layers(activation: str) -> list[BaseLayer]:
 
 
 def by_route(parts: list[BlockPart]) -> list[list[BlockPart]]:
-    """Those on the main route, those on the skip, and those after the sum."""
+    """Those on the main route, those on the skip, those after the sum, and those of a second half."""
     return [[part for part in parts if part.route == route] for route in get_args(Route)]
 
 
 def _end_of_main(parts: list[BlockPart]) -> Shape:
-    main, _skip, _after = by_route(parts)
-    return main[-1].output
+    return [part for part in parts if part.route == "main"][-1].output
 
 
 class Block(BaseLayer, frozen=True, kw_only=True):
@@ -46,12 +45,15 @@ class Block(BaseLayer, frozen=True, kw_only=True):
     def parts(self, shape: Shape) -> list[BlockPart]:
         parts: list[BlockPart] = []
         for route, layers in self.routes(shape).items():
-            given = _end_of_main(parts) if route == "after" else shape
+            given = _end_of_main(parts) if route in ("after", "second") else shape
             for place, layer in enumerate(layers, 1):
                 name, output = f"{route}_{place}", layer.output_shape(given)
                 parts.append(BlockPart(name, route, replace(layer, trainable=self.trainable), given, output))
                 given = output
         return parts
+
+    def is_causal(self, shape: Shape) -> bool:
+        return all(part.layer.is_causal(part.input) for part in self.parts(shape))
 
     def output_shape(self, shape: Shape) -> Shape:
         return _end_of_main(self.parts(shape))
@@ -72,5 +74,5 @@ class Block(BaseLayer, frozen=True, kw_only=True):
             return sum(later.route == part.route for later in parts[parts.index(part) :])
 
         # Keras lists the layers of two branches by how far they are from where the branches meet.
-        ordered = sorted(parts, key=steps_to_the_sum, reverse=True)
+        ordered = sorted(parts, key=lambda part: (part.route == "second", -steps_to_the_sum(part)))
         return {f"{part.name}/{path}": each for part in ordered for path, each in shapes_of(part).items()}

@@ -32,6 +32,9 @@ class Dense(BaseLayer, frozen=True, kw_only=True):
     def summary(self) -> str:
         return f"{number(self.units)} · {_(ACTIVATIONS[self.activation].label)}"
 
+    def is_causal(self, shape: Shape) -> bool:
+        return True
+
     def output_shape(self, shape: Shape) -> Shape:
         return (*shape[:-1], self.units)
 

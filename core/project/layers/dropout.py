@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from core.i18n import N_, number
-from core.project.layers.base import BaseLayer, Options
+from core.project.layers.base import BaseLayer, Options, Shape
 from core.project.layers.groups import TRAINING_AIDS
 from core.settings import setting
 
@@ -21,6 +21,9 @@ class Dropout(BaseLayer, frozen=True, kw_only=True):
 
     def summary(self) -> str:
         return number(self.rate, "g")
+
+    def is_causal(self, shape: Shape) -> bool:
+        return True
 
     def seeded_options(self, seed: int) -> Options:
         return {"seed": seed}

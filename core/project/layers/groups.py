@@ -18,3 +18,5 @@ class Group:
 BASICS = Group(N_("Basics"))
 PICTURES = Group(N_("For pictures"), axes=3)
 TRAINING_AIDS = Group(N_("Training aids"))
+SEQUENCES = Group(N_("For sequences"), axes=2)
+TRANSFORMERS = Group(N_("Attention"), axes=2)

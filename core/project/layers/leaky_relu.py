@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from core.i18n import N_, number
-from core.project.layers.base import BaseLayer
+from core.project.layers.base import BaseLayer, Shape
 from core.settings import setting
 
 
@@ -17,3 +17,6 @@ class LeakyReLU(BaseLayer, frozen=True, kw_only=True):
 
     def summary(self) -> str:
         return number(self.negative_slope, "g")
+
+    def is_causal(self, shape: Shape) -> bool:
+        return True

@@ -65,7 +65,7 @@ class Overview(View):
 
     def _redraw(self) -> None:
         project, building = self._lab.document.project, self._lab.building
-        self.kinds.offer_for(project.source.shape)
+        self.kinds.offer_for(project.source.layer_shape)
         set_shown(self._offered, building.shows_palette)
         self.diagram.show_network(nodes_of(project), self._sample(), building.selected)
         if building.shows_palette:

@@ -273,6 +273,7 @@ def test_a_layers_line_builds_the_layer_that_the_app_trains(kind):
         return kept, getattr(penalty, "l1", 0), getattr(penalty, "l2", 0)
 
     for layer in variants(kind):
+        layer = layer.for_vocabulary(9)
         written = eval(layer_code(layer), {"keras": keras, "layers": keras.layers})
         assert described(written) == described(keras_layer(layer, 0)), layer
 
