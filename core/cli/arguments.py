@@ -16,7 +16,7 @@ from core.paths import log_file
 from core.problems import explained
 
 BAD_INPUT = 2
-COMMANDS = ("examples", "train", "predict", "inspect", "export", "shortcut")
+COMMANDS = ("examples", "train", "predict", "evaluate", "inspect", "export", "shortcut")
 EXPORTS = ("keras", "h5", "weights", "json", "python", "notebook")
 
 
@@ -128,6 +128,16 @@ def _command_parser() -> argparse.ArgumentParser:
     predict.add_argument("--target", metavar="COLUMN", help=_("the column to predict"))
     predict.add_argument("--scaling", metavar="NAME", help=_("how a Keras model’s inputs were scaled"))
     predict.add_argument("inputs", nargs="+", type=Path, metavar="INPUT")
+    evaluate = command("evaluate", _("Scores each project’s final run."))
+    evaluate.add_argument(
+        "files", nargs="+", type=Path, metavar="FILE", help=_("a project, or a folder of them")
+    )
+    evaluate.add_argument(
+        "--data", type=Path, metavar="PATH", help=_("labelled data; by default, each project’s own test part")
+    )
+    evaluate.add_argument(
+        "--csv", type=Path, metavar="OUT", help=_("where to save the marks as a spreadsheet")
+    )
     inspect = command("inspect", _("Shows how a table or an image folder is read."))
     inspect.add_argument("data", type=Path, metavar="PATH")
     data_options(inspect)

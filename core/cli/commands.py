@@ -26,7 +26,7 @@ from core.files.work import Work
 from core.i18n import _, number
 from core.jobs import digit_reader, experiments, training
 from core.jobs.weights import model_of
-from core.problems import Problem
+from core.problems import Problem, reading
 from core.project.examples import example
 from core.project.examples import examples as all_examples
 from core.project.kept_weights import kept_stages
@@ -102,10 +102,11 @@ def _with_options(project: Project, options: Namespace) -> Project:
     return project if options.epochs is None else project.with_training(epochs=options.epochs)
 
 
-def _require_other(out: Path, given: Path) -> None:
+def _require_other(out: Path, given: Path, option: str = "--out") -> None:
     if out.exists() and given.exists() and out.samefile(given):
         raise Problem(
-            _("That would overwrite “{name}”.").format(name=given.name), _("Give --out another name.")
+            _("That would overwrite “{name}”.").format(name=given.name),
+            _("Give {option} another name.").format(option=option),
         )
 
 
@@ -218,13 +219,21 @@ def _trained(options: Namespace) -> Run:
 
 
 def predict(options: Namespace) -> None:
+    from core.data.images.listing import pictures_in_folder
+
     run = _trained(options)
     samples: list[Array | None] = []
-    for path in options.inputs:
-        found, notes = input_kind(run.project).read(run.project, path)
-        samples += found
-        for note in notes:
-            print(f"{path.name}: {note}", file=sys.stderr)
+    # The file of each sample that was found in a folder, by its place.
+    named: dict[int, Path] = {}
+    for given in options.inputs:
+        pictures = pictures_in_folder(given) if importing.is_image_set(given) and given.is_dir() else []
+        for path in pictures or [given]:
+            found, notes = _samples_in(run.project, path, is_one_of_many=bool(pictures))
+            if pictures:
+                named[len(samples)] = path
+            samples += found
+            for note in notes:
+                print(f"{path.name}: {note}", file=sys.stderr)
     readable = [sample for sample in samples if sample is not None]
     assert run.checkpoint is not None
     answers = iter(model_of(run.project, run.checkpoint).answers(np.array(readable)) if readable else ())
@@ -233,7 +242,39 @@ def predict(options: Namespace) -> None:
         answer = None if sample is None else next(answers)
         fields.append(_NOTHING_READ if answer is None else task.answer_fields(answer))
         lines.append(_("nothing to read") if answer is None else task.answer_text(answer))
+    for place, path in named.items():
+        fields[place], lines[place] = {"file": str(path), **fields[place]}, f"{path}: {lines[place]}"
     _print(options, fields, lines)
+
+
+def _samples_in(project: Project, path: Path, is_one_of_many: bool) -> tuple[list[Array | None], list[str]]:
+    """One damaged picture does not stop a whole folder."""
+    try:
+        return input_kind(project).read(project, path)
+    except Problem as problem:
+        if not is_one_of_many or len(project.source.shape) != 3:
+            raise
+        return [None], [problem.cause]
+
+
+def evaluate(options: Namespace) -> None:
+    from core.export import marks
+    from core.jobs.marking import mark, projects_in
+    from core.samples.held_back import LabelledFile
+
+    files = projects_in(options.files)
+    if options.data:
+        with reading(options.data):
+            options.data.stat()
+    if options.csv:
+        for given in filter(None, [*files, options.data]):
+            _require_other(options.csv, given, "--csv")
+        require_writable(options.csv)
+    data = LabelledFile(options.data) if options.data else None
+    found = [mark(file, data) for file in files]
+    if options.csv:
+        marks.write_marks(options.csv, found)
+    _print(options, [marks.mark_fields(each) for each in found], marks.mark_lines(found))
 
 
 def inspect(options: Namespace) -> None:

@@ -8,10 +8,10 @@ import numpy as np
 from core.arrays import Array
 from core.data.splits import strata_of, subsample
 from core.i18n import _, number
-from core.jobs.training import dataset_of
 from core.problems import Problem
 from core.project.project import Project
 from core.runs.checkpoint import Checkpoint
+from core.samples.dataset import Dataset
 
 SHUFFLES = 10
 _MOST_ROWS = 2000
@@ -27,7 +27,7 @@ class Importance:
 
 
 def importances(
-    project: Project, checkpoint: Checkpoint, split: str, between: Callable[[], None]
+    project: Project, checkpoint: Checkpoint, dataset: Dataset, split: str, between: Callable[[], None]
 ) -> tuple[list[Importance], int]:
     """The most important first, and how many rows were used. Call on the thread that owns Keras."""
     from core.engine.predictor import Predictor
@@ -37,7 +37,7 @@ def importances(
     if len(columns) > _MOST_COLUMNS:
         text = _("Shuffling each column would take too long with more than {count} columns.")
         raise Problem(text.format(count=number(_MOST_COLUMNS)), "")
-    dataset, shuffler = dataset_of(project, checkpoint), np.random.default_rng(0)
+    shuffler = np.random.default_rng(0)
     task, rows = dataset.task, dataset.rows(split)
     if len(rows) > _MOST_ROWS:
         rows = subsample(rows, strata_of(dataset.labels), _MOST_ROWS, shuffler)

@@ -7,11 +7,9 @@ import numpy as np
 
 from core.arrays import Array, Rows
 from core.jobs.experiments import folds_of
-from core.jobs.training import dataset_of
 from core.project.project import Project
 from core.project.stages import weighs_classes
 from core.project.tasks.score import Score
-from core.runs.checkpoint import Checkpoint
 from core.runs.run import Run
 from core.samples.dataset import Dataset
 
@@ -26,9 +24,8 @@ _VALUES_AT_ONCE = 2**20
 _FEWEST_SAMPLES = 1000
 
 
-def linear_score(project: Project, checkpoint: Checkpoint, split: str, between: Between) -> Score | None:
+def linear_score(project: Project, dataset: Dataset, split: str, between: Between) -> Score | None:
     """None where the data is too large. The score has no loss."""
-    dataset = dataset_of(project, checkpoint)
     return _pooled(project, [(dataset, dataset.rows(split))], between)
 
 

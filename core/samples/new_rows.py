@@ -31,6 +31,7 @@ from core.data.tables.table import Column, Layout, Table
 from core.i18n import _, current_language, number
 from core.problems import Problem
 from core.project.project import Project
+from core.samples.labelled import class_numbers
 from core.samples.loading import split_samples
 
 # A longer number that is no input may be a code, such as a phone number.
@@ -42,7 +43,7 @@ def encode_row(project: Project, cells: Mapping[str, str | float | None]) -> tup
     used, names = _layout(project), list(cells)
     values: list[Array] = []
     notes: list[str] = []
-    for column, place in zip(used.inputs, _by_name(project, used, names), strict=True):
+    for column, place in zip(used.inputs, _by_name(project, used.inputs, names), strict=True):
         cell = cells[names[place]]
         if column.categories:
             values.append(np.array(_categories(project, column, [text_of(cell)], notes)))
@@ -58,20 +59,32 @@ def encode_table(project: Project, path: Path) -> tuple[Table, Floats, list[str]
         row_numbers = np.arange(1.0, len(pictures) + 1)
         numbered = Column(name=_("sample"), type="number", role="ignored", values=row_numbers)
         return Table(name=path.name, columns=(numbered,)), pictures, []
+    used = _layout(project)
+    table, values, notes = read_columns(project, path, used.inputs)
+    return table, used.encode(values), notes
+
+
+def read_columns(project: Project, path: Path, wanted: list[Column]) -> tuple[Table, list[Array], list[str]]:
+    """The file's table; its values for each of the project's `wanted` columns; and notes.
+
+    A class that the network lacks has the value −1.
+    """
     used, grid = _layout(project), grid_to_predict(path)
     body = Body(grid, [column.name for column in used.columns])
     sample = body.sample()
-    places = _by_place(project, used, body, sample)
-    numeric = {p: sample[p] for column, p in zip(used.inputs, places, strict=True) if not column.categories}
+    places = _by_place(project, used, wanted, body, sample)
+    numeric = {p: sample[p] for column, p in zip(wanted, places, strict=True) if not column.categories}
     found = body.columns(table_reader.bulk_marks(grid, numeric), math.inf)
     marks = table_reader.decimal_marks(grid, [cells for cells in found if cells.is_numeric])
     values: list[Array] = []
     notes = table_reader.footer_notes(body)
-    for column, place in zip(used.inputs, places, strict=True):
+    for column, place in zip(wanted, places, strict=True):
         cells = found[place]
         if column.categories:
             texts = [text if count else "" for text, count in zip(cells.texts, cells.counts, strict=True)]
-            values.append(cells.through(_categories(project, column, texts, notes)))
+            is_input = column.role == "input"
+            own = _categories(project, column, texts, notes) if is_input else _classes(project, texts)
+            values.append(cells.through(own))
         elif cells.is_numeric:
             notes += stray_note(cells)
             numbers = numbers_in(cells, marks[cells.name])
@@ -80,7 +93,7 @@ def encode_table(project: Project, path: Path) -> tuple[Table, Floats, list[str]
             raise _not_a_number(column, next(iter(cells.strays)))
     shown = [_as_written(cells, marks.get(cells.name), p in numeric) for p, cells in enumerate(found)]
     kept = [c for p, c in enumerate(shown) if body.named[p] or p in places or not np.isnan(c.values).all()]
-    return Table(name=grid.name, columns=tuple(kept), has_header=any(body.named)), used.encode(values), notes
+    return Table(name=grid.name, columns=tuple(kept), has_header=any(body.named)), values, notes
 
 
 def _layout(project: Project) -> Layout:
@@ -94,9 +107,9 @@ def _layout(project: Project) -> Layout:
     return Layout((*inputs, Column(name="y", type="number", role="target", values=none)))
 
 
-def _by_name(project: Project, used: Layout, names: Sequence[str]) -> list[int]:
-    """Where each input is among `names`."""
-    wanted = [column.name for column in used.inputs]
+def _by_name(project: Project, columns: list[Column], names: Sequence[str]) -> list[int]:
+    """Where each of the columns is among `names`."""
+    wanted = [column.name for column in columns]
     if isinstance(project.source, PlaneSource) and {"x", "y"} <= set(map(name_key, names)):
         wanted = ["x", "y"]
     try:
@@ -106,7 +119,9 @@ def _by_name(project: Project, used: Layout, names: Sequence[str]) -> list[int]:
         raise Problem(_("The column “{name}” is missing.").format(name=error.args[0]), cause) from error
 
 
-def _by_place(project: Project, used: Layout, body: Body, sample: list[Cells]) -> list[int]:
+def _by_place(
+    project: Project, used: Layout, wanted: list[Column], body: Body, sample: list[Cells]
+) -> list[int]:
     """By name if both tables have names. Otherwise the number of columns tells which ones are there."""
     source = project.source
     known = {name_key(column.name) for column in used.inputs}
@@ -116,15 +131,15 @@ def _by_place(project: Project, used: Layout, body: Body, sample: list[Cells]) -
         or known & set(map(name_key, body.names))
     )
     if any(body.named) and has_names:
-        return _by_name(project, used, body.names)
+        return _by_name(project, wanted, body.names)
     filled = max(place + 1 for place, cells in enumerate(sample) if any(map(str.strip, cells.texts)))
     for width in range(body.width, filled - 1, -1):
         for absent in ((), ("target",), ("target", "ignored"), ("ignored",)):
-            present = [column for column in used.columns if column.role not in absent]
-            if len(present) == width:
-                return [place for place, column in enumerate(present) if column.role == "input"]
+            present = [column.name for column in used.columns if column.role not in absent]
+            if len(present) == width and all(column.name in present for column in wanted):
+                return [present.index(column.name) for column in wanted]
     cause = _("Columns in the file: {count}. The network needs these, in this order or by name: {names}.")
-    names = ", ".join(column.name for column in used.inputs[:50])
+    names = ", ".join(column.name for column in wanted[:50])
     raise Problem(_("The columns do not match."), cause.format(count=number(filled), names=names))
 
 
@@ -151,7 +166,7 @@ def missing_code_of(project: Project, name: str) -> float | None:
 def _without_missing_code(project: Project, column: Column, values: Array, notes: list[str]) -> Array:
     if (code := missing_code_of(project, column.name)) is not None:
         values = np.where(values == code, np.nan, values)
-    if np.isnan(values).any():
+    if column.role == "input" and np.isnan(values).any():
         note = _("Where “{name}” is missing, its middle value in the training part is used.")
         notes.append(note.format(name=column.name))
     return values
@@ -194,6 +209,11 @@ def _categories(project: Project, column: Column, texts: Sequence[str], notes: l
         categories = [f"“{category}”" for category in list(unseen.values())[:5]] + ["…"] * (len(unseen) > 5)
         notes.append(note.format(name=column.name, words=", ".join(categories)))
     return places
+
+
+def _classes(project: Project, texts: Sequence[str]) -> list[float]:
+    numbers = zip(texts, class_numbers(project, texts).tolist(), strict=True)
+    return [math.nan if place < 0 and is_missing(text) else place for text, place in numbers]
 
 
 def _as_written(cells: Cells, mark: str | None, is_input: bool) -> Column:

@@ -23,6 +23,9 @@ class Dialogs:
     def __init__(self, window: QWidget, preferences: Preferences) -> None:
         self.window, self._preferences = window, preferences
 
+    def over(self, window: QWidget) -> "Dialogs":
+        return Dialogs(window, self._preferences)
+
     def _folder(self) -> Path:
         documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
         return Path(self._preferences.text("folder") or documents)

@@ -34,6 +34,7 @@ CONTENTS = {
     "reader": N_("The digit reader"),
     "lessons": N_("Lessons"),
     "teachers": N_("For teachers"),
+    "marking": N_("Handing in and marking"),
     "export": N_("Code and models"),
     "files": N_("Files"),
     "command-line": N_("Command line"),

@@ -88,8 +88,15 @@ class Menus(QMenuBar):
             make(_("Start from a trained network…"), files.models.choose_source_run),
             self._refilled(_("Export"), self._list_exports),
             None,
+            make(_("Mark projects…"), self._mark_projects),
+            None,
             quit,
         )
+
+    def _mark_projects(self) -> None:
+        from gui.panels.results.marking import MarkingDialog
+
+        MarkingDialog(self._lab, self._files).show()
 
     def _list_recent(self, menu: QMenu) -> None:
         for path in self._preferences.recent:

@@ -66,7 +66,7 @@ class Workspace(QWidget):
             "data": lambda: DataPage(lab),
             "train": lambda: TrainPage(lab),
             "try": lambda: TryPage(lab, files),
-            "results": lambda: ResultsPage(lab),
+            "results": lambda: ResultsPage(lab, files.dialogs),
             "runs": lambda: RunsPage(lab, files.dialogs),
             "inside": lambda: InsidePage(lab),
             "code": lambda: CodePage(lab, files),

@@ -36,6 +36,8 @@ MOST_FILE_BYTES = 2**28
 _BATCH = 16
 
 Progress = Callable[[int, int], None]
+# From an open file to a sample.
+Preparer = Callable[[IO[bytes]], NDArray[np.uint8]]
 
 
 def read_image_set(
@@ -52,13 +54,15 @@ def read_image_set(
     with _opened(path, skipped) as (files, opener):
         labelling = find_labels(sorted(files), opener, skipped)
         _require_room(path, labelling.placed, shape)
-        pixels, kept = _decode_all(labelling.placed, opener, shape, progress, skipped)
-    if not kept:
-        cause = _(
-            "No pictures were found in its sub-folders. Give each class a folder with its pictures in it, "
-            "name them like cat.1.jpg, or put a table of file names and labels beside them."
+        pixels, kept = _decode_all(
+            labelling.placed,
+            opener,
+            shape,
+            lambda file: fit_picture(decode_picture(file, size), shape),
+            progress,
+            skipped,
         )
-        raise unreadable(path, cause)
+    _require_pictures(path, kept)
     rare, notes = rare_classes(kept)
     if rare:
         pixels = pixels[[file.label not in rare for file in kept]]
@@ -80,6 +84,28 @@ def read_image_set(
         skipped=tuple(sorted(skipped, key=lambda file: file.path)),
         notes=(*labelling.notes, *notes),
     )
+
+
+def read_samples(
+    path: Path, shape: tuple[int, ...], prepare: Preparer
+) -> tuple[NDArray[np.uint8], list[Placed], list[Skipped]]:
+    """Every labelled picture, for a network that is already trained. No class is too small for that."""
+    skipped: list[Skipped] = []
+    with _opened(path, skipped) as (files, opener):
+        placed = find_labels(sorted(files), opener, skipped).placed
+        _require_room(path, placed, shape)
+        pixels, kept = _decode_all(placed, opener, shape, prepare, lambda done, total: None, skipped)
+    _require_pictures(path, kept)
+    return pixels, kept, skipped
+
+
+def _require_pictures(path: Path, kept: list[Placed]) -> None:
+    if not kept:
+        cause = _(
+            "No pictures were found in its sub-folders. Give each class a folder with its pictures in it, "
+            "name them like cat.1.jpg, or put a table of file names and labels beside them."
+        )
+        raise unreadable(path, cause)
 
 
 @contextmanager
@@ -122,7 +148,7 @@ def _require_small(size: int) -> None:
         raise NotAPicture(_("It is larger than {most} MB.").format(most=number(MOST_FILE_BYTES // 2**20)))
 
 
-def _require_room(path: Path, placed: list[Placed], shape: tuple[int, int, int]) -> None:
+def _require_room(path: Path, placed: list[Placed], shape: tuple[int, ...]) -> None:
     classes = len({file.label for file in placed})
     if classes >= MOST_CATEGORIES:
         cause = _("It has {count} classes, and fewer than {most} would fit.")
@@ -140,12 +166,17 @@ def _require_room(path: Path, placed: list[Placed], shape: tuple[int, int, int])
 
 
 def _decode_all(
-    placed: list[Placed], opener: Opener, shape: tuple[int, ...], progress: Progress, skipped: list[Skipped]
+    placed: list[Placed],
+    opener: Opener,
+    shape: tuple[int, ...],
+    prepare: Preparer,
+    progress: Progress,
+    skipped: list[Skipped],
 ) -> tuple[NDArray[np.uint8], list[Placed]]:
     def decode(file: Placed) -> NDArray[np.uint8] | str:
         try:
             with opener(file.names) as stream:
-                return fit_picture(decode_picture(stream, shape[0]), shape)
+                return prepare(stream)
         except NotAPicture as error:
             return str(error)
         except OSError as error:

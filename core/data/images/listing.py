@@ -7,8 +7,9 @@ from pathlib import Path
 
 from core.data.images.file_names import Names, member_names, readable
 from core.data.images.image_set import Skipped
+from core.data.images.pictures import has_picture_suffix
 from core.i18n import _, number
-from core.problems import unreadable
+from core.problems import reading, unreadable
 
 MOST_FILES = 200_000
 
@@ -38,6 +39,16 @@ def folder_files(folder: Path, skipped: list[Skipped]) -> dict[Names, str]:
     shown = readable(name for names in (*found, *refusals) for name in names)
     skipped.extend(Skipped("/".join(shown[name] for name in names), why) for names, why in refusals.items())
     return {tuple(shown[name] for name in names): path for names, path in found.items()}
+
+
+def pictures_in_folder(folder: Path) -> list[Path]:
+    """At any depth, in the order of their names."""
+    with reading(folder):
+        files = folder_files(folder, [])
+    pictures = [Path(files[names]) for names in sorted(files) if has_picture_suffix(names[-1])]
+    if not pictures:
+        raise unreadable(folder, _("There are no pictures in it."))
+    return pictures
 
 
 def zip_files(path: Path, archive: zipfile.ZipFile) -> dict[Names, zipfile.ZipInfo]:

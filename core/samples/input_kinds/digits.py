@@ -22,10 +22,8 @@ class Digits(SmallGreys):
             return super().read(project, path)
         return [picture if picture.any() else None for picture in digits.pictures_of(read_strokes(path))], []
 
-    def open(self, project: Project, path: Path) -> "Image":
-        from core.data.images.pictures import open_picture
-
-        return open_picture(path, digits.PAGE_DETAIL)
+    def detail(self, project: Project) -> int:
+        return digits.PAGE_DETAIL
 
     def sample_of(self, project: Project, image: "Image") -> Array | None:
         """None for a blank page."""

@@ -69,11 +69,14 @@ class Photos(InputKind):
             return list(pictures_to_predict(path, project.source.shape)), []
         return [self.sample_of(project, self.open(project, path))], []
 
+    def detail(self, project: Project) -> int:
+        """The side, in pixels, beyond which `sample_of` has no use for a picture's detail."""
+        return max(project.source.shape[:2])
+
     def open(self, project: Project, path: Path) -> "Image":
-        """No larger than `sample_of` has a use for."""
         from core.data.images.pictures import open_picture
 
-        return open_picture(path, max(project.source.shape[:2]))
+        return open_picture(path, self.detail(project))
 
     def sample_of(self, project: Project, image: "Image") -> Array | None:
         from core.data.images.pixels import fit_picture

@@ -61,7 +61,7 @@ class ColumnImportance(View):
         if shown and shown.project.layout:
             self._job.start(
                 shown,
-                partial(importances, shown.project, shown.checkpoint, shown.split),
+                partial(importances, shown.project, shown.checkpoint, shown.dataset, shown.split),
                 partial(self._show, shown.dataset.task.lead_metric(shown.score)),
                 lambda problem: self._about.setText(problem.headline),
             )

@@ -12,6 +12,7 @@ from core.project.tasks.score import Score
 from core.runs.checkpoint import Checkpoint
 from core.runs.metrics import Predictions
 from core.samples.dataset import Dataset, load
+from core.samples.held_back import LabelledFile, held_back
 from gui.state.lab import Lab
 
 
@@ -25,6 +26,9 @@ class Evaluation:
     score: Score
     # How many samples left this part, because the weights had trained on them.
     moved: int
+    # Where the test split is not the project's own: the name of its file, and notes on how that was read.
+    other_data: str = ""
+    notes: tuple[str, ...] = ()
 
 
 def evaluated(
@@ -35,6 +39,25 @@ def evaluated(
     predictions, score = evaluate(project, checkpoint, dataset, split, between)
     moved = 0 if split == "train" else len(np.setdiff1d(load(project).rows(split), predictions.rows))
     return Evaluation(project, checkpoint, split, dataset, predictions.counted(), score, moved)
+
+
+def evaluated_on(
+    project: Project, checkpoint: Checkpoint, file: LabelledFile, between: Callable[[], None]
+) -> Evaluation:
+    """For the thread that owns Keras."""
+    other = held_back(project, dataset_of(project, checkpoint), checkpoint.provenance.seen, file)
+    predictions, score = evaluate(project, checkpoint, other.dataset, "test", between)
+    return Evaluation(
+        project,
+        checkpoint,
+        "test",
+        other.dataset,
+        predictions.counted(),
+        score,
+        other.trained_on,
+        file.path.name,
+        other.notes,
+    )
 
 
 class EvaluationView(QWidget):

@@ -35,7 +35,7 @@ class LinearLine(QLabel):
         if cross_validated and spread:
             job = partial(cross_validated_linear_score, cross_validated, len(spread.values))
         else:
-            job = partial(linear_score, shown.project, shown.checkpoint, shown.split)
+            job = partial(linear_score, shown.project, shown.dataset, shown.split)
         self.setText(_("Fitting a linear model…"))
         self._job.start(wanted, job, partial(self._show, shown.dataset), lambda _problem: self.clear())
 

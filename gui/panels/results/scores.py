@@ -13,11 +13,13 @@ from core.runs.checkpoint import Checkpoint
 from core.runs.metrics import SPLIT_NAMES
 from core.samples.input_kinds import input_kind
 from core.samples.wording import input_cell_texts, input_names
+from gui.files.dialogs import Dialogs
 from gui.panels.results.by_class import ByClass
 from gui.panels.results.columns import ColumnImportance
 from gui.panels.results.cross_validation import CrossValidation
-from gui.panels.results.evaluation import Evaluation, EvaluationView, evaluated
+from gui.panels.results.evaluation import Evaluation, EvaluationView, evaluated, evaluated_on
 from gui.panels.results.latest_job import LatestJob
+from gui.panels.results.other_data import OtherData
 from gui.panels.results.summary import ScoreSummary, has_likely_seen_validation
 from gui.panels.results.threshold import ThresholdPage
 from gui.state.lab import Lab
@@ -32,15 +34,17 @@ from gui.widgets.scatter import show_predictions
 from gui.widgets.sheet import Sheet
 from gui.widgets.view import View
 
-_SPLITS = ("validation", "test", "train")
+_SPLITS = ("validation", "test", "train", "other")
 # In place of the confusion matrix or the chart, and in place of the list of mistakes.
 _OWN_PICTURES: dict[Owner, Callable[[Lab], EvaluationView]] = {}
 _OWN_MISTAKES: dict[Owner, Callable[[Lab], EvaluationView]] = {}
 
 
 class ResultsPage(View):
-    def __init__(self, lab: Lab) -> None:
+    def __init__(self, lab: Lab, dialogs: Dialogs) -> None:
         super().__init__()
+        self._other = OtherData(dialogs)
+        self._other.chosen.connect(self._evaluate_other)
         self._lab, self._document = lab, lab.document
         self._job = LatestJob(self, lab, "results")
         # The weights and the part that were last asked for.
@@ -82,9 +86,10 @@ class ResultsPage(View):
             choice.setCheckable(True)
             describe(choice, _(SPLIT_NAMES[split]), help)
             self._splits.addButton(choice, index)
+        self._splits.addButton(self._other, _SPLITS.index("other"))
         self._splits.button(0).setChecked(True)
-        validation, test, train = self._splits.buttons()
-        return row(train, validation, test, gap=4)
+        validation, test, train, other = self._splits.buttons()
+        return row(train, validation, test, other, gap=4)
 
     def _picture(self) -> QWidget:
         self._title, self._confusion, self._plane = (
@@ -160,9 +165,22 @@ class ResultsPage(View):
             self._summary.forget()
         self._checkpoint, self._split = checkpoint, split
         self._columns.show_evaluation(None)
-        self._job.start(
-            (checkpoint, split), partial(evaluated, project, checkpoint, split), self._show, self._refuse
-        )
+        if split == "other" and self._other.file:
+            job = partial(evaluated_on, project, checkpoint, self._other.file)
+            self._job.start((checkpoint, split), job, self._show, self._refuse_other)
+        else:
+            job = partial(evaluated, project, checkpoint, split)
+            self._job.start((checkpoint, split), job, self._show, self._refuse)
+
+    def _evaluate_other(self) -> None:
+        self._job.drop()
+        self._split = ""
+        self._evaluate()
+
+    def _refuse_other(self, problem: Problem) -> None:
+        self._lab.notices.report(problem)
+        self._checkpoint = None
+        self._evaluate()
 
     def _show_empty(self, text: str) -> None:
         self._empty.text.setText(text)
@@ -197,7 +215,7 @@ class ResultsPage(View):
         self._keep_test_score(evaluation)
 
     def _keep_test_score(self, evaluation: Evaluation) -> None:
-        if evaluation.split != "test":
+        if evaluation.split != "test" or evaluation.other_data:
             return
         run = self._document.run
         self._document.note_look_at_test(evaluation.project, evaluation.checkpoint)

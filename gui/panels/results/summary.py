@@ -58,7 +58,7 @@ class ScoreSummary(QWidget):
         weights = self._document.timeline.weights
         if not (shown and weights and weights.checkpoint is shown.checkpoint):
             return
-        task, part, score = shown.dataset.task, _(SPLIT_NAMES[shown.split]), shown.score
+        task, part, score = shown.dataset.task, shown.other_data or _(SPLIT_NAMES[shown.split]), shown.score
         is_of_the_run = shown.split == "validation" and not self._document.timeline.moment
         awaited = self._lab.automatic_folds.progress_text(run) if run and is_of_the_run else ""
         pooled = headline.cross_validated(run) if run and is_of_the_run else None
@@ -82,7 +82,11 @@ class ScoreSummary(QWidget):
         notes = [_past_text(shown)] if is_unknown and shown.split != "train" else []
         if is_of_folds:
             notes.append(f"{headline.little_data_text()} {_('Below is the validation part alone.')}")
-        if shown.moved:
+        notes += shown.notes
+        if shown.moved and shown.other_data:
+            text = _("Left out, because the weights trained on them or on near copies: {count}.")
+            notes.append(text.format(count=number(shown.moved)))
+        elif shown.moved:
             text = ngettext(
                 "{count} sample was moved out of this part, because the weights had trained on it.",
                 "{count} samples were moved out of this part, because the weights had trained on them.",

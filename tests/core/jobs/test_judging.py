@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from core.engine.predictor import Predictor, initial_checkpoint
+from core.engine.predictor import Predictor
 from core.jobs import experiments, importance
 from core.jobs.linear_baseline import cross_validated_linear_score, linear_score, samples_fitted
 from core.jobs.training import train
@@ -111,20 +111,20 @@ def test_the_linear_score_is_that_of_a_scikit_learn_pipeline(name):
     for split in ("train", "validation", "test"):
         rows = dataset.rows(split)
         expected = metric(dataset.labels[rows], reference_guesses(model, dataset, rows))
-        found = linear_score(project, initial_checkpoint(project, dataset), split, go_on)
+        found = linear_score(project, dataset, split, go_on)
         assert found.lead == pytest.approx(expected, rel=1e-4)
 
 
 def test_the_linear_model_gets_the_hand_made_inputs():
     project = example("circles").project.with_data(inputs=("x1^2", "x2^2"))
-    assert linear_score(project, initial_checkpoint(project, load(project)), "validation", go_on).lead > 0.9
+    assert linear_score(project, load(project), "validation", go_on).lead > 0.9
 
 
 def test_on_large_data_the_linear_model_is_fitted_on_a_part():
     project = example("mnist-flat").project
     dataset = load(project)
     assert samples_fitted(dataset) == 2551
-    assert 0.85 < linear_score(project, initial_checkpoint(project, dataset), "test", go_on).lead < 0.93
+    assert 0.85 < linear_score(project, dataset, "test", go_on).lead < 0.93
 
 
 def test_on_little_data_the_linear_model_takes_the_runs_folds():
@@ -172,7 +172,7 @@ def test_importance_is_scikit_learns_permutation_importance(metric, sign, monkey
         n_repeats=40,
         random_state=0,
     )
-    found, rows = importance.importances(run.project, run.checkpoint, "test", go_on)
+    found, rows = importance.importances(run.project, run.checkpoint, load(run.project), "test", go_on)
     assert [each.column for each in found] == ["size", "colour", "noise"] and rows == len(labels)
     for each, place in zip(found, (1, 0, 2), strict=True):
         # Other shuffles, so the means agree within four standard errors.

@@ -1,0 +1,90 @@
+"""Data that a teacher held back, or any other labelled data, as the test split of a trained network."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from core.data.identity import Identity, Seen
+from core.data.sources.source import Samples
+from core.data.splits import Splits
+from core.i18n import _, number
+from core.problems import Problem, unreadable
+from core.project.project import Project
+from core.samples.dataset import Dataset
+from core.samples.held_back.pictures import labelled_pictures
+from core.samples.held_back.rows import labelled_rows
+from core.samples.labelled import Labelled
+
+_READERS: dict[str, Callable[[Project, Path], Labelled]] = {
+    "table": labelled_rows,
+    "photos": labelled_pictures,
+    "greys": labelled_pictures,
+    "digits": labelled_pictures,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class HeldBack:
+    """The dataset has the network's own training split, which sets the baseline."""
+
+    dataset: Dataset
+    # How many samples were left out, because the weights had trained on them or on near copies.
+    trained_on: int
+    notes: tuple[str, ...]
+
+
+class LabelledFile:
+    """Pictures are read once for all the networks that take them in the same form."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._pictures: dict[object, Labelled] = {}
+
+    def read_by(self, project: Project) -> Labelled:
+        source = project.source
+        if source.kind not in _READERS or not (source.classes or project.layout):
+            cause = _("This network is scored on its own test part only.")
+            raise Problem(_("“{name}” cannot score this network.").format(name=self.path.name), cause)
+        if project.layout:
+            return _READERS[source.kind](project, self.path)
+        form = source.kind, source.meaning
+        if form not in self._pictures:
+            self._pictures[form] = _READERS[source.kind](project, self.path)
+        return self._pictures[form]
+
+
+class AllTrainedOn(Problem):
+    def __init__(self, count: int) -> None:
+        cause = _("They have trained on all {count} of its samples, or on near copies of them.")
+        super().__init__(
+            _("These weights cannot be scored fairly on this data."), cause.format(count=number(count))
+        )
+        self.count = count
+
+
+def held_back(project: Project, own: Dataset, seen: Seen, file: LabelledFile) -> HeldBack:
+    """`own` is the project's dataset, and `seen` what its weights trained on."""
+    found = file.read_by(project)
+    if not len(found.labels):
+        raise unreadable(file.path, _("None of its samples has an answer."))
+    is_seen = found.identity.is_seen(seen)
+    if is_seen.all():
+        raise AllTrainedOn(len(is_seen))
+    fair = found.only(~is_seen)
+    rows = np.arange(len(own.train) + len(fair.labels))
+    train, test = np.split(rows, [len(own.train)])
+    # Which samples are fair is settled, so none needs a fingerprint.
+    identity = Identity(
+        np.zeros((len(rows), 1), np.uint64), np.append(train, len(train) + fair.identity.groups)
+    )
+    samples = Samples(
+        np.concatenate([own.inputs[own.train], fair.inputs]),
+        np.concatenate([own.labels[own.train], fair.labels]),
+        identity,
+        Splits(train, test[:0], test),
+        method="",
+    )
+    dataset = replace(own, samples=samples, train=train, validation=test[:0], test=test)
+    return HeldBack(dataset, int(is_seen.sum()), fair.notes)

@@ -1,0 +1,40 @@
+"""The button that chooses labelled data from outside the project."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QMenu, QPushButton
+
+from core.data.formats.names import TABLE_SUFFIXES
+from core.i18n import _
+from core.samples.held_back import LabelledFile
+from core.samples.suffixes import STROKES_SUFFIXES
+from gui.files.dialogs import Dialogs, kind
+from gui.widgets.basics import configured, describe
+
+
+class OtherData(QPushButton):
+    chosen = Signal()
+
+    def __init__(self, dialogs: Dialogs) -> None:
+        super().__init__(_("Other"))
+        configured(self, objectName="score-other", checkable=True, autoDefault=False)
+        describe(
+            self, _("Other data"), _("Score it on a labelled table, folder of pictures or strokes file.")
+        )
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.file: LabelledFile | None = None
+        title, kinds = (
+            _("Choose the labelled data"),
+            kind(_("Data"), (*TABLE_SUFFIXES, ".zip", *STROKES_SUFFIXES)),
+        )
+        menu = QMenu(self)
+        menu.addAction(_("A file…"), lambda: self.choose(dialogs.file(title, kinds)))
+        menu.addAction(_("A folder…"), lambda: self.choose(dialogs.folder(title)))
+        self.setMenu(menu)
+
+    def choose(self, path: Path | None) -> None:
+        if path:
+            self.file = LabelledFile(path)
+            self.setChecked(True)
+            self.chosen.emit()
