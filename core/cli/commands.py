@@ -39,7 +39,7 @@ from core.samples.suffixes import MODEL_SUFFIXES, is_strokes_file
 from core.samples.wording import LEFT_OUT, ROLES, TYPES, split_method_text
 from core.settings import settings_of
 
-_NOTHING_READ = {"label": None, "confidence": 0.0, "unsure": True}
+_NOTHING_READ: dict[str, Any] = {"label": None, "confidence": 0.0, "unsure": True}
 
 
 def _print(options: Namespace, result: object, lines: Iterable[str]) -> None:
