@@ -127,8 +127,8 @@ def build_and_smoke_test(build: bool) -> None:
 def run_python(arguments: list[str]) -> None:
     needed = [*bundle.SETTINGS["project"]["dependencies"], *bundle.SETTINGS["dependency-groups"]["dev"]]
     python = windows_python("tests", needed)
-    # Wine's own folder of fonts is empty.
-    os.environ.setdefault("QT_QPA_FONTDIR", "Z:/usr/share/fonts/truetype/dejavu")
+    # Wine's own folder of fonts is empty. It passes on a QT_ variable only under this longer name.
+    os.environ.setdefault("WINEQT_QPA_FONTDIR", "Z:/usr/share/fonts/truetype/dejavu")
     with wine_running(python):
         wine(python / "python.exe", *arguments)
 
