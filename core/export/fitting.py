@@ -49,12 +49,14 @@ def compile_model(project: Project) -> Lines:
     kind, loss = training.optimizer, loss_name(project)
     if _by_rule(training):
         kind, loss = "SGD", "mean_squared_error"
+    if loss == "categorical_crossentropy" and not project.source.has_scribbles:
+        loss = f"sparse_{loss}"
     rate = f"learning_rate={'rate' if lines else training.learning_rate}"
     return [
         *lines,
         "model.compile(",
         f"{INDENT}optimizer={call(f'keras.optimizers.{kind}', rate, **options)},",
-        f'{INDENT}loss="{"sparse_" if loss == "categorical_crossentropy" else ""}{loss}",',
+        f'{INDENT}loss="{loss}",',
         f"{INDENT}metrics=[{literal(project.task.metric.name)}],",
         ")",
     ]

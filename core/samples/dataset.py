@@ -59,7 +59,7 @@ class Dataset:
     @property
     def previewed(self) -> Rows:
         """The samples that views may show at any time. The test split stays unseen."""
-        return self.validation if len(self.validation) else self.train
+        return self.validation if len(self.validation) else self.samples.real(self.train)
 
     @property
     def checked(self) -> Rows:

@@ -26,8 +26,10 @@ def folds(project: Project, dataset: Dataset, k: int, seen: Seen) -> list[Datase
     """
     rows = np.concatenate([dataset.train, dataset.validation])
     is_seen = dataset.identity.is_seen(seen)[rows]
-    fresh = rows[~is_seen]
-    groups = len(first_of_each(dataset.identity.groups, fresh))
+    group_of = dataset.identity.groups
+    always_trains = is_seen | ~np.isin(group_of[rows], group_of[dataset.samples.real(rows)])
+    fresh = rows[~always_trains]
+    groups = len(first_of_each(group_of, fresh))
     if groups < k + SPARE_GROUPS:
         if is_seen.any():
             cause = _("The weights that it started from have already trained on nearly all of these samples.")
@@ -39,11 +41,13 @@ def folds(project: Project, dataset: Dataset, k: int, seen: Seen) -> list[Datase
         made = _forward_in_time(dataset, fresh, k)
     else:
         made = _stratified(dataset, fresh, k, project.data.split_seed)
-    return [
+    datasets = []
+    for train, *held_out in made:
         # A row that is repeated to weigh more in training is still scored once.
-        prepared(project, dataset.samples, Splits(np.append(rows[is_seen], train), *map(np.unique, held_out)))
-        for train, *held_out in made
-    ]
+        scored = (dataset.samples.real(np.unique(part)) for part in held_out)
+        splits = Splits(np.append(rows[always_trains], train), *scored)
+        datasets.append(prepared(project, dataset.samples, splits))
+    return datasets
 
 
 def _stratified(dataset: Dataset, rows: Rows, k: int, seed: int) -> Iterator[Splits]:

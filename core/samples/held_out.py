@@ -33,7 +33,7 @@ def held_out_from(dataset: Dataset, seen: Seen) -> Dataset:
         rows = dataset.rows(split)
         leaked = rows[is_leaked[rows]]
         replacements = _replacements(dataset, leaked, spare)
-        fair[split] = np.concatenate([rows[~is_leaked[rows]], replacements])
+        fair[split] = np.concatenate([rows[~is_leaked[rows]], dataset.samples.real(replacements)])
         train = np.concatenate([train[~np.isin(train, replacements)], leaked])
         spare = spare[~np.isin(spare, replacements)]
     if any(len(dataset.rows(split)) and not len(rows) for split, rows in fair.items()):

@@ -30,22 +30,28 @@ class Trail:
     def paint(self, corner: Array, zoom: float, side: int, pen: float | None = None) -> Array:
         """A square picture from 0 to 1 that starts at `corner`. `pen` is in pixels and replaces our own."""
         radius = min(max((pen or self.pen * zoom) / 2, 0.4), side / 4)
-        places = np.clip((self.points - corner) * zoom - 0.5, -side, 2 * side).astype(np.float32)
-        reach = math.ceil(radius + 0.5)
-        # Each point darkens the pixels round it by how far inside the pen's tip they are.
-        pixels = np.floor(places)[:, :, None] + np.arange(1 - reach, reach + 1, dtype=np.float32)
-        squares = np.square(pixels - places[:, :, None])
-        cover = radius + 0.5 - np.sqrt(squares[:, 1, :, None] + squares[:, 0, None, :])
-        # What falls outside the picture lands on a border that is then cut off.
-        cells = np.clip(pixels, -1, side).astype(np.intp) + 1
-        picture = np.zeros((side + 2, side + 2), np.float32)
-        np.maximum.at(
-            picture.ravel(), (cells[:, 1, :, None] * (side + 2) + cells[:, 0, None, :]).ravel(), cover.ravel()
-        )
-        return np.minimum(picture[1:-1, 1:-1], 1)
+        picture: Array = painted((self.points[None] - corner) * zoom, radius, side)[0]
+        return picture
 
     def bounds(self) -> tuple[Array, Array]:
         return self.points.min(axis=0), self.points.max(axis=0)
+
+
+def painted(trails: Array, radius: float, side: int) -> Array:
+    """A square picture from 0 to 1 for each row of (x, y) points, which are in pixels."""
+    places = np.clip(trails.reshape(-1, 2) - 0.5, -side, 2 * side).astype(np.float32)
+    reach = math.ceil(radius + 0.5)
+    # Each point darkens the pixels round it by how far inside the pen's tip they are.
+    pixels = np.floor(places)[:, :, None] + np.arange(1 - reach, reach + 1, dtype=np.float32)
+    squares = np.square(pixels - places[:, :, None])
+    cover = radius + 0.5 - np.sqrt(squares[:, 1, :, None] + squares[:, 0, None, :])
+    # What falls outside a picture lands on a border that is then cut off.
+    cells, framed = np.clip(pixels, -1, side).astype(np.intp) + 1, side + 2
+    first_rows = np.repeat(np.arange(len(trails)) * framed, trails.shape[1])
+    rows, columns = cells[:, 1] + first_rows[:, None], cells[:, 0]
+    pictures = np.zeros((len(trails), framed, framed), np.float32)
+    np.maximum.at(pictures.ravel(), (rows[:, :, None] * framed + columns[:, None, :]).ravel(), cover.ravel())
+    return np.minimum(pictures[:, 1:-1, 1:-1], 1)
 
 
 def size_of(points: Array) -> float:

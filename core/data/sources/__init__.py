@@ -3,6 +3,7 @@
 from core.data.sources.awaited import AwaitedData
 from core.data.sources.curves import CurvePoints
 from core.data.sources.drawings import DrawnDigits, MnistAndDrawings
+from core.data.sources.handwriting import Handwriting
 from core.data.sources.photos import GeneratedShapes, OwnPhotos
 from core.data.sources.picture_sets import PictureSet
 from core.data.sources.pixels import OwnPixels
@@ -11,6 +12,7 @@ from core.data.sources.tables import BuiltInTable, OwnTable
 
 Source = (
     PictureSet
+    | Handwriting
     | BuiltInTable
     | PatternPoints
     | FourteenPoints
@@ -27,6 +29,7 @@ Source = (
 
 _OFFERED: tuple[Source, ...] = (
     PictureSet(name="mnist"),
+    Handwriting(),
     PictureSet(name="fashion-mnist"),
     BuiltInTable(name="iris"),
     BuiltInTable(name="penguins"),

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
+import numpy as np
 from numpy.random import Generator
 
 from core.arrays import Array, Rows
@@ -71,6 +72,12 @@ class Samples:
     is_chronological: bool = False
     # Rows that join the training split after any limit, repeated until they are a quarter of it.
     mixed_in: Rows | None = None
+    # Rows that LayerLab made up to train on. No validation or test score ever counts one.
+    train_only: Rows | None = None
+
+    def real(self, rows: Rows) -> Rows:
+        """Those of `rows` that may be scored."""
+        return rows if self.train_only is None else rows[~np.isin(rows, self.train_only)]
 
 
 class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
@@ -80,6 +87,8 @@ class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
     is_generated: ClassVar[bool] = False
     # If so, a network that was trained elsewhere has most likely seen the validation split.
     validates_on_published_training_set: ClassVar[bool] = False
+    # Whether some training samples are of no class.
+    has_scribbles: ClassVar[bool] = False
     # The choices of `Data.split` that mean something here.
     split_choices: ClassVar[tuple[str, ...]] = ()
 

@@ -25,6 +25,8 @@ class ClassificationWriter(TaskWriter):
         return f"np.array([classes.index(name) for name in {column}])"
 
     def targets(self) -> Lines:
+        if self.project.source.has_scribbles:
+            return self._targets_with_scribbles()
         if not self._has_one_hot_targets:
             return []
         return [
@@ -35,17 +37,33 @@ class ClassificationWriter(TaskWriter):
             ),
         ]
 
+    def _targets_with_scribbles(self) -> Lines:
+        why = _(
+            "A scribble has the label -1, which picks the last row: an even spread over the classes. "
+            "Keras counts scribbles in the training accuracy, and LayerLab does not."
+        )
+        return [
+            *comment(why),
+            "wanted = np.vstack([np.eye(len(classes)), np.full(len(classes), 1 / len(classes))])",
+            *(f"y_{name} = wanted[y_{name}]" for name in splits_of(self.project)),
+        ]
+
     def fit_data(self) -> tuple[Lines, Lines]:
         if not weighs_classes(self.project):
             return super().fit_data()
-        to_numbers = ".argmax(axis=1)" if self._has_one_hot_targets else ""
+        has_scribbles = self.project.source.has_scribbles
+        to_numbers = ".argmax(axis=1)" if self._has_one_hot_targets or has_scribbles else ""
+        counts = f"np.bincount(y_train{to_numbers}, minlength=len(classes))"
+        weighing = "class_weight=dict(enumerate(weights))"
+        if has_scribbles:
+            counts = "(y_train == 1).sum(axis=0)"
+            weighing = "sample_weight=np.where(y_train.max(axis=1) == 1, y_train @ weights, 1)"
         lines = [
             *comment(_("A mistake on a rare class costs more, in training and in the validation loss.")),
-            f"counts = np.bincount(y_train{to_numbers}, minlength=len(classes))",
+            f"counts = {counts}",
             "weights = [counts.sum() / np.count_nonzero(counts) / count if count else 1 for count in counts]",
         ]
         validation = f"validation_data=(x_val, y_val, np.take(weights, y_val{to_numbers}))"
-        weighing = "class_weight=dict(enumerate(weights))"
         return lines, [validation, weighing] if self.project.data.has_validation else [weighing]
 
     def report_validation(self, metric: str) -> str:

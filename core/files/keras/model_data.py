@@ -67,7 +67,8 @@ def _candidates(network: StoredNetwork, current: Project) -> Iterator[Project]:
     yield current
     yield from map(current.switched_to, current.own_data)
     for name, source in SOURCES.items():
-        if source.training_size(current.data, ()) and not source.uses_drawings:
+        is_only_ours = source.uses_drawings or source.has_scribbles
+        if source.training_size(current.data, ()) and not is_only_ours:
             yield current.with_source(name)
 
 

@@ -149,7 +149,7 @@ class Classification(Task):
         return wrong[np.argsort(-answers[wrong].max(axis=1), kind="stable")]
 
     def label_text(self, label: float) -> str:
-        return self.source.class_names[int(label)]
+        return _("scribble") if label == NO_CLASS else self.source.class_names[int(label)]
 
     def score_text(self, score: Score) -> str:
         text = _("accuracy {accuracy}, loss {loss}")
@@ -167,7 +167,7 @@ class Classification(Task):
         return "\t".join([*cells, _("not sure")] if is_unsure(answer) else cells)
 
     def label_cell(self, label: float) -> str | float:
-        return self.source.exported_classes[int(label)]
+        return _("scribble") if label == NO_CLASS else self.source.exported_classes[int(label)]
 
     def answer_headers(self) -> list[str]:
         return [

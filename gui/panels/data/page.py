@@ -136,7 +136,9 @@ class DataPage(View):
             self._message.hide()
         if problem or dataset:
             self._split.setText(f"{split_text(dataset)}\n{split_method_text(dataset)}" if dataset else "")
-            counted = dataset.labels if dataset and source.classes else np.zeros(0, int)
+            counted = np.zeros(0, int)
+            if dataset and source.classes:
+                counted = dataset.labels[dataset.task.is_counted(dataset.labels)]
             self._counts.show_counts(source.class_names, np.bincount(counted, minlength=len(source.classes)))
         self._show_preview(project, dataset)
 
