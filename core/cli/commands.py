@@ -34,6 +34,7 @@ from core.project.project import Project
 from core.project.stages import can_weigh_classes
 from core.runs.run import Run
 from core.samples import dataset, importing
+from core.samples.drawing_classes import has_named_labels, with_drawings
 from core.samples.input_kinds import input_kind, suggested
 from core.samples.suffixes import MODEL_SUFFIXES, is_strokes_file
 from core.samples.wording import LEFT_OUT, ROLES, TYPES, split_method_text
@@ -68,9 +69,10 @@ def _tell(options: Namespace, notes: Iterable[str]) -> None:
 
 def _work(options: Namespace) -> Work:
     if options.data and is_strokes_file(options.data):
-        return Work(
-            suggested(Project(drawings=merge((), read_strokes(options.data))).with_source("drawings"))
-        )
+        drawings = merge((), read_strokes(options.data))
+        if has_named_labels(drawings):
+            return Work(with_drawings(Project(), drawings))
+        return Work(suggested(Project(drawings=drawings).with_source("drawings")))
     if options.data:
         data = _read(options)
         project = importing.with_imported(Project(), data, options.target)

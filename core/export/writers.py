@@ -22,6 +22,8 @@ INPUT_WRITERS: dict[InputKindName, type[InputWriter]] = {
     "photos": PicturesWriter,
     "greys": GreysWriter,
     "digits": DigitsWriter,
+    "symbols": DigitsWriter,
+    "clothes": GreysWriter,
 }
 TASK_WRITERS: dict[type[Task], type[TaskWriter]] = {
     Classification: ClassificationWriter,

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from core.i18n import _
 from core.problems import Problem
-from core.project.checks import blocking
+from core.project.checks import OUTPUT_MISTAKES, blocking
 from core.project.kept_weights import keeping, kept_stages
 from core.project.project import Project
 from core.project.provenance import TrainedWeights, of_layers
@@ -12,8 +12,6 @@ from core.runs.checkpoint import Checkpoint
 from core.runs.run import Run
 from core.samples.dataset import Dataset, load
 from core.samples.held_out import held_out_from
-
-_OUTPUT_MISTAKES = ("wrong-outputs", "wrong-loss", "no-output")
 
 
 def starting_checkpoint(project: Project, dataset: Dataset) -> Checkpoint | None:
@@ -65,7 +63,7 @@ def adopt(source_run: Run, project: Project) -> Project:
         raise Problem(headline, _("It was saved without trained weights."))
     weights = source_run.checkpoint.as_trained(source_run.project)
     adopted = keeping(replace(project, layers=weights.layers), weights)
-    while (mistake := blocking(adopted)) and mistake.name in _OUTPUT_MISTAKES:
+    while (mistake := blocking(adopted)) and mistake.name in OUTPUT_MISTAKES:
         adopted = mistake.fixed
     if not kept_stages(adopted):
         cause = _("It was trained on another kind of input, such as grey pictures in place of colour.")

@@ -19,6 +19,8 @@ from core.project.stages import Stage, last_activation, loss_name, output_shape,
 
 # Half of the machine's memory; the rest is for the system, the libraries and the data.
 MEMORY = psutil.virtual_memory().total / 2
+# Those that other classes bring about, and whose fixes change only the end of the network.
+OUTPUT_MISTAKES = ("wrong-outputs", "wrong-loss", "no-output")
 
 
 def mistakes(project: Project, memory: float = MEMORY) -> list[Mistake]:

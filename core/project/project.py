@@ -30,7 +30,7 @@ class Project(Frozen, frozen=True, kw_only=True):
     # The trained weights that its locked layers keep. With `keeps_weights`, so do all the layers that fit.
     start: Shared[TrainedWeights] | None = None
     keeps_weights: bool = False
-    # The user's collection of labelled handwriting.
+    # The user's collection of labelled digits. Other drawings are held by `DrawnClasses`.
     drawings: tuple[Drawing, ...] = ()
     # The datasets that were left, as they were left: with their columns, painted points and contents.
     left: tuple[Data, ...] = ()
@@ -38,7 +38,7 @@ class Project(Frozen, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if len({layer.id for layer in self.layers}) < len(self.layers):
             raise ValueError("layers[].id")
-        if any(drawing.label is None for drawing in self.drawings):
+        if not all(isinstance(drawing.label, int) for drawing in self.drawings):
             raise ValueError("drawings[].label")
 
     @property

@@ -34,4 +34,4 @@ def have_same_split(first: Project, second: Project) -> bool:
 
 def has_own_samples(project: Project) -> bool:
     """Whether the user brought, drew or painted any of them."""
-    return bool(project.source.is_own or project.data_only.drawings or painted_points(project.source))
+    return bool(project.source.is_private or project.data_only.drawings or painted_points(project.source))

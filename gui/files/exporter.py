@@ -168,4 +168,5 @@ class Exporter(QObject):
         if path := self._dialogs.destination(
             _("Save the drawings"), _("drawings"), {".jsonl": _("Strokes file")}
         ):
-            self._write(path, partial(write_strokes, path, self._document.project.drawings))
+            collection = self._lab.own_classes.classes or self._document.project
+            self._write(path, partial(write_strokes, path, collection.drawings))

@@ -7,8 +7,12 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QImage
 
-from core.data.handwriting.strokes import Drawing, merge, read_strokes
+from core.data.handwriting.strokes import merge, read_strokes
+from core.data.handwriting.writers import signed
+from core.data.sources.source import Drawings
 from core.i18n import _, ngettext, number
+from core.problems import Problem
+from core.samples.drawing_classes import drawn_classes, has_named_labels, on_drawn_classes, with_drawings
 from core.samples.input_kinds import input_kind, picture_kind
 from core.samples.input_kinds.photos import Photos
 from core.samples.suffixes import PICTURE_SUFFIXES, STROKES_SUFFIXES
@@ -51,27 +55,39 @@ class InputImporter(QObject):
             )
 
     def add_strokes(self, paths: list[Path]) -> None:
-        def add(read: list[Drawing]) -> None:
-            project = self._document.project
-            merged = merge(project.drawings, read)
-            added = len(merged) - len(project.drawings)
-            self._document.edit(replace(project, drawings=merged), _("Add drawings"))
-            self._lab.page_wanted.emit("try" if input_kind(project).takes_strokes else "")
-            text = ngettext(
-                "{count} drawing was added to your collection.",
-                "{count} drawings were added to your collection.",
-                added,
-            )
-            self._lab.notices.tell(
-                text.format(count=number(added)),
-                _("Those without a label, or already in it, were left out.") if added < len(read) else "",
-            )
-
         self._lab.loader.run(
             self,
-            lambda: [each for path in paths for each in read_strokes(path)],
-            add,
+            lambda: [(path.stem, read_strokes(path)) for path in paths],
+            self._add_drawings,
             self._lab.notices.report,
+        )
+
+    def _add_drawings(self, files: list[tuple[str, Drawings]]) -> None:
+        """Digits join the collection of digits, unless the user is drawing classes."""
+        project = self._document.project
+        classes = drawn_classes(project)
+        if any(has_named_labels(drawings) for _name, drawings in files):
+            project = on_drawn_classes(project)
+            classes = drawn_classes(project)
+        merged = before = (classes or project).drawings
+        for name, drawings in files:
+            merged = merge(merged, signed(drawings, name, merged))
+        try:
+            project = with_drawings(project, merged) if classes else replace(project, drawings=merged)
+        except Problem as problem:
+            self._lab.notices.report(problem)
+            return
+        self._document.edit(project, _("Add drawings"))
+        self._lab.page_wanted.emit("try" if classes or input_kind(project).reads_digits else "")
+        added, read = len(merged) - len(before), sum(len(drawings) for _name, drawings in files)
+        text = ngettext(
+            "{count} drawing was added to your collection.",
+            "{count} drawings were added to your collection.",
+            added,
+        )
+        self._lab.notices.tell(
+            text.format(count=number(added)),
+            _("Those without a label, or already in it, were left out.") if added < read else "",
         )
 
 

@@ -12,6 +12,7 @@ from core.jobs import digit_reader
 from core.project.examples import DEFAULT, example
 from core.project.project import Project
 from core.runs.run import Run
+from core.samples.drawing_classes import drawn_classes, on_drawn_classes
 from core.samples.input_kinds import input_kind
 from gui.files.saving import Saving
 from gui.state.lab import Lab
@@ -79,10 +80,19 @@ class Opening(QObject):
         self._lab.page_wanted.emit(page)
 
     def draw_a_digit(self) -> None:
-        if input_kind(self._document.project).takes_strokes:
+        document = self._document
+        is_untouched = document.example == example(DEFAULT) and not (document.run or document.path)
+        if input_kind(document.project).reads_digits and not is_untouched:
             self._lab.page_wanted.emit("try")
         else:
-            self.open_example(DEFAULT, "try")
+            self.open_example("handwriting", "try")
+
+    def draw_own_classes(self) -> None:
+        project = self._document.project
+        if drawn_classes(project):
+            self._lab.page_wanted.emit("try")
+        else:
+            self._lab.training.stop(lambda: self.adopt(on_drawn_classes(project), None, _("Dataset"), "try"))
 
     def open_reader(self) -> None:
         project, run = digit_reader.shipped()

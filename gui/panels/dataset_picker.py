@@ -1,6 +1,7 @@
 """Step 1 in the sidebar: which data, and a glimpse of it."""
 
 from core.data.sources import SOURCES, Source
+from core.data.sources.drawn_classes import DrawnClasses
 from core.data.sources.plane import PaintedPoints, painted_points
 from core.data.sources.source import IMPORTED
 from core.i18n import _, ngettext, number
@@ -19,6 +20,9 @@ from gui.widgets.view import View
 
 
 def _painting_title(source: Source) -> str:
+    if isinstance(source, DrawnClasses):
+        text = ngettext("{name}, with {count} drawing", "{name}, with {count} drawings", len(source.drawings))
+        return text.format(name=source.title, count=number(len(source.drawings)))
     count = len(painted_points(source))
     text = ngettext("{name}, with {count} painted point", "{name}, with {count} painted points", count)
     return text.format(name=source.title, count=number(count))
@@ -87,7 +91,7 @@ class DatasetPicker(View):
         else:
             document.edit(document.project.back_to(self._offered[key]), _("Dataset"))
         project = document.project
-        if isinstance(project.source, PaintedPoints):
+        if isinstance(project.source, PaintedPoints | DrawnClasses):
             self._lab.page_wanted.emit("try")
         if mistake := next((each for each in mistakes(project) if each.blocks), None):
             actions = (

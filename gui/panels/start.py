@@ -7,7 +7,9 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from core.i18n import _
-from core.project.examples import families
+from core.project.examples import Example, families
+from core.project.project import Project
+from core.samples.drawing_classes import on_drawn_classes
 from gui.files.files import Files
 from gui.state.lab import Lab
 from gui.style import theme
@@ -111,6 +113,11 @@ class StartPage(QWidget):
         for family in families():
             heading = views_of(family[0].project.source).heading
             groups[heading].append(ExampleCard(family, files.opening.open_example))
+        own = on_drawn_classes(Project())
+        about = own.source.description
+        blank = Example(own.source.name, 0, about.title, about.about, own, own.source.name)
+        card = ExampleCard([blank], lambda _name: files.opening.draw_own_classes())
+        groups[views_of(own.source).heading].append(card)
         return [(Line(_(heading), "title"), cards) for heading, cards in groups.items() if cards]
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -19,6 +19,7 @@ from gui.panels.dataset_picker import DatasetPicker
 from gui.panels.inside.page import InsidePage
 from gui.panels.lessons.band import LessonBand
 from gui.panels.lessons.panel import LessonPanel
+from gui.panels.reader_layers import ReaderLayers
 from gui.panels.results.runs import RunsPage
 from gui.panels.results.scores import ResultsPage
 from gui.panels.rewind import Rewind
@@ -54,8 +55,10 @@ class Workspace(QWidget):
         self._lab, self._tutor = lab, tutor
         builder = Builder(lab)
         self._overview = builder.overview
+        self._own_network = frame(column((builder, 1), rule(), TrainingSettings(lab, self), gap=0))
+        self._reader_layers = ReaderLayers(lab)
         steps = column(
-            DatasetPicker(lab, files), rule(), (builder, 1), rule(), TrainingSettings(lab, self), gap=0
+            DatasetPicker(lab, files), rule(), (self._own_network, 1), (self._reader_layers, 1), gap=0
         )
         self.sidebar = frame(steps, "side")
         self.sidebar.setObjectName("sidebar")
@@ -110,6 +113,9 @@ class Workspace(QWidget):
         self.tabs.tabBarClicked.connect(self._choose)
         lab.layer_selected.connect(self._begin_building)
         lab.building.changed.connect(self._share_room)
+        lab.building.changed.connect(self._show_network)
+        lab.reader.shown_changed.connect(self._show_network)
+        self._show_network()
         self._has_lent_room = False
         self._overview.hide()
         self._share_room()
@@ -140,6 +146,13 @@ class Workspace(QWidget):
         # The Code tab shows the network itself, and marks the selected layer's line.
         if self.page != "code":
             self._lab.building.begin()
+
+    def _show_network(self) -> None:
+        """The one that answers, unless the user is building."""
+        is_reader = self._lab.reader.is_shipped_on_show and not self._lab.building.has_room
+        # One goes before the other comes, or the window would grow to hold both.
+        (self._own_network if is_reader else self._reader_layers).hide()
+        (self._reader_layers if is_reader else self._own_network).show()
 
     def _share_room(self) -> None:
         is_building = self._lab.building.has_room

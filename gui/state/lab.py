@@ -11,6 +11,7 @@ from gui.state.focus import Focus
 from gui.state.hand_edits import HandEdits
 from gui.state.inside_choices import InsideChoices
 from gui.state.notices import Notices
+from gui.state.own_classes import OwnClasses
 from gui.state.reader_choice import ReaderChoice
 from gui.state.recorder import Recorder
 from gui.state.remedies import Remedies
@@ -55,6 +56,9 @@ class Lab(QObject):
         self.automatic_folds = AutomaticFolds(self.document, self.training, self.worker)
         self.reader = ReaderChoice(self.document, self.loader, self.notices)
         self.teaching = Teaching(self.document, self.reader, self.training, self.worker, self.notices)
+        self.own_classes = OwnClasses(self.document, self.retraining, self.notices)
+        self.page_shown.connect(self.reader.turn_to)
+        self.page_shown.connect(self.own_classes.turn_to)
         self.focus = Focus(self.document, self.data)
         self.building = Building(self.document, self.training)
         self.page_wanted.connect(self.building.make_way_for)

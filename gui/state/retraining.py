@@ -1,4 +1,4 @@
-"""Trains on while the user paints points, so that the boundary follows the brush."""
+"""Trains by itself while the user paints points or draws classes, so that the answers follow at once."""
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -17,17 +17,27 @@ class Retraining(QObject):
         self._document, self._data, self._training = document, data, training
         # The run that the last painting started. One that continues it takes its place in the list.
         self._number: int | None = None
+        self._is_afresh = False
         self._timer = QTimer(self, singleShot=True, interval=_RETRAIN_MS)
         self._timer.timeout.connect(self._stop_and_train)
         document.replaced.connect(self._forget)
 
+    def train_afresh_soon(self) -> None:
+        """Weights that went on could have trained on a drawing that has since moved to the test."""
+        self.train_soon()
+        self._is_afresh = True
+
     def train_soon(self) -> None:
+        self._is_afresh = False
         if not self._timer.isActive():
             self._timer.start()
 
     def _stop_and_train(self) -> None:
         training, data = self._training, self._data
         if data.problem or blocking(self._document.project):
+            return
+        run = self._document.run
+        if self._is_afresh and run and run.project.source == self._document.project.source:
             return
         if not data.dataset or (training.active and not training.placed):
             self._timer.start()
@@ -37,12 +47,13 @@ class Retraining(QObject):
     def _train(self) -> None:
         """Go on from the present weights where they still fit, so the boundary bends and does not jump."""
         training, earlier = self._training, self._document.run
-        goes_on = training.can_continue
+        goes_on = training.can_continue and not self._is_afresh
         if goes_on:
             training.resume(unpaced=True)
         else:
             training.start(unpaced=True)
-        if goes_on and training.active and earlier and self._is_only_a_step(earlier):
+        is_a_step = goes_on or self._is_afresh
+        if is_a_step and training.active and earlier and self._is_only_a_step(earlier):
             self._document.runs.delete(earlier)
         self._number = training.active.number if training.active else None
 

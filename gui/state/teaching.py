@@ -82,7 +82,7 @@ class Teaching(QObject):
     @property
     def can_score(self) -> bool:
         weights = self._reader.weights
-        return bool(weights and weights.checkpoint and not self._training.active)
+        return bool(weights and weights.checkpoint and self._reader.has_choice and not self._training.active)
 
     @property
     def are_scores_current(self) -> bool:

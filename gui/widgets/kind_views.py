@@ -22,6 +22,8 @@ class KindViews:
 
 KIND_VIEWS: dict[InputKindName, KindViews] = {
     "digits": KindViews(N_("Pictures"), "gallery", "gallery", "pad"),
+    "symbols": KindViews(N_("Pictures"), "gallery", "gallery", "pad"),
+    "clothes": KindViews(N_("Pictures"), "gallery", "gallery", "pad"),
     "greys": KindViews(N_("Pictures"), "gallery", "gallery", "photo"),
     "photos": KindViews(N_("Pictures"), "gallery", "gallery", "photo"),
     "points": KindViews(N_("Points on a plane"), "plane", "chart", "plane"),

@@ -11,7 +11,7 @@ def test_every_example_is_offered_once_on_cards_that_all_differ(app):
     start = app.find("start")
     names = [each.objectName() for each in start.findChildren(QAbstractButton)]
     offered = [name.removeprefix("example-") for name in names if name.startswith("example-")]
-    assert sorted(offered) == sorted(each.name for each in examples())
+    assert sorted(offered) == sorted(["drawn-classes", *(each.name for each in examples())])
     cards = start.findChildren(ExampleCard)
     assert len({card.accessibleName() for card in cards}) == len(cards) == len(families())
     corners = [card.findChild(Thumbnail).grab().toImage().copy(0, 0, 72, 72) for card in cards]

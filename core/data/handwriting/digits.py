@@ -58,11 +58,15 @@ class Ink(Protocol):
 
 
 def from_strokes(
-    strokes: Strokes, steps: Steps = ALL_STEPS, canvas: float | None = None, pen: float | None = None
+    strokes: Strokes,
+    steps: Steps = ALL_STEPS,
+    canvas: float | None = None,
+    pen: float | None = None,
+    keeps_dots: bool = False,
 ) -> Prepared | None:
     """None for an empty pad or mere dots. `canvas` and `pen` are widths in the units of the strokes."""
     marks = _arrays(strokes)
-    digit = _digit(marks, canvas)
+    digit = _digit(marks, canvas, keeps_dots)
     if digit is None:
         return None
     everything = np.concatenate(marks)
@@ -92,9 +96,9 @@ def from_picture(image: "Image", steps: Steps = ALL_STEPS) -> Prepared | None:
     return prepared
 
 
-def picture_of(strokes: Strokes, pen: float = MNIST_PEN) -> Array:
+def picture_of(strokes: Strokes, pen: float = MNIST_PEN, keeps_dots: bool = False) -> Array:
     """The picture alone, after every step, with lines `pen` pixels wide. Blank for a dot."""
-    digit = _digit(_arrays(strokes), None)
+    digit = _digit(_arrays(strokes), None, keeps_dots)
     if digit is None:
         return np.zeros((SIDE, SIDE, 1), np.uint8)
     ink, zoom = Trail(digit, 0), (BOX - pen) / size_of(digit)
@@ -111,13 +115,13 @@ def _arrays(strokes: Strokes) -> list[Array]:
     return [np.asarray(stroke, float) for stroke in strokes if len(stroke)]
 
 
-def _digit(marks: list[Array], canvas: float | None) -> Array | None:
+def _digit(marks: list[Array], canvas: float | None, keeps_dots: bool = False) -> Array | None:
     """The steadied points of the marks that belong to the digit, or None if there are only dots."""
     if not marks:
         return None
-    strokes = without_strays(marks)
+    strokes = marks if keeps_dots else without_strays(marks)
     points = np.concatenate(strokes)
-    size = max(map(size_of, strokes))
+    size = size_of(points) if keeps_dots else max(map(size_of, strokes))
     # With no canvas any size may be a digit, except a slip of two whole pixels well inside some screen.
     is_tap = size <= 2 and points.min() > 10 and not (points % 1).any()
     if size < _DOT * canvas if canvas else is_tap or size <= 1e-12 * max(np.abs(points).max(), 1e-12):

@@ -1,6 +1,8 @@
 """Drawings as pen strokes, and the files that hold them."""
 
 import hashlib
+import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
@@ -19,24 +21,42 @@ MOST_DRAWINGS = 100_000
 MOST_STROKES = 1_000
 MOST_POINTS = 100_000
 LARGEST_COORDINATE = 1e12
+LONGEST_NAME = 80
 
 Position = tuple[float, float]
 Stroke = tuple[Position, ...]
 _Coordinate = Annotated[float, msgspec.Meta(ge=-LARGEST_COORDINATE, le=LARGEST_COORDINATE)]
-_Label = Annotated[int, msgspec.Meta(ge=0, le=9)]
+_Digit = Annotated[int, msgspec.Meta(ge=0, le=9)]
+_Name = Annotated[str, msgspec.Meta(min_length=1, max_length=LONGEST_NAME)]
 
 
 class Drawing(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=True):
-    """One digit at any scale, with y pointing down."""
+    """One digit or symbol at any scale, with y pointing down."""
 
-    label: _Label | None = None
+    # As `label_of` gives it.
+    label: _Digit | _Name | None = None
     writer: str = ""
     strokes: tuple[tuple[tuple[_Coordinate, _Coordinate], ...], ...]
+
+    @property
+    def class_name(self) -> str:
+        return "" if self.label is None else str(self.label)
 
     @property
     def fingerprint(self) -> str:
         """The same for the same strokes, whatever they are labelled."""
         return _fingerprint(self)
+
+
+def tidy_name(text: str) -> str:
+    """The same for names that look the same. Capitals count, since “a” and “A” may be two classes."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def label_of(text: str) -> int | str | None:
+    """A digit is its number, any other class is its name, and no text is no label."""
+    name = tidy_name(text)
+    return int(name[0]) if re.fullmatch(r"[0-9](\.0+)?", name) else name or None
 
 
 @lru_cache(maxsize=MOST_DRAWINGS)
@@ -93,11 +113,10 @@ def _drawing(line: str) -> Drawing:
     except (msgspec.DecodeError, RecursionError) as error:
         cause = _("Each line must be one whole drawing in JSON, such as {example}.")
         raise _BadLine(cause.format(example='{"label": 1, "strokes": [[[5, 0], [5, 20]]]}')) from error
-    label = _convert(
-        None if fields.get("label") == "" else fields.get("label"),
-        _Label | None,
-        _("Its “label” must be a digit from 0 to 9."),
-    )
+    mistake = _("Its “label” must be a whole number, or a name of up to {count} letters.")
+    mistake = mistake.format(count=LONGEST_NAME)
+    given = _convert(fields.get("label"), str | int | None, mistake)
+    label = _convert(label_of("" if given is None else str(given)), _Digit | _Name | None, mistake)
     writer = _convert(fields.get("writer"), str | int | None, _("Its “writer” must be a name or a number."))
     strokes = _convert(
         fields.get("strokes"),

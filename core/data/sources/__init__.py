@@ -3,6 +3,7 @@
 from core.data.sources.awaited import AwaitedData
 from core.data.sources.curves import CurvePoints
 from core.data.sources.drawings import DrawnDigits, MnistAndDrawings
+from core.data.sources.drawn_classes import DrawnClasses
 from core.data.sources.handwriting import Handwriting
 from core.data.sources.photos import GeneratedShapes, OwnPhotos
 from core.data.sources.picture_sets import PictureSet
@@ -20,6 +21,7 @@ Source = (
     | CurvePoints
     | DrawnDigits
     | MnistAndDrawings
+    | DrawnClasses
     | OwnTable
     | OwnPhotos
     | OwnPixels
@@ -47,6 +49,7 @@ _OFFERED: tuple[Source, ...] = (
     CurvePoints(name="steps"),
     DrawnDigits(),
     MnistAndDrawings(),
+    DrawnClasses(),
     AwaitedData(),
 )
 # By the names that examples and lessons use, in the order of the window's list.

@@ -54,7 +54,7 @@ class DrawnDigits(BaseSource, frozen=True, kw_only=True):
             splits = _in_turn(labels, settings.validation, settings.test, settings.split)
             method = N_("The drawings take turns, in the order collected.")
             return Samples(pictures, labels, identity, splits, method, is_shuffled=True)
-        keys = np.array([_writer_key(drawing.writer) for drawing in drawings])
+        keys = writer_keys(drawings)
         identity = Identity(np.column_stack([identity.fingerprints, keys]), merged_groups(keys))
         if len(writers) == 2:
             method = N_("One writer’s drawings train, and the other’s validate and test.")
@@ -111,6 +111,11 @@ class MnistAndDrawings(BaseSource, frozen=True, kw_only=True):
 
 def drawing_fingerprints(drawings: Drawings) -> Array:
     return np.array([int(drawing.fingerprint, 16) for drawing in drawings], np.uint64)
+
+
+def writer_keys(drawings: Drawings) -> Array:
+    keys = {writer: _writer_key(writer) for writer in {drawing.writer for drawing in drawings}}
+    return np.array([keys[drawing.writer] for drawing in drawings])
 
 
 def _writer_key(writer: str) -> np.uint64:

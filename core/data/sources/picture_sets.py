@@ -58,7 +58,7 @@ class PictureSet(BaseSource, frozen=True, kw_only=True):
 
     @property
     def kind(self) -> InputKindName:
-        return "digits" if self.meaning == DIGITS else "greys"
+        return "digits" if self.meaning == DIGITS else "clothes"
 
     @property
     def description(self) -> Description:

@@ -17,7 +17,7 @@ from core.i18n import _
 from core.settings import Frozen
 
 # The names of the input kinds in core.samples.input_kinds.
-InputKindName = Literal["table", "points", "curve", "photos", "greys", "digits"]
+InputKindName = Literal["table", "points", "curve", "photos", "greys", "digits", "symbols", "clothes"]
 # The names of the tasks in core.project.tasks.
 TaskName = Literal["classification", "regression"]
 Drawings = tuple[Drawing, ...]
@@ -126,6 +126,11 @@ class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
     @property
     def is_own(self) -> bool:
         return self.own_contents is not None
+
+    @property
+    def is_private(self) -> bool:
+        """Whether it holds the user's samples, which an exported model must not carry."""
+        return self.is_own
 
     def is_same(self, other: "BaseSource") -> bool:
         """Whether both are one dataset, whatever their settings."""

@@ -64,7 +64,8 @@ class Note(Frozen, frozen=True, kw_only=True):
         else:
             sources = [
                 replace(own.source, columns=noted.columns) if isinstance(own.source, OwnTable) else own.source
-                for own in current.own_data
+                for own in (current.data, *current.left)
+                if own.source.is_private
             ]
         for source in sources:
             if source.meaning == self.meaning:
@@ -73,7 +74,7 @@ class Note(Frozen, frozen=True, kw_only=True):
 
 def note_text(project: Project, checkpoint: Checkpoint | None) -> str:
     source = project.source
-    if source.is_own:
+    if source.is_private:
         source = AwaitedData(
             file_name=source.title, columns=source.columns if isinstance(source, OwnTable) else ()
         )

@@ -3,12 +3,15 @@
 from core.data.sources.source import InputKindName
 from core.project.project import Project
 from core.project.suggestions import with_suggestion
+from core.samples.input_kinds.clothes import Clothes
 from core.samples.input_kinds.coordinates import Coordinates
 from core.samples.input_kinds.digits import Digits
+from core.samples.input_kinds.drawn import DrawnPictures
 from core.samples.input_kinds.greys import SmallGreys
 from core.samples.input_kinds.kind import InputKind
 from core.samples.input_kinds.photos import Photos
 from core.samples.input_kinds.rows import TableRows
+from core.samples.input_kinds.symbols import Symbols
 
 INPUT_KINDS: dict[InputKindName, InputKind] = {
     "table": TableRows(),
@@ -17,6 +20,8 @@ INPUT_KINDS: dict[InputKindName, InputKind] = {
     "photos": Photos(),
     "greys": SmallGreys(),
     "digits": Digits(),
+    "symbols": Symbols(),
+    "clothes": Clothes(),
 }
 
 
@@ -29,6 +34,12 @@ def picture_kind(project: Project) -> Photos:
     """For a picture that the user gives. Beside data that is not pictures, the digit reader gets it."""
     kind = input_kind(project)
     return kind if isinstance(kind, Photos) else Digits()
+
+
+def drawn_kind(project: Project) -> DrawnPictures:
+    """For the pad. Beside data that cannot be drawn, the digit reader gets the drawing."""
+    kind = input_kind(project)
+    return kind if isinstance(kind, DrawnPictures) else Digits()
 
 
 def suggested(project: Project) -> Project:

@@ -15,6 +15,8 @@ class InputKind(ABC):
     can_augment: ClassVar[bool] = False
     # Whether a sample can be drawn on the pad.
     takes_strokes: ClassVar[bool] = False
+    # Whether its classes are the ten digits, which LayerLab's reader knows too.
+    reads_digits: ClassVar[bool] = False
 
     @abstractmethod
     def prepare(self, inputs: Array, train: Rows, scaling: str) -> Preparation: ...

@@ -64,7 +64,7 @@ class Photos(InputKind):
         from core.data.formats.reading import holds_numbers, pictures_to_predict
 
         if path.suffix.lower() in (*STROKES_SUFFIXES, ".json"):
-            raise unreadable(path, _("This network was not trained on digits, so it cannot read drawings."))
+            raise unreadable(path, _("This network was not trained on drawings, so it cannot read them."))
         if holds_numbers(path):
             return list(pictures_to_predict(path, project.source.shape)), []
         return [self.sample_of(project, self.open(project, path))], []

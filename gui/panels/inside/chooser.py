@@ -6,9 +6,9 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QStackedWidget, QWidget
 
 from core.arrays import Array
-from core.data.handwriting import digits
 from core.i18n import _, percent, value_text
 from core.jobs.weights import Model
+from core.samples.input_kinds import drawn_kind
 from gui.panels.inside.subject import Subject
 from gui.style import theme
 from gui.style.icons import icon
@@ -32,7 +32,7 @@ class Chooser(View):
         self.setObjectName("inside-input")
         self._subject, self._lab = subject, subject.lab
         self._pad, self._picture = Pad("inside-pad"), Picture(_("The picture as the network gets it"))
-        self._pad.hint = _("Draw a digit here")
+        self._pad.hint = _("Draw here")
         self._plane = Plane(_("The plane. Arrow keys move the mark, and Space clicks."))
         self._plane.setObjectName("inside-plane")
         self._plane.make_interactive()
@@ -48,7 +48,7 @@ class Chooser(View):
         self._bars = Bars(_("The chance of each class"))
         self._bars.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._clear = button(_("Draw"), self._wipe, symbol="pen", name="inside-clear")
-        self._clear.setToolTip(_("Clear the pad, and draw a digit on it"))
+        self._clear.setToolTip(_("Clear the pad, and draw on it"))
         self._another = button(_("Another"), self._choose_another, symbol="shuffle", name="inside-another")
         self._another.setToolTip(_("Another sample of the data"))
         tools = row(self._another, self._clear, None, gap=4)
@@ -157,7 +157,8 @@ class Chooser(View):
 
     def _read_pad(self) -> None:
         pad, focus = self._pad, self._lab.focus
-        prepared = digits.from_strokes(pad.strokes, canvas=CANVAS, pen=pad.pen_width)
+        kind = drawn_kind(self._lab.document.project)
+        prepared = kind.from_strokes(pad.strokes, canvas=CANVAS, pen=pad.pen_width)
         self._drawn = (
             prepared.picture if prepared else np.zeros(self._lab.document.project.source.shape, np.uint8)
         )

@@ -80,6 +80,7 @@ class InsidePage(View):
             document.changed,
             lab.data.changed,
             lab.training.changed,
+            lab.reader.shown_changed,
         )
 
     def _choose(self, index: int) -> None:
@@ -110,7 +111,10 @@ class InsidePage(View):
 
     def _show_status(self) -> None:
         document, run = self._document, self._document.run
-        if document.weights is None or run is None:
+        is_reader = self._lab.reader.is_shipped_on_show
+        if is_reader:
+            status = _("LayerLab’s reader")
+        elif document.weights is None or run is None:
             status = _("Not trained yet")
             if run and run.state == "failed":
                 status = _("The run failed: starting weights")
@@ -120,7 +124,7 @@ class InsidePage(View):
             epoch = number(round(document.timeline.epoch, 1), ",g")
             status = _("Run {number}, epoch {epoch}").format(number=run.number, epoch=epoch)
         self._status.setText(status if self._subject.weights else "")
-        if not (run and document.weights and not run.can_continue(document.project)):
+        if is_reader or not (run and document.weights and not run.can_continue(document.project)):
             self._warning.hide()
         elif self._warning.isHidden():
             said = _("This is the network as it was trained, before your last change.")

@@ -35,7 +35,8 @@ class Subject(QObject):
     def refresh(self) -> None:
         """The page calls this, while it can be seen, after every change."""
         project, dataset = self._document.project.for_training, self.dataset
-        if not self._document.weights and dataset and project != self._building:
+        is_needed = not (self._document.weights or self.lab.reader.is_shipped_on_show)
+        if is_needed and dataset and project != self._building:
             self._building, self._problem = project, None
             if blocking(project):
                 self._untrained = None
@@ -71,6 +72,8 @@ class Subject(QObject):
 
     @property
     def weights(self) -> Weights | None:
+        if self.lab.reader.is_shipped_on_show:
+            return self.lab.reader.shipped if self.dataset else None
         untrained = self._untrained
         fits = untrained and untrained.project.source.meaning == self._document.project.source.meaning
         return (self._document.weights or (untrained if fits else None)) if self.dataset else None

@@ -287,7 +287,7 @@ class ResultsPage(View):
             ]
 
         if pictures:
-            arrow = " → " if input_kind(project).takes_strokes else "\n→ "
+            arrow = " → " if input_kind(project).reads_digits else "\n→ "
             captions = [Caption(arrow.join(cells(index)[:2])) for index in range(len(rows[:MOST]))]
             self._gallery.show_pictures(dataset.inputs[rows[:MOST]], captions)
         else:

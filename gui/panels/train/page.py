@@ -276,7 +276,7 @@ class TrainPage(View):
         elif said:
             tone, text = _tone(said), said.text
         elif run and run.state == "finished":
-            is_digits = input_kind(run.project).takes_strokes
+            is_digits = input_kind(run.project).reads_digits
             tone, text = (
                 "info",
                 _("Now draw a digit for it in “Try it”.")

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QFrame, QSlider, QTabWidget
 
 from core.arrays import Array
 from core.data.handwriting import digits
-from core.data.sources import SOURCES
 from core.i18n import _
-from core.samples.input_kinds import input_kind
+from core.samples.input_kinds import drawn_kind, input_kind
 from gui.files.files import Files
 from gui.panels.try_it.answer import Answer
+from gui.panels.try_it.classes import ClassCards
 from gui.panels.try_it.readers import Readers
 from gui.panels.try_it.teach import Teach
 from gui.panels.try_it.why import Why
@@ -26,8 +26,6 @@ from gui.widgets.view import View
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-_DIGITS = SOURCES["mnist"]
-
 
 class DigitPage(View):
     def __init__(self, lab: Lab, files: Files) -> None:
@@ -40,24 +38,47 @@ class DigitPage(View):
         )
         self._prepared: digits.Prepared | None = None
         self._why, self._teach = Why(lab.worker, lab.reader), Teach(lab, files, self._pad)
-        below = configured(QTabWidget(), objectName="digit-tabs", accessibleName=_("More about the drawing"))
+        # A giant letter has room for a digit, but not for a name.
+        self._digit_answer, self._named_answer = self._answer, Answer("digit-guess")
+        below = self._below = configured(
+            QTabWidget(), objectName="digit-tabs", accessibleName=_("More about the drawing")
+        )
         below.addTab(self._why, _("Why did it say that?"))
         below.addTab(self._teach, _("Teach it"))
+        below.addTab(ClassCards(lab, files, self._pad), _("My classes"))
         lower = card(below)
         lower.setContentsMargins(0, -theme.px(10), 0, -theme.px(4))
-        inside = icon_button(
+        inside = self._open_reader = icon_button(
             "sliders", _("Open LayerLab’s reader in the builder"), files.opening.open_reader, "open-reader"
         )
-        guess = card(row((self._readers, 1), inside, gap=4), (self._answer, 1))
+        guess = card(row((self._readers, 1), inside, gap=4), (self._answer, 1), (self._named_answer, 1))
         self.setLayout(column((row((self._pad_card(files), 1), (guess, 1), gap=12), 5), (lower, 2), gap=12))
-        self._ask()
+        self._kind: object = None
+        self.follow(self._follow_kind, lab.document.changed)
         self._pad.changed.connect(self._prepare)
         self._pad.settled.connect(self._explain)
         self._why.steps_changed.connect(self._prepare)
         self._why.steps_changed.connect(self._explain)
         self.follow(self._take_strokes, lab.focus.changed)
-        self.follow(self._ask, lab.reader.changed, lab.worker.loaded)
+        self.follow(self._ask, lab.reader.changed, lab.worker.loaded, lab.document.changed)
         self.follow(self._explain, lab.reader.changed)
+
+    def _follow_kind(self) -> None:
+        kind = drawn_kind(self._lab.document.project)
+        if type(kind) is self._kind:
+            return
+        self._kind, has_classes = type(kind), self._lab.own_classes.classes is not None
+        self._answer = self._digit_answer if kind.reads_digits else self._named_answer
+        self._digit_answer.setVisible(kind.reads_digits)
+        self._named_answer.setVisible(not kind.reads_digits)
+        self._open_reader.setVisible(kind.reads_digits)
+        self._below.setTabVisible(1, kind.reads_digits)
+        self._below.setTabVisible(2, has_classes)
+        self._below.setCurrentIndex(2 if has_classes else 0)
+        self._pad.hint = _(kind.invitation)
+        if self._prepared:
+            self._prepare()
+        self._ask()
 
     def _pad_card(self, files: Files) -> QFrame:
         pad = self._pad
@@ -99,10 +120,11 @@ class DigitPage(View):
 
     def _prepare(self) -> None:
         pad, steps, photo = self._pad, self._why.steps, self._lab.focus.photo
+        kind = drawn_kind(self._lab.document.project)
         self._lab.focus.strokes = pad.strokes
         if pad.picture is None or photo is None:
             self._lab.focus.photo = None
-            self._show(digits.from_strokes(pad.strokes, steps, CANVAS, pad.pen_width))
+            self._show(kind.from_strokes(pad.strokes, steps, CANVAS, pad.pen_width))
             return
         shown = pad.picture
 
@@ -111,7 +133,7 @@ class DigitPage(View):
                 self._show(prepared)
                 self._explain()
 
-        self._lab.loader.run(self, lambda: digits.from_picture(photo, steps), show, self._lab.notices.report)
+        self._lab.loader.run(self, lambda: kind.from_picture(photo, steps), show, self._lab.notices.report)
 
     def _show(self, prepared: digits.Prepared | None) -> None:
         had_one, self._prepared = self._prepared is not None, prepared
@@ -122,14 +144,23 @@ class DigitPage(View):
 
     def _ask(self) -> None:
         prepared, weights = self._prepared, self._lab.reader.weights
-        if prepared is None:
+        source = self._lab.document.project.source
+        if weights is None and self._lab.reader.is_own:
+            classes = self._lab.own_classes.classes
+            untrained = _("Press Train first.")
+            if classes:
+                untrained = classes.shortfall or untrained
+            self._answer.show_nothing(source, untrained)
+        elif prepared is None and self._answer is self._named_answer:
+            self._answer.show_nothing(source, _("Draw something on the pad."))
+        elif prepared is None:
             blank = self._pad.picture is not None
             self._answer.show_nothing(
-                _DIGITS, _("No digit was found in this picture.") if blank else _("Draw a digit from 0 to 9.")
+                source, _("No digit was found in this picture.") if blank else _("Draw a digit from 0 to 9.")
             )
         elif weights:
             if not self._lab.worker.ready:
-                self._answer.show_nothing(_DIGITS, _("Loading TensorFlow…"))
+                self._answer.show_nothing(source, _("Loading TensorFlow…"))
             self._lab.worker.ask(
                 self,
                 "guess",
@@ -140,8 +171,10 @@ class DigitPage(View):
             )
 
     def _show_probabilities(self, probabilities: Array) -> None:
-        if self._prepared:
-            self._answer.show_answer(_DIGITS, probabilities)
+        source = self._lab.document.project.source
+        # The classes may have changed since it was asked.
+        if self._prepared and self._lab.reader.weights and len(probabilities) == len(source.classes):
+            self._answer.show_answer(source, probabilities)
 
     def _explain(self) -> None:
         self._why.explain(self._prepared)

@@ -21,7 +21,7 @@ class Readers(Choice):
     def _redraw(self) -> None:
         run, model = self._reader.own_run, self.model()
         assert isinstance(model, QStandardItemModel)
-        model.item(1).setEnabled(run is not None)
+        model.item(0).setEnabled(self._reader.has_choice)
         if run:
             self.setItemText(1, _("Your network (run {number})").format(number=run.number))
         else:

@@ -101,7 +101,9 @@ class Teach(View):
 
     def _show_scores(self) -> None:
         teaching = self._teaching
-        if not teaching.can_score:
+        if self._lab.reader.is_own and not self._lab.reader.own_run:
+            self._scores.setText(_("Press Train first."))
+        elif not teaching.can_score:
             self._scores.setText(_("The scores appear when training ends."))
         elif teaching.scores and teaching.are_scores_current:
             self._scores.setText("\n".join([self._now(teaching.scores), *self._before(teaching.scores)]))

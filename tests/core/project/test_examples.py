@@ -73,6 +73,7 @@ def test_the_networks_are_the_ones_that_courses_teach():
         slow("mnist-mlp", "test", 0.973),
         slow("mnist-convnet", "test", 0.99),
         slow("digits", "test", 0.99),
+        slow("handwriting", "test", 0.99),
         slow("fashion", "test", 0.91),
     ],
 )

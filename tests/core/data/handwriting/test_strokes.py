@@ -59,7 +59,8 @@ def test_other_spellings_give_the_same_drawing(tmp_path, plain, other):
         # The x values of a stroke and then its y values, which must not pass for two points.
         ('{"strokes": [[[1, 2, 3, 4, 5, 6, 7, 8], [1, 2, 3, 4, 5, 6, 7, 8]]]}', "“strokes”"),
         ('{"label": 3}', "“strokes”"),
-        (LINE.replace('l": 3', 'l": 10'), "“label”"),
+        (LINE.replace('l": 3', 'l": 3.5'), "“label”"),
+        (LINE.replace('l": 3', f'l": "{"a" * 81}"'), "“label”"),
         (LINE.replace('l": 3', 'l": true'), "“label”"),
         (LINE.replace("[[4, 5]]", "[[4, 5]], " * 1000 + "[]"), "1,000 strokes"),
     ],
@@ -71,6 +72,13 @@ def test_a_damaged_line_is_named_with_its_file(tmp_path, line, named):
     assert "class.jsonl" in caught.value.headline
     assert "Line 3 " in caught.value.cause
     assert named in caught.value.cause
+
+
+@pytest.mark.parametrize(
+    ("written", "label"), [("10", "10"), ('" 7 "', 7), ('"−"', "−"), ('"ma\u0303o  "', "mão"), ('" "', None)]
+)
+def test_a_label_is_a_digit_or_a_name(tmp_path, written, label):
+    assert read(tmp_path, LINE.replace('l": 3', f'l": {written}'))[0].label == label
 
 
 def test_empty_missing_and_oversized_files_are_refused(tmp_path, monkeypatch):
