@@ -13,7 +13,7 @@ def test_every_example_is_offered_once_on_cards_that_all_differ(app):
     offered = [name.removeprefix("example-") for name in names if name.startswith("example-")]
     assert sorted(offered) == sorted(["drawn-classes", *(each.name for each in examples())])
     cards = start.findChildren(ExampleCard)
-    assert len({card.accessibleName() for card in cards}) == len(cards) == len(families())
+    assert len({card.accessibleName() for card in cards}) == len(cards) == len(families()) + 1
     corners = [card.findChild(Thumbnail).grab().toImage().copy(0, 0, 72, 72) for card in cards]
     assert all(corners.count(corner) == 1 for corner in corners)
     assert not {label.text() for label in start.findChildren(QLabel)} & set(offered)
