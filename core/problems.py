@@ -9,7 +9,7 @@ from typing import Literal
 from core.i18n import _
 from core.paths import log_file
 
-Remedy = Literal["lower-rate", "use-cpu"]
+Remedy = Literal["lower-rate", "use-cpu", "get-pretrained"]
 
 
 class Problem(Exception):

@@ -28,3 +28,14 @@ def samples():
     if not folder.is_dir():
         pytest.skip("the sample files are not beside this checkout")
     return folder
+
+
+@pytest.fixture
+def pretrained(own_home):
+    """The pretrained network, in this test's own folder. .ci/run downloads the file that it copies."""
+    from core.data.pretrained import weights_file
+
+    downloaded = Path(__file__).parents[1] / "build" / "pretrained" / "models" / weights_file.FILE_NAME
+    if not downloaded.is_file():
+        pytest.skip("first run: LAYERLAB_HOME=build/pretrained layerlab download")
+    return weights_file.install_from(downloaded)

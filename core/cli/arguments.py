@@ -16,7 +16,7 @@ from core.paths import log_file
 from core.problems import explained
 
 BAD_INPUT = 2
-COMMANDS = ("examples", "train", "predict", "evaluate", "inspect", "export", "shortcut")
+COMMANDS = ("examples", "train", "predict", "evaluate", "inspect", "export", "download", "shortcut")
 EXPORTS = ("keras", "h5", "weights", "json", "python", "notebook")
 
 
@@ -145,5 +145,9 @@ def _command_parser() -> argparse.ArgumentParser:
     export.add_argument("file", type=Path, metavar="FILE")
     export.add_argument("--to", required=True, choices=EXPORTS)
     export.add_argument("--out", required=True, type=Path, metavar="PATH")
+    download = command("download", _("Gets the pretrained photo network into LayerLab’s folder."))
+    download.add_argument(
+        "--from", dest="place", type=Path, metavar="FOLDER", help=_("copy it from here, with no internet")
+    )
     command("shortcut", _("Adds LayerLab to the system’s menu, and opens .layerlab files with it."))
     return parser

@@ -17,7 +17,7 @@ from core.arrays import Array
 from core.atomic_write import require_writable
 from core.cli import train_report
 from core.data.handwriting.strokes import merge, read_strokes
-from core.data.images.image_set import DEFAULT_SIZE, ImageSet
+from core.data.images.image_set import ImageSet
 from core.data.tables.table import Table
 from core.files import project_file
 from core.files.keras.other_formats import is_other_model
@@ -54,8 +54,7 @@ def examples(options: Namespace) -> None:
 
 
 def _read(options: Namespace) -> Table | ImageSet:
-    size = DEFAULT_SIZE if options.size is None else options.size
-    return importing.read_data(options.data, size, not options.grey, target=options.target)
+    return importing.read_data(options.data, options.size, not options.grey, target=options.target)
 
 
 def _guess(options: Namespace, data: Table | ImageSet) -> list[str]:
@@ -308,6 +307,20 @@ def export(options: Namespace) -> None:
     _require_other(options.out, options.file)
     written = [str(path) for path in exporting.export(work.project, work.run, options.to, options.out)]
     _print(options, written, written)
+
+
+def download(options: Namespace) -> None:
+    from core.data.pretrained import weights_file
+    from core.data.pretrained.download import download as from_the_hub
+
+    if options.place:
+        path = weights_file.install_from(options.place)
+    elif present := weights_file.whole_copy():
+        path = present
+    else:
+        with _progress_bar() as bar:
+            path = from_the_hub(partial(_show_share, bar))
+    _print(options, [str(path)], [str(path)])
 
 
 def shortcut(options: Namespace) -> None:

@@ -13,7 +13,7 @@ from core.engine.libraries import keras, tf
 from core.project.layers import Layer, Shape
 from core.project.layers.base import BlockPart, KerasObject
 from core.project.project import Project
-from core.project.stages import Stage, stages
+from core.project.stages import Stage, stages_in_training
 
 SEED_STATE = "seed_generator_state"
 _MOST_LAYERS_REMEMBERED = 50
@@ -109,7 +109,7 @@ def built_layers(project: Project) -> list[Any]:
     """Named after their ids."""
     return [
         built_layer(stage.layer, stage.input, layer_seed(project.training.seed, position))
-        for position, stage in enumerate(stages(project))
+        for position, stage in enumerate(stages_in_training(project))
     ]
 
 

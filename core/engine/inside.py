@@ -12,8 +12,9 @@ from msgspec.structs import replace
 from core.arrays import Array, Floats
 from core.engine.blocks import through_block
 from core.engine.build import built_layer, keras_layer, load_variables, named_variables
+from core.engine.encoder.features import features_of
 from core.engine.gradients import Gradients
-from core.engine.libraries import tf
+from core.engine.libraries import keras, tf
 from core.engine.metrics import sample_losses
 from core.project.layers import Activation
 from core.project.layers.base import BlockPart
@@ -36,6 +37,11 @@ class _Opened:
         self.loaded: Checkpoint | None = None
         self._unlocked = [stage.layer.trainable for stage in stages]
         for stage in stages:
+            if stage.layer.is_encoder:
+                self.layers.append(keras.layers.Identity())
+                self._calls.append(lambda photos: tf.constant(features_of(np.asarray(photos))))
+                self._activations.append(lambda features: features)
+                continue
             name = stage.layer.closing_activation
             plain = stage.layer if name == "linear" else replace(stage.layer, activation="linear")
             built = built_layer(replace(plain, trainable=True), stage.input, 0)
@@ -70,9 +76,18 @@ def _opened(project: Project, checkpoint: Checkpoint) -> _Opened:
     return network
 
 
+def _prepared(project: Project, checkpoint: Checkpoint, inputs: Array) -> Any:
+    """An encoder takes the pixels as they are."""
+    return (
+        tf.constant(inputs, tf.float32)
+        if project.has_encoder
+        else tf.constant(checkpoint.preparation.apply(inputs))
+    )
+
+
 def flow(project: Project, checkpoint: Checkpoint, inputs: Array) -> tuple[list[Floats], list[Floats]]:
     """For a few raw samples: every layer's sums, and its outputs. The prepared input comes first in both."""
-    x = tf.constant(checkpoint.preparation.apply(inputs))
+    x = _prepared(project, checkpoint, inputs)
     pairs = list(_opened(project, checkpoint).through(x))
     return [np.asarray(total) for total, _output in pairs], [np.asarray(output) for _total, output in pairs]
 
@@ -115,7 +130,7 @@ def gradients(project: Project, checkpoint: Checkpoint, inputs: Array, labels: A
     wanted = project.task.targets(labels, stages(project)[-1].output[-1], checkpoint.preparation)
     network = _opened(project, checkpoint)
     weights = {name: each for name, each in named_variables(network.layers).items() if each.trainable}
-    x = tf.constant(checkpoint.preparation.apply(inputs))
+    x = _prepared(project, checkpoint, inputs)
     counts, terms = sample_weights(project, labels), max(1, int(project.task.loss_terms(labels).sum()))
     with tf.GradientTape() as tape:
         sums, outputs = zip(*network.through(x), strict=True)

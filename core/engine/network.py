@@ -18,14 +18,16 @@ from core.engine.recent import Recent
 from core.engine.shard import Shard
 from core.project.layers import Shape
 from core.project.project import Project
-from core.project.stages import Stage, stages
+from core.project.stages import Stage, stages_in_training
 
 # A project's stages with each id replaced by its position: all that a trace of the layers bakes in.
 Architecture = tuple[Stage, ...]
 
 
 def architecture(project: Project) -> Architecture:
-    return tuple(Stage(replace(s.layer, id=i), s.input, s.output) for i, s in enumerate(stages(project)))
+    return tuple(
+        Stage(replace(s.layer, id=i), s.input, s.output) for i, s in enumerate(stages_in_training(project))
+    )
 
 
 class PackedWeights(NamedTuple):

@@ -10,6 +10,7 @@ from core.arrays import Array, Floats
 from core.data.preparation import Preparation
 from core.engine import scoring
 from core.engine.build import initial_variables
+from core.engine.encoder.features import as_features
 from core.engine.fast import shortcuts
 from core.engine.network import PackedWeights, architecture, plain_network
 from core.project.project import Project
@@ -46,6 +47,7 @@ class Evaluator:
         self._preparation, self._loss = preparation, loss_name(project)
         self._task = dataset.task if dataset else project.task
         self._class_weights = dataset.class_weights if dataset and weighs_classes(project) else None
+        self._has_encoder = project.has_encoder
         widest = max(
             math.prod(shape) for stage in self.network.stages for shape in (stage.input, stage.output)
         )
@@ -77,8 +79,9 @@ class Evaluator:
         reading = _Reading(outputs[: len(labels)], logits[: len(labels)], penalty, labels)
         return self._task.score_guesses(*self._add_up([reading], self._task.guesses_from), labels)
 
-    def _infer(self, weights: PackedWeights, inputs: Array) -> list[Array]:
-        return self.network.infer(weights, self._preparation.apply(inputs), self._device)
+    def _infer(self, weights: PackedWeights, inputs: Array, between: Between = None) -> list[Array]:
+        prepared = as_features(inputs, between) if self._has_encoder else self._preparation.apply(inputs)
+        return self.network.infer(weights, prepared, self._device)
 
     def _readings(
         self, weights: PackedWeights, inputs: Array, labels: Array, rows: Array, between: Between
@@ -87,7 +90,7 @@ class Evaluator:
             if first and between:
                 between()
             chunk = rows[first : first + self._chunk]
-            outputs, logits, penalty = self._infer(weights, inputs[chunk])
+            outputs, logits, penalty = self._infer(weights, inputs[chunk], between)
             yield _Reading(outputs, logits, float(penalty), labels[chunk])
 
     def _add_up(

@@ -14,6 +14,7 @@ from core.engine import devices
 from core.engine.batches import Batches
 from core.engine.build import initial_variables
 from core.engine.early_stopping import EarlyStopping
+from core.engine.encoder.features import encoded
 from core.engine.libraries import tf
 from core.engine.loop import LoopState, loop_for
 from core.engine.predictor import Between, Evaluator
@@ -71,6 +72,7 @@ class Trainer:
     ) -> None:
         require_trainable(project)
         self._project, self.dataset = project, dataset
+        self._encoded = encoded(project, dataset)
         self._legs = LegRecorder(project, dataset, start)
         self._stopping = EarlyStopping(project.training.patience)
         self.rate = project.training.learning_rate
@@ -109,7 +111,7 @@ class Trainer:
 
     def _trace(self) -> None:
         recipe = recipe_for(self._project, self.dataset, self.device)
-        self._batches = Batches(self.dataset, self._project.training, recipe, self._earlier_steps)
+        self._batches = Batches(self._encoded, self._project.training, recipe, self._earlier_steps)
         self._loop = loop_for(recipe)
         self._evaluator = Evaluator(self._project, self.dataset.preparation, self.device, self.dataset)
 
@@ -242,7 +244,7 @@ class Trainer:
         return self._on_device(lambda: self._evaluator.predict(self._now.state.weights, inputs))
 
     def score(self, rows: Array, between: Between = None) -> Score:
-        inputs, labels = self.dataset.inputs, self.dataset.labels
+        inputs, labels = self._encoded.inputs, self.dataset.labels
         weights = self._now.state.weights
         return self._on_device(lambda: self._evaluator.score(weights, inputs, labels, rows, between))
 

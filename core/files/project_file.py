@@ -8,6 +8,7 @@ import math
 import zipfile
 import zlib
 from collections.abc import Callable
+from itertools import count, takewhile
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any, get_args
@@ -17,6 +18,7 @@ import numpy as np
 
 from core.atomic_write import replacing
 from core.data.shared import Shared
+from core.files import photo_arrays
 from core.files.migrations import version_1
 from core.files.migrations.provenance import with_provenance
 from core.files.stamps import require_unchanged, stamp_of
@@ -69,6 +71,8 @@ class _Packer:
         self._names: dict[tuple[object, ...], str] = {}
         self._places: dict[Shared[object], int] = {}
         self.arrays: dict[str, np.ndarray] = {}
+        # What the photos take once they are decoded.
+        self.photo_bytes = 0
 
     def pack(self, work: Work) -> bytes:
         project, runs = self._encoded(work.project), self._encoded(work.runs)
@@ -83,7 +87,13 @@ class _Packer:
         if isinstance(value, Shared):
             return self._places.setdefault(value, len(self._places))
         key = (value.shape, value.dtype, hashlib.sha256(np.ascontiguousarray(value).data).digest())
-        if key not in self._names:
+        if key not in self._names and photo_arrays.is_photos(value):
+            self._names[key] = f"{photo_arrays.FOLDER}{len(self._names)}"
+            self.arrays[self._names[key]] = value
+            self.photo_bytes += value.nbytes
+            for name, contents in photo_arrays.members_of(value).items():
+                self._archive.writestr(zipfile.ZipInfo(f"{self._names[key]}/{name}"), contents)
+        elif key not in self._names:
             self._names[key] = f"arrays/{len(self._names)}.npy"
             self.arrays[self._names[key]] = value
             with self._archive.open(self._names[key], "w", force_zip64=True) as member:
@@ -97,6 +107,7 @@ class _Unpacker:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
         self._arrays: dict[str, np.ndarray] = {}
+        self._photo_bytes = 0
 
     def member(self, name: str) -> bytes:
         with self._archive.open(name) as file:
@@ -104,8 +115,21 @@ class _Unpacker:
 
     def array(self, name: str) -> np.ndarray:
         if name not in self._arrays:
-            self._arrays[name] = _array(self.member(name))
+            is_photos = name.startswith(photo_arrays.FOLDER)
+            self._arrays[name] = self._photos(name) if is_photos else _array(self.member(name))
         return self._arrays[name]
+
+    def _photos(self, folder: str) -> np.ndarray:
+        names = (f"{folder}/{row}.jpg" for row in count())
+        jpegs = [self.member(name) for name in takewhile(self._archive.NameToInfo.__contains__, names)]
+        return photo_arrays.photos_from(
+            jpegs, self.member(f"{folder}/{photo_arrays.REMAINDER}"), self._reserve
+        )
+
+    def _reserve(self, size: int) -> None:
+        self._photo_bytes += size
+        if self._photo_bytes > MOST_BYTES:
+            raise zipfile.BadZipFile
 
     def add(self, array: np.ndarray) -> str:
         """Give a name to an array that a migration made."""
@@ -140,7 +164,7 @@ def save(path: Path, work: Work, expected: str | None = None) -> str:
         packer = _Packer(archive)
         description = packer.pack(work)
         archive.writestr(_DESCRIPTION, description, zipfile.ZIP_DEFLATED)
-        if _is_too_large(archive):
+        if _is_too_large(archive) or packer.photo_bytes > MOST_BYTES:
             raise Problem(headline, _("It is too large. Delete some runs under “Runs” and save again."))
         if fault := _why_it_would_not_open(description, packer.arrays):
             logging.getLogger(__name__).error("Work that would not open again: %s", fault)

@@ -26,13 +26,13 @@ def importance(predict: Predict, picture: Array) -> Array:
     patches = (rows[:, None, :, None] & columns[None, :, None, :]).reshape(-1, height, width)
     patches = patches[(patches * inked).any(axis=(1, 2))]
     probabilities = predict(np.concatenate([picture[None], picture * ~patches[..., None]]))
-    odds = _log_odds(probabilities, int(probabilities[0].argmax()))
+    odds = log_odds(probabilities, int(probabilities[0].argmax()))
     harm = np.tensordot(np.maximum(odds[0] - odds[1:], 0), patches, 1) / np.maximum(patches.sum(axis=0), 1)
     mattered: Array = harm * inked
     return mattered / (mattered.max() or 1)
 
 
-def _log_odds(probabilities: Array, guess: int) -> Array:
+def log_odds(probabilities: Array, guess: int) -> Array:
     """A probability that has rounded to 1 shows no change, but the tiny ones of the other classes do."""
     probabilities = probabilities.astype(float) + np.finfo(np.float32).tiny
     odds: Array = np.log(probabilities[:, guess]) - np.log(

@@ -31,6 +31,13 @@ def _held_out(dataset: Dataset, checkpoint: Checkpoint | None) -> Dataset:
     return held_out_from(dataset, checkpoint.provenance.seen) if checkpoint else dataset
 
 
+def encode_ahead(project: Project, dataset: Dataset, between: Callable[[], None]) -> None:
+    """Compute the photos' features in pieces. `begin` would do so too, but with no way to stop."""
+    from core.engine.encoder.features import encoded
+
+    encoded(project, dataset, between)
+
+
 def begin(
     project: Project, dataset: Dataset, device: str, start: Checkpoint | None, finishing: bool = False
 ) -> "Trainer":

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from core.i18n import _, number
 from core.problems import Problem
+from core.project.encoder_checks import encoder_mistakes, out_of_place
 from core.project.kept_weights import random_locked_stages
 from core.project.layers import Activation, ConvBlock, Dense, Flatten, GlobalAveragePooling2D, shape_text
 from core.project.mistake import Mistake as Mistake
@@ -40,6 +41,7 @@ def mistakes(project: Project, memory: float = MEMORY) -> list[Mistake]:
     if not any(mistake.blocks for mistake in found):
         found.extend([*_threshold(project)] or _output(project))
     found += [*_too_large(project, working, memory), *_locked_at_random(project)]
+    found += encoder_mistakes(project)
     found += _stopping_without_validation(project)
     return [_within_layer_limit(project, mistake) for mistake in found]
 
@@ -67,6 +69,8 @@ def _stopping_without_validation(project: Project) -> Iterator[Mistake]:
 
 def _cannot_take_input(project: Project, index: int) -> Mistake:
     layer, shape = project.layers[index], output_shape(project)
+    if len(project.source.shape) == 3 and (layer.is_encoder or project.has_encoder):
+        return out_of_place(project, index)
     if len(shape) == 3:
         cause = _("Only {shape} is left here, which is smaller than this layer’s window.")
         if isinstance(layer, ConvBlock) and layer.padding == "same":

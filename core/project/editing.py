@@ -20,6 +20,8 @@ def place_for(project: Project, layer: Layer, selected: int | None) -> int:
     """Under the selected layer, or at the end; but above the output, and where its kind of input still is."""
     last = len(project.layers)
     place = min(last if selected is None else selected + 1, last if blocking(project) else last - 1)
+    if project.has_encoder:
+        return max(place, 1)
     if (layer.needs_picture or isinstance(layer, Flatten)) and len(project.source.shape) == 3:
         flat = next((index for index, stage in enumerate(stages(project)) if len(stage.output) == 1), last)
         return min(place, flat)

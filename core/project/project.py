@@ -55,6 +55,11 @@ class Project(Frozen, frozen=True, kw_only=True):
         return self.source.layout if isinstance(self.source, TableSource) else None
 
     @property
+    def has_encoder(self) -> bool:
+        """Whether it starts with the pretrained network, which scales pixels in its own way."""
+        return bool(self.layers) and self.layers[0].is_encoder and len(self.source.shape) == 3
+
+    @property
     def data_only(self) -> "Project":
         """All that the dataset depends on, and nothing else."""
         return Project(data=self.data, drawings=self.drawings if self.source.uses_drawings else ())

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from core.project.layers import Layer, Shape
+from core.project.layers import Activation, Layer, Shape
 from core.project.layers.base import BlockPart
 from core.project.project import Project
 
@@ -59,12 +59,24 @@ def stages(project: Project) -> list[Stage]:
         has_tokens = bool(project.source.vocabulary) and not found
         if not layer.takes(shape) or (layer.needs_tokens and not has_tokens):
             break
+        if layer.is_encoder and found:
+            break
         output = layer.output_shape(shape)
         if min(output) < 1:
             break
         found.append(Stage(layer, shape, output))
         shape = output
     return found
+
+
+def stages_in_training(project: Project) -> list[Stage]:
+    """An encoder's work is done beforehand, so a layer that hands on its features takes its place."""
+    return [
+        Stage(Activation(id=stage.layer.id, activation="linear"), stage.output, stage.output)
+        if stage.layer.is_encoder
+        else stage
+        for stage in stages(project)
+    ]
 
 
 def unfolded(working: Iterable[Stage]) -> list[Stage]:

@@ -9,6 +9,7 @@ import numpy as np
 from core.data.formats.finding import holds_tables, is_container
 from core.data.formats.pixel_set import PixelSet
 from core.data.images.image_set import DEFAULT_SIZE, ImageSet
+from core.data.pretrained import weights_file
 from core.data.shared import Shared
 from core.data.sources import Source
 from core.data.sources.photos import OwnPhotos
@@ -34,7 +35,7 @@ def is_image_set(path: Path) -> bool:
 
 def read_data(
     path: Path,
-    size: int = DEFAULT_SIZE,
+    size: int | None = None,
     colour: bool = True,
     progress: Callable[[int, int], None] = lambda done, total: None,
     target: str | None = None,
@@ -43,6 +44,9 @@ def read_data(
     if is_image_set(path):
         from core.data.images.folder_reader import read_image_set
 
+        if size is None and not weights_file.is_present():
+            # From scratch, a network learns no more from larger pictures, and takes far longer.
+            size = DEFAULT_SIZE
         return read_image_set(path, size, colour, progress)
     from core.data.formats.reading import read_numbers
 

@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QApplication, QDialog, QMenu, QProgressDialog, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QProgressDialog, QWidget
 
 from core.data.formats.names import TABLE_SUFFIXES
-from core.data.images.image_set import DEFAULT_SIZE, ImageSet
+from core.data.images.image_set import ImageSet
 from core.data.sources.tables import OwnTable
 from core.data.tables.guesses import with_use
 from core.data.tables.table import Table
@@ -19,39 +19,12 @@ from core.problems import Problem
 from core.project.project import Project
 from core.samples import dataset, importing
 from gui.files.dialogs import Dialogs, kind
+from gui.files.picture_options import PictureOptions
 from gui.files.target_question import TargetQuestion
 from gui.state.lab import Lab
 from gui.state.notices import Notice
-from gui.style import theme
-from gui.widgets.basics import Choice, button, column, configured, label, row
 
-_SIZES = sorted({28, 32, 48, 64, 96, 128, 224, DEFAULT_SIZE})
 ReportProgress = Callable[[int, int], None]
-
-
-class _PictureOptions(QDialog):
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        configured(self, objectName="picture-options", windowTitle=_("Load pictures"))
-        self.side = Choice(_("Size"), [(side, f"{side}×{side}") for side in _SIZES]).fitted()
-        self.side.choose(DEFAULT_SIZE)
-        self.colour = Choice(_("Colour"), [(True, _("in colour")), (False, _("in grey"))]).fitted()
-        load = button(_("Load"), self.accept, "primary", name="load-pictures")
-        load.setDefault(True)
-        about = label(
-            _("Classes come from sub-folders, file names or a table. Smaller pictures train much faster."),
-            wrap=True,
-        )
-        self.setLayout(
-            column(
-                about,
-                row(self.side, self.colour),
-                row(None, button(_("Cancel"), self.reject), load),
-                gap=14,
-                margin=18,
-            )
-        )
-        self.setMinimumWidth(theme.px(340))
 
 
 class Importer(QObject):
@@ -95,10 +68,10 @@ class Importer(QObject):
             )
 
     def read(self, path: Path) -> None:
-        size, colour = DEFAULT_SIZE, True
+        size, colour = None, True
         if importing.is_image_set(path):
-            options = _PictureOptions(self._dialogs.window)
-            accepted, size, colour = options.exec(), options.side.currentData(), options.colour.currentData()
+            options = PictureOptions(self._lab.pretrained, self._dialogs)
+            accepted, size, colour = options.exec(), options.size_chosen, options.colour.currentData()
             options.deleteLater()
             if not accepted:
                 return

@@ -134,7 +134,7 @@ class TrainingSettings(View):
         self._basic.show_values(training)
         self._advanced.show_values(training, without=unused)
         self._augmentation_form.show_values(training.augmentation)
-        self._augmentation.setVisible(input_kind(project).can_augment)
+        self._augmentation.setVisible(input_kind(project).can_augment and not project.has_encoder)
         if self._popover.isVisible():
             self._place()
         self._preview_augmentation()

@@ -53,7 +53,7 @@ class Workspace(QWidget):
         super().__init__()
         configured(self, objectName="workspace")
         self._lab, self._tutor = lab, tutor
-        builder = Builder(lab)
+        builder = Builder(lab, files.dialogs)
         self._overview = builder.overview
         self._own_network = frame(column((builder, 1), rule(), TrainingSettings(lab, self), gap=0))
         self._reader_layers = ReaderLayers(lab)

@@ -12,6 +12,7 @@ from gui.state.hand_edits import HandEdits
 from gui.state.inside_choices import InsideChoices
 from gui.state.notices import Notices
 from gui.state.own_classes import OwnClasses
+from gui.state.pretrained_file import PretrainedFile
 from gui.state.reader_choice import ReaderChoice
 from gui.state.recorder import Recorder
 from gui.state.remedies import Remedies
@@ -40,6 +41,7 @@ class Lab(QObject):
         self.document = Document(self)
         self.notices = Notices(self)
         self.worker = Worker()
+        self.pretrained = PretrainedFile(self)
         # A thread each, so that neither a long import nor a recovery copy ever holds up the user's Save.
         self.loader, self.saver, self.copier = Background(self), Background(self), Background(self)
         self.data = DataLoader(self.document, self.loader)
@@ -48,7 +50,7 @@ class Lab(QObject):
         recorder = Recorder(self.document, self.worker, scoring)
         self.training = TrainingController(self.document, self.data, recorder, self.worker, self.notices)
         recorder.left_gpu.connect(self.notices.tell)
-        recorder.failed.connect(Remedies(self.document, self.training, self.notices).offer)
+        recorder.failed.connect(Remedies(self.document, self.training, self.notices, self.pretrained).offer)
         self.warm_up = WarmUp(self.document, self.data, self.training, self.worker)
         self.retraining = Retraining(self.document, self.data, self.training)
         self.hand_edits = HandEdits(self.document, scoring)
@@ -71,10 +73,15 @@ class Lab(QObject):
     @property
     def idle(self) -> bool:
         threads = (self.worker, self.loader, self.saver, self.copier)
-        return all(thread.idle for thread in threads) and not self.training.active
+        return (
+            all(thread.idle for thread in threads)
+            and not self.training.active
+            and self.pretrained.share is None
+        )
 
     def close(self) -> None:
         self.closing = True
+        self.pretrained.cancel()
         self.worker.close()
         self.loader.close()
         self.saver.close()

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject, QTimer
 
+from core.jobs.training import encode_ahead
 from core.project.checks import blocking
 from core.project.stages import parameters
 from gui.state.data_loader import DataLoader
@@ -42,6 +43,7 @@ class WarmUp(QObject):
         def job() -> None:
             from core.engine.trainer import prepare
 
+            encode_ahead(project, dataset, self._worker.yield_to_requests)
             prepare(project, dataset, device)
 
         # Whatever fails here fails again, and is reported, when Train is pressed.

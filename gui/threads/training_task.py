@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from core.jobs.training import begin
+from core.jobs.training import begin, encode_ahead
 from core.jobs.weights import Model, Weights
 from core.project.tasks.score import Score
 from core.runs import snapshots
@@ -81,6 +81,7 @@ class TrainingTask:
 
     def __call__(self, device: str, start: Checkpoint | None, finishing: bool) -> None:
         project = self._live.project
+        encode_ahead(project, load(project), self._worker.yield_to_requests)
         self._trainer: Trainer = begin(project, load(project), device, start, finishing)
         first, step = self._trainer.checkpoint(), self._trainer.step
         self._pace = Pace(step, self._trainer.total_steps)

@@ -9,7 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import IO
@@ -19,7 +19,15 @@ from numpy.typing import NDArray
 
 from core.data.images.class_folders import Placed
 from core.data.images.file_names import Names, readable
-from core.data.images.image_set import DEFAULT_SIZE, LARGEST_SIZE, SMALLEST_SIZE, ImageSet, Skipped
+from core.data.images.image_set import (
+    DEFAULT_SIZE,
+    LARGEST_SIZE,
+    SMALLEST_PHOTO,
+    SMALLEST_SIZE,
+    ImageSet,
+    Skipped,
+)
+from core.data.images.jpeg import as_stored
 from core.data.images.label_tables import Opener
 from core.data.images.labelling import find_labels, rare_classes
 from core.data.images.listing import folder_files, zip_files
@@ -34,6 +42,9 @@ from core.problems import Problem, reading, unreadable
 MOST_BYTES = 2**30
 MOST_FILE_BYTES = 2**28
 _BATCH = 16
+_PHOTO_SIDES = (LARGEST_SIZE, 160, 128, SMALLEST_PHOTO)
+# A few files tell whether a folder holds photos or small pictures.
+_MOST_MEASURED = 5
 
 Progress = Callable[[int, int], None]
 # From an open file to a sample.
@@ -41,24 +52,31 @@ Preparer = Callable[[IO[bytes]], NDArray[np.uint8]]
 
 
 def read_image_set(
-    path: Path, size: int = DEFAULT_SIZE, colour: bool = True, progress: Progress = lambda done, total: None
+    path: Path,
+    size: int | None = DEFAULT_SIZE,
+    colour: bool = True,
+    progress: Progress = lambda done, total: None,
 ) -> ImageSet:
-    """`progress(done, total)` is called on this thread after each file. To cancel, raise from it."""
-    if not SMALLEST_SIZE <= size <= LARGEST_SIZE:
+    """`progress(done, total)` is called on this thread after each file. To cancel, raise from it.
+
+    With no `size`, photos keep as much detail as there is room for, and small pictures get the default.
+    """
+    if size is not None and not SMALLEST_SIZE <= size <= LARGEST_SIZE:
         cause = _("Choose a size from {least} to {most} pixels.").format(
             least=SMALLEST_SIZE, most=LARGEST_SIZE
         )
         raise Problem(_("Pictures cannot be resized to {size}×{size}.").format(size=size), cause)
-    shape = (size, size, 3 if colour else 1)
     skipped: list[Skipped] = []
     with _opened(path, skipped) as (files, opener):
         labelling = find_labels(sorted(files), opener, skipped)
+        side = size or _side_for_photos(labelling.placed, opener)
+        shape = (side, side, 3 if colour else 1)
         _require_room(path, labelling.placed, shape)
         pixels, kept = _decode_all(
             labelling.placed,
             opener,
             shape,
-            lambda file: fit_picture(decode_picture(file, size), shape),
+            lambda file: as_stored(fit_picture(decode_picture(file, shape[0]), shape)),
             progress,
             skipped,
         )
@@ -106,6 +124,17 @@ def _require_pictures(path: Path, kept: list[Placed]) -> None:
             "name them like cat.1.jpg, or put a table of file names and labels beside them."
         )
         raise unreadable(path, cause)
+
+
+def _side_for_photos(placed: list[Placed], opener: Opener) -> int:
+    sides = []
+    for file in placed[:: 1 + len(placed) // _MOST_MEASURED]:
+        with suppress(NotAPicture, OSError), opener(file.names) as stream:
+            sides.append(min(decode_picture(stream, LARGEST_SIZE).size))
+    if not sides or np.median(sides) < SMALLEST_PHOTO:
+        return DEFAULT_SIZE
+    fitting = (side for side in _PHOTO_SIDES if len(placed) * side * side * 3 <= MOST_BYTES // 2)
+    return next(fitting, DEFAULT_SIZE)
 
 
 @contextmanager

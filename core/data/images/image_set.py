@@ -5,6 +5,8 @@ import numpy as np
 
 # The side of a resized picture, in pixels.
 SMALLEST_SIZE, DEFAULT_SIZE, LARGEST_SIZE = 8, 64, 224
+# From this side up, pictures count as photos: they suit the pretrained network, and are stored as JPEG.
+SMALLEST_PHOTO = 96
 
 
 class Skipped(msgspec.Struct, frozen=True):

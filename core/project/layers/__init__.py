@@ -34,19 +34,21 @@ from core.project.layers.global_average_pooling1d import GlobalAveragePooling1D 
 from core.project.layers.positions import Positions as Positions
 from core.project.layers.transformer import Transformer as Transformer
 from core.project.layers.layer_normalization import LayerNormalization as LayerNormalization
+from core.project.layers.pretrained import Pretrained as Pretrained
 # isort: on
 
+# An encoder is no Keras class and has but one place in a stack, so the palette does not offer it.
 KINDS: dict[str, type[base.BaseLayer]] = {
     name: kind
     for name, kind in globals().items()
-    if isinstance(kind, type) and issubclass(kind, base.BaseLayer)
+    if isinstance(kind, type) and issubclass(kind, base.BaseLayer) and not kind.is_encoder
 }
 
 if TYPE_CHECKING:
     Layer = base.BaseLayer
 else:
     # msgspec needs the union, to tell the kinds apart in a file.
-    Layer = reduce(or_, KINDS.values())
+    Layer = reduce(or_, KINDS.values(), Pretrained)
 
 
 def shape_text(shape: Shape) -> str:

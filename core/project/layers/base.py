@@ -55,6 +55,10 @@ class BaseLayer(Frozen, frozen=True, kw_only=True, tag=True, tag_field="kind"):
     needs_tokens: ClassVar[bool] = False
     # Whether Keras takes the input twice, as self-attention does: layer(x, x).
     takes_input_twice: ClassVar[bool] = False
+    # Whether it is a frozen network in front of all the others, whose outputs are computed once.
+    is_encoder: ClassVar[bool] = False
+    # The count of its weights that come from a file of their own, and are in no checkpoint.
+    fixed_parameters: ClassVar[int] = 0
     # Whether it is a block that adds its input to its output.
     has_skip: ClassVar[bool] = False
     # A promise that each sample's result depends on that sample alone, and on nothing random.

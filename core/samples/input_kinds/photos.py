@@ -8,7 +8,9 @@ from msgspec.structs import replace
 
 from core.arrays import Array, Rows
 from core.data import preparation
+from core.data.images.image_set import SMALLEST_PHOTO
 from core.data.preparation import Preparation
+from core.data.pretrained import weights_file
 from core.i18n import _
 from core.problems import unreadable
 from core.project.layers import (
@@ -19,15 +21,33 @@ from core.project.layers import (
     GlobalAveragePooling2D,
     Layer,
     MaxPooling2D,
+    Pretrained,
 )
 from core.project.project import Project
-from core.project.suggestions import Suggestion, epochs_for, training_samples
+from core.project.suggestions import Suggestion, epochs_for, training_samples, with_suggestion
 from core.project.training import Augmentation, Training
 from core.samples.input_kinds.kind import InputKind
 from core.samples.suffixes import STROKES_SUFFIXES
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+
+def can_use_pretrained(project: Project) -> bool:
+    """Whether the data is the user's own photos, to be told apart."""
+    source = project.source
+    return source.is_own and source.kind == "photos" and source.task_name == "classification"
+
+
+def suits_pretrained(project: Project) -> bool:
+    """Whether they also have detail enough for it to see."""
+    return can_use_pretrained(project) and min(project.source.shape[:2]) >= SMALLEST_PHOTO
+
+
+def restarted(project: Project, on_pretrained: bool) -> Project:
+    """With the suggested network of one sort or the other."""
+    suggest = Photos().on_pretrained if on_pretrained else Photos().from_scratch
+    return with_suggestion(project, suggest(project))
 
 
 class Photos(InputKind):
@@ -37,6 +57,21 @@ class Photos(InputKind):
         return preparation.fit(inputs, train, scaling, fills_missing=False)
 
     def suggest(self, project: Project) -> Suggestion:
+        if suits_pretrained(project) and weights_file.is_present():
+            return self.on_pretrained(project)
+        return self.from_scratch(project)
+
+    def on_pretrained(self, project: Project) -> Suggestion:
+        """Not Adam: it would scale up the steps of the rare, noisy features, and generalise worse."""
+        return [Pretrained()], Training(
+            optimizer="SGD",
+            learning_rate=0.1,
+            momentum=0.9,
+            epochs=epochs_for(180, training_samples(project), 32, least=15, most=100),
+            batch_size=32,
+        )
+
+    def from_scratch(self, project: Project) -> Suggestion:
         side, samples = min(project.source.shape[:2]), training_samples(project)
         layers: list[Layer] = []
         # The first layer strides over a large picture, so that time hardly grows with the size.

@@ -14,7 +14,9 @@ from core.project.layers import KINDS, Layer
 from core.project.project import MOST_LAYERS
 from core.project.stages import stages
 from core.settings import settings_of
+from gui.files.dialogs import Dialogs
 from gui.panels.builder.overview import Overview
+from gui.panels.builder.starting_point import StartingPoint
 from gui.state.lab import Lab
 from gui.style import theme
 from gui.widgets.basics import (
@@ -56,7 +58,7 @@ class _Stack(DropTarget):
 
 
 class Builder(View):
-    def __init__(self, lab: Lab) -> None:
+    def __init__(self, lab: Lab, dialogs: Dialogs) -> None:
         super().__init__()
         self.setObjectName("network-step")
         self._lab, self._document, self._building = lab, lab.document, lab.building
@@ -74,6 +76,8 @@ class Builder(View):
         self._add.clicked.connect(self._show_palette)
         self._stack = _Stack()
         self._stack.dropped.connect(self._drop)
+        self._starting_point = StartingPoint(lab, dialogs)
+        self._stack.column.insertWidget(self._stack.column.count() - 1, self._starting_point)
         self._scroll = scrolling(column(self._stack))
         self._keep = configured(QCheckBox(), objectName="keep-weights")
         self._keep.clicked.connect(lab.document.keep_weights)
@@ -139,7 +143,8 @@ class Builder(View):
             )
         else:
             stack.mistake.hide()
-        total, trainable = sum(s.parameters for s in working), sum(s.trainable for s in working)
+        self._starting_point.redraw()
+        total, trainable = sum(node.parameters for node in nodes), sum(s.trainable for s in working)
         text = _("Parameters: {total} in all, {trainable} trainable")
         self._totals.setText(text.format(total=number(total), trainable=number(trainable)))
         self._add.setChecked(self._building.shows_palette)

@@ -151,7 +151,8 @@ class DataPage(View):
         choice, texts = self._form.editors["split"], settings_of(Data)["split"].choices
         assert isinstance(choice, Choice)
         choice.offer((name, _(texts[name])) for name in source.split_choices)
-        self._form.show_values(data, without=data.unused_settings)
+        own_scaling = ["scaling"] if self._document.project.has_encoder else []
+        self._form.show_values(data, without=[*data.unused_settings, *own_scaling])
 
     def _offer_pages(self, project: Project) -> None:
         previews: dict[str, list[tuple[str, QWidget]]] = {

@@ -50,11 +50,11 @@ class SampleView(View):
         sample, truth = current
         scaled, is_picture = dataset.preparation.apply(sample[None])[0], sample.ndim == 3
         self._pixels.setVisible(is_picture)
-        self._stage.setVisible(is_picture)
+        self._stage.setVisible(is_picture and not project.has_encoder)
         self._channel.setVisible(is_picture and sample.shape[2] == 3)
         self._values.setVisible(not is_picture)
         if is_picture:
-            self._show_picture(sample, scaled)
+            self._show_picture(sample, sample if project.has_encoder else scaled)
         else:
             self._show_row(project.source.input_names, derive(sample, dataset.preparation.derived), scaled)
         self._target.setVisible(truth is not None)

@@ -61,7 +61,7 @@ def _layer_node(layer: Layer, stage: Stage | None, fold: Fold | None, mistake: M
         layer.summary(),
         stage.output if stage and min(stage.input) else None,
         layer,
-        stage.parameters if stage else 0,
+        stage.parameters + layer.fixed_parameters if stage else 0,
         fold,
         mistake,
     )
