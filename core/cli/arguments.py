@@ -16,7 +16,17 @@ from core.paths import log_file
 from core.problems import explained
 
 BAD_INPUT = 2
-COMMANDS = ("examples", "train", "predict", "evaluate", "inspect", "export", "download", "shortcut")
+COMMANDS = (
+    "examples",
+    "train",
+    "predict",
+    "generate",
+    "evaluate",
+    "inspect",
+    "export",
+    "download",
+    "shortcut",
+)
 EXPORTS = ("keras", "h5", "weights", "json", "python", "notebook")
 
 
@@ -107,7 +117,7 @@ def _command_parser() -> argparse.ArgumentParser:
     what = train.add_mutually_exclusive_group(required=True)
     what.add_argument("file", nargs="?", type=Path, metavar="FILE", help=_("a project, trained afresh"))
     what.add_argument("--example", metavar="NAME", help=_("one of the built-in examples"))
-    what.add_argument("--data", type=Path, metavar="PATH", help=_("a table or an image folder"))
+    what.add_argument("--data", type=Path, metavar="PATH", help=_("a table, a text or an image folder"))
     data_options(train)
     train.add_argument("--seed", type=int, metavar="N", help=_("the seed of the weights and of the split"))
     train.add_argument("--epochs", type=int, metavar="N", help=_("how many epochs to train"))
@@ -128,6 +138,20 @@ def _command_parser() -> argparse.ArgumentParser:
     predict.add_argument("--target", metavar="COLUMN", help=_("the column to predict"))
     predict.add_argument("--scaling", metavar="NAME", help=_("how a Keras model’s inputs were scaled"))
     predict.add_argument("inputs", nargs="+", type=Path, metavar="INPUT")
+    generate = command("generate", _("Has a next-character network write text, or invent names."))
+    generate.add_argument(
+        "model", type=Path, metavar="FILE", help=_("a project, or a model exported from one")
+    )
+    generate.add_argument("--prompt", default="", metavar="TEXT", help=_("how each sample begins"))
+    generate.add_argument("--count", type=int, metavar="N", help=_("how many samples to write"))
+    generate.add_argument(
+        "--length", type=int, metavar="N", help=_("how many characters to add to the prompt")
+    )
+    generate.add_argument(
+        "--temperature", type=float, metavar="T", help=_("0 always takes the likeliest character")
+    )
+    generate.add_argument("--seed", type=int, metavar="N", help=_("the same seed writes the same samples"))
+    generate.set_defaults(data=None, target=None, scaling=None)
     evaluate = command("evaluate", _("Scores each project’s final run."))
     evaluate.add_argument(
         "files", nargs="+", type=Path, metavar="FILE", help=_("a project, or a folder of them")

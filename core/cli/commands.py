@@ -15,10 +15,8 @@ from msgspec.structs import replace
 
 from core.arrays import Array
 from core.atomic_write import require_writable
-from core.cli import train_report
+from core.cli import generating, train_report
 from core.data.handwriting.strokes import merge, read_strokes
-from core.data.images.image_set import ImageSet
-from core.data.tables.table import Table
 from core.files import project_file
 from core.files.keras.other_formats import is_other_model
 from core.files.stamps import NO_FILE, ChangedElsewhere, stamp_at
@@ -53,11 +51,11 @@ def examples(options: Namespace) -> None:
     _print(options, found, (f"{each['name']:22}{each['title']}" for each in found))
 
 
-def _read(options: Namespace) -> Table | ImageSet:
+def _read(options: Namespace) -> importing.OwnData:
     return importing.read_data(options.data, options.size, not options.grey, target=options.target)
 
 
-def _guess(options: Namespace, data: Table | ImageSet) -> list[str]:
+def _guess(options: Namespace, data: importing.OwnData) -> list[str]:
     return importing.guess_notes(data) if options.target is None else []
 
 
@@ -276,6 +274,12 @@ def evaluate(options: Namespace) -> None:
     if options.csv:
         marks.write_marks(options.csv, found)
     _print(options, [marks.mark_fields(each) for each in found], marks.mark_lines(found))
+
+
+def generate(options: Namespace) -> None:
+    generating.require_within_limits(options)
+    texts, separator = generating.samples(_trained(options), options)
+    _print(options, texts, [separator.join(texts)])
 
 
 def inspect(options: Namespace) -> None:

@@ -33,7 +33,7 @@ def lines(run: Run, dataset: Dataset) -> Iterator[str]:
         parts = {_("Cross-validation"): pooled, **parts}
     width, task = 2 + max(map(len, parts)), dataset.task
     for part, score in parts.items():
-        yield f"{part:{width}}{task.score_text(score)} ({headline.count_text(score.count or 0)})"
+        yield f"{part:{width}}{task.score_text(score)} ({task.count_text(score.count or 0)})"
         doubts = headline.full_interval_text(score, task), headline.baseline_text(score, task)
         if any(doubts):
             yield " " * width + ". ".join(filter(None, doubts))

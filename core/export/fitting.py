@@ -56,8 +56,7 @@ def compile_model(project: Project) -> Lines:
         *lines,
         "model.compile(",
         f"{INDENT}optimizer={call(f'keras.optimizers.{kind}', rate, **options)},",
-        f'{INDENT}loss="{loss}",',
-        f"{INDENT}metrics=[{literal(project.task.metric.name)}],",
+        *(f"{INDENT}{each}," for each in task_writer(project).loss_and_metrics(loss)),
         ")",
     ]
 
@@ -92,7 +91,7 @@ def _kept_epoch(project: Project) -> Lines:
     return [
         *comment(why),
         "kept_epoch = early_stop.best_epoch + 1",
-        f'score = history.history["val_{project.task.metric.name}"][early_stop.best_epoch]',
+        f'score = history.history["val_{task_writer(project).reported_metric}"][early_stop.best_epoch]',
         f"print({literal(_('Kept epoch:'))}, kept_epoch)",
         task_writer(project).report_validation("score"),
     ]

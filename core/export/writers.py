@@ -1,6 +1,7 @@
 """What writes the code for each kind of input and each task. A new one is a file, and a line here."""
 
 from core.data.sources.source import InputKindName
+from core.export.inputs.characters import CharactersWriter
 from core.export.inputs.columns import ColumnsWriter
 from core.export.inputs.digits import DigitsWriter
 from core.export.inputs.greys import GreysWriter
@@ -8,10 +9,12 @@ from core.export.inputs.pictures import PicturesWriter
 from core.export.inputs.points import PointsWriter
 from core.export.inputs.writer import InputWriter
 from core.export.tasks.classification import ClassificationWriter
+from core.export.tasks.next_character import NextCharacterWriter
 from core.export.tasks.regression import RegressionWriter
 from core.export.tasks.writer import TaskWriter
 from core.project.project import Project
 from core.project.tasks.classification import Classification
+from core.project.tasks.next_character import NextCharacter
 from core.project.tasks.regression import Regression
 from core.project.tasks.task import Task
 
@@ -24,10 +27,13 @@ INPUT_WRITERS: dict[InputKindName, type[InputWriter]] = {
     "digits": DigitsWriter,
     "symbols": DigitsWriter,
     "clothes": GreysWriter,
+    "book": CharactersWriter,
+    "names": CharactersWriter,
 }
 TASK_WRITERS: dict[type[Task], type[TaskWriter]] = {
     Classification: ClassificationWriter,
     Regression: RegressionWriter,
+    NextCharacter: NextCharacterWriter,
 }
 
 

@@ -44,6 +44,8 @@ def _pooled(project: Project, trials: list[tuple[Dataset, Rows]], between: Betwe
 
 def samples_fitted(dataset: Dataset) -> int:
     """How many of the training samples the linear model has time for."""
+    if dataset.task.has_own_reference:
+        return len(dataset.train)
     inputs, outputs = dataset.inputs[0].size, max(1, len(dataset.task.source.classes))
     limits = (
         _MOST_INPUT_VALUES // inputs,
@@ -59,6 +61,8 @@ def _is_too_large(dataset: Dataset) -> bool:
 
 def _guesses(dataset: Dataset, asked: Rows, weighs: bool, between: Between) -> Array:
     """Of a model that is fitted, and whose inputs are standardised, on the training split alone."""
+    if dataset.task.has_own_reference:
+        return dataset.task.reference_guesses(dataset.inputs, dataset.labels, dataset.train, asked, between)
 
     def flat(rows: Rows) -> Array:
         return dataset.preparation.apply(dataset.inputs[rows]).reshape(len(rows), -1).astype(float)

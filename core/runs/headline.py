@@ -46,11 +46,8 @@ def doubt_text(run: Run) -> str:
         return _("it may have trained on these samples")
     if score is None or score.count is None:
         return ""
-    return ", ".join(filter(None, [count_text(score.count), interval_text(score, run.project.task)]))
-
-
-def count_text(count: int) -> str:
-    return ngettext("{count} sample", "{count} samples", count).format(count=number(count))
+    task = run.project.task
+    return ", ".join(filter(None, [task.count_text(score.count), interval_text(score, task)]))
 
 
 def interval_text(score: Score, task: Task) -> str:
@@ -59,7 +56,7 @@ def interval_text(score: Score, task: Task) -> str:
 
 def facts_text(part: str, score: Score, task: Task) -> str:
     """Such as “Validation, 20 samples: accuracy 95.0%, loss 0.2130”."""
-    return f"{part}, {count_text(score.count or 0)}: {task.score_text(score)}"
+    return f"{part}, {task.count_text(score.count or 0)}: {task.score_text(score)}"
 
 
 def full_interval_text(score: Score, task: Task) -> str:

@@ -10,11 +10,13 @@ from core.data.formats.finding import holds_tables, is_container
 from core.data.formats.pixel_set import PixelSet
 from core.data.images.image_set import DEFAULT_SIZE, ImageSet
 from core.data.pretrained import weights_file
+from core.data.sequences.corpus import Corpus, usual_context
 from core.data.shared import Shared
 from core.data.sources import Source
 from core.data.sources.photos import OwnPhotos
 from core.data.sources.pixels import OwnPixels
 from core.data.sources.tables import OwnTable
+from core.data.sources.texts import OwnText
 from core.data.tables.guesses import with_use
 from core.data.tables.missing_codes import missing_code_uses
 from core.data.tables.spelling import name_key
@@ -26,6 +28,8 @@ from core.problems import Problem
 from core.project.data import Data
 from core.project.project import Project
 from core.samples.input_kinds import suggested
+
+OwnData = Table | ImageSet | Corpus
 
 
 def is_image_set(path: Path) -> bool:
@@ -39,7 +43,7 @@ def read_data(
     colour: bool = True,
     progress: Callable[[int, int], None] = lambda done, total: None,
     target: str | None = None,
-) -> Table | ImageSet:
+) -> OwnData:
     """Any thread may call this. `size`, `colour` and `progress` are those of `read_image_set`."""
     if is_image_set(path):
         from core.data.images.folder_reader import read_image_set
@@ -49,16 +53,22 @@ def read_data(
             size = DEFAULT_SIZE
         return read_image_set(path, size, colour, progress)
     from core.data.formats.reading import read_numbers
+    from core.data.sequences.text_reader import read_if_text
 
+    if target is None and (corpus := read_if_text(path)):
+        return corpus
     return read_numbers(path, target)
 
 
-def with_imported(project: Project, data: Table | ImageSet, target: str | None = None) -> Project:
+def with_imported(project: Project, data: OwnData, target: str | None = None) -> Project:
     """Use `data`, with a network that suits it. Only what no change of a guess could mend is refused."""
-    if isinstance(data, ImageSet):
+    source: Source
+    if isinstance(data, Corpus):
+        source = OwnText(contents=Shared(data), context=usual_context(data))
+    elif isinstance(data, ImageSet):
         require_classes(data.labels, data.classes)
         uses_for_target(data, target)
-        source: Source = (
+        source = (
             OwnPixels(contents=Shared(data))
             if isinstance(data, PixelSet)
             else OwnPhotos(contents=Shared(data))
@@ -73,6 +83,15 @@ def with_imported(project: Project, data: Table | ImageSet, target: str | None =
     return suggested(switched.without_other_own_data())
 
 
+def with_other_text_form(project: Project) -> Project:
+    """The user's list of names as one long text, or the reverse."""
+    from core.data.sequences.text_reader import corpus_of
+
+    corpus = project.source.own_contents
+    assert isinstance(corpus, Corpus)
+    return with_imported(project, corpus_of(corpus.name, corpus.text, as_list=not corpus.is_list))
+
+
 def with_columns(project: Project, uses: tuple[Use, ...]) -> Project:
     """A suggested network follows the data. One that the user has changed is left alone."""
     edited = project.with_data(columns=uses)
@@ -80,11 +99,13 @@ def with_columns(project: Project, uses: tuple[Use, ...]) -> Project:
     return suggested(edited) if untouched else edited
 
 
-def uses_for_target(table: Table | ImageSet, target: str | None) -> tuple[Use, ...]:
+def uses_for_target(table: OwnData, target: str | None) -> tuple[Use, ...]:
     """How its columns are used at first.
 
     The target is a column's name, however it is spelled, or its place counting from 1. None keeps the guess.
     """
+    if isinstance(table, Corpus):
+        return ()
     if isinstance(table, ImageSet):
         if target is None or isinstance(table, PixelSet):
             return ()
@@ -103,7 +124,7 @@ def uses_for_target(table: Table | ImageSet, target: str | None) -> tuple[Use, .
     return with_use(table, uses, name, role="target")
 
 
-def guess_notes(data: Table | ImageSet) -> list[str]:
+def guess_notes(data: OwnData) -> list[str]:
     """What the command line says when the guess of the target is weak."""
     if not (isinstance(data, Table) and data.runners_up and (target := layout(data, ()).target)):
         return []
@@ -111,8 +132,19 @@ def guess_notes(data: Table | ImageSet) -> list[str]:
     return [note.format(name=target.name, others=", ".join(f"“{name}”" for name in data.runners_up))]
 
 
-def report(data: Table | ImageSet, uses: tuple[Use, ...] = ()) -> dict[str, Any]:
+def report(data: OwnData, uses: tuple[Use, ...] = ()) -> dict[str, Any]:
     """How the data was read, as plain values for JSON."""
+    if isinstance(data, Corpus):
+        return {
+            "rows": len(data.names) if data.is_list else len(data.text) // (usual_context(data) + 1),
+            "columns": [],
+            "classes": {},
+            "skipped": [],
+            "text": "names" if data.is_list else "book",
+            "characters": len(data.text),
+            "vocabulary": list(data.vocabulary),
+            "notes": OwnText(contents=Shared(data), context=usual_context(data)).notes,
+        }
     if isinstance(data, ImageSet):
         return {
             "rows": len(data.labels),

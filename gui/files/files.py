@@ -26,6 +26,9 @@ from gui.files.unlabelled import UnlabelledOffer
 from gui.state.lab import Lab
 from gui.state.preferences import Preferences
 
+# One line with fewer is more likely the address or the caption of a copied picture.
+_WORDS_IN_A_PARAGRAPH = 30
+
 
 class Files(QObject):
     # The path of a lesson file that was dropped or opened.
@@ -78,11 +81,12 @@ class Files(QObject):
         """What was dropped or pasted. A spreadsheet offers its range as a picture too, so text goes first."""
         if paths := [Path(url.toLocalFile()) for url in given.urls() if url.isLocalFile()]:
             self.open(*paths)
-        elif "\n" in given.text().strip():
+        elif "\n" in given.text().strip() or given.text().count(" ") > _WORDS_IN_A_PARAGRAPH:
             self.importer.read_pasted(given.text())
         elif given.hasImage():
             self.inputs.paste_picture(given.imageData())
         else:
             self._lab.notices.tell(
-                _("There is nothing to paste."), _("Copy a picture, or a range of a spreadsheet, first.")
+                _("There is nothing to paste."),
+                _("Copy a picture, a text or a range of a spreadsheet first."),
             )

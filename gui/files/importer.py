@@ -9,10 +9,9 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QMenu, QProgressDialog, QWidget
 
 from core.data.formats.names import TABLE_SUFFIXES
-from core.data.images.image_set import ImageSet
+from core.data.sequences.text_reader import TEXT_SUFFIXES, is_pasted_table, pasted_text, read_text
 from core.data.sources.tables import OwnTable
 from core.data.tables.guesses import with_use
-from core.data.tables.table import Table
 from core.data.tables.table_reader import read_pasted
 from core.i18n import _, ngettext, number
 from core.problems import Problem
@@ -42,9 +41,11 @@ class Importer(QObject):
         menu = QMenu(_("Use my own data"), parent)
         menu.addAction(_("A table or a zip of pictures…"), self._choose_file)
         menu.addAction(_("A folder of pictures…"), self._choose_folder)
+        menu.addAction(_("A text or a list of names…"), self._choose_text)
         menu.addAction(
             _("Paste a range of a spreadsheet"), lambda: self.read_pasted(QApplication.clipboard().text())
         )
+        menu.addAction(_("Paste a text or a list of names"), self._paste_text)
         menu.addSeparator()
         menu.addAction(_("Make an example folder of shapes…"), self._choose_shapes_folder)
         return menu
@@ -54,6 +55,14 @@ class Importer(QObject):
             _("Open data"), kind(_("Tables and zips"), (*TABLE_SUFFIXES, ".zip", ".tm"))
         ):
             self.read(path)
+
+    def _choose_text(self) -> None:
+        if path := self._dialogs.file(_("Open data"), kind(_("Texts"), (*TEXT_SUFFIXES, ".csv"))):
+            self._load(lambda _progress: read_text(path))
+
+    def _paste_text(self) -> None:
+        text = QApplication.clipboard().text()
+        self._load(lambda _progress: pasted_text(text))
 
     def _choose_folder(self) -> None:
         if path := self._dialogs.folder(_("Choose the folder that holds a sub-folder for each class")):
@@ -76,7 +85,7 @@ class Importer(QObject):
             if not accepted:
                 return
 
-        def read(progress: ReportProgress) -> Table | ImageSet:
+        def read(progress: ReportProgress) -> importing.OwnData:
             data = importing.read_data(path, size, colour, progress)
             self.was_read.emit(path, data)
             return data
@@ -84,9 +93,9 @@ class Importer(QObject):
         self._load(read)
 
     def read_pasted(self, text: str) -> None:
-        self._load(lambda _progress: read_pasted(text))
+        self._load(lambda _progress: read_pasted(text) if is_pasted_table(text) else pasted_text(text))
 
-    def _load(self, read: Callable[[ReportProgress], Table | ImageSet]) -> None:
+    def _load(self, read: Callable[[ReportProgress], importing.OwnData]) -> None:
         if self._progress:
             # The newer data would take the place of the older in any case.
             self._progress.canceled.emit()

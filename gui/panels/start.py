@@ -96,7 +96,7 @@ class StartPage(QWidget):
                 "data",
                 "table",
                 _("Use my own data"),
-                _("Drop a spreadsheet or a folder of photos here."),
+                _("Drop a spreadsheet, a text or a folder of photos here."),
                 lambda: files.importer.menu(self).popup(self.cursor().pos()),
             ),
             _door(

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QLabel, QWidget
 from core import VERSION
 from core.data.sources.picture_sets import PICTURE_SETS
 from core.data.sources.tables import TABLES
+from core.data.sources.texts import TOWNS_CREDIT
 from core.i18n import _
 from gui.state.lab import Lab
 from gui.style import theme
@@ -50,7 +51,7 @@ def about_sections(lab: Lab) -> dict[str, list[str]]:
             f"Python {platform.python_version()} (PSF)",
             *versions,
         ],
-        _("Data"): [*credits, pens],
+        _("Data"): [*credits, _(TOWNS_CREDIT), pens],
     }
 
 

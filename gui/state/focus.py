@@ -1,16 +1,32 @@
-"""The input that the user is looking at: a drawing, a sample or a point. “Try it” and “Inside” share it."""
+"""The input that the user is looking at: a drawing, a sample, a point or a text.
 
+“Try it” and “Inside” share it.
+"""
+
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from core.arrays import Array
 from core.data.handwriting.strokes import Stroke
+from core.data.sequences.tokens import decode
+from core.jobs.writing import USUAL_TEMPERATURE, alphabet_of
 from gui.state.data_loader import DataLoader
 from gui.state.document import Document
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+
+@dataclass(frozen=True)
+class WritingRequest:
+    """What a next-character network is asked to write."""
+
+    prompt: str = ""
+    temperature: float = USUAL_TEMPERATURE
+    seed: int = 0
 
 
 class Focus(QObject):
@@ -20,14 +36,15 @@ class Focus(QObject):
         super().__init__(document)
         self._document, self._data = document, data
         self._chosen: Array | None = None
-        self._label: float | None = None
+        self._label: float | Array | None = None
         self._source = document.project.source
         # What is on the pad: strokes, or a photo of a digit.
         self.strokes: tuple[Stroke, ...] = ()
         self.photo: Image | None = None
+        self.writing = WritingRequest()
         data.changed.connect(self.changed)
 
-    def choose(self, sample: Array | None, label: float | None = None) -> None:
+    def choose(self, sample: Array | None, label: float | Array | None = None) -> None:
         """`sample` is raw, as in a dataset, without a batch axis. None goes back to the default one."""
         self._chosen, self._label, self._source = sample, label, self._document.project.source
         self.changed.emit()
@@ -35,14 +52,38 @@ class Focus(QObject):
     def choose_row(self, row: int) -> None:
         """Choose one of the loaded dataset's samples."""
         if dataset := self._data.dataset:
-            self.choose(dataset.inputs[row], dataset.labels[row].item())
+            self.choose(dataset.inputs[row], dataset.labels[row])
+
+    def ask_to_write(self, request: WritingRequest) -> None:
+        """What the network reads of its prompt becomes the sample."""
+        self.writing, alphabet = request, alphabet_of(self._document.project)
+        self.choose(alphabet.inputs([request.prompt])[0] if alphabet and request.prompt else None)
 
     @property
     def current(self) -> tuple[Array, float | None] | None:
-        """A sample that suits the project's data, with its true label if it has one."""
+        """A sample that suits the project's data, with its true label if that is one number."""
+        if found := self._labelled:
+            sample, label = found
+            return sample, np.asarray(label).item() if label is not None and not np.ndim(label) else None
+        return None
+
+    @property
+    def labels(self) -> Array | None:
+        """The true label of `current` if that is an array, such as a token for each position."""
+        label = self._labelled[1] if self._labelled else None
+        return label if isinstance(label, np.ndarray) and label.ndim else None
+
+    @property
+    def text(self) -> str:
+        """`current` as the characters that the network reads, one for each token. Empty for other data."""
+        vocabulary, current = self._document.project.source.vocabulary, self.current
+        return decode(current[0], vocabulary) if vocabulary and current else ""
+
+    @property
+    def _labelled(self) -> tuple[Array, float | Array | None] | None:
         if self._chosen is not None and self._source.meaning == self._document.project.source.meaning:
             return self._chosen, self._label
         if dataset := self._data.dataset:
             row = dataset.previewed[0]
-            return dataset.inputs[row], dataset.labels[row].item()
+            return dataset.inputs[row], dataset.labels[row]
         return None

@@ -18,8 +18,10 @@ _LOWEST_ROW, _TALLEST_ROW = 14, 34
 class Bars(QWidget):
     """When the classes do not all fit, it shows those with the longest bars."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, colour: str = "") -> None:
+        """With a `colour`, the bars stand for something other than classes."""
         super().__init__(accessibleName=name)
+        self._colour = colour
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._names: Sequence[str] = ()
         self.shares: Array = np.zeros(0)
@@ -77,4 +79,4 @@ class Bars(QWidget):
                 figure = QRectF(track.right(), top, figures, pitch)
                 paint.write(painter, figure, self._texts[index], paint.RIGHT, ink, 12, best)
                 track.setWidth(track.width() * float(self.shares[index]))
-                paint.fill(painter, track, theme.class_colour(index), 3)
+                paint.fill(painter, track, self._colour or theme.class_colour(index), 3)

@@ -29,6 +29,8 @@ KIND_VIEWS: dict[InputKindName, KindViews] = {
     "points": KindViews(N_("Points on a plane"), "plane", "chart", "plane"),
     "curve": KindViews(N_("Points on a plane"), "plane", "chart", "plane"),
     "table": KindViews(N_("Tables"), "columns", "chart", "row"),
+    "book": KindViews(N_("Text and time"), "own", "own", "own"),
+    "names": KindViews(N_("Text and time"), "own", "own", "own"),
 }
 
 

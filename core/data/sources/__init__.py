@@ -10,6 +10,7 @@ from core.data.sources.picture_sets import PictureSet
 from core.data.sources.pixels import OwnPixels
 from core.data.sources.plane import FourteenPoints, PaintedPoints, PatternPoints
 from core.data.sources.tables import BuiltInTable, OwnTable
+from core.data.sources.texts import OwnText, TownNames
 
 Source = (
     PictureSet
@@ -26,6 +27,8 @@ Source = (
     | OwnPhotos
     | OwnPixels
     | GeneratedShapes
+    | TownNames
+    | OwnText
     | AwaitedData
 )
 
@@ -47,6 +50,8 @@ _OFFERED: tuple[Source, ...] = (
     CurvePoints(name="line"),
     CurvePoints(name="wave"),
     CurvePoints(name="steps"),
+    TownNames(name="brazil-towns"),
+    TownNames(name="world-towns"),
     DrawnDigits(),
     MnistAndDrawings(),
     DrawnClasses(),

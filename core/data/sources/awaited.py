@@ -12,6 +12,7 @@ from core.data.sources.source import (
     InputKindName,
     Meaning,
     Samples,
+    TaskName,
 )
 from core.data.splits import SplitSettings
 from core.data.tables.table import Use
@@ -32,6 +33,10 @@ class AwaitedData(BaseSource, frozen=True, kw_only=True):
     @property
     def kind(self) -> InputKindName:
         return self.input_kind
+
+    @property
+    def task_name(self) -> TaskName:
+        return "next-character" if self.kind in ("book", "names") else super().task_name
 
     @property
     def description(self) -> Description:

@@ -17,9 +17,11 @@ from core.i18n import _
 from core.settings import Frozen
 
 # The names of the input kinds in core.samples.input_kinds.
-InputKindName = Literal["table", "points", "curve", "photos", "greys", "digits", "symbols", "clothes"]
+InputKindName = Literal[
+    "table", "points", "curve", "photos", "greys", "digits", "symbols", "clothes", "book", "names"
+]
 # The names of the tasks in core.project.tasks.
-TaskName = Literal["classification", "regression"]
+TaskName = Literal["classification", "regression", "next-character"]
 Drawings = tuple[Drawing, ...]
 # The name that every source of the user's own has.
 IMPORTED: Literal["imported"] = "imported"

@@ -1,40 +1,18 @@
 """Pictures: a NumPy archive of pixels, which a layer of the network scales."""
 
-import zipfile
-from typing import BinaryIO, ClassVar
-
-import numpy as np
+from typing import ClassVar
 
 from core.data.preparation import Preparation
-from core.export.inputs.writer import InputWriter
-from core.export.syntax import INDENT, Lines, Uses, comment, literal, splits_of
-from core.export.tasks.writer import TaskWriter
+from core.export.inputs.archive import ArchiveWriter
+from core.export.syntax import INDENT, Lines, Uses, comment, literal
 from core.i18n import _
 from core.project.kept_weights import kept_stages
-from core.samples.dataset import Dataset
 
 
-class PicturesWriter(InputWriter):
-    suffix = ".npz"
+class PicturesWriter(ArchiveWriter):
     reads = "photos"
     uses: ClassVar[Uses] = {"core.data.images.pixels": ["fit_picture", "upright_picture"]}
     argument = "path"
-
-    def write_data(self, file: BinaryIO, dataset: Dataset) -> None:
-        # The same file as np.savez_compressed gives, which has no way to choose the fastest level.
-        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            for name, split in splits_of(self.project).items():
-                for letter, array in (("x", dataset.inputs), ("y", dataset.labels)):
-                    with archive.open(f"{letter}_{name}.npy", "w", force_zip64=True) as member:
-                        np.save(member, array[dataset.rows(split)])
-
-    def load(self, path: str, task: TaskWriter) -> Lines:
-        return [f"data = dict(np.load({path}))", *task.definitions()]
-
-    def split(self) -> Lines:
-        return [
-            f'x_{name}, y_{name} = data["x_{name}"], data["y_{name}"]' for name in splits_of(self.project)
-        ]
 
     def scale(self) -> Lines:
         if self.project.data.scaling == "none":

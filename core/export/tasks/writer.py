@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from core.data.preparation import Preparation
-from core.export.syntax import Lines, Uses
+from core.export.syntax import Lines, Uses, literal
 from core.project.project import Project
 
 
@@ -31,6 +31,15 @@ class TaskWriter(ABC):
     @abstractmethod
     def targets(self) -> Lines:
         """Code that turns `y_train` and the rest into what the loss compares the outputs with."""
+
+    def loss_and_metrics(self, loss: str) -> Lines:
+        """Those arguments of `model.compile`."""
+        return [f"loss={literal(loss)}", f"metrics=[{literal(self.reported_metric)}]"]
+
+    @property
+    def reported_metric(self) -> str:
+        """Keras's name for what `report_validation` prints."""
+        return self.project.task.metric.name
 
     def fit_data(self) -> tuple[Lines, Lines]:
         """Code for before `model.fit`, and its arguments that validate and weigh the samples."""

@@ -3,12 +3,14 @@
 from core.data.sources import Source
 from core.data.sources.source import TaskName
 from core.project.tasks.classification import Classification
+from core.project.tasks.next_character import NextCharacter
 from core.project.tasks.regression import Regression
 from core.project.tasks.task import Task
 
 TASKS: dict[TaskName, type[Task]] = {
     "classification": Classification,
     "regression": Regression,
+    "next-character": NextCharacter,
 }
 
 

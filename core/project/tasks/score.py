@@ -19,6 +19,8 @@ class Score(Frozen, frozen=True, kw_only=True, omit_defaults=True):
     mae: float | None = None
     rmse: float | None = None
     r2: float | None = None
+    # Of a text: the loss in nats a character, without any penalty on the weights.
+    cross_entropy: float | None = None
     # Only where one class is nearly all of the samples.
     balanced_accuracy: float | None = None
     # The points of a curve have none of the rest.
@@ -44,6 +46,8 @@ class Score(Frozen, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def lead(self) -> float:
         """The figure that a network is judged by."""
+        if self.cross_entropy is not None:
+            return self.cross_entropy
         return self.metric if self.balanced_accuracy is None else self.balanced_accuracy
 
     @staticmethod

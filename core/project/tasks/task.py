@@ -10,6 +10,7 @@ import numpy as np
 from core.arrays import Array, Floats
 from core.data.preparation import Preparation
 from core.data.sources import Source
+from core.i18n import ngettext, number
 from core.project.layers import Dense, Flatten, Layer, Shape
 from core.project.tasks.intervals import Interval
 from core.project.tasks.linear_models import LinearModel
@@ -50,6 +51,8 @@ class Task(ABC):
     # In English, with a place for the {value} that `linear_model` scores.
     of_linear_model: ClassVar[str]
     can_weigh_classes: ClassVar[bool] = False
+    # Whether a model of its own stands where the linear model does.
+    has_own_reference: ClassVar[bool] = False
 
     source: Source
 
@@ -135,6 +138,11 @@ class Task(ABC):
         """What `score.lead` measures."""
         return self.metric
 
+    @property
+    def spread_metric(self) -> Metric:
+        """What the scores of folds and repeats are written as."""
+        return self.metric
+
     def interval(self, truth: Array, answers: Array, groups: Array) -> Interval | None:
         """Where the leading metric would lie on new samples, 95 times in 100."""
         return None
@@ -151,11 +159,17 @@ class Task(ABC):
     def baseline(self, learned: Array, truth: Array) -> float:
         """The leading metric on the labels `truth` of ignoring the input, after seeing `learned`."""
 
-    @abstractmethod
     def linear_model(
         self, inputs: Array, labels: Array, weighs: bool, between: Callable[[], None]
     ) -> LinearModel:
         """Fitted on flat rows, with class weights if it `weighs`. `between` may raise to give up."""
+        raise NotImplementedError
+
+    def reference_guesses(
+        self, inputs: Array, labels: Array, train: Array, asked: Array, between: Callable[[], None]
+    ) -> Array:
+        """With `has_own_reference`: that model's guesses on the rows `asked`, after learning from `train`."""
+        raise NotImplementedError
 
     @abstractmethod
     def is_guessing(self, metric: float, baseline: float) -> bool: ...
@@ -170,6 +184,10 @@ class Task(ABC):
     def imbalance_text(self) -> str:
         """Empty, unless one class is nearly all of the samples."""
         return ""
+
+    def count_text(self, count: int) -> str:
+        """Of what `counted` counts."""
+        return ngettext("{count} sample", "{count} samples", count).format(count=number(count))
 
     @abstractmethod
     def label_text(self, label: float) -> str: ...

@@ -3,6 +3,7 @@
 from core.data.sources.source import InputKindName
 from core.project.project import Project
 from core.project.suggestions import with_suggestion
+from core.samples.input_kinds.characters import Characters
 from core.samples.input_kinds.clothes import Clothes
 from core.samples.input_kinds.coordinates import Coordinates
 from core.samples.input_kinds.digits import Digits
@@ -22,6 +23,8 @@ INPUT_KINDS: dict[InputKindName, InputKind] = {
     "digits": Digits(),
     "symbols": Symbols(),
     "clothes": Clothes(),
+    "book": Characters(),
+    "names": Characters(),
 }
 
 

@@ -9,12 +9,14 @@ from core.data.sources import SOURCES
 from core.i18n import _, number
 from core.project.data import Data
 from core.project.project import Project
+from core.project.tasks.next_character import NextCharacter
 from core.samples.dataset import Dataset
 from core.samples.input_kinds import suggested
 from core.samples.wording import cell_text, split_method_text, split_text
 from core.settings import settings_of
 from gui.panels.data.columns import ColumnList
 from gui.panels.data.sample import SampleView
+from gui.panels.data.text import TextPreview, TextSample
 from gui.state.lab import Lab
 from gui.style import theme
 from gui.widgets.bars import Bars
@@ -46,8 +48,12 @@ from gui.widgets.view import View
 _SOURCE_SETTINGS = ("count", "noise")
 _SETTINGS = ("validation", "test", "split", "split_seed", "limit", "scaling")
 # Each follows the lab by itself: the preview, and “As the network gets it”.
-_OWN_PREVIEWS: dict[Owner, Callable[[Lab], QWidget]] = {}
-_OWN_SAMPLES: dict[Owner, Callable[[Lab], QWidget]] = {}
+_OWN_PREVIEWS: dict[Owner, Callable[[Lab], QWidget]] = {
+    NextCharacter: TextPreview,
+}
+_OWN_SAMPLES: dict[Owner, Callable[[Lab], QWidget]] = {
+    NextCharacter: TextSample,
+}
 
 
 class DataPage(View):

@@ -74,6 +74,8 @@ class Subject(QObject):
     def weights(self) -> Weights | None:
         if self.lab.reader.is_shipped_on_show:
             return self.lab.reader.shipped if self.dataset else None
+        if self._document.project.source.vocabulary:
+            return None
         untrained = self._untrained
         fits = untrained and untrained.project.source.meaning == self._document.project.source.meaning
         return (self._document.weights or (untrained if fits else None)) if self.dataset else None
@@ -91,6 +93,8 @@ class Subject(QObject):
             return _("{mistake} Put that right on the left, and the network appears here.").format(
                 mistake=mistake.headline
             )
+        if self._document.project.source.vocabulary:
+            return _("Inside does not draw networks that read text. Question this one in “Try it”.")
         return _("Loading…")
 
     def ask(

@@ -6,10 +6,9 @@ from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from core.i18n import _, number
+from core.i18n import _, ngettext, number
 from core.jobs.importance import SHUFFLES, Importance, importances
 from core.project.tasks.task import Metric
-from core.runs.headline import count_text
 from gui.panels.results.evaluation import Evaluation
 from gui.panels.results.latest_job import LatestJob
 from gui.state.lab import Lab
@@ -73,7 +72,8 @@ class ColumnImportance(View):
             "(mean ± standard deviation of {shuffles} shuffles). Columns that say the same thing can "
             "cover for each other, and mattering is not causing."
         )
-        self._about.setText(about.format(samples=count_text(rows), shuffles=number(SHUFFLES)))
+        samples = ngettext("{count} sample", "{count} samples", rows).format(count=number(rows))
+        self._about.setText(about.format(samples=samples, shuffles=number(SHUFFLES)))
         self._bars.lengths = [each.mean / found[0].mean if each.mean > 0 else 0 for each in found]
         self._sheet.show_rows(
             [_("Column"), _("Worse by"), ""],

@@ -130,7 +130,7 @@ class RunComparison(View):
             return ""
         lines = [
             _("Run {number}, 5 seeds: {spread}").format(
-                number=run.number, spread=spread_text(spread, run.project.task.metric)
+                number=run.number, spread=spread_text(spread, run.project.task.spread_metric)
             )
             for run, spread in zip((first, second), spreads, strict=True)
         ]

@@ -42,7 +42,7 @@ class CrossValidation(QWidget):
         if not (run and run.cross_validation):
             self._experiment.outcome.clear()
             return
-        spread, metric = run.cross_validation, run.project.task.metric
+        spread, metric = run.cross_validation, run.project.task.spread_metric
         text = _("Run {number}: {spread} (mean ± standard deviation)\nFolds: {values}")
         values = " · ".join(metric.text(value) for value in spread.values)
         self._experiment.outcome.setText(

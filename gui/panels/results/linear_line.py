@@ -36,7 +36,7 @@ class LinearLine(QLabel):
             job = partial(cross_validated_linear_score, cross_validated, len(spread.values))
         else:
             job = partial(linear_score, shown.project, shown.dataset, shown.split)
-        self.setText(_("Fitting a linear model…"))
+        self.setText(_("Scoring…") if shown.dataset.task.has_own_reference else _("Fitting a linear model…"))
         self._job.start(wanted, job, partial(self._show, shown.dataset), lambda _problem: self.clear())
 
     def _show(self, dataset: Dataset, score: Score | None) -> None:

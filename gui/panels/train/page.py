@@ -10,6 +10,7 @@ from core.data.sources import Source
 from core.data.sources.plane import PlaneSource
 from core.i18n import N_, _, number
 from core.jobs.weights import Model, Weights
+from core.project.tasks.next_character import NextCharacter
 from core.runs.advice import Advice, advice
 from core.runs.headline import cross_validated
 from core.runs.metrics import Predictions
@@ -17,6 +18,7 @@ from core.samples.dataset import Dataset
 from core.samples.held_out import leaked_samples
 from core.samples.input_kinds import input_kind
 from gui.panels.train.neurons import Neurons
+from gui.panels.train.writing import LiveWriting
 from gui.state.class_weights import class_weights_offer
 from gui.state.lab import Lab
 from gui.style import theme
@@ -41,7 +43,9 @@ _SCORE_IS_OF_FOLDS = N_(
     "The validation curve rests on very few samples, so the score comes from cross-validation."
 )
 # Each has its own title and legend, and follows the lab by itself.
-_OWN_PICTURES: dict[Owner, Callable[[Lab], QWidget]] = {}
+_OWN_PICTURES: dict[Owner, Callable[[Lab], QWidget]] = {
+    NextCharacter: LiveWriting,
+}
 
 
 class _LivePicture(View):

@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from core.project.tasks.next_character import NextCharacter
 from gui.files.files import Files
 from gui.panels.try_it.digit import DigitPage
 from gui.panels.try_it.photo import PhotoPage
 from gui.panels.try_it.plane import PlanePage
 from gui.panels.try_it.row import RowPage
+from gui.panels.try_it.writing import WritingPage
 from gui.state.lab import Lab
 from gui.widgets.kind_views import views_of
 from gui.widgets.own_views import Owner, OwnViews
@@ -17,7 +19,9 @@ from gui.widgets.own_views import Owner, OwnViews
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-_OWN_PAGES: dict[Owner, Callable[[Lab, Files], QWidget]] = {}
+_OWN_PAGES: dict[Owner, Callable[[Lab, Files], QWidget]] = {
+    NextCharacter: WritingPage,
+}
 
 
 class TryPage(QStackedWidget):

@@ -1,0 +1,115 @@
+"""Cutting a text into samples, in which each position's label is the character that follows it."""
+
+import numpy as np
+from numpy.random import Generator
+
+from core.arrays import Array, Rows
+from core.data.identity import Identity
+from core.data.sequences.corpus import UNCOUNTED, Corpus
+from core.data.sequences.passages import is_repeated, name_hashes, passage_hashes
+from core.data.sequences.tokens import NEVER_SEEN, PADDING, RESERVED, encode, encode_lines
+from core.data.sources.source import Samples
+from core.data.splits import Splits, SplitSettings, chronological_split, grouped_split
+from core.i18n import N_, _, number
+from core.problems import Problem
+
+_FEWEST_WINDOWS = 10
+_CHARACTERS_FOR_A_FINGERPRINT = 5
+# Names that begin with this many equal characters are one name, whatever the context.
+_TELLING_LENGTH = 32
+
+
+def book_samples(corpus: Corpus, context: int, settings: SplitSettings) -> Samples:
+    """The windows lie end to end, so no character is in two of them, or in two splits."""
+    width = context + 1
+    tokens = _in_rows(encode(corpus.text, corpus.vocabulary), width, PADDING)
+    hashes = passage_hashes(corpus.text)
+    fingerprints = _lowest(hashes, width)
+    is_repeat = is_repeated(hashes)
+    del hashes
+    is_counted = ((tokens != PADDING) & ~_in_rows(is_repeat, width, False))[:, 1:]
+    kept, repeats = is_counted.any(axis=1), int(np.count_nonzero(is_repeat))
+    tokens, is_counted = tokens[kept], is_counted[kept]
+    if len(tokens) < _FEWEST_WINDOWS:
+        raise _too_short(_FEWEST_WINDOWS * width, len(corpus.text), repeats)
+    rows = np.arange(len(tokens))
+    splits = chronological_split(rows, rows, settings.validation, settings.test)
+    tokens = _as_trained(tokens, splits.train, len(corpus.vocabulary))
+    method = N_("The text is cut into windows. Its start trains and its end tests.")
+    if repeats:
+        method = N_(
+            "The text is cut into windows. Its start trains and its end tests. "
+            "Left out, as passages that came before: {count} characters."
+        )
+    return Samples(
+        np.ascontiguousarray(tokens[:, :-1]),
+        np.where(is_counted, tokens[:, 1:], UNCOUNTED),
+        Identity(fingerprints[kept], rows),
+        splits,
+        method,
+        {"count": repeats},
+        is_chronological=True,
+    )
+
+
+def _in_rows(values: Array, width: int, filling: int) -> Array:
+    return np.pad(values, (0, -len(values) % width), constant_values=filling).reshape(-1, width)
+
+
+def _lowest(hashes: Array, width: int) -> Array:
+    """Each window's lowest few. Cut the text elsewhere, and windows that overlap still share some."""
+    count, step = 1 + width // _CHARACTERS_FOR_A_FINGERPRINT, 4096 * width
+    pieces = (hashes[first : first + step] for first in range(0, len(hashes), step))
+    rows = (_in_rows(piece, width, piece[-1]) for piece in pieces)
+    return np.concatenate([np.sort(each, axis=1)[:, :count].copy() for each in rows])
+
+
+def _as_trained(tokens: Array, train: Rows, size: int) -> Array:
+    """A character that this training split lacks was never seen, though another split gave it a token."""
+    is_known = np.zeros(size, bool)
+    is_known[PADDING] = is_known[tokens[train]] = True
+    return tokens if is_known[len(RESERVED) :].all() else np.where(is_known[tokens], tokens, NEVER_SEEN)
+
+
+def _too_short(fewest: int, length: int, repeats: int) -> Problem:
+    cause = _("It takes at least {fewest} characters, and it has {count}.")
+    if repeats:
+        cause = _("It takes at least {fewest} characters. Without the passages that repeat, it has {count}.")
+    cause = cause.format(fewest=number(fewest), count=number(length - repeats))
+    return Problem(_("The text is too short to learn from."), cause)
+
+
+def name_samples(corpus: Corpus, context: int, settings: SplitSettings, shuffler: Generator) -> Samples:
+    """A line break comes before each name, and the last label is the one that ends it."""
+    names = corpus.names
+    labels = encode_lines([f"{name}\n" for name in names], corpus.vocabulary, context)
+    inputs = np.roll(labels, 1, axis=1)
+    inputs[:, 0] = corpus.vocabulary.index("\n")
+    inputs[labels == PADDING] = PADDING
+    fingerprints = name_hashes(names, _TELLING_LENGTH)
+    as_read = name_hashes(names, context) if context < _TELLING_LENGTH else fingerprints
+    groups = np.unique(as_read, return_inverse=True)[1]
+    order = shuffler.permutation(len(names))
+    splits = grouped_split(labels, groups, order, settings.validation, settings.test)
+    splits = _with_every_character(splits, labels, groups)
+    labels[labels == PADDING] = UNCOUNTED
+    method = N_("Names are dealt at random, and copies of a name stay together.")
+    identity = Identity(np.column_stack([fingerprints, as_read]), groups)
+    return Samples(inputs, labels, identity, splits, method, is_shuffled=True)
+
+
+def _with_every_character(splits: Splits, tokens: Array, groups: Rows) -> Splits:
+    """A name moves to training if it has a character that training lacks, unless its split would empty."""
+    train, *held_out = splits
+    is_known = np.zeros(int(tokens.max()) + 1, bool)
+    is_known[: len(RESERVED)] = is_known[tokens[train]] = True
+    for place, rows in enumerate(held_out):
+        for row in rows[~is_known[tokens[rows]].all(axis=1)].tolist():
+            if is_known[tokens[row]].all():
+                continue
+            is_moved = groups[rows] == groups[row]
+            if not is_moved.all():
+                is_known[tokens[rows[is_moved]]] = True
+                train, rows = np.append(train, rows[is_moved]), rows[~is_moved]
+        held_out[place] = rows
+    return Splits(train, *held_out)

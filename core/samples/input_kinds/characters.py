@@ -1,0 +1,40 @@
+"""Characters, as rows of token numbers: windows of a long text, or the names of a list."""
+
+from pathlib import Path
+
+from core.arrays import Array, Rows
+from core.data import preparation
+from core.data.preparation import Preparation
+from core.i18n import _
+from core.problems import Problem
+from core.project.layers import GRU, Dropout, Embedding, Layer
+from core.project.project import Project
+from core.project.suggestions import Suggestion, epochs_for, training_samples
+from core.project.training import Training
+from core.samples.input_kinds.kind import InputKind
+
+_BATCH_SIZE = 32
+# With fewer samples than this, a network soon knows them by heart.
+_FEW = 5000
+
+
+class Characters(InputKind):
+    def prepare(self, inputs: Array, train: Rows, scaling: str) -> Preparation:
+        """A token's number is a name and not an amount, so it is never scaled."""
+        return preparation.fit(inputs, train, "none", fills_missing=False)
+
+    def suggest(self, project: Project) -> Suggestion:
+        samples = training_samples(project)
+        layers: list[Layer] = [Embedding(output_dim=32), GRU(units=128, return_sequences=True)]
+        epochs = epochs_for(1000, samples, _BATCH_SIZE, least=1, most=60)
+        training = Training(
+            learning_rate=0.01,
+            epochs=epochs,
+            batch_size=_BATCH_SIZE,
+            schedule="warm-up",
+            patience=max(3, epochs // 4) if samples < _FEW else 0,
+        )
+        return [*layers, Dropout(rate=0.2)] if samples < _FEW else layers, training
+
+    def read(self, project: Project, path: Path) -> tuple[list[Array | None], list[str]]:
+        raise Problem(_("This network writes text."), _("Ask it with “layerlab generate”."))
