@@ -58,6 +58,12 @@ class _Opened:
             x = activation(total)
             yield total, x
 
+    def across(self, x: Any, first: int, last: int) -> Any:
+        """From the values at the depth `first` to those at `last`."""
+        for depth in range(first, last):
+            x = self._activations[depth](self._calls[depth](x))
+        return x
+
     def penalty(self) -> Any:
         """As in training, a locked layer pays none."""
         unlocked = compress(self.layers, self._unlocked)
@@ -90,6 +96,11 @@ def flow(project: Project, checkpoint: Checkpoint, inputs: Array) -> tuple[list[
     x = _prepared(project, checkpoint, inputs)
     pairs = list(_opened(project, checkpoint).through(x))
     return [np.asarray(total) for total, _output in pairs], [np.asarray(output) for _total, output in pairs]
+
+
+def onwards(project: Project, checkpoint: Checkpoint, values: Array, first: int, last: int) -> Floats:
+    """What the layers up to the depth `last` make of any `values` at `first`. Depth 0 is a prepared input."""
+    return np.asarray(_opened(project, checkpoint).across(tf.constant(values, tf.float32), first, last))
 
 
 def within_block(project: Project, checkpoint: Checkpoint, depth: int, x: Floats) -> dict[str, Floats]:

@@ -106,11 +106,7 @@ class Loop:
         x, y = rows(feed.inputs), rows(feed.targets)
         if feed.scaling is not None:
             x = (tf.cast(x, tf.float32) - feed.scaling[0]) * feed.scaling[1]
-        if feed.transforms is None:
-            return x, y
-        # A target that is a picture moves with its input.
-        transforms = rows(feed.transforms)
-        return transformed(x, transforms), transformed(y, transforms) if y.shape.rank == 4 else y
+        return x if feed.transforms is None else transformed(x, rows(feed.transforms)), y
 
     def _gradient(
         self, others: tuple[Tensor, ...], feed: Feed, step: Tensor, count: Tensor

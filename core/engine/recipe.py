@@ -11,6 +11,7 @@ from core.project.layers import Shape
 from core.project.project import Project
 from core.project.stages import loss_name, unfolded, weighs_classes
 from core.samples.dataset import Dataset
+from core.samples.input_kinds import input_kind
 
 # One call has room for an epoch, within these limits.
 _FEWEST_STEPS, _MOST_STEPS = 32, 256
@@ -64,7 +65,7 @@ def recipe_for(project: Project, dataset: Dataset, device: str) -> Recipe:
     options = {"SGD": {"momentum": training.momentum}, "AdamW": {"weight_decay": training.weight_decay}}
     batch_size = batch_size_for(project, dataset)
     steps = _room_for(max(_FEWEST_STEPS, math.ceil(len(dataset.train) / batch_size)))
-    augmented = training.augmentation.active and len(stages[0].input) == 3
+    augmented = training.augmentation.active and input_kind(project).can_augment
     fast = shortcuts.serve(stages, device)
     # XLA pads the last batch, and shards cut each one. The shortcuts know how their own kinds bear that.
     is_divisible = fast or all(stage.layer.per_sample for stage in unfolded(stages))
@@ -114,7 +115,9 @@ def has_native_bfloat16() -> bool:
 
 def _suits_xla(stages: Architecture) -> bool:
     """On a CPU, XLA is the fastest way through Dense layers, and the slowest through pictures."""
-    return all(len(stage.output) == 1 and not stage.layer.needs_picture for stage in stages)
+    # Folding the last row into a picture moves no number.
+    rows = stages[:-1] if stages[-1].layer.kind == "Reshape" else stages
+    return all(len(stage.output) == 1 and not stage.layer.needs_picture for stage in rows)
 
 
 def _shards(stages: Architecture, batch_size: int) -> int:

@@ -1,11 +1,10 @@
 """A run's history and answers as CSV files. Answers need the thread that owns Keras."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
-from core.arrays import Array
 from core.data.tables.spreadsheet import write_csv
 from core.i18n import _
 from core.jobs.training import dataset_of
@@ -35,20 +34,10 @@ def write_history(path: Path, run: Run) -> None:
     write_csv(path, header, rows)
 
 
-def _answered(
-    run: Run, inputs: Array, between: Callable[[], None]
-) -> tuple[list[str], Iterator[list[str | float]]]:
-    """The headers and, for each sample, the cells of its answer."""
-    assert run.checkpoint is not None
-    task, answers = (
-        run.project.task,
-        in_pieces(model_of(run.project, run.checkpoint).answers, between)(inputs),
-    )
-    return task.answer_headers(), map(task.answer_cells, answers)
-
-
 def write_predictions(path: Path, run: Run, between: Callable[[], None]) -> None:
     """The answer for each sample of the run's own data, with its part and the truth."""
+    from core.engine.predictor import Predictor
+
     dataset, used = dataset_of(run.project, run.checkpoint), run.project.layout
     splits = {row: _(SPLIT_NAMES[split]) for split in SPLITS for row in dataset.rows(split).tolist()}
     rows = sorted(splits)
@@ -58,23 +47,31 @@ def write_predictions(path: Path, run: Run, between: Callable[[], None]) -> None
         if used and used.target
         else np.arange(len(dataset.labels))
     )
-    headers, answers = _answered(run, dataset.inputs[rows], between)
+    assert run.checkpoint is not None
+    task, predictor = dataset.task, Predictor(run.project, run.checkpoint)
+    answers, _score = predictor.evaluate(dataset.inputs, dataset.labels, between, np.array(rows))
+    # A picture does not fit in a cell.
+    has_truth = not task.answers_with_picture
     lines = (
         [
             int(numbers[row]) + 1,
             splits[row],
-            dataset.task.label_cell(dataset.labels[row]),
-            *answer,
+            *([task.label_cell(dataset.labels[row])] if has_truth else []),
+            *task.answer_cells(answer),
         ]
         for row, answer in zip(rows, answers, strict=True)
     )
-    write_csv(path, [_("sample"), _("part"), _("true"), *headers], lines)
+    write_csv(
+        path, [_("sample"), _("part"), *([_("true")] if has_truth else []), *task.answer_headers()], lines
+    )
 
 
 def write_answers(path: Path, run: Run, table_path: Path, between: Callable[[], None]) -> tuple[str, ...]:
     """A copy of another table with the answers beside its rows. Gives notes for the user."""
     table, inputs, notes = encode_table(run.project, table_path)
-    headers, answers = _answered(run, inputs, between)
+    assert run.checkpoint is not None
+    task, model = run.project.task, model_of(run.project, run.checkpoint)
+    answers = map(task.answer_cells, in_pieces(model.answers, between)(inputs))
     lines = ([*(column.cell(row) for column in table.columns), *answer] for row, answer in enumerate(answers))
-    write_csv(path, [*(column.name for column in table.columns), *headers], lines)
+    write_csv(path, [*(column.name for column in table.columns), *task.answer_headers()], lines)
     return tuple(notes)

@@ -7,14 +7,17 @@ from core.export.inputs.digits import DigitsWriter
 from core.export.inputs.greys import GreysWriter
 from core.export.inputs.pictures import PicturesWriter
 from core.export.inputs.points import PointsWriter
+from core.export.inputs.redrawn import RedrawnWriter
 from core.export.inputs.writer import InputWriter
 from core.export.tasks.classification import ClassificationWriter
 from core.export.tasks.next_character import NextCharacterWriter
+from core.export.tasks.reconstruction import ReconstructionWriter
 from core.export.tasks.regression import RegressionWriter
 from core.export.tasks.writer import TaskWriter
 from core.project.project import Project
 from core.project.tasks.classification import Classification
 from core.project.tasks.next_character import NextCharacter
+from core.project.tasks.reconstruction import Reconstruction
 from core.project.tasks.regression import Regression
 from core.project.tasks.task import Task
 
@@ -29,11 +32,13 @@ INPUT_WRITERS: dict[InputKindName, type[InputWriter]] = {
     "clothes": GreysWriter,
     "book": CharactersWriter,
     "names": CharactersWriter,
+    "redrawn": RedrawnWriter,
 }
 TASK_WRITERS: dict[type[Task], type[TaskWriter]] = {
     Classification: ClassificationWriter,
     Regression: RegressionWriter,
     NextCharacter: NextCharacterWriter,
+    Reconstruction: ReconstructionWriter,
 }
 
 

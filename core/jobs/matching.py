@@ -20,7 +20,7 @@ from core.files.keras.model_data import picture_size
 from core.files.keras.model_import import OpenedModel
 from core.files.keras.model_run import imported_run
 from core.i18n import _, number
-from core.jobs.output_meanings import Fit, OutputMeaning, class_meanings, target_meanings
+from core.jobs.output_meanings import Fit, OutputMeaning, class_meanings, picture_meaning, target_meanings
 from core.jobs.weights import in_pieces, model_of
 from core.problems import Problem
 from core.project.layers import Shape
@@ -111,6 +111,8 @@ def _with_each_scaling(model: OpenedModel, run: Run, between: Callable[[], None]
         answers = in_pieces(model_of(project, checkpoint).answers, between)(inputs)
         if project.source.classes:
             return _likeliest(class_meanings(project, checkpoint, answers, labels))
+        if project.task.answers_with_picture:
+            return picture_meaning(checkpoint, answers, labels)
         learned = data.labels[data.train]
         return _likeliest(target_meanings(checkpoint, answers, labels, learned, model.scales_target))
 

@@ -124,6 +124,12 @@ def target_meanings(
         yield OutputMeaning(fit, replace(checkpoint, preparation=scaled), note)
 
 
+def picture_meaning(checkpoint: Checkpoint, answers: Array, pictures: Array) -> OutputMeaning:
+    """Pixels from 0 to 1, judged against the mean picture."""
+    mean = pictures.mean(axis=0) / 255
+    return OutputMeaning(_target_fit(answers - mean, pictures / 255 - mean), checkpoint)
+
+
 def _target_fit(answers: Array, targets: Array) -> Fit:
     with np.errstate(all="ignore"):
         loss = float(np.nan_to_num(np.mean((answers - targets) ** 2) / targets.var(), nan=np.inf))

@@ -3,16 +3,26 @@
 import dataclasses
 import math
 from collections.abc import Iterator
-from functools import reduce
+from functools import partial, reduce
 
 import psutil
 from msgspec.structs import replace
 
 from core.i18n import _, number
 from core.problems import Problem
+from core.project.decoder_checks import first_decoder_mistake
 from core.project.encoder_checks import encoder_mistakes, out_of_place
 from core.project.kept_weights import random_locked_stages
-from core.project.layers import Activation, ConvBlock, Dense, Flatten, GlobalAveragePooling2D, shape_text
+from core.project.layers import (
+    Activation,
+    ConvBlock,
+    Dense,
+    Flatten,
+    GlobalAveragePooling2D,
+    Layer,
+    Reshape,
+    shape_text,
+)
 from core.project.mistake import Mistake as Mistake
 from core.project.project import MOST_LAYERS, Project
 from core.project.sequence_checks import attention_mistakes, first_sequence_mistake
@@ -28,7 +38,10 @@ def mistakes(project: Project, memory: float = MEMORY) -> list[Mistake]:
     if project.source.shape == (0,):
         return []  # No column is an input, which loading the data reports.
     working = stages(project)
-    if mistake := first_sequence_mistake(project, working):
+    has_room = partial(_fits_in, memory)
+    if mistake := first_sequence_mistake(project, working) or first_decoder_mistake(
+        project, working, has_room
+    ):
         return [_within_layer_limit(project, mistake)]
     if len(working) < len(project.layers):
         return [_cannot_take_input(project, len(working))]
@@ -174,9 +187,13 @@ def _has_own_output(working: list[Stage]) -> bool:
     return any(stage.parameters for stage in working)
 
 
+def _can_close(layer: Layer) -> bool:
+    return hasattr(layer, "activation") or isinstance(layer, Reshape)
+
+
 def _output(project: Project) -> Iterator[Mistake]:
     task, shape = project.task, output_shape(project)
-    if task.fits(shape) and _has_own_output(stages(project)) and hasattr(project.layers[-1], "activation"):
+    if task.fits(shape) and _has_own_output(stages(project)) and _can_close(project.layers[-1]):
         yield from _misfit(project)
         yield from _all_locked(project)
     elif refitted := _refitted(project):
@@ -242,6 +259,10 @@ def _bytes_needed(stage: Stage, batch_size: int) -> tuple[int, int]:
     """For the weights (with gradients, optimizer slots and checkpoints), and for a batch's activations."""
     values = sum(math.prod(each.output) + each.layer.scratch_values(each.input) for each in unfolded([stage]))
     return 4 * 10 * stage.parameters, 4 * 4 * batch_size * values
+
+
+def _fits_in(memory: float, project: Project) -> bool:
+    return not any(_too_large(project, stages(project), memory))
 
 
 def _too_large(project: Project, working: list[Stage], memory: float) -> Iterator[Mistake]:

@@ -8,16 +8,15 @@ from core.project.layers import Layer
 from core.project.project import Project
 from core.project.training import Training
 
-# The hidden layers, and how to train them.
+# The hidden layers (all the layers, where the answer is a picture), and how to train them.
 Suggestion = tuple[list[Layer], Training]
 
 
 def with_suggestion(project: Project, suggestion: Suggestion) -> Project:
     """The same data and seed, with new layers and training settings."""
     hidden, training = suggestion
-    layers = tuple(
-        replace(layer, id=id) for id, layer in enumerate([*hidden, project.task.output_layer()], 1)
-    )
+    stack = hidden if project.task.answers_with_picture else [*hidden, project.task.output_layer()]
+    layers = tuple(replace(layer, id=id) for id, layer in enumerate(stack, 1))
     training = replace(training, seed=project.training.seed)
     return replace(project, layers=layers, training=training, start=None, keeps_weights=False)
 

@@ -24,6 +24,7 @@ KIND_VIEWS: dict[InputKindName, KindViews] = {
     "digits": KindViews(N_("Pictures"), "gallery", "gallery", "pad"),
     "symbols": KindViews(N_("Pictures"), "gallery", "gallery", "pad"),
     "clothes": KindViews(N_("Pictures"), "gallery", "gallery", "pad"),
+    "redrawn": KindViews(N_("Pictures"), "gallery", "own", "photo"),
     "greys": KindViews(N_("Pictures"), "gallery", "gallery", "photo"),
     "photos": KindViews(N_("Pictures"), "gallery", "gallery", "photo"),
     "points": KindViews(N_("Points on a plane"), "plane", "chart", "plane"),

@@ -10,17 +10,28 @@ from PySide6.QtWidgets import QWidget
 import resources
 from core.data.sources.picture_sets import PictureSet, first_pictures
 from core.data.sources.plane import PatternPoints, PlaneSource
+from core.data.sources.redrawn import with_noise
 from core.data.sources.source import InputKindName
 from core.project.project import Project
 from core.project.stages import stages
 from core.samples import dataset
+from core.samples.input_kinds.redrawn import redrawn_source
 from gui.style import theme
 from gui.style.icons import icon
 from gui.widgets import painting as paint
 from gui.widgets.glyphs import draw_tensor
 
+
+def _paint_redrawn(painter: QPainter, box: QRectF, project: Project) -> None:
+    """Two inputs over their targets."""
+    source = redrawn_source(project)
+    clean = first_pictures(source.originals.name, 4)[:2]
+    given = with_noise(clean, source.noise, np.random.default_rng(0))
+    paint.draw_picture(painter, box, paint.image_of(np.block([list(given), list(clean)])))
+
+
 # For a kind of input that paints its data in the square by itself.
-_OWN_PAINTERS: dict[InputKindName, Callable[[QPainter, QRectF, Project], None]] = {}
+_OWN_PAINTERS: dict[InputKindName, Callable[[QPainter, QRectF, Project], None]] = {"redrawn": _paint_redrawn}
 
 
 class Thumbnail(QWidget):

@@ -9,12 +9,14 @@ from core.data.sources.photos import GeneratedShapes, OwnPhotos
 from core.data.sources.picture_sets import PictureSet
 from core.data.sources.pixels import OwnPixels
 from core.data.sources.plane import FourteenPoints, PaintedPoints, PatternPoints
+from core.data.sources.redrawn import RedrawnPictures
 from core.data.sources.tables import BuiltInTable, OwnTable
 from core.data.sources.texts import OwnText, TownNames
 
 Source = (
     PictureSet
     | Handwriting
+    | RedrawnPictures
     | BuiltInTable
     | PatternPoints
     | FourteenPoints
@@ -36,6 +38,9 @@ _OFFERED: tuple[Source, ...] = (
     PictureSet(name="mnist"),
     Handwriting(),
     PictureSet(name="fashion-mnist"),
+    RedrawnPictures(name="mnist-redrawn"),
+    RedrawnPictures(name="mnist-noisy"),
+    RedrawnPictures(name="fashion-redrawn"),
     BuiltInTable(name="iris"),
     BuiltInTable(name="penguins"),
     BuiltInTable(name="breast-cancer"),

@@ -18,10 +18,20 @@ from core.settings import Frozen
 
 # The names of the input kinds in core.samples.input_kinds.
 InputKindName = Literal[
-    "table", "points", "curve", "photos", "greys", "digits", "symbols", "clothes", "book", "names"
+    "table",
+    "points",
+    "curve",
+    "photos",
+    "greys",
+    "digits",
+    "symbols",
+    "clothes",
+    "book",
+    "names",
+    "redrawn",
 ]
 # The names of the tasks in core.project.tasks.
-TaskName = Literal["classification", "regression", "next-character"]
+TaskName = Literal["classification", "regression", "next-character", "reconstruction"]
 Drawings = tuple[Drawing, ...]
 # The name that every source of the user's own has.
 IMPORTED: Literal["imported"] = "imported"
@@ -76,6 +86,8 @@ class Samples:
     mixed_in: Rows | None = None
     # Rows that LayerLab made up to train on. No validation or test score ever counts one.
     train_only: Rows | None = None
+    # Where the labels are not classes: a class for each sample, which views show and training never sees.
+    hidden_classes: Rows | None = None
 
     def real(self, rows: Rows) -> Rows:
         """Those of `rows` that may be scored."""
@@ -160,6 +172,11 @@ class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
     @property
     def class_names(self) -> list[str]:
         return [self.shown(name) for name in self.classes]
+
+    @property
+    def hidden_class_names(self) -> list[str]:
+        """Of `Samples.hidden_classes`."""
+        return []
 
     @property
     def feature_names(self) -> list[str]:

@@ -7,6 +7,7 @@ from core.export.inputs.archive import ArchiveWriter
 from core.export.syntax import INDENT, Lines, Uses, comment, literal
 from core.i18n import _
 from core.project.kept_weights import kept_stages
+from core.samples.input_kinds import input_kind
 
 
 class PicturesWriter(ArchiveWriter):
@@ -44,7 +45,7 @@ class PicturesWriter(ArchiveWriter):
             (augmentation.zoom, f"layers.RandomZoom({augmentation.zoom}, {edges})"),
             (shift, f"layers.RandomTranslation({shift}, {shift}, {edges})"),
         ]
-        lines = [code for amount, code in chosen if amount]
+        lines = [code for amount, code in chosen if amount and input_kind(self.project).can_augment]
         is_scaled = self.project.data.scaling != "none" or kept_stages(self.project)
         return [*lines, "scale"] if is_scaled else lines
 

@@ -108,10 +108,24 @@ def _in_our_kinds(entry: Entry, shape: Shape) -> list[Entry]:
     options, flatten = entry.options, Entry("Flatten", {})
     if entry.kind == "Reshape" and options["target_shape"] in ([-1], [math.prod(shape)]):
         return [flatten]
+    if entry.kind == "Reshape":
+        sides = _resolved(entry, math.prod(shape))
+        if len(sides) != 3:
+            entry.refuse("target_shape")
+        return [Entry("Reshape", {"height": sides[0], "width": sides[1]})]
     is_plain = options.get("data_format") != "channels_first" and not options.get("keepdims")
     if entry.kind == "GlobalMaxPooling2D" and is_plain and shape[0] == shape[1] <= _LARGEST_POOL:
         return [Entry("MaxPooling2D", {"pool_size": shape[0]}), flatten]
     return [entry]
+
+
+def _resolved(reshape: Entry, size: int) -> Shape:
+    """The shape that it gives `size` numbers, with any −1 worked out."""
+    wanted = reshape.options["target_shape"]
+    shape = tuple(size // -math.prod(wanted) if side == -1 else int(side) for side in wanted)
+    if math.prod(shape) != size or min(shape) < 1:
+        reshape.refuse("target_shape")
+    return shape
 
 
 def _fill_normalizations(entries: list[Entry], weights: list[StoredLayer]) -> None:
@@ -153,10 +167,7 @@ def _leads(network: StoredNetwork, entry: Entry, stored: ModelFile) -> bool:
         augmentation = augmented(network.training.augmentation, entry, network.dropped)
         network.training = replace(network.training, augmentation=augmentation)
     elif entry.kind == "Reshape":
-        size, wanted = math.prod(network.shape), entry.options["target_shape"]
-        shape = tuple(size // -math.prod(wanted) if side == -1 else int(side) for side in wanted)
-        if math.prod(shape) != size or min(shape) < 1:
-            entry.refuse("target_shape")
+        shape = _resolved(entry, math.prod(network.shape))
         if network.scaling and network.scaling.offset.size > 1 and shape[-1] != network.shape[-1]:
             raise unsupported(entry)
         network.shape, network.layers = shape, []

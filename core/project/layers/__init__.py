@@ -35,6 +35,9 @@ from core.project.layers.positions import Positions as Positions
 from core.project.layers.transformer import Transformer as Transformer
 from core.project.layers.layer_normalization import LayerNormalization as LayerNormalization
 from core.project.layers.pretrained import Pretrained as Pretrained
+from core.project.layers.reshape import Reshape as Reshape
+from core.project.layers.up_sampling2d import UpSampling2D as UpSampling2D
+from core.project.layers.conv2d_transpose import Conv2DTranspose as Conv2DTranspose
 # isort: on
 
 # An encoder is no Keras class and has but one place in a stack, so the palette does not offer it.

@@ -4,6 +4,7 @@ from core.data.sources import Source
 from core.data.sources.source import TaskName
 from core.project.tasks.classification import Classification
 from core.project.tasks.next_character import NextCharacter
+from core.project.tasks.reconstruction import Reconstruction
 from core.project.tasks.regression import Regression
 from core.project.tasks.task import Task
 
@@ -11,6 +12,7 @@ TASKS: dict[TaskName, type[Task]] = {
     "classification": Classification,
     "regression": Regression,
     "next-character": NextCharacter,
+    "reconstruction": Reconstruction,
 }
 
 

@@ -12,7 +12,7 @@ _OVERFLOW = float(np.finfo(np.float32).max)
 
 
 class Score(Frozen, frozen=True, kw_only=True, omit_defaults=True):
-    """Classification has `accuracy`. Regression has the others, in the target's own units."""
+    """Classification has `accuracy`. Regression has the next three, in the target's own units."""
 
     loss: float
     accuracy: float | None = None
@@ -21,6 +21,8 @@ class Score(Frozen, frozen=True, kw_only=True, omit_defaults=True):
     r2: float | None = None
     # Of a text: the loss in nats a character, without any penalty on the weights.
     cross_entropy: float | None = None
+    # Of a reconstruction: the mean squared error of its pixels, from 0 to 1.
+    mse: float | None = None
     # Only where one class is nearly all of the samples.
     balanced_accuracy: float | None = None
     # The points of a curve have none of the rest.
@@ -35,13 +37,15 @@ class Score(Frozen, frozen=True, kw_only=True, omit_defaults=True):
         # JSON has no infinity or NaN, and a loss that overflowed must not make a saved project unreadable.
         if not math.isfinite(self.loss):
             force_setattr(self, "loss", _OVERFLOW)
+        if self.mse is not None and not math.isfinite(self.mse):
+            force_setattr(self, "mse", _OVERFLOW)
         if self.interval and not all(map(math.isfinite, self.interval)):
             force_setattr(self, "interval", None)
 
     @property
     def metric(self) -> float:
-        """What the second curve shows: accuracy, or the mean absolute error."""
-        return self.accuracy if self.accuracy is not None else self.mae or 0.0
+        """What the second curve shows: accuracy, or the mean absolute or squared error."""
+        return self.accuracy if self.accuracy is not None else self.mae or self.mse or 0.0
 
     @property
     def lead(self) -> float:
@@ -58,6 +62,8 @@ class Score(Frozen, frozen=True, kw_only=True, omit_defaults=True):
             axis=0,
             weights=[weight for weight, _score in weighted],
         ).tolist()
+        if weighted[0][1].mse is not None:
+            return Score(loss=loss, mse=metric)
         if weighted[0][1].accuracy is None:
             return Score(loss=loss, mae=metric)
         return Score(loss=loss, accuracy=metric)

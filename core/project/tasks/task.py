@@ -48,11 +48,12 @@ class Misfit:
 @dataclass(frozen=True)
 class Task(ABC):
     metric: ClassVar[Metric]
-    # In English, with a place for the {value} that `linear_model` scores.
-    of_linear_model: ClassVar[str]
+    # In English, with a place for the {value} that `linear_model` scores. Empty for a task without one.
+    of_linear_model: ClassVar[str] = ""
     can_weigh_classes: ClassVar[bool] = False
     # Whether a model of its own stands where the linear model does.
     has_own_reference: ClassVar[bool] = False
+    answers_with_picture: ClassVar[bool] = False
 
     source: Source
 

@@ -11,6 +11,7 @@ from core.samples.input_kinds.drawn import DrawnPictures
 from core.samples.input_kinds.greys import SmallGreys
 from core.samples.input_kinds.kind import InputKind
 from core.samples.input_kinds.photos import Photos
+from core.samples.input_kinds.redrawn import PicturesToRedraw
 from core.samples.input_kinds.rows import TableRows
 from core.samples.input_kinds.symbols import Symbols
 
@@ -25,6 +26,7 @@ INPUT_KINDS: dict[InputKindName, InputKind] = {
     "clothes": Clothes(),
     "book": Characters(),
     "names": Characters(),
+    "redrawn": PicturesToRedraw(),
 }
 
 

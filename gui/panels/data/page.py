@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
 
 from core.data.sources import SOURCES
+from core.data.sources.redrawn import RedrawnPictures
 from core.i18n import _, number
 from core.project.data import Data
 from core.project.project import Project
@@ -95,7 +96,8 @@ class DataPage(View):
         )
         self._source_form = Form(SOURCES["blobs"], _SOURCE_SETTINGS)
         self._split.setObjectName("split-method")
-        for form in (self._source_form, self._form):
+        self._noise_form = Form(SOURCES["mnist-noisy"], ["noise"])
+        for form in (self._source_form, self._noise_form, self._form):
             form.edited.connect(self._set)
         suggest = button(_("Suggest a network"), self._suggest, name="suggest")
         side = frame(
@@ -105,6 +107,7 @@ class DataPage(View):
                         self._title,
                         self._about,
                         self._source_form,
+                        self._noise_form,
                         self._form,
                         self._split,
                         rule(),
@@ -154,6 +157,9 @@ class DataPage(View):
         self._source_form.setVisible(is_generated)
         if is_generated:
             self._source_form.show_values(source)
+        self._noise_form.setVisible(isinstance(source, RedrawnPictures))
+        if isinstance(source, RedrawnPictures):
+            self._noise_form.show_values(source)
         choice, texts = self._form.editors["split"], settings_of(Data)["split"].choices
         assert isinstance(choice, Choice)
         choice.offer((name, _(texts[name])) for name in source.split_choices)
@@ -196,7 +202,9 @@ class DataPage(View):
         elif views_of(project.source).preview == "gallery":
             shown = dataset.train[:MOST] if dataset else np.zeros(0, int)
             captions = (
-                [Caption(project.task.label_text(each)) for each in dataset.labels[shown]] if dataset else []
+                [Caption(project.task.label_text(each)) for each in dataset.labels[shown]]
+                if dataset and dataset.labels.ndim == 1
+                else []
             )
             self._gallery.show_pictures(dataset.inputs[shown] if dataset else (), captions)
         elif can_plot(project.source) and (dataset or self._lab.data.problem):

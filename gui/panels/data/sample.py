@@ -57,8 +57,10 @@ class SampleView(View):
             self._show_picture(sample, sample if project.has_encoder else scaled)
         else:
             self._show_row(project.source.input_names, derive(sample, dataset.preparation.derived), scaled)
-        self._target.setVisible(truth is not None)
-        if truth is not None:
+        self._target.setVisible(truth is not None or project.task.answers_with_picture)
+        if project.task.answers_with_picture:
+            self._target.setText(_("Wanted output: the clean picture, with pixels from 0 to 1."))
+        elif truth is not None:
             task, output = project.task, output_shape(project)
             units = output[0] if task.fits(output) else max(1, len(project.source.classes))
             wanted = task.targets(np.array([truth], dataset.labels.dtype), units, dataset.preparation)[0]

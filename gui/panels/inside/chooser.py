@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QStackedWidget, QWidget
 from core.arrays import Array
 from core.i18n import _, percent, value_text
 from core.jobs.weights import Model
+from core.project.tasks.reconstruction import as_bytes
 from core.samples.input_kinds import drawn_kind
 from gui.panels.inside.subject import Subject
 from gui.style import theme
@@ -53,7 +54,9 @@ class Chooser(View):
         self._another.setToolTip(_("Another sample of the data"))
         tools = row(self._another, self._clear, None, gap=4)
         words = column(self._about, tools, self._answer, gap=6)
-        self._box = column(self._inputs, words, (self._bars, 1), margin=12)
+        self._drawing = Picture(_("Output"), least=1)
+        self._drawing.hide()
+        self._box = column(self._inputs, words, (self._bars, 1), (self._drawing, 1), margin=12)
         self.setLayout(column(frame(self._box, "card")))
         self._turn, self._arranged = 0, (True, theme.px(200))
         # With one input, the height of a click only places the mark.
@@ -106,6 +109,9 @@ class Chooser(View):
         page = pages.get(views_of(source).try_page, self._plane if can_plot(source) else self._columns)
         self._inputs.setCurrentWidget(page)
         self._clear.setVisible(page is self._pad)
+        draws = self._lab.document.project.task.answers_with_picture
+        self._drawing.setVisible(draws)
+        self._bars.setVisible(not draws)
         return page
 
     def _show_data(self) -> None:
@@ -120,7 +126,7 @@ class Chooser(View):
         if current is None:
             return
         (sample, truth), page = current, self._turn_to_data()
-        about = _("Your input")
+        about = _("Your input") if self._lab.focus.labels is None else _("A sample of the data")
         if page is self._pad:
             about = _("Your drawing")
             self._show_on_pad(sample, truth)
@@ -193,7 +199,10 @@ class Chooser(View):
         (answer, over), source = found, self._lab.document.project.source
         if over:
             self._plane.show_answers(*over)
-        if not source.classes:
+        if self._lab.document.project.task.answers_with_picture:
+            self._answer.setText(_("It draws this:"))
+            self._drawing.show_picture(as_bytes(answer))
+        elif not source.classes:
             self._bars.show_probabilities((), None)
             self._answer.setText(_("It says {value}").format(value=value_text(float(answer))))
         else:

@@ -39,10 +39,11 @@ class RepresentationPart(Part):
         # Validation samples first. Training ones make up the number, and test samples stay unseen.
         rows = np.concatenate([_spread(dataset.validation), _spread(dataset.train)])
         rows = rows[: affordable(weights.project, _FEWEST, _MOST)]
-        labels = dataset.labels[rows]
+        hidden = dataset.samples.hidden_classes
+        labels = (dataset.labels if hidden is None else hidden)[rows]
         groups = (
             labels
-            if dataset.task.source.classes
+            if dataset.task.source.classes or hidden is not None
             else np.digitize(labels, np.quantile(labels, (1 / 3, 2 / 3)))
         )
 
@@ -63,7 +64,7 @@ class RepresentationPart(Part):
         ]
         self._sheets.show_sheets(titled, groups, dataset.inputs[rows] if dataset.inputs.ndim == 4 else None)
         thirds = [_("low values"), _("middle values"), _("high values")]
-        self._legend.show_classes(project.source.class_names or thirds)
+        self._legend.show_classes(project.source.class_names or project.source.hidden_class_names or thirds)
         self._describe()
 
     def _describe(self) -> None:
@@ -77,10 +78,16 @@ class RepresentationPart(Part):
             self.say(said + corners * has_corners(project))
             return
         dataset, rows = self._shown
-        sample, truth = dataset.inputs[rows[index]], dataset.labels[rows[index]].item()
+        sample, hidden = dataset.inputs[rows[index]], dataset.samples.hidden_classes
         pairs = zip(project.source.feature_names[:_MOST_COLUMNS], sample, strict=False)
         values = [f"{name}: {'?' if np.isnan(value) else value_text(value)}" for name, value in pairs]
-        right = _("Right answer: {name}").format(name=project.task.label_text(truth))
+        if hidden is None:
+            truth = dataset.labels[rows[index]].item()
+            right = _("Right answer: {name}").format(name=project.task.label_text(truth))
+        else:
+            right = _("True class: {name}").format(
+                name=project.source.hidden_class_names[hidden[rows[index]]]
+            )
         self.say(" · ".join([right, *values]) + "\n" + _("Click to follow it through the network."))
 
     def _follow_sample(self, index: int) -> None:

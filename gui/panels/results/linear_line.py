@@ -27,6 +27,10 @@ class LinearLine(QLabel):
         self.clear()
 
     def show_beside(self, shown: Evaluation, cross_validated: Run | None) -> None:
+        self.setVisible(bool(shown.dataset.task.of_linear_model))
+        if self.isHidden():
+            self.forget()
+            return
         spread = cross_validated.cross_validation if cross_validated else None
         # Rewinding changes the weights, but not the samples.
         wanted = shown.project, shown.dataset, shown.split, spread

@@ -10,6 +10,7 @@ from core.arrays import Array
 from core.i18n import _, number, percent
 from core.problems import Problem
 from core.project.tasks.next_character import NextCharacter
+from core.project.tasks.reconstruction import Reconstruction
 from core.runs.checkpoint import Checkpoint
 from core.runs.metrics import SPLIT_NAMES
 from core.samples.input_kinds import input_kind
@@ -21,6 +22,7 @@ from gui.panels.results.cross_validation import CrossValidation
 from gui.panels.results.evaluation import Evaluation, EvaluationView, evaluated, evaluated_on
 from gui.panels.results.latest_job import LatestJob
 from gui.panels.results.other_data import OtherData
+from gui.panels.results.redrawing import FirstRedrawn, WorstRedrawn
 from gui.panels.results.summary import ScoreSummary, has_likely_seen_validation
 from gui.panels.results.text import HardestTexts, Surprises
 from gui.panels.results.threshold import ThresholdPage
@@ -40,9 +42,11 @@ _SPLITS = ("validation", "test", "train", "other")
 # In place of the confusion matrix or the chart, and in place of the list of mistakes.
 _OWN_PICTURES: dict[Owner, Callable[[Lab], EvaluationView]] = {
     NextCharacter: Surprises,
+    Reconstruction: FirstRedrawn,
 }
 _OWN_MISTAKES: dict[Owner, Callable[[Lab], EvaluationView]] = {
     NextCharacter: HardestTexts,
+    Reconstruction: WorstRedrawn,
 }
 
 

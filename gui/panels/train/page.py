@@ -11,6 +11,7 @@ from core.data.sources.plane import PlaneSource
 from core.i18n import N_, _, number
 from core.jobs.weights import Model, Weights
 from core.project.tasks.next_character import NextCharacter
+from core.project.tasks.reconstruction import Reconstruction
 from core.runs.advice import Advice, advice
 from core.runs.headline import cross_validated
 from core.runs.metrics import Predictions
@@ -18,6 +19,7 @@ from core.samples.dataset import Dataset
 from core.samples.held_out import leaked_samples
 from core.samples.input_kinds import input_kind
 from gui.panels.train.neurons import Neurons
+from gui.panels.train.redrawing import LiveRedrawing
 from gui.panels.train.writing import LiveWriting
 from gui.state.class_weights import class_weights_offer
 from gui.state.lab import Lab
@@ -45,6 +47,7 @@ _SCORE_IS_OF_FOLDS = N_(
 # Each has its own title and legend, and follows the lab by itself.
 _OWN_PICTURES: dict[Owner, Callable[[Lab], QWidget]] = {
     NextCharacter: LiveWriting,
+    Reconstruction: LiveRedrawing,
 }
 
 

@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from core.project.tasks.next_character import NextCharacter
+from core.project.tasks.reconstruction import Reconstruction
 from gui.files.files import Files
 from gui.panels.try_it.digit import DigitPage
 from gui.panels.try_it.photo import PhotoPage
 from gui.panels.try_it.plane import PlanePage
+from gui.panels.try_it.redrawing import RedrawPage
 from gui.panels.try_it.row import RowPage
 from gui.panels.try_it.writing import WritingPage
 from gui.state.lab import Lab
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 
 _OWN_PAGES: dict[Owner, Callable[[Lab, Files], QWidget]] = {
     NextCharacter: WritingPage,
+    Reconstruction: RedrawPage,
 }
 
 

@@ -25,7 +25,7 @@ def own_name(look: Look, depth: int, unit: int) -> str:
     source = look.source
     if depth == 0 and unit < len(source.input_names):
         return source.input_names[unit]
-    if depth < look.last:
+    if depth < look.last or look.outputs[depth].ndim > 1:
         return ""
     if not source.classes:
         return source.target_name

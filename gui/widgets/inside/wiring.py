@@ -61,7 +61,7 @@ def columns(look: Look, area: QRectF) -> list[LayerColumn]:
 
 
 def _boxes(look: Look, depth: int, body: QRectF) -> dict[int, QRectF]:
-    is_picture, is_last = look.outputs[depth].ndim == 3, depth == look.last
+    is_picture, is_last = look.outputs[depth].ndim == 3, depth == look.last and look.outputs[depth].ndim == 1
     count = 1 if is_picture and not depth else look.units(depth)
     has_face = is_picture or look.maps is not None or look.weight_pictures(depth) is not None
     largest = min(

@@ -11,13 +11,16 @@ from core.project.layers import (
     AveragePooling2D,
     BatchNormalization,
     Conv2D,
+    Conv2DTranspose,
     ConvBlock,
     Dense,
     Dropout,
     Flatten,
     GlobalAveragePooling2D,
     MaxPooling2D,
+    Reshape,
     Residual,
+    UpSampling2D,
 )
 from core.project.project import Project
 from core.samples.dataset import load
@@ -151,6 +154,16 @@ AGAINST_KERAS = {
     "GELU before pooling": on_pictures(
         ConvBlock(filters=3, activation="gelu", batch_normalization=False),
         Residual(batch_normalization=True, activation="gelu"),
+        Flatten(),
+        THREE,
+        optimizer="SGD",
+    ),
+    "decoder": on_pictures(
+        Flatten(),
+        Dense(units=12, activation="tanh"),
+        Reshape(height=2, width=3),
+        UpSampling2D(),
+        Conv2DTranspose(filters=2, kernel_size=3, padding="valid", l2=0.01),
         Flatten(),
         THREE,
         optimizer="SGD",

@@ -36,6 +36,7 @@ def test_every_kind_of_layer_and_file_loads_and_answers_the_same(tmp_path):
     projects |= {name: AGAINST_KERAS[name] for name in ("residual rows", "blocks of pictures")}
     projects["perceptron"] = example("perceptron").project
     projects["borders"] = on_pictures(ZeroPadding2D(), Conv2D(filters=2), LeakyReLU(), Flatten(), THREE)
+    projects["decoder"] = AGAINST_KERAS["decoder"]
     assert {layer.kind for project in projects.values() for layer in project.layers} == set(KINDS)
     wanted = {}
     for name, project in projects.items():

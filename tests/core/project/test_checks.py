@@ -31,6 +31,13 @@ def stack(source, *layers, **training):
         ("wrong-outputs", 0, stack("iris", SOFTMAX)),
         ("wrong-outputs", 0, stack("auto-mpg", Dense(units=1, activation="sigmoid"))),
         ("no-output", None, stack("mnist", Conv2D())),
+        ("no-output", None, stack("mnist-redrawn", Flatten(), Dense())),
+        ("no-output", None, stack("mnist-noisy", Conv2D(padding="same"), MaxPooling2D())),
+        ("left-over", 2, stack("mnist-redrawn", Flatten(), Dense(), kinds.Reshape())),
+        ("left-over", 1, stack("mnist-redrawn", Conv2D(filters=3), kinds.Reshape())),
+        ("no-reshape", 2, stack("mnist-redrawn", Flatten(), Dense(), kinds.UpSampling2D())),
+        ("outgrown", 2, stack("mnist-redrawn", *[kinds.UpSampling2D()] * 3)),
+        ("needless-reshape", 0, stack("iris", kinds.Reshape(height=2, width=2))),
         ("lone-softmax", 0, stack("xor", Dense(units=1, activation="softmax"))),
         ("wrong-loss", 0, stack("iris", Dense(units=3, activation="softmax"), loss="binary_crossentropy")),
         ("wrong-loss", 0, stack("iris", Dense(units=3, activation="relu"))),
@@ -77,7 +84,7 @@ def test_following_the_fixes_always_ends_in_a_network_that_can_train():
     rng = random.Random(0)
     for _stack in range(600):
         project = stack(
-            rng.choice(["mnist", "iris", "xor", "auto-mpg"]),
+            rng.choice(["mnist", "mnist-redrawn", "iris", "xor", "auto-mpg"]),
             *(
                 kind(**random_settings(kind, rng))
                 for kind in rng.choices(list(KINDS.values()), k=rng.randrange(7))

@@ -89,6 +89,26 @@ def test_the_mean_of_five_seeds_reaches_its_figure(name, figure):
     assert np.mean([accuracy(example(name).project.with_seed(seed), "test") for seed in range(5)]) >= figure
 
 
+@pytest.mark.slow
+def test_a_code_of_two_beats_pca_with_four_components():
+    from sklearn.decomposition import PCA
+
+    trainer, dataset = train(example("digit-map").project)
+    learned, test = (dataset.labels[rows].reshape(-1, 784) / 255 for rows in (dataset.train, dataset.test))
+    pca = PCA(4).fit(learned)
+    assert trainer.score(dataset.test).mse < np.mean((pca.inverse_transform(pca.transform(test)) - test) ** 2)
+
+
+@pytest.mark.slow
+def test_the_denoiser_halves_the_error_of_a_median_filter():
+    from scipy.ndimage import median_filter
+
+    trainer, dataset = train(example("denoiser").project)
+    filtered = median_filter(dataset.inputs[dataset.test], (1, 3, 3, 1))
+    error = np.mean((filtered / 255 - dataset.labels[dataset.test] / 255) ** 2)
+    assert trainer.score(dataset.test).mse < error / 2
+
+
 def test_breast_cancer_over_five_folds():
     project = example("breast-cancer").project
     parts = folds(project, load(project), 5, Seen())
