@@ -36,7 +36,10 @@ def class_numbers(project: Project, names: Sequence[str]) -> Array:
     source = project.source
     spellings = [CategoryInput("", classes) for classes in (source.classes, source.class_names)]
     places = np.array([[each.place_of(name) for name in names] for each in spellings])
-    return np.asarray(np.nan_to_num(np.fmin(*places), nan=-1), np.int64)
+    alike = np.nan_to_num(np.fmin(*places), nan=-1)
+    # The very same name goes first, since “a” and “A” may be two classes.
+    exact = {name: place for place, name in enumerate(source.classes)}
+    return np.array([exact.get(name, place) for name, place in zip(names, alike, strict=True)], np.int64)
 
 
 def of_known_classes(project: Project, found: Labelled) -> Labelled:

@@ -32,6 +32,7 @@ CONTENTS = {
     "scores": N_("How scores are made"),
     "inside": N_("Inside"),
     "reader": N_("The digit reader"),
+    "drawing": N_("Learning from drawings"),
     "lessons": N_("Lessons"),
     "teachers": N_("For teachers"),
     "marking": N_("Handing in and marking"),

@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from core.project.checks import blocking
 from core.runs.run import Run
+from core.samples.drawing_classes import drawn_classes
 from gui.state.data_loader import DataLoader
 from gui.state.document import Document
 from gui.state.training import TrainingController
@@ -36,13 +37,17 @@ class Retraining(QObject):
         training, data = self._training, self._data
         if data.problem or blocking(self._document.project):
             return
-        run = self._document.run
-        if self._is_afresh and run and run.project.source == self._document.project.source:
+        if self._is_afresh and not self._has_new_drawings:
             return
         if not data.dataset or (training.active and not training.placed):
             self._timer.start()
         else:
             training.stop(self._train)
+
+    @property
+    def _has_new_drawings(self) -> bool:
+        run, classes = self._document.run, drawn_classes(self._document.project)
+        return classes is not None and not (run and run.project.source == classes)
 
     def _train(self) -> None:
         """Go on from the present weights where they still fit, so the boundary bends and does not jump."""
@@ -58,8 +63,10 @@ class Retraining(QObject):
         self._number = training.active.number if training.active else None
 
     def _is_only_a_step(self, run: Run) -> bool:
-        """A run that holds the user's words or the results of an experiment is worth keeping."""
-        return run.number == self._number and not (run.is_described or run.cross_validation or run.repeats)
+        """A run that is marked final, or holds the user's words or the results of an experiment stays."""
+        is_final = run.number == self._document.hand_in.final
+        is_worth_keeping = is_final or run.is_described or run.cross_validation or run.repeats
+        return run.number == self._number and not is_worth_keeping
 
     def _forget(self) -> None:
         self._timer.stop()

@@ -50,7 +50,8 @@ class Drawing(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, cac
 
 def tidy_name(text: str) -> str:
     """The same for names that look the same. Capitals count, since “a” and “A” may be two classes."""
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    visible = re.sub(r"[\x00-\x1f\x7f\u200b\ufeff]", " ", text)
+    return " ".join(unicodedata.normalize("NFC", visible).split())
 
 
 def label_of(text: str) -> int | str | None:

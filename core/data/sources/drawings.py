@@ -8,6 +8,7 @@ from numpy.random import Generator
 
 from core.arrays import Array, Rows
 from core.data.handwriting.digits import pictures_of
+from core.data.handwriting.strokes import tidy_name
 from core.data.identity import Identity, content_fingerprints, merged_groups
 from core.data.sources.picture_sets import DIGITS, PICTURE_SETS, PictureSet
 from core.data.sources.source import BaseSource, Description, Drawings, InputKindName, Meaning, Samples
@@ -49,12 +50,12 @@ class DrawnDigits(BaseSource, frozen=True, kw_only=True):
 
     def load(self, settings: SplitSettings, drawings: Drawings, shuffler: Generator) -> Samples:
         pictures, labels, identity = _drawn(drawings)
-        writers = {drawing.writer for drawing in drawings}
+        keys = writer_keys(drawings)
+        writers = set(keys.tolist())
         if settings.split == "random" or len(writers) == 1:
             splits = _in_turn(labels, settings.validation, settings.test, settings.split)
             method = N_("The drawings take turns, in the order collected.")
             return Samples(pictures, labels, identity, splits, method, is_shuffled=True)
-        keys = writer_keys(drawings)
         identity = Identity(np.column_stack([identity.fingerprints, keys]), merged_groups(keys))
         if len(writers) == 2:
             method = N_("One writer’s drawings train, and the other’s validate and test.")
@@ -114,7 +115,9 @@ def drawing_fingerprints(drawings: Drawings) -> Array:
 
 
 def writer_keys(drawings: Drawings) -> Array:
-    keys = {writer: _writer_key(writer) for writer in {drawing.writer for drawing in drawings}}
+    """One number for a writer, however the name was typed."""
+    writers = {drawing.writer for drawing in drawings}
+    keys = {writer: _writer_key(tidy_name(writer).casefold()) for writer in writers}
     return np.array([keys[drawing.writer] for drawing in drawings])
 
 

@@ -22,6 +22,8 @@ _READERS: dict[str, Callable[[Project, Path], Labelled]] = {
     "photos": labelled_pictures,
     "greys": labelled_pictures,
     "digits": labelled_pictures,
+    "symbols": labelled_pictures,
+    "clothes": labelled_pictures,
 }
 
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QLineEdit, QMenu
 
 from core.data.handwriting.strokes import LONGEST_NAME, Drawing
+from core.data.sources.drawings import writer_keys
 from core.data.sources.drawn_classes import DrawnClasses, symbol_picture
 from core.i18n import _, ngettext, number
 from gui.files.files import Files
@@ -123,10 +124,10 @@ def _status(classes: DrawnClasses) -> str:
         return _("Name the classes, then draw about five of each.")
     if classes.shortfall:
         return classes.shortfall
-    writers = len({drawing.writer for drawing in classes.drawings})
+    writers = len(set(writer_keys(classes.drawings).tolist()))
     text = ngettext(
-        "{drawings} drawings by {count} writer. The score is in “Results”.",
-        "{drawings} drawings by {count} writers. The score is in “Results”.",
+        "{drawings} drawings by {count} writer. For the score, see Results ▸ Test.",
+        "{drawings} drawings by {count} writers. For the score, see Results ▸ Test.",
         writers,
     )
     return text.format(drawings=number(len(classes.drawings)), count=number(writers))

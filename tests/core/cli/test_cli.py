@@ -33,6 +33,27 @@ def test_examples_are_listed(layerlab):
     assert {"blobs", "digits", "perceptron"} <= {each["name"] for each in layerlab("examples")}
 
 
+def test_a_strokes_file_with_named_labels_trains_predicts_and_exports(layerlab):
+    rng = np.random.default_rng(0)
+    shapes = {
+        "−": [[[0, 50], [100, 50]]],
+        "sete": [SEVEN],
+        "÷": [[[0, 50], [100, 50]], [[50, 15]], [[50, 85]]],
+    }
+    for file, writers in (("class.jsonl", "abcde"), ("new.jsonl", "f")):
+        lines = [
+            {"label": name, "writer": writer, "strokes": [rng.normal(each, 3).tolist() for each in strokes]}
+            for writer in writers
+            for name, strokes in shapes.items()
+        ]
+        Path(file).write_text("\n".join(map(json.dumps, lines)))
+    assert layerlab("train --data class.jsonl --out a.layerlab")["test"]["count"] == 3
+    assert [each["label"] for each in layerlab("predict --model a.layerlab new.jsonl")] == list(shapes)
+    assert layerlab("evaluate a.layerlab --data new.jsonl")[0]["accuracy"] == 1
+    layerlab("export a.layerlab --to keras --out a.keras")
+    assert [each["label"] for each in layerlab("predict --model a.keras new.jsonl")] == list(shapes)
+
+
 def test_train_repeats_with_a_seed_saves_and_continues(layerlab):
     first = layerlab("train --example xor --seed 3 --epochs 2 --out a.layerlab")
     assert (

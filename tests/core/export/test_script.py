@@ -101,6 +101,17 @@ def assert_same_inputs(variables, project):
         np.testing.assert_array_equal(variables["y_test"], data.labels[data.test])
 
 
+def test_a_script_teaches_a_scribble_as_an_even_spread(tmp_path, capsys):
+    project = stacked(example("handwriting").project, Flatten(), Dense(units=10, activation="softmax"))
+    project = project.with_data(limit=1500, validation=0.01).with_training(class_weights=True)
+    variables, accuracy = run_script(project, tmp_path, capsys)
+    data = dataset.load(project)
+    is_scribble = data.labels[data.train] == -1
+    assert is_scribble.any() and (variables["y_train"][is_scribble] == 0.1).all()
+    np.testing.assert_allclose(variables["weights"], data.class_weights[:10], rtol=1e-5)
+    assert accuracy == pytest.approx(app_score(project).accuracy, abs=0.05)
+
+
 def photos(folder, count=20):
     rng = np.random.default_rng(0)
     for name, colour in (("maçã's", (180, 60, 60)), ("pear", (60, 180, 60)), ("plum", (60, 60, 180))):

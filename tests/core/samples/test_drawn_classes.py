@@ -25,6 +25,7 @@ from core.samples.drawing_classes import on_drawn_classes, with_classes, with_dr
 from core.samples.folds import folds
 from core.samples.held_out import held_out_from
 from core.samples.input_kinds import INPUT_KINDS
+from core.samples.labelled import class_numbers
 
 SYMBOLS = Path(__file__).parents[4] / "shared/data/samples/symbols.jsonl"
 
@@ -74,6 +75,16 @@ def test_writers_who_drew_different_classes_all_train_and_the_split_says_so(few_
     dataset = load(with_drawings(Project(), drawings))
     assert sorted(dataset.labels[dataset.test]) == [0, 1]
     assert "nothing of other writers" in dataset.samples.method
+
+
+def test_a_writer_is_one_however_the_name_was_typed(few_copies):
+    dataset = load(with_drawings(Project(), collection("xy", ["João", " joão", "JOA\u0303O", "Bia"])))
+    assert len(set(dataset.identity.groups)) == 2 and list(dataset.test) == [6, 7]
+
+
+def test_small_and_capital_letters_stay_apart_in_other_data():
+    project = with_drawings(Project(), collection(["A", "a", "cat"], [""]))
+    assert list(class_numbers(project, ["a", "A", "Cat", "dog"])) == [1, 0, 2, -1]
 
 
 def test_too_few_drawings_are_named():
