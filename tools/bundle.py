@@ -13,6 +13,7 @@ import sys
 import tarfile
 import tomllib
 import venv
+from importlib import metadata
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -35,6 +36,8 @@ UNUSED_PLUGINS = (
     "platforms/*vnc*",
     "platformthemes/*gtk3*",
 )
+# Of the plugins in PySide6-Addons, only this kind is used. Its libraries are taken only as these need them.
+ADDONS_KEPT = "multimedia"
 # On Linux, these come with a quarter of a gigabyte of symbols that only a debugger reads.
 STRIPPED = ("tensorflow/libtensorflow_*.so.2", "ml_dtypes/*.so")
 
@@ -58,7 +61,7 @@ def environment(folder: Path, needed: list[str]) -> Path:
     """The Python of an environment that holds `needed`. It is made anew only when that list changes."""
     python = folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
     stamp = folder / "made-from.txt"
-    wanted = "\n".join([sys.version, *needed, *TOOL_VERSIONS, *UNUSED_PLUGINS, *STRIPPED])
+    wanted = "\n".join([sys.version, *needed, *TOOL_VERSIONS, *UNUSED_PLUGINS, ADDONS_KEPT, *STRIPPED])
     if python.exists() and stamp.exists() and stamp.read_text(encoding="utf-8") == wanted:
         return python
     uv = shutil.which("uv")
@@ -83,6 +86,10 @@ def prune_plugins(packages: Path) -> None:
     for pattern in UNUSED_PLUGINS:
         for plugin in list(packages.glob(f"PySide6/**/plugins/{pattern}")):
             plugin.unlink()
+    for addons in metadata.distributions(name="PySide6-Addons", path=[str(packages)]):
+        for file in addons.files or ():
+            if "plugins" in file.parts and ADDONS_KEPT not in file.parts:
+                (packages / file).unlink(missing_ok=True)
 
 
 def prune(packages: Path) -> None:

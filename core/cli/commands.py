@@ -165,7 +165,8 @@ def train(options: Namespace) -> None:
             partial(_show_share, bar),
             warn=lambda why: bar.write(why, sys.stderr),
         )
-    run = replace(run, scores=training.scores(run, data, data.splits))
+    if not project.source.why_no_score:
+        run = replace(run, scores=training.scores(run, data, data.splits))
     assert run.checkpoint is not None
     hand_in = work.hand_in.with_look(project, run.checkpoint)
     if options.out:

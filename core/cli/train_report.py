@@ -11,15 +11,18 @@ from core.samples.dataset import Dataset
 
 
 def fields(run: Run, dataset: Dataset) -> dict[str, object]:
-    task, test = dataset.task, run.scores["test"]
-    found = {
+    held_out = run.scores.get("test") or run.scores.get("validation")
+    baseline = {dataset.task.lead_metric(held_out).name: held_out.baseline} if held_out else None
+    found: dict[str, object] = {
         "parameters": parameters(run.project),
         "seconds": run.seconds,
         **run.scores,
-        "baseline": {task.lead_metric(test).name: test.baseline},
+        "baseline": baseline,
         "kept_epoch": run.kept_epoch,
         "history": run.history,
     }
+    if why := run.project.source.why_no_score:
+        found["no_score"] = why
     pooled = headline.cross_validated(run)
     return found | {"cross_validation": pooled} if pooled else found
 
@@ -31,7 +34,7 @@ def lines(run: Run, dataset: Dataset) -> Iterator[str]:
     parts = {_(SPLIT_NAMES[split]): score for split, score in run.scores.items()}
     if pooled := headline.cross_validated(run):
         parts = {_("Cross-validation"): pooled, **parts}
-    width, task = 2 + max(map(len, parts)), dataset.task
+    width, task = 2 + max(map(len, parts), default=0), dataset.task
     for part, score in parts.items():
         yield f"{part:{width}}{task.score_text(score)} ({task.count_text(score.count or 0)})"
         doubts = headline.full_interval_text(score, task), headline.baseline_text(score, task)
@@ -40,6 +43,7 @@ def lines(run: Run, dataset: Dataset) -> Iterator[str]:
 
 
 def _notes(run: Run, dataset: Dataset) -> Iterator[str]:
+    yield run.project.source.why_no_score
     yield headline.kept_text(run)
     if headline.may_have_seen_anything(run.checkpoint):
         yield headline.trained_elsewhere_text()

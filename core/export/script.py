@@ -43,7 +43,9 @@ def _imports(project: Project, *more: str) -> Lines:
 
 
 def _about_splits(project: Project) -> Lines:
-    if project.data.has_validation:
+    if not project.data.has_test:
+        lines = comment(_("The photos are split as in LayerLab. There are too few takes for a test part."))
+    elif project.data.has_validation:
         lines = comment(_("These are the same three parts as in LayerLab."))
     else:
         lines = comment(_("These are the same two parts as in LayerLab. There is no validation part."))
@@ -67,7 +69,7 @@ def _steps(project: Project, path_of: Callable[[str], str]) -> list[tuple[str, L
         (_("Build the network"), [*model.build(project), *weights]),
         (_("Choose how it learns"), fitting.compile_model(project)),
         (_("Train it"), fitting.fit(project)),
-        (_("Score it on data that it has never seen"), task.evaluate()),
+        (_("Score it on data that it has never seen"), task.evaluate() if project.data.has_test else []),
         (_("Plot the loss"), fitting.plot(project)),
     ]
     needed = [(title, code) for title, code in steps if code]

@@ -28,7 +28,8 @@ _IMPORTS = {
 def splits_of(project: Project) -> dict[str, str]:
     """The suffix that each split has in the script's variables, and its name in the data file."""
     validation = {"val": "validation"} if project.data.has_validation else {}
-    return {"train": "train", **validation, "test": "test"}
+    test = {"test": "test"} if project.data.has_test else {}
+    return {"train": "train", **validation, **test}
 
 
 def literal(value: object) -> str:

@@ -108,5 +108,8 @@ def _scored(found: Mark, run: Run, data: LabelledFile | None, between: Callable[
         other = held_back(project, dataset, checkpoint.provenance.seen, data)
         dataset = other.dataset
         found = replace(found, trained_on=other.trained_on, notes=(*found.notes, *other.notes))
+    elif not project.data.has_test:
+        cause = _("It takes four takes of each class, in different places. Or score it on other photos.")
+        raise Problem(_("This project has no test part yet."), project.source.why_no_score or cause)
     score = evaluate(project, checkpoint, dataset, "test", between)[1]
     return replace(found, score=score, metric=dataset.task.lead_metric(score))

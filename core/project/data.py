@@ -50,7 +50,13 @@ class Data(SplitSettings, frozen=True, kw_only=True):
     @property
     def has_validation(self) -> bool:
         """A validation part that the files name is there whatever the share."""
+        if "validation" in self.source.missing_splits:
+            return False
         return self.validation > 0 or "validation" in self.source.unused_settings
+
+    @property
+    def has_test(self) -> bool:
+        return "test" not in self.source.missing_splits
 
     def setting(self, name: str) -> Any:
         """One of the fields above, or of the source's own. None if this source has no such setting."""

@@ -113,8 +113,9 @@ class Project(Frozen, frozen=True, kw_only=True):
         ]
 
     def without_other_own_data(self) -> "Project":
-        """Newly imported data takes the place of the earlier, which the runs on that still hold."""
-        return replace(self, left=tuple(data for data in self.left if not data.source.is_own))
+        """Newly imported data takes the place of the earlier, unless that exists nowhere else."""
+        kept = (data for data in self.left if data.source.is_only_copy or not data.source.is_own)
+        return replace(self, left=tuple(kept))
 
     def with_belongings_of(self, other: "Project") -> "Project":
         """This project in the place of `other`, whose drawings and datasets are not lost."""

@@ -24,7 +24,7 @@ def split_samples(project: Project) -> Samples:
     train, validation, test = samples.splits
     if not data.has_validation:
         validation = validation[:0]
-    if not (len(train) and len(test)) or (data.has_validation and not len(validation)):
+    if not len(train) or (data.has_test and not len(test)) or (data.has_validation and not len(validation)):
         raise Problem(_("There are too few samples to split."), _why_too_few(samples))
     if 0 < data.limit < len(train):
         train = _cut_to_limit(samples, data.limit, shuffler)

@@ -19,6 +19,11 @@ PICTURE_SUFFIXES = (
     ".heic",
     ".heif",
 )
+VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".webm", ".mkv", ".avi", ".wmv", ".mpg", ".mpeg", ".3gp", ".ogv")
+
+
+def is_video_file(path: Path) -> bool:
+    return path.suffix.lower() in VIDEO_SUFFIXES and not path.is_dir()
 
 
 def is_strokes_file(path: Path) -> bool:

@@ -14,6 +14,7 @@ from core.samples.suffixes import (
     STROKES_SUFFIXES,
     is_model_file,
     is_strokes_file,
+    is_video_file,
 )
 from gui.files.dialogs import Dialogs, kind
 from gui.files.exporter import Exporter
@@ -21,6 +22,7 @@ from gui.files.importer import Importer
 from gui.files.inputs import InputImporter
 from gui.files.models import ModelImporter
 from gui.files.opening import Opening
+from gui.files.photos import PhotoImporter
 from gui.files.saving import Saving
 from gui.files.unlabelled import UnlabelledOffer
 from gui.state.lab import Lab
@@ -41,6 +43,7 @@ class Files(QObject):
         self.opening = Opening(lab, self.saving, preferences)
         self.models = ModelImporter(lab, dialogs, self.opening)
         self.inputs = InputImporter(lab, dialogs)
+        self.photos = PhotoImporter(lab, dialogs)
         self.importer = Importer(lab, dialogs)
         self.exporter = Exporter(lab, dialogs)
         self._unlabelled = UnlabelledOffer(lab, self.importer, self.exporter)
@@ -72,6 +75,8 @@ class Files(QObject):
             self.models.open_model(path)
         elif suffix in PICTURE_SUFFIXES:
             self.inputs.open_picture(path)
+        elif is_video_file(path):
+            self.photos.open_video(path)
         elif is_other_model(path):
             self.models.open_model(path)
         else:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 
+from core.data.sources.collected import CollectedPhotos
 from core.files import project_file
 from core.files.work import Work
 from core.i18n import _, number
@@ -12,6 +13,7 @@ from core.jobs import digit_reader
 from core.project.examples import DEFAULT, example
 from core.project.project import Project
 from core.runs.run import Run
+from core.samples import collecting
 from core.samples.drawing_classes import drawn_classes, on_drawn_classes
 from core.samples.input_kinds import input_kind
 from gui.files.saving import Saving
@@ -93,6 +95,13 @@ class Opening(QObject):
             self._lab.page_wanted.emit("try")
         else:
             self._lab.training.stop(lambda: self.adopt(on_drawn_classes(project), None, _("Dataset"), "try"))
+
+    def teach_with_camera(self) -> None:
+        """Photos that were collected here go on where they were left."""
+        if isinstance(self._document.project.source, CollectedPhotos):
+            self._lab.page_wanted.emit("data")
+        else:
+            self.open_built_in(collecting.empty_project(), None, "data")
 
     def open_reader(self) -> None:
         project, run = digit_reader.shipped()

@@ -23,7 +23,7 @@ _GAP = 12
 _MARGIN = 28
 # The least widths, with a gap.
 _CARD_WIDTH = 175
-_DOOR_WIDTH = 290
+_DOOR_WIDTH = 255
 
 
 def _door(name: str, symbol: str, title: str, about: str, clicked: Callable[[], object]) -> Tile:
@@ -86,6 +86,13 @@ class StartPage(QWidget):
                 files.opening.draw_a_digit,
             ),
             _door(
+                "camera",
+                "camera",
+                _("Teach it with the camera"),
+                _("Show it your own things, and it tells them apart."),
+                files.opening.teach_with_camera,
+            ),
+            _door(
                 "points",
                 "points",
                 _("Separate points"),
@@ -125,13 +132,14 @@ class StartPage(QWidget):
 
     def _arrange(self, width: int) -> None:
         room = width - theme.px(2 * _MARGIN)
-        self._arrange_doors(4 if room >= 4 * theme.px(_DOOR_WIDTH) else 2)
+        self._arrange_doors(next((count for count in (5, 3) if room >= count * theme.px(_DOOR_WIDTH)), 2))
         self._arrange_cards(min(6, max(2, room // theme.px(_CARD_WIDTH))))
 
     def _arrange_doors(self, across: int) -> None:
         _share_width(self._door_grid, across)
         for index, door in enumerate(self._doors):
-            _place(self._door_grid, door, *divmod(index, across))
+            line, place = divmod(index, across)
+            _place(self._door_grid, door, line, place, across - place if door is self._doors[-1] else 1)
 
     def _arrange_cards(self, across: int) -> None:
         """Each line of cards takes two rows of the grid, the upper one for headings."""

@@ -29,6 +29,7 @@ CONTENTS = {
     "window": N_("Using the window"),
     "glossary": N_("Glossary"),
     "data": N_("Your own data"),
+    "camera": N_("The camera"),
     "scores": N_("How scores are made"),
     "inside": N_("Inside"),
     "reader": N_("The digit reader"),

@@ -66,7 +66,7 @@ class Workspace(QWidget):
         titles = (_("Data"), _("Train"), _("Try it"), _("Results"), _("Runs"), _("Inside"), _("Code"))
         # A page is built when it is first shown, which keeps the launch short.
         self._unbuilt: dict[str, Callable[[], QWidget]] = {
-            "data": lambda: DataPage(lab),
+            "data": lambda: DataPage(lab, files),
             "train": lambda: TrainPage(lab),
             "try": lambda: TryPage(lab, files),
             "results": lambda: ResultsPage(lab, files.dialogs),

@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject, Signal
 
 from gui.state.automatic_folds import AutomaticFolds
 from gui.state.building import Building
+from gui.state.camera import LiveCamera
 from gui.state.data_loader import DataLoader
 from gui.state.document import Document
 from gui.state.experiments import Experiments
@@ -12,6 +13,7 @@ from gui.state.hand_edits import HandEdits
 from gui.state.inside_choices import InsideChoices
 from gui.state.notices import Notices
 from gui.state.own_classes import OwnClasses
+from gui.state.photo_edits import PhotoEdits
 from gui.state.pretrained_file import PretrainedFile
 from gui.state.reader_choice import ReaderChoice
 from gui.state.recorder import Recorder
@@ -62,6 +64,8 @@ class Lab(QObject):
         self.page_shown.connect(self.reader.turn_to)
         self.page_shown.connect(self.own_classes.turn_to)
         self.focus = Focus(self.document, self.data)
+        self.photos = PhotoEdits(self.document, self.notices)
+        self.camera = LiveCamera(self.document, self.photos, self.notices)
         self.building = Building(self.document, self.training)
         self.page_wanted.connect(self.building.make_way_for)
         self.inside = InsideChoices()
@@ -72,7 +76,7 @@ class Lab(QObject):
 
     @property
     def idle(self) -> bool:
-        threads = (self.worker, self.loader, self.saver, self.copier)
+        threads = (self.worker, self.loader, self.saver, self.copier, self.photos.comparer)
         return (
             all(thread.idle for thread in threads)
             and not self.training.active
@@ -82,6 +86,8 @@ class Lab(QObject):
     def close(self) -> None:
         self.closing = True
         self.pretrained.cancel()
+        self.camera.close()
+        self.photos.close()
         self.worker.close()
         self.loader.close()
         self.saver.close()

@@ -14,15 +14,18 @@ from core.runs.differences import setting_text
 from core.settings import Setting, settings_of
 from gui.style import theme
 from gui.widgets.basics import Choice, Line, column, configured, describe
+from gui.widgets.name_box import NameBox
 from gui.widgets.restraints import set_shown
 
 _LADDER = [digit * 10.0**power for power in range(-6, 7) for digit in (1, 2, 5)]
 
 
 def commit_typing(window: QWidget | None = None) -> None:
-    """Take the number that is being typed, as Enter would. Buttons and shortcuts do not move the focus."""
+    """Take what is being typed, as Enter would. Buttons and shortcuts do not move the focus."""
     if isinstance(box := (window or QApplication).focusWidget(), QAbstractSpinBox):
         box.interpretText()
+    elif isinstance(box, NameBox):
+        box.commit()
 
 
 class NumberBox(QDoubleSpinBox):

@@ -72,6 +72,19 @@ def test_pruning_leaves_other_environments_alone(tmp_path):
     assert cached.read_bytes() == Path("/bin/sh").read_bytes()
 
 
+def test_of_the_addons_plugins_only_multimedia_stays(tmp_path):
+    kinds = ("multimedia", "sensors", "platforms")
+    plugins = [tmp_path / "PySide6" / "Qt" / "plugins" / kind / "plugin.so" for kind in kinds]
+    for plugin in plugins:
+        plugin.parent.mkdir(parents=True)
+        plugin.touch()
+    record = tmp_path / "pyside6_addons-6.dist-info" / "RECORD"
+    record.parent.mkdir()
+    record.write_text("".join(f"{each.relative_to(tmp_path).as_posix()},,\n" for each in plugins[:2]))
+    bundle.prune_plugins(tmp_path)
+    assert [plugin.exists() for plugin in plugins] == [True, False, True]
+
+
 @on_linux
 def test_the_archive_keeps_the_right_to_run(tmp_path, monkeypatch):
     monkeypatch.setattr(bundle, "DIST", tmp_path)

@@ -17,7 +17,7 @@ ICON = None if sys.platform == "linux" else str(ROOT / "resources" / "icons" / "
 UNUSED_MODULES = [
     *("clang", "jeepney", "xlsxwriter", "pip", "pkg_resources", "setuptools", "wheel", "_distutils_hack"),
     *("tkinter", "readline", "sqlite3", "curses", "lib2to3", "pydoc_data"),
-    *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtUiTools", "pyqtgraph.examples", "pyqtgraph.opengl"),
+    *("PySide6.QtDBus", "PySide6.QtUiTools", "pyqtgraph.examples", "pyqtgraph.opengl"),
 ]
 # Every Linux desktop has these, and its C library, fonts and graphics drivers need its own versions.
 DESKTOP_LIBRARIES = [
@@ -103,6 +103,7 @@ if sys.platform == "darwin":
         version=VERSION,
         info_plist={
             "CFBundleLocalizations": list(LANGUAGES),
+            "NSCameraUsageDescription": "LayerLab learns from the photos that you record. They stay in your project.",
             "CFBundleDocumentTypes": [
                 {"CFBundleTypeRole": "Editor", "LSHandlerRank": "Owner", "LSItemContentTypes": [PROJECT_TYPE]}
             ],

@@ -22,6 +22,7 @@ from core.data.images.file_names import Names, readable
 from core.data.images.image_set import (
     DEFAULT_SIZE,
     LARGEST_SIZE,
+    MOST_BYTES,
     SMALLEST_PHOTO,
     SMALLEST_SIZE,
     ImageSet,
@@ -38,8 +39,6 @@ from core.data.tables.table import MOST_CATEGORIES
 from core.i18n import _, number
 from core.problems import Problem, reading, unreadable
 
-# Of resized pictures.
-MOST_BYTES = 2**30
 MOST_FILE_BYTES = 2**28
 _BATCH = 16
 _PHOTO_SIDES = (LARGEST_SIZE, 160, 128, SMALLEST_PHOTO)

@@ -7,6 +7,8 @@ import numpy as np
 SMALLEST_SIZE, DEFAULT_SIZE, LARGEST_SIZE = 8, 64, 224
 # From this side up, pictures count as photos: they suit the pretrained network, and are stored as JPEG.
 SMALLEST_PHOTO = 96
+# Of all the resized pictures.
+MOST_BYTES = 2**30
 
 
 class Skipped(msgspec.Struct, frozen=True):

@@ -1,6 +1,7 @@
 """Where data comes from. Each kind of source is one file, and one entry here."""
 
 from core.data.sources.awaited import AwaitedData
+from core.data.sources.collected import CollectedPhotos
 from core.data.sources.curves import CurvePoints
 from core.data.sources.drawings import DrawnDigits, MnistAndDrawings
 from core.data.sources.drawn_classes import DrawnClasses
@@ -27,6 +28,7 @@ Source = (
     | DrawnClasses
     | OwnTable
     | OwnPhotos
+    | CollectedPhotos
     | OwnPixels
     | GeneratedShapes
     | TownNames

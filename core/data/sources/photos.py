@@ -12,6 +12,7 @@ from numpy.random import Generator
 
 from core.arrays import Rows
 from core.data.identity import Identity, content_fingerprints
+from core.data.images.collection import PhotoCollection, collection_of
 from core.data.images.image_set import LARGEST_SIZE, SMALLEST_SIZE, ImageSet, Skipped
 from core.data.shared import Shared
 from core.data.sources.generated import GENERATED
@@ -30,6 +31,7 @@ from core.i18n import N_, _
 
 SHAPES = ("circle", "square", "star", "triangle")
 _PICTURES_OF_EACH_SHAPE = 100
+OWN_PHOTOS = Description(N_("My own data"), "", "", {"scaling": "standard", "validation": 0.15, "test": 0.15})
 
 
 class PhotoSource(BaseSource, frozen=True, kw_only=True):
@@ -46,38 +48,44 @@ class PhotoSource(BaseSource, frozen=True, kw_only=True):
         return "photos"
 
     def load(self, settings: SplitSettings, drawings: Drawings, shuffler: Generator) -> Samples:
-        """A split that the folder names is kept, and takes the copies of its pictures with it."""
         images = self.image_set
         require_classes(images.labels, images.classes)
-        identity, at_random = photo_identity(images), settings.split == "random"
-        if at_random:
-            identity = Identity(identity.fingerprints, images.original, identity.signatures)
-        groups = identity.groups
-        chosen = np.full(len(groups), TRAIN)
-        np.maximum.at(chosen, groups, images.split)
-        is_named = bool(chosen.any())
-        validation = 0 if (chosen == VALIDATION).any() else settings.validation
-        test = 0 if (chosen == TEST).any() else settings.test
+        return split_photos(images, photo_identity(images), settings, shuffler)
 
-        if at_random:
-            free: Rows = np.flatnonzero((groups == np.arange(len(groups))) & (chosen == TRAIN))
-            splits = stratified_split(images.labels, shuffler.permutation(free), validation, test)
-        else:
-            free = np.flatnonzero(chosen[groups] == TRAIN)
-            splits = grouped_split(images.labels, groups, shuffler.permutation(free), validation, test)
-        for split, rows in enumerate(splits):
-            chosen[groups[rows]] = split
-        order = shuffler.permutation(len(groups))
-        splits = in_order(order, chosen[groups[order]])
-        require_trained(images.labels[splits.train], images.classes)
 
-        samples = partial(Samples, images.pixels, images.labels, identity, splits, is_shuffled=not is_named)
-        if at_random:
-            return samples(N_("Pictures are split at random, so near copies can be in different parts."))
-        if is_named:
-            return samples(N_("The folders name their parts. Near copies stay in one part."))
-        method = N_("Near copies and bursts stay in one part. Different scenes: {count}.")
-        return samples(method, {"count": len(np.unique(groups))})
+def split_photos(
+    images: ImageSet, identity: Identity, settings: SplitSettings, shuffler: Generator
+) -> Samples:
+    """A split that the folder names is kept, and takes the copies of its pictures with it."""
+    at_random = settings.split == "random"
+    if at_random:
+        identity = Identity(identity.fingerprints, images.original, identity.signatures)
+    groups = identity.groups
+    chosen = np.full(len(groups), TRAIN)
+    np.maximum.at(chosen, groups, images.split)
+    is_named = bool(chosen.any())
+    validation = 0 if (chosen == VALIDATION).any() else settings.validation
+    test = 0 if (chosen == TEST).any() else settings.test
+
+    if at_random:
+        free: Rows = np.flatnonzero((groups == np.arange(len(groups))) & (chosen == TRAIN))
+        splits = stratified_split(images.labels, shuffler.permutation(free), validation, test)
+    else:
+        free = np.flatnonzero(chosen[groups] == TRAIN)
+        splits = grouped_split(images.labels, groups, shuffler.permutation(free), validation, test)
+    for split, rows in enumerate(splits):
+        chosen[groups[rows]] = split
+    order = shuffler.permutation(len(groups))
+    splits = in_order(order, chosen[groups[order]])
+    require_trained(images.labels[splits.train], images.classes)
+
+    samples = partial(Samples, images.pixels, images.labels, identity, splits, is_shuffled=not is_named)
+    if at_random:
+        return samples(N_("Pictures are split at random, so near copies can be in different parts."))
+    if is_named:
+        return samples(N_("The folders name their parts. Near copies stay in one part."))
+    method = N_("Near copies and bursts stay in one part. Different scenes: {count}.")
+    return samples(method, {"count": len(np.unique(groups))})
 
 
 class OwnPhotos(PhotoSource, frozen=True, kw_only=True):
@@ -88,14 +96,16 @@ class OwnPhotos(PhotoSource, frozen=True, kw_only=True):
         return self.contents.value
 
     @property
+    def collection(self) -> PhotoCollection:
+        return collection_of(self.image_set)
+
+    @property
     def own_contents(self) -> object:
         return self.image_set
 
     @property
     def description(self) -> Description:
-        return Description(
-            N_("My own data"), "", "", {"scaling": "standard", "validation": 0.15, "test": 0.15}
-        )
+        return OWN_PHOTOS
 
     @property
     def title(self) -> str:

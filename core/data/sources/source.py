@@ -11,6 +11,7 @@ from core.arrays import Array, Rows
 from core.data.hand_made import HAND_MADE, InputName
 from core.data.handwriting.strokes import Drawing
 from core.data.identity import Identity
+from core.data.images.collection import PhotoCollection
 from core.data.images.image_set import Skipped
 from core.data.splits import Splits, SplitSettings
 from core.i18n import _
@@ -146,6 +147,16 @@ class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
         """Whether it holds the user's samples, which an exported model must not carry."""
         return self.is_own
 
+    @property
+    def is_only_copy(self) -> bool:
+        """Whether the user put it together here, so that no file could bring it back."""
+        return False
+
+    @property
+    def collection(self) -> PhotoCollection | None:
+        """The user's photos, class by class, if they can be edited."""
+        return None
+
     def is_same(self, other: "BaseSource") -> bool:
         """Whether both are one dataset, whatever their settings."""
         return (type(self), self.name) == (
@@ -195,6 +206,16 @@ class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
     def unused_settings(self) -> tuple[str, ...]:
         """The fields of `Data` that change nothing here."""
         return ()
+
+    @property
+    def missing_splits(self) -> tuple[str, ...]:
+        """Of "validation" and "test", those that it has too few different samples for. It still trains."""
+        return ()
+
+    @property
+    def why_no_score(self) -> str:
+        """What the user must add, if both are missing."""
+        return ""
 
     @property
     def notes(self) -> list[str]:

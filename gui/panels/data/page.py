@@ -15,7 +15,9 @@ from core.samples.dataset import Dataset
 from core.samples.input_kinds import suggested
 from core.samples.wording import cell_text, split_method_text, split_text
 from core.settings import settings_of
+from gui.files.files import Files
 from gui.panels.data.columns import ColumnList
+from gui.panels.data.photos import PhotoEditor
 from gui.panels.data.sample import SampleView
 from gui.panels.data.text import TextPreview, TextSample
 from gui.state.lab import Lab
@@ -58,7 +60,7 @@ _OWN_SAMPLES: dict[Owner, Callable[[Lab], QWidget]] = {
 
 
 class DataPage(View):
-    def __init__(self, lab: Lab) -> None:
+    def __init__(self, lab: Lab, files: Files) -> None:
         super().__init__()
         self._lab, self._document = lab, lab.document
         self._gallery, self._plane = Gallery(_("Samples"), tile=56), Plane(_("Scatter plot"))
@@ -77,6 +79,8 @@ class DataPage(View):
         for page in (self._gallery, self._plane, self._columns, self._rows, self._skipped, self._sample):
             self._pages.addWidget(page)
         self._own_preview, self._own_sample = OwnViews(_OWN_PREVIEWS, lab), OwnViews(_OWN_SAMPLES, lab)
+        self._photos = PhotoEditor(lab, files)
+        self._pages.addWidget(self._photos)
         self._pages.addWidget(self._own_preview)
         self._pages.addWidget(self._own_sample)
         self._offered: list[tuple[str, int]] = []
@@ -137,8 +141,12 @@ class DataPage(View):
         self._show_settings(project.data)
         self._offer_pages(project)
         notes = " ".join(source.notes)
-        if problem:
+        if source.collection and not all(each.size for each in source.collection.classes):
+            self._message.say("info", "", _("Name the classes, and give each some photos. Then press Train."))
+        elif problem:
             self._message.say("bad", problem.headline, problem.cause)
+        elif source.why_no_score:
+            self._message.say("info", _("It can train already."), source.why_no_score)
         elif notes:
             self._message.say("info", "", notes)
         elif dataset:
@@ -174,6 +182,8 @@ class DataPage(View):
             "own": [(_("Samples"), self._own_preview)],
         }
         pages = previews["own" if self._own_preview.turn_to(project) else views_of(project.source).preview]
+        if project.source.collection:
+            pages = [(_("Classes"), self._photos)]
         sample = self._own_sample if self._own_sample.turn_to(project) else self._sample
         pages.append((_("As the network gets it"), sample))
         if project.source.skipped:

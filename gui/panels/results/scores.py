@@ -160,11 +160,17 @@ class ResultsPage(View):
             )
             return
         checkpoint, project = weights.checkpoint, weights.project
+        if project.source.why_no_score:
+            self._job.drop()
+            self._checkpoint = None
+            self._show_empty(project.source.why_no_score)
+            return
         if checkpoint is not self._checkpoint:
             # The test part is shown only when asked for, each time, unless no other part is fair.
             usual = "validation" if project.data.has_validation else "train"
             first = "test" if has_likely_seen_validation(project, checkpoint) else usual
             self._splits.button(_SPLITS.index("validation")).setEnabled(project.data.has_validation)
+            self._splits.button(_SPLITS.index("test")).setEnabled(project.data.has_test)
             self._splits.button(_SPLITS.index(first)).setChecked(True)
         split = _SPLITS[self._splits.checkedId()]
         if (checkpoint, split) == self._job.wanted:

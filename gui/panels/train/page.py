@@ -273,6 +273,8 @@ class TrainPage(View):
                 "warning",
                 _("Out of date: these curves are from before your last change. Press Train."),
             )
+        elif run and run.project.source.why_no_score and not (said and said.name in _URGENT):
+            tone, text = "info", f"{_('Question it live in “Try it”.')} {run.project.source.why_no_score}"
         elif imbalance and class_weights_offer(document) and not (said and said.name in _URGENT):
             tone, text, offer = "warning", imbalance, class_weights_offer(document)
         elif run and (cross_validated(run) or self._lab.automatic_folds.is_awaited(run)):

@@ -1,0 +1,122 @@
+"""The photos that the user records, adds and deletes. A take always stays in one part."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+from msgspec import structs
+from numpy.random import Generator
+
+from core.data.identity import Identity, merged_groups
+from core.data.images.collection import FEWEST_CLASSES, PhotoCollection, image_set_of
+from core.data.images.image_set import ImageSet
+from core.data.shared import Shared
+from core.data.sources.photos import OWN_PHOTOS, PhotoSource, photo_identity, split_photos
+from core.data.sources.source import Description, Drawings, Meaning, Samples
+from core.data.splits import TEST, VALIDATION, SplitSettings
+from core.i18n import N_, _, number
+from core.problems import Problem
+
+_SPLITS = {"validation": VALIDATION, "test": TEST}
+# The scenes that every class needs for each part. With three, a test part would leave only one to learn from.
+_FEWEST_SCENES = {"validation": 2, "test": 4}
+_MOST_NAMED = 4
+
+
+class CollectedPhotos(PhotoSource, frozen=True, kw_only=True):
+    contents: Shared[PhotoCollection]
+
+    def __post_init__(self) -> None:
+        if len(self.collection.classes) < FEWEST_CLASSES:
+            raise ValueError("classes")
+
+    @property
+    def collection(self) -> PhotoCollection:
+        return self.contents.value
+
+    @property
+    def image_set(self) -> ImageSet:
+        return image_set_of(self.collection)
+
+    @property
+    def own_contents(self) -> object:
+        return self.collection
+
+    @property
+    def is_only_copy(self) -> bool:
+        return self.collection.size > 0
+
+    @property
+    def description(self) -> Description:
+        return OWN_PHOTOS
+
+    @property
+    def title(self) -> str:
+        """The count tells apart the states that runs trained on."""
+        return f"{self.collection.name or _('My photos')} ({number(self.collection.size)})"
+
+    @property
+    def meaning(self) -> Meaning:
+        names = tuple(each.name for each in self.collection.classes)
+        return Meaning(shape=self.collection.shape, classes=names)
+
+    @property
+    def _has_takes(self) -> bool:
+        return any(batch.is_take for batch in self.collection.batches)
+
+    @property
+    def _named_splits(self) -> list[str]:
+        named = {batch.split for batch in self.collection.batches}
+        return [name for name, split in _SPLITS.items() if split in named]
+
+    @property
+    def unused_settings(self) -> tuple[str, ...]:
+        return (*self._named_splits, *self.missing_splits, *(["split"] if self._has_takes else []))
+
+    @property
+    def missing_splits(self) -> tuple[str, ...]:
+        fewest = min(each.scenes for each in self.collection.classes)
+        named = self._named_splits
+        return tuple(name for name in _SPLITS if name not in named and fewest < _FEWEST_SCENES[name])
+
+    @property
+    def why_no_score(self) -> str:
+        if len(self.missing_splits) < len(_SPLITS):
+            return ""
+        names = [f"“{each.name}”" for each in self.collection.classes if each.scenes < 2]
+        shown = ", ".join([*names[:_MOST_NAMED], "…"] if len(names) > _MOST_NAMED else names)
+        return _(
+            "For a score, record a second take of {names} in another place. "
+            "The frames of one take are too alike to test each other."
+        ).format(names=shown)
+
+    def training_size(self, settings: SplitSettings, drawings: Drawings) -> int:
+        return self._possible(settings).training_share_of(self.collection.size)
+
+    def _possible(self, settings: SplitSettings) -> SplitSettings:
+        shares = dict.fromkeys(self.missing_splits, 0)
+        return structs.replace(settings, split="auto" if self._has_takes else settings.split, **shares)
+
+    def load(self, settings: SplitSettings, drawings: Drawings, shuffler: Generator) -> Samples:
+        if empty := next((each for each in self.collection.classes if not each.size), None):
+            headline = _("“{name}” has no photos yet.").format(name=empty.name)
+            raise Problem(headline, _("Record or add some in the Data tab, or delete the class."))
+        images = self.image_set
+        if not self._has_takes:
+            return split_photos(images, photo_identity(images), self._possible(settings), shuffler)
+        identity = _identity_with_takes(self.collection)
+        samples = split_photos(images, identity, self._possible(settings), shuffler)
+        method = N_("Takes and near copies stay in one part. Different scenes: {count}.")
+        return replace(samples, method=method, details={"count": len(np.unique(identity.groups))})
+
+
+@lru_cache(maxsize=2)
+def _identity_with_takes(collection: PhotoCollection) -> Identity:
+    images, batches = image_set_of(collection), collection.batches
+    identity, classes = photo_identity(images), len(images.classes)
+    scenes = np.concatenate([np.full(len(batch.pixels), batch.scene) for batch in batches])
+    takes = np.where(scenes > 0, -(scenes * classes + images.labels), np.arange(len(scenes)))
+    # All classes are filmed before the same wall. A frame that looks like one of another class gives no
+    # answer away, and joining the two would soon leave nothing to split.
+    near_copies = identity.groups * classes + images.labels
+    return replace(identity, groups=merged_groups(takes, near_copies, images.original))
