@@ -67,6 +67,8 @@ def adopt(source_run: Run, project: Project) -> Project:
         adopted = mistake.fixed
     if not kept_stages(adopted):
         cause = _("It was trained on another kind of input, such as grey pictures in place of colour.")
+        if weights.meaning.vocabulary and project.source.vocabulary:
+            cause = _("It was trained on a text with other characters, so its tokens mean something else.")
         raise Problem(headline, cause)
     held_out_from(load(adopted), weights.provenance.seen)
     return adopted

@@ -35,6 +35,9 @@ def _shared_layers(weights: TrainedWeights, project: Project, working: list[Stag
             name.partition("/")[0] for name, array in weights.variables.items() if array.dtype.kind == "f"
         }
         layers = layers[: max((i for i, layer in enumerate(layers) if str(layer.id) in owners), default=0)]
+    if theirs.vocabulary != ours.vocabulary:
+        # The same token number then stands for another character.
+        return 0
     count = 0
     for layer, stage in zip(layers, working, strict=False):
         sized = layer.for_vocabulary(len(theirs.vocabulary))

@@ -46,6 +46,8 @@ def usual_scalings(dataset: Dataset, own: Preparation, scales_itself: bool) -> l
         fitted = preparation.fit(inputs, dataset.train, name, fills_missing=not is_picture)
         return scaling(name, label, name, fitted.offset, fitted.factor)
 
+    if dataset.task.source.vocabulary:
+        return [UsualScaling("none", N_("unscaled tokens"), "none", own)]
     if scales_itself:
         inside = UsualScaling("none", N_("the scaling that is inside it"), "", own)
         label = N_("pixels ÷ 255, and then the scaling that is inside it")

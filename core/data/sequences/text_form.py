@@ -70,6 +70,8 @@ def _has_regular_columns(text: str) -> bool:
     columns = list(zip(*(row for row in rows[1:] if len(row) == width), strict=True))
     if any(_share([read_number(cell) is not None for cell in cells]) > 0.8 for cells in columns):
         return True
+    if _ENDS_A_PHRASE.match(separator) and not separator.isascii():
+        return False
     if separator == " " and width == 2:
         # Surnames repeat too, but less than labels do.
         return any(len(set(cells)) <= min(5, len(cells) / 3) for cells in columns)

@@ -45,9 +45,9 @@ def _is_column_of_names(start: str, form: TextForm) -> bool:
     return form == "list" and len(set(lines)) > min(20, len(lines) / 2)
 
 
-def read_text(path: Path) -> Corpus:
+def read_text(path: Path, as_list: bool | None = None) -> Corpus:
     """As a text or a list, even if it looks like a table."""
-    return corpus_of(valid_text(path.name), _read(path, MOST_CHARACTERS + 1))
+    return corpus_of(valid_text(path.name), _read(path, MOST_CHARACTERS + 1), as_list)
 
 
 def _read(path: Path, most: int) -> str:

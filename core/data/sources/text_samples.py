@@ -1,5 +1,7 @@
 """Cutting a text into samples, in which each position's label is the character that follows it."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.random import Generator
 
@@ -7,7 +9,7 @@ from core.arrays import Array, Rows
 from core.data.identity import Identity
 from core.data.sequences.corpus import UNCOUNTED, Corpus
 from core.data.sequences.passages import is_repeated, name_hashes, passage_hashes
-from core.data.sequences.tokens import NEVER_SEEN, PADDING, RESERVED, encode, encode_lines
+from core.data.sequences.tokens import NEVER_SEEN, PADDING, RESERVED, Vocabulary, encode, encode_lines
 from core.data.sources.source import Samples
 from core.data.splits import Splits, SplitSettings, chronological_split, grouped_split
 from core.i18n import N_, _, number
@@ -19,37 +21,48 @@ _CHARACTERS_FOR_A_FINGERPRINT = 5
 _TELLING_LENGTH = 32
 
 
-def book_samples(corpus: Corpus, context: int, settings: SplitSettings) -> Samples:
+class TextRows(NamedTuple):
+    inputs: Array
+    labels: Array
+    identity: Identity
+    # How many characters do not count, because they lie in passages that came before.
+    repeats: int = 0
+
+
+def book_rows(text: str, vocabulary: Vocabulary, context: int) -> TextRows:
     """The windows lie end to end, so no character is in two of them, or in two splits."""
     width = context + 1
-    tokens = _in_rows(encode(corpus.text, corpus.vocabulary), width, PADDING)
-    hashes = passage_hashes(corpus.text)
+    tokens = _in_rows(encode(text, vocabulary), width, PADDING)
+    hashes = passage_hashes(text)
     fingerprints = _lowest(hashes, width)
     is_repeat = is_repeated(hashes)
     del hashes
     is_counted = ((tokens != PADDING) & ~_in_rows(is_repeat, width, False))[:, 1:]
-    kept, repeats = is_counted.any(axis=1), int(np.count_nonzero(is_repeat))
-    tokens, is_counted = tokens[kept], is_counted[kept]
-    if len(tokens) < _FEWEST_WINDOWS:
-        raise _too_short(_FEWEST_WINDOWS * width, len(corpus.text), repeats)
-    rows = np.arange(len(tokens))
-    splits = chronological_split(rows, rows, settings.validation, settings.test)
-    tokens = _as_trained(tokens, splits.train, len(corpus.vocabulary))
+    kept = np.flatnonzero(is_counted.any(axis=1))
+    labels = np.where(is_counted[kept], tokens[kept, 1:], UNCOUNTED)
+    identity = Identity(fingerprints[kept], np.arange(len(kept)))
+    return TextRows(tokens[kept, :-1], labels, identity, int(np.count_nonzero(is_repeat)))
+
+
+def book_samples(corpus: Corpus, context: int, settings: SplitSettings) -> Samples:
+    inputs, labels, identity, repeats = book_rows(corpus.text, corpus.vocabulary, context)
+    if len(inputs) < _FEWEST_WINDOWS:
+        raise _too_short(_FEWEST_WINDOWS * (context + 1), len(corpus.text), repeats)
+    splits = chronological_split(identity.groups, identity.groups, settings.validation, settings.test)
+    # A character that this training split lacks was never seen, though another split gave it a token.
+    is_known = np.zeros(len(corpus.vocabulary) + 1, bool)
+    for known in (inputs[splits.train], labels[splits.train], [PADDING, UNCOUNTED]):
+        is_known[known] = True
+    for rows in (splits.validation, splits.test):
+        for tokens in (inputs, labels):
+            tokens[rows] = np.where(is_known[tokens[rows]], tokens[rows], NEVER_SEEN)
     method = N_("The text is cut into windows. Its start trains and its end tests.")
     if repeats:
         method = N_(
             "The text is cut into windows. Its start trains and its end tests. "
             "Left out, as passages that came before: {count} characters."
         )
-    return Samples(
-        np.ascontiguousarray(tokens[:, :-1]),
-        np.where(is_counted, tokens[:, 1:], UNCOUNTED),
-        Identity(fingerprints[kept], rows),
-        splits,
-        method,
-        {"count": repeats},
-        is_chronological=True,
-    )
+    return Samples(inputs, labels, identity, splits, method, {"count": repeats}, is_chronological=True)
 
 
 def _in_rows(values: Array, width: int, filling: int) -> Array:
@@ -64,13 +77,6 @@ def _lowest(hashes: Array, width: int) -> Array:
     return np.concatenate([np.sort(each, axis=1)[:, :count].copy() for each in rows])
 
 
-def _as_trained(tokens: Array, train: Rows, size: int) -> Array:
-    """A character that this training split lacks was never seen, though another split gave it a token."""
-    is_known = np.zeros(size, bool)
-    is_known[PADDING] = is_known[tokens[train]] = True
-    return tokens if is_known[len(RESERVED) :].all() else np.where(is_known[tokens], tokens, NEVER_SEEN)
-
-
 def _too_short(fewest: int, length: int, repeats: int) -> Problem:
     cause = _("It takes at least {fewest} characters, and it has {count}.")
     if repeats:
@@ -79,22 +85,25 @@ def _too_short(fewest: int, length: int, repeats: int) -> Problem:
     return Problem(_("The text is too short to learn from."), cause)
 
 
-def name_samples(corpus: Corpus, context: int, settings: SplitSettings, shuffler: Generator) -> Samples:
+def name_rows(names: list[str], vocabulary: Vocabulary, context: int) -> TextRows:
     """A line break comes before each name, and the last label is the one that ends it."""
-    names = corpus.names
-    labels = encode_lines([f"{name}\n" for name in names], corpus.vocabulary, context)
+    labels = encode_lines([f"{name}\n" for name in names], vocabulary, context)
     inputs = np.roll(labels, 1, axis=1)
-    inputs[:, 0] = corpus.vocabulary.index("\n")
+    inputs[:, 0] = vocabulary.index("\n")
     inputs[labels == PADDING] = PADDING
-    fingerprints = name_hashes(names, _TELLING_LENGTH)
-    as_read = name_hashes(names, context) if context < _TELLING_LENGTH else fingerprints
-    groups = np.unique(as_read, return_inverse=True)[1]
-    order = shuffler.permutation(len(names))
-    splits = grouped_split(labels, groups, order, settings.validation, settings.test)
-    splits = _with_every_character(splits, labels, groups)
     labels[labels == PADDING] = UNCOUNTED
+    whole = name_hashes(names, _TELLING_LENGTH)
+    as_read = name_hashes(names, context) if context < _TELLING_LENGTH else whole
+    groups = np.unique(as_read, return_inverse=True)[1]
+    return TextRows(inputs, labels, Identity(np.column_stack([whole, as_read]), groups))
+
+
+def name_samples(corpus: Corpus, context: int, settings: SplitSettings, shuffler: Generator) -> Samples:
+    inputs, labels, identity, _repeats = name_rows(corpus.names, corpus.vocabulary, context)
+    order = shuffler.permutation(len(labels))
+    splits = grouped_split(labels, identity.groups, order, settings.validation, settings.test)
+    splits = _with_every_character(splits, np.maximum(labels, PADDING), identity.groups)
     method = N_("Names are dealt at random, and copies of a name stay together.")
-    identity = Identity(np.column_stack([fingerprints, as_read]), groups)
     return Samples(inputs, labels, identity, splits, method, is_shuffled=True)
 
 

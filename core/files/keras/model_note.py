@@ -13,6 +13,7 @@ from core.data.sources import Source
 from core.data.sources.awaited import AwaitedData
 from core.data.sources.source import InputKindName, Meaning
 from core.data.sources.tables import OwnTable
+from core.data.sources.texts import OwnText
 from core.files.keras import model_outline
 from core.files.keras.model_outline import NotedTable
 from core.files.migrations import version_1
@@ -68,6 +69,8 @@ class Note(Frozen, frozen=True, kw_only=True):
                 if own.source.is_private
             ]
         for source in sources:
+            if isinstance(source, OwnText) and self.meaning.vocabulary:
+                source = replace(source, context=self.meaning.shape[0])
             if source.meaning == self.meaning:
                 yield current.switched_to(replace(self.data, source=source))
 

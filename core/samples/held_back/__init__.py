@@ -15,6 +15,7 @@ from core.project.project import Project
 from core.samples.dataset import Dataset
 from core.samples.held_back.pictures import labelled_pictures
 from core.samples.held_back.rows import labelled_rows
+from core.samples.held_back.texts import labelled_book, labelled_names
 from core.samples.labelled import Labelled
 
 _READERS: dict[str, Callable[[Project, Path], Labelled]] = {
@@ -24,6 +25,8 @@ _READERS: dict[str, Callable[[Project, Path], Labelled]] = {
     "digits": labelled_pictures,
     "symbols": labelled_pictures,
     "clothes": labelled_pictures,
+    "book": labelled_book,
+    "names": labelled_names,
 }
 
 
@@ -46,7 +49,7 @@ class LabelledFile:
 
     def read_by(self, project: Project) -> Labelled:
         source = project.source
-        if source.kind not in _READERS or not (source.classes or project.layout):
+        if source.kind not in _READERS or not (source.classes or project.layout or source.vocabulary):
             cause = _("This network is scored on its own test part only.")
             raise Problem(_("“{name}” cannot score this network.").format(name=self.path.name), cause)
         if project.layout:
