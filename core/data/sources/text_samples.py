@@ -8,7 +8,7 @@ from numpy.random import Generator
 from core.arrays import Array, Rows
 from core.data.identity import Identity
 from core.data.sequences.corpus import UNCOUNTED, Corpus
-from core.data.sequences.passages import is_repeated, name_hashes, passage_hashes
+from core.data.sequences.passages import PASSAGE, is_repeated, name_hashes, passage_hashes
 from core.data.sequences.tokens import NEVER_SEEN, PADDING, RESERVED, Vocabulary, encode, encode_lines
 from core.data.sources.source import Samples
 from core.data.splits import Splits, SplitSettings, chronological_split, grouped_split
@@ -74,7 +74,11 @@ def _lowest(hashes: Array, width: int) -> Array:
     count, step = 1 + width // _CHARACTERS_FOR_A_FINGERPRINT, 4096 * width
     pieces = (hashes[first : first + step] for first in range(0, len(hashes), step))
     rows = (_in_rows(piece, width, piece[-1]) for piece in pieces)
-    return np.concatenate([np.sort(each, axis=1)[:, :count].copy() for each in rows])
+    lowest = np.concatenate([np.sort(each, axis=1)[:, :count].copy() for each in rows])
+    # No whole passage begins in the last windows, so they go by the one before them.
+    whole = max(1, (len(hashes) - PASSAGE) // width)
+    lowest[whole:] = lowest[whole - 1]
+    return lowest
 
 
 def _too_short(fewest: int, length: int, repeats: int) -> Problem:

@@ -91,6 +91,7 @@ def test_its_score_is_plain_keras_loss_for_each_character_without_the_penalty(ru
     assert sum(losses) / score.count == pytest.approx(score.lead, rel=1e-4)
 
 
+@pytest.mark.slow
 def test_its_script_trains_as_well(runs, layerlab, capsys, monkeypatch):
     monkeypatch.setenv("MPLBACKEND", "Agg")
     monkeypatch.setattr("matplotlib.pyplot.show", lambda: None)

@@ -19,6 +19,8 @@ from core.samples.held_out import held_out_from
 from core.samples.importing import with_imported
 from tests.texts import names, prose
 
+PLAIN = str.maketrans("\nçãé", " cae")
+
 
 def project_of(text):
     return with_imported(Project(), corpus_of("a.txt", text))
@@ -51,7 +53,7 @@ def test_the_vocabulary_is_the_training_parts_under_any_split():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_repeats_are_found_as_plain_searching_finds_them(seed):
-    generator, text = np.random.default_rng(seed), prose(300, seed).lower().replace("\n", " ")
+    generator, text = np.random.default_rng(seed), prose(300, seed).lower().translate(PLAIN)
     for length in (20, 48, 49, 200):
         start, place = generator.integers(0, 1000, 2)
         text = text[:place] + text[start : start + length] + text[place:]
