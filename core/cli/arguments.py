@@ -109,6 +109,12 @@ def _command_parser() -> argparse.ArgumentParser:
 
     def data_options(added: argparse.ArgumentParser) -> None:
         added.add_argument("--target", metavar="COLUMN", help=_("the column to predict"))
+        added.add_argument(
+            "--as",
+            dest="job",
+            choices=("table", "series"),
+            help=_("how to read a table, in place of the guess"),
+        )
         added.add_argument("--size", type=int, metavar="N", help=_("the side of an image folder’s pictures"))
         added.add_argument("--grey", action="store_true", help=_("read an image folder without colour"))
 
@@ -137,6 +143,7 @@ def _command_parser() -> argparse.ArgumentParser:
     )
     predict.add_argument("--target", metavar="COLUMN", help=_("the column to predict"))
     predict.add_argument("--scaling", metavar="NAME", help=_("how a Keras model’s inputs were scaled"))
+    predict.add_argument("--ahead", type=int, default=1, metavar="N", help=_("how many steps to forecast"))
     predict.add_argument("inputs", nargs="+", type=Path, metavar="INPUT")
     generate = command("generate", _("Has a next-character network write text, or invent names."))
     generate.add_argument(

@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from core.arrays import Array
 from core.atomic_write import require_writable
 from core.cli import generating, train_report
+from core.cli.forecasts import forecasts
 from core.data.handwriting.strokes import merge, read_strokes
 from core.files import project_file
 from core.files.keras.other_formats import is_other_model
@@ -56,7 +57,7 @@ def _read(options: Namespace) -> importing.OwnData:
 
 
 def _guess(options: Namespace, data: importing.OwnData) -> list[str]:
-    return importing.guess_notes(data) if options.target is None else []
+    return importing.guess_notes(data, options.job) if options.target is None else []
 
 
 def _tell(options: Namespace, notes: Iterable[str]) -> None:
@@ -72,9 +73,11 @@ def _work(options: Namespace) -> Work:
         return Work(suggested(Project(drawings=drawings).with_source("drawings")))
     if options.data:
         data = _read(options)
-        project = importing.with_imported(Project(), data, options.target)
+        project = importing.with_imported(Project(), data, options.target, options.job)
         _tell(options, [*_guess(options, data), *project.source.notes])
         return Work(project)
+    if options.job is not None:
+        raise Problem(_("--as goes with --data."), _("A project or an example has its target already."))
     if options.target is not None:
         raise Problem(_("--target goes with --data."), _("A project or an example has its target already."))
     return project_file.load(options.file) if options.file else Work(example(options.example).project)
@@ -222,6 +225,11 @@ def predict(options: Namespace) -> None:
     from core.data.images.listing import pictures_in_folder
 
     run = _trained(options)
+    if input_kind(run.project).runs_on:
+        _print(options, *forecasts(run, options.inputs, options.ahead))
+        return
+    if options.ahead != 1:
+        raise Problem(_("--ahead goes with a forecast."), _("This network was not trained on a series."))
     samples: list[Array | None] = []
     # The file of each sample that was found in a folder, by its place.
     named: dict[int, Path] = {}
@@ -288,9 +296,9 @@ def inspect(options: Namespace) -> None:
     uses = importing.uses_for_target(data, options.target)
     report = importing.report(data, uses)
     try:
-        report["split"] = split_method_text(
-            dataset.load(importing.with_imported(Project(), data, options.target))
-        )
+        project = importing.with_imported(Project(), data, options.target, options.job)
+        report |= importing.job_report(project.source)
+        report["split"] = split_method_text(dataset.load(project))
     except Problem as problem:
         report["notes"].append(str(problem))
     lines = [_("Samples: {count}").format(count=number(report["rows"]))]

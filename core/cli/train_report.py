@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from core.i18n import _, number
+from core.jobs.training import dataset_of
 from core.project.stages import can_weigh_classes, parameters
 from core.runs import headline
-from core.runs.metrics import SPLIT_NAMES
+from core.runs.metrics import SPLIT_NAMES, same_as_last_score
 from core.runs.run import Run
 from core.samples.dataset import Dataset
 
@@ -13,6 +14,8 @@ from core.samples.dataset import Dataset
 def fields(run: Run, dataset: Dataset) -> dict[str, object]:
     held_out = run.scores.get("test") or run.scores.get("validation")
     baseline = {dataset.task.lead_metric(held_out).name: held_out.baseline} if held_out else None
+    if baseline and (repeating := same_as_last_score(dataset, dataset_of(run.project, run.checkpoint).test)):
+        baseline["rmse"] = repeating.rmse
     found: dict[str, object] = {
         "parameters": parameters(run.project),
         "seconds": run.seconds,

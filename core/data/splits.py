@@ -160,6 +160,17 @@ def chronological_split(times: Array, groups: Rows, validation: float, test: flo
     return Splits(*np.split(order, cuts))
 
 
+def without_overlap(splits: Splits, overlap: int) -> Splits:
+    """Of splits in time order, drop each one's last rows, whose windows would reach into the next."""
+    if not overlap:
+        return splits
+    train, validation, test = splits
+    end = test.min() - overlap if len(test) else np.inf
+    validation = validation[validation < end]
+    end = validation.min() - overlap if len(validation) else end
+    return Splits(train[train < end], validation, test)
+
+
 def subsample(rows: Rows, labels: Rows, count: int, rng: np.random.Generator) -> Rows:
     """`count` of the rows, at random but with the classes in their usual proportions."""
     shuffled = rng.permutation(rows)

@@ -1,10 +1,12 @@
 """A run's history and answers as CSV files. Answers need the thread that owns Keras."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
 
+from core.arrays import Array
+from core.data.sources.series import SeriesSource
 from core.data.tables.spreadsheet import write_csv
 from core.i18n import _
 from core.jobs.training import dataset_of
@@ -52,6 +54,9 @@ def write_predictions(path: Path, run: Run, between: Callable[[], None]) -> None
     answers, _score = predictor.evaluate(dataset.inputs, dataset.labels, between, np.array(rows))
     # A picture does not fit in a cell.
     has_truth = not task.answers_with_picture
+    if isinstance(source := run.project.source, SeriesSource):
+        _write_forecasts(path, source, splits, answers)
+        return
     lines = (
         [
             int(numbers[row]) + 1,
@@ -64,6 +69,23 @@ def write_predictions(path: Path, run: Run, between: Callable[[], None]) -> None
     write_csv(
         path, [_("sample"), _("part"), *([_("true")] if has_truth else []), *task.answer_headers()], lines
     )
+
+
+def _write_forecasts(path: Path, source: SeriesSource, splits: dict[int, str], answers: Array) -> None:
+    """In the series' own units, whether the network learned its values or its changes."""
+    rows, series = np.array(sorted(splits)), source.series
+    steps = zip(
+        rows.tolist(), source.places[rows].tolist(), source.in_series_units(rows, answers), strict=True
+    )
+    lines: Iterator[list[str | float]] = (
+        [
+            series.calendar.text(place),
+            splits[row],
+            *map(float, (series.values[place], value, series.values[place - 1])),
+        ]
+        for row, place, value in steps
+    )
+    write_csv(path, [_("date"), _("part"), _("true"), _("forecast"), _("the same as last time")], lines)
 
 
 def write_answers(path: Path, run: Run, table_path: Path, between: Callable[[], None]) -> tuple[str, ...]:

@@ -8,14 +8,17 @@ from core.export.inputs.greys import GreysWriter
 from core.export.inputs.pictures import PicturesWriter
 from core.export.inputs.points import PointsWriter
 from core.export.inputs.redrawn import RedrawnWriter
+from core.export.inputs.series import SeriesWriter
 from core.export.inputs.writer import InputWriter
 from core.export.tasks.classification import ClassificationWriter
+from core.export.tasks.forecast import ForecastWriter
 from core.export.tasks.next_character import NextCharacterWriter
 from core.export.tasks.reconstruction import ReconstructionWriter
 from core.export.tasks.regression import RegressionWriter
 from core.export.tasks.writer import TaskWriter
 from core.project.project import Project
 from core.project.tasks.classification import Classification
+from core.project.tasks.forecast import Forecast
 from core.project.tasks.next_character import NextCharacter
 from core.project.tasks.reconstruction import Reconstruction
 from core.project.tasks.regression import Regression
@@ -33,12 +36,14 @@ INPUT_WRITERS: dict[InputKindName, type[InputWriter]] = {
     "book": CharactersWriter,
     "names": CharactersWriter,
     "redrawn": RedrawnWriter,
+    "series": SeriesWriter,
 }
 TASK_WRITERS: dict[type[Task], type[TaskWriter]] = {
     Classification: ClassificationWriter,
     Regression: RegressionWriter,
     NextCharacter: NextCharacterWriter,
     Reconstruction: ReconstructionWriter,
+    Forecast: ForecastWriter,
 }
 
 

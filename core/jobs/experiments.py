@@ -79,7 +79,7 @@ def needed_folds(run: Run) -> int:
         return 0
     rows = np.concatenate([dataset.train, validation])
     fresh = rows[~dataset.identity.is_seen(_seen_at_first(run))[rows]]
-    possible = len(np.unique(groups[fresh])) - SPARE_GROUPS
+    possible = len(np.unique(groups[fresh])) - SPARE_GROUPS * (1 + 2 * dataset.samples.overlap)
     return min(FOLDS, possible) if possible >= 2 else 0
 
 

@@ -38,7 +38,7 @@ def starting_checkpoint(project: Project, dataset: Dataset) -> Checkpoint | None
 
 def _takes_same_inputs(weights: TrainedWeights, project: Project) -> bool:
     theirs, ours = (
-        (meaning.features, meaning.target, bool(meaning.classes))
+        (meaning.features, meaning.target, bool(meaning.classes), meaning.of_changes)
         for meaning in (weights.meaning, project.source.meaning)
     )
     preparation = weights.preparation

@@ -50,8 +50,7 @@ def advice(run: Run) -> Advice | None:
                 "No better than guessing. In so deep a stack the gradient may vanish: see Inside, Gradients."
             )
             return Advice("too-deep", text)
-        text = _("No better than guessing. Try another learning rate, scaling, or a hidden layer with ReLU.")
-        return Advice("guessing", text)
+        return Advice("guessing", run.project.task.guessing_text)
     if run.kept:
         return Advice("stopped-early", kept_text(run))
     best = int(validation.argmin())

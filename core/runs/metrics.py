@@ -14,8 +14,16 @@ from core.samples.dataset import Dataset
 SPLIT_NAMES = {"train": N_("Training"), "validation": N_("Validation"), "test": N_("Test")}
 
 
+def same_as_last_score(dataset: Dataset, rows: Array) -> Score | None:
+    """None unless the samples are of a series."""
+    answers = dataset.samples.same_as_last
+    return None if answers is None else dataset.task.score_guesses(0.0, answers[rows], dataset.labels[rows])
+
+
 def baseline(dataset: Dataset, rows: Array) -> float:
-    """The leading metric on `rows` of a network that ignores its input."""
+    """The leading metric on `rows` of a network that ignores its input, or of a forecast that repeats it."""
+    if repeating := same_as_last_score(dataset, rows):
+        return repeating.lead
     return dataset.task.baseline(dataset.labels[dataset.train], dataset.labels[rows])
 
 

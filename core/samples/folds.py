@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Rows
 from core.data.identity import Seen
-from core.data.splits import Splits, first_of_each, grouped_split, strata_of
+from core.data.splits import Splits, first_of_each, grouped_split, strata_of, without_overlap
 from core.i18n import _, number
 from core.problems import Problem
 from core.project.project import Project
@@ -70,14 +70,18 @@ def _forward_in_time(dataset: Dataset, rows: Rows, k: int) -> Iterator[Splits]:
     """Each fold is one stretch of time, and learns only from what came before it."""
     groups = dataset.identity.groups
     leaders = first_of_each(groups, rows)
-    # The first two groups are for the first fold to train and validate on.
-    starts = np.linspace(max(2, len(leaders) // (k + 1)), len(leaders), k + 1).astype(int)
+    overlap = dataset.samples.overlap
+    # The first two groups are for the first fold to train and validate on. Windows that overlap need more.
+    first = max(2 * overlap + 4, len(leaders) // 2) if overlap else max(2, len(leaders) // (k + 1))
+    if first + k > len(leaders):
+        raise Problem(_("This run cannot be cross-validated."), _("The window is too long for this series."))
+    starts = np.linspace(first, len(leaders), k + 1).astype(int)
     turn = np.zeros(len(groups), int)
     turn[groups[leaders]] = np.arange(len(leaders))
     turns = turn[groups[rows]]
     for start, end in pairwise(starts):
-        validating = start - max(1, round(_VALIDATION * start))
+        validating = start - overlap - max(1, round(_VALIDATION * (start - 2 * overlap)))
         train, validation, test, _later = (
             np.digitize(turns, [validating, start, end]) == n for n in range(4)
         )
-        yield Splits(rows[train], rows[validation], rows[test])
+        yield without_overlap(Splits(rows[train], rows[validation], rows[test]), overlap)

@@ -28,6 +28,7 @@ from core.problems import Problem
 from core.project.data import Data
 from core.project.project import Project
 from core.samples.input_kinds import suggested
+from core.samples.table_jobs import Job, TableHolder, source_for, uses_in
 
 OwnData = Table | ImageSet | Corpus
 
@@ -60,7 +61,9 @@ def read_data(
     return read_numbers(path, target)
 
 
-def with_imported(project: Project, data: OwnData, target: str | None = None) -> Project:
+def with_imported(
+    project: Project, data: OwnData, target: str | None = None, job: Job | None = None
+) -> Project:
     """Use `data`, with a network that suits it. Only what no change of a guess could mend is refused."""
     source: Source
     if isinstance(data, Corpus):
@@ -75,10 +78,11 @@ def with_imported(project: Project, data: OwnData, target: str | None = None) ->
         )
     else:
         require_rows(data.rows)
-        if len(data.columns) == 1:
+        uses = uses_for_target(data, target)
+        source = source_for(data, uses, job, next((use.name for use in uses if use.role == "target"), ""))
+        if len(data.columns) == 1 and isinstance(source, OwnTable):
             cause = _("It needs one to predict and one to predict from. Check how its cells are separated.")
             raise Problem(_("The table has only one column."), cause)
-        source = OwnTable(contents=Shared(data), columns=uses_for_target(data, target))
     switched = project.switched_to(Data.of(source, split_seed=project.data.split_seed))
     return suggested(switched.without_other_own_data())
 
@@ -124,9 +128,11 @@ def uses_for_target(table: OwnData, target: str | None) -> tuple[Use, ...]:
     return with_use(table, uses, name, role="target")
 
 
-def guess_notes(data: OwnData) -> list[str]:
+def guess_notes(data: OwnData, job: Job | None = None) -> list[str]:
     """What the command line says when the guess of the target is weak."""
     if not (isinstance(data, Table) and data.runners_up and (target := layout(data, ()).target)):
+        return []
+    if job is None and source_for(data, missing_code_uses(data.columns)).task_name == "forecast":
         return []
     note = _("The target “{name}” is a guess. Runners-up: {others}. Choose with --target.")
     return [note.format(name=target.name, others=", ".join(f"“{name}”" for name in data.runners_up))]
@@ -177,6 +183,15 @@ def report(data: OwnData, uses: tuple[Use, ...] = ()) -> dict[str, Any]:
         "runners_up": list(data.runners_up) if target and target.name not in chosen else [],
         "notes": table_notes(data, uses),
     }
+
+
+def job_report(source: Source) -> dict[str, Any]:
+    """What the job that a table was put to changes in its `report`."""
+    found: dict[str, Any] = {"task": source.task_name}
+    if isinstance(source, TableHolder) and not isinstance(source, OwnTable):
+        settings = {name: getattr(source, name) for name in source.own_settings}
+        found |= report(source.table, uses_in(source)) | settings | {"notes": source.notes}
+    return found
 
 
 def _counts(labels: np.ndarray, classes: tuple[str, ...]) -> dict[str, int]:

@@ -30,6 +30,7 @@ CONTENTS = {
     "glossary": N_("Glossary"),
     "data": N_("Your own data"),
     "camera": N_("The camera"),
+    "series": N_("Forecasting a series"),
     "scores": N_("How scores are made"),
     "inside": N_("Inside"),
     "reader": N_("The digit reader"),

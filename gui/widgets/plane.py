@@ -20,7 +20,7 @@ _ARROWS = {
 }
 
 
-def _ticks(low: float, high: float) -> list[float]:
+def round_ticks(low: float, high: float) -> list[float]:
     power = 10 ** np.floor(np.log10((high - low) / 6))
     step = next(power * digit for digit in (1, 2, 5, 10) if power * digit >= (high - low) / 6)
     return [float(count * step) for count in range(int(np.ceil(low / step)), int(np.floor(high / step)) + 1)]
@@ -145,10 +145,10 @@ class Plane(QWidget):
         if not self._axes[0]:
             return
         line, gutter = theme.px(18), theme.px(26 if self._square else 38)
-        for x in _ticks(left, right):
+        for x in round_ticks(left, right):
             spot = QRectF(self.place(x, 0).x() - 2 * line, box.bottom() + 2, 4 * line, line)
             paint.write(painter, spot, value_text(x), colour=muted, size=11)
-        for y in _ticks(bottom, top):
+        for y in round_ticks(bottom, top):
             spot = QRectF(box.left() - 4 * line - 4, self.place(0, y).y() - line / 2, 4 * line, line)
             paint.write(painter, spot, value_text(y), paint.RIGHT, muted, 11)
         paint.write(

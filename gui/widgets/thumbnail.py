@@ -20,6 +20,7 @@ from gui.style import theme
 from gui.style.icons import icon
 from gui.widgets import painting as paint
 from gui.widgets.glyphs import draw_tensor
+from gui.widgets.series_chart import paint_shipped_series
 
 
 def _paint_redrawn(painter: QPainter, box: QRectF, project: Project) -> None:
@@ -31,7 +32,10 @@ def _paint_redrawn(painter: QPainter, box: QRectF, project: Project) -> None:
 
 
 # For a kind of input that paints its data in the square by itself.
-_OWN_PAINTERS: dict[InputKindName, Callable[[QPainter, QRectF, Project], None]] = {"redrawn": _paint_redrawn}
+_OWN_PAINTERS: dict[InputKindName, Callable[[QPainter, QRectF, Project], None]] = {
+    "redrawn": _paint_redrawn,
+    "series": paint_shipped_series,
+}
 
 
 class Thumbnail(QWidget):

@@ -11,6 +11,7 @@ from core.data.sources.picture_sets import PictureSet
 from core.data.sources.pixels import OwnPixels
 from core.data.sources.plane import FourteenPoints, PaintedPoints, PatternPoints
 from core.data.sources.redrawn import RedrawnPictures
+from core.data.sources.series import BuiltInSeries, OwnSeries
 from core.data.sources.tables import BuiltInTable, OwnTable
 from core.data.sources.texts import OwnText, TownNames
 
@@ -33,6 +34,8 @@ Source = (
     | GeneratedShapes
     | TownNames
     | OwnText
+    | BuiltInSeries
+    | OwnSeries
     | AwaitedData
 )
 
@@ -59,6 +62,8 @@ _OFFERED: tuple[Source, ...] = (
     CurvePoints(name="steps"),
     TownNames(name="brazil-towns"),
     TownNames(name="world-towns"),
+    BuiltInSeries(name="sunspots"),
+    BuiltInSeries(name="co2"),
     DrawnDigits(),
     MnistAndDrawings(),
     DrawnClasses(),

@@ -30,9 +30,10 @@ InputKindName = Literal[
     "book",
     "names",
     "redrawn",
+    "series",
 ]
 # The names of the tasks in core.project.tasks.
-TaskName = Literal["classification", "regression", "next-character", "reconstruction"]
+TaskName = Literal["classification", "regression", "next-character", "reconstruction", "forecast"]
 Drawings = tuple[Drawing, ...]
 # The name that every source of the user's own has.
 IMPORTED: Literal["imported"] = "imported"
@@ -61,6 +62,8 @@ class Meaning(Frozen, frozen=True, kw_only=True):
     derived: tuple[InputName, ...] = ()
     # For text, where a sample is a row of token numbers: each token. 0 is padding, and 1 is "never seen".
     vocabulary: tuple[str, ...] = ()
+    # For a series: whether a window and its target are the changes from step to step, and not the values.
+    of_changes: bool = False
 
     @property
     def input_shape(self) -> tuple[int, ...]:
@@ -89,6 +92,10 @@ class Samples:
     train_only: Rows | None = None
     # Where the labels are not classes: a class for each sample, which views show and training never sees.
     hidden_classes: Rows | None = None
+    # For windows of a series: a row shares values with this many rows before it.
+    overlap: int = 0
+    # For a forecast: the answer that says of each sample that nothing will change.
+    same_as_last: Array | None = None
 
     def real(self, rows: Rows) -> Rows:
         """Those of `rows` that may be scored."""
@@ -106,6 +113,8 @@ class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
     has_scribbles: ClassVar[bool] = False
     # The choices of `Data.split` that mean something here.
     split_choices: ClassVar[tuple[str, ...]] = ()
+    # Those of its fields that the Data tab offers.
+    own_settings: ClassVar[tuple[str, ...]] = ()
 
     name: str
 
@@ -115,6 +124,8 @@ class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
 
     @property
     def task_name(self) -> TaskName:
+        if self.kind == "series":
+            return "forecast"
         return "classification" if self.classes else "regression"
 
     @property

@@ -78,7 +78,8 @@ def moments_of(fields: Array) -> Array:
     """Seconds since 1970, or since midnight for times of day, with NaN where there is no date.
 
     Whether 01/02/03 starts with the day is settled for the whole column: by the reading that fits most cells,
-    then by the one that keeps the rows best in order. If nothing tells, the day comes first.
+    then by the one that keeps the rows best in order, then by whether it makes a row of months. If nothing
+    tells, the day comes first.
     """
     day, month, year, is_open, seconds = fields.T
     readings: list[Array] = [_midnights(day, month, year) + seconds]
@@ -90,7 +91,15 @@ def moments_of(fields: Array) -> Array:
         clock = np.where(is_clock, 3600 * day + 60 * month + year, np.nan)
         if np.isnan(clock).sum() < min(np.isnan(reading).sum() for reading in readings):
             return clock
-    return min(readings, key=lambda reading: (np.isnan(reading).sum(), _disorder(reading)))
+    return min(
+        readings, key=lambda reading: (np.isnan(reading).sum(), _disorder(reading), not _is_monthly(reading))
+    )
+
+
+def _is_monthly(moments: Array) -> bool:
+    """01/01, 02/01, … 12/01, year after year, are months, and not the first twelve days of each January."""
+    days = np.abs(np.diff(moments)) / DAY
+    return len(days) > 12 and bool(((days >= 28) & (days <= 92)).mean() > 0.95)
 
 
 def _disorder(moments: Array) -> float:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -12,15 +12,15 @@ from core.data.tables.spelling import name_words
 from core.data.tables.table import Column, Layout, spread_rows
 
 # Names in English and Portuguese, as `name_words` gives them. The calendar's units go from large to small.
-_CALENDAR = (
-    "year|yr|ano",
-    "quarter|trimestre",
-    "month|mes",
-    "week|semana",
-    "day|dia",
-    "hour|hora",
-    "minut[eo]",
-)
+_CALENDAR = {
+    "year": "year|yr|ano",
+    "quarter": "quarter|trimestre",
+    "month": "month|mes",
+    "week": "week|semana",
+    "day": "day|dia",
+    "hour": "hour|hora",
+    "minute": "minut[eo]",
+}
 _COUNTER = re.compile(
     r"(t|time|tempo|step|passo|time ?step|tick|period|periodo|instante?|date|data|timestamp|seconds|segundos)"
     r"( (s|ms|sec|seg|min|h|index|idx))?"
@@ -37,7 +37,7 @@ def time_order(used: Layout) -> tuple[Column, Array] | None:
     if target is None:
         return None
     rows = np.flatnonzero(~np.isnan(target.values))
-    for column, times, is_counter in _clocks(used):
+    for column, times, is_counter in clocks(used):
         dated = rows[~np.isnan(times[rows])]
         if len(dated) < 0.8 * len(rows) or len(np.unique(times[dated])) < _FEWEST_MOMENTS:
             continue
@@ -50,7 +50,7 @@ def _name(column: Column) -> str:
     return " ".join(name_words(column.name))
 
 
-def _clocks(used: Layout) -> Iterator[tuple[Column, Array, bool]]:
+def clocks(used: Layout) -> Iterator[tuple[Column, Array, bool]]:
     """Each column that could tell the time, its times, and whether they are only numbers with such a name."""
     columns = [c for c in used.columns if c.role != "target" and not _BIRTH.search(_name(c))]
     dated = [(c, c.moments) for c in columns if c.moments is not None]
@@ -64,22 +64,39 @@ def _clocks(used: Layout) -> Iterator[tuple[Column, Array, bool]]:
             yield column, column.values + seconds / DAY, False
     for column, moments in of_day:
         yield column, moments, True
-    units = [c for unit in _CALENDAR for c in columns if re.fullmatch(unit, _name(c)) and c.moments is None]
-    if units:
+    if units := list(calendar_columns(columns).values()):
         yield units[0], _calendar(units), True
     for column in columns:
         if _COUNTER.fullmatch(_name(column)) and not column.categories:
             yield column, column.values, True
 
 
+def calendar_columns(columns: Sequence[Column]) -> dict[str, Column]:
+    """By their unit, from the year down."""
+    named = {_name(column): column for column in columns if column.moments is None}
+    return {
+        unit: column
+        for unit, pattern in _CALENDAR.items()
+        for name, column in named.items()
+        if re.fullmatch(pattern, name)
+    }
+
+
+def calendar_numbers(column: Column) -> Array:
+    """A month's name becomes its number."""
+    if not column.categories:
+        return column.values
+    numbers = [float(text) if text.isdecimal() else month_number(text) for text in column.categories]
+    return np.asarray(
+        np.array([*numbers, np.nan])[np.nan_to_num(column.values, nan=len(numbers)).astype(int)]
+    )
+
+
 def _calendar(units: list[Column]) -> Array:
     """One number from columns such as year, month and day."""
     times = np.zeros(len(units[0].values))
     for column in units:
-        values = column.values
-        if column.categories:
-            numbers = [float(text) if text.isdecimal() else month_number(text) for text in column.categories]
-            values = np.array([*numbers, np.nan])[np.nan_to_num(values, nan=len(numbers)).astype(int)]
+        values = calendar_numbers(column)
         if not np.isnan(values).all():
             times = times * (np.nanmax(values) + 1) + values
     return times

@@ -14,7 +14,7 @@ _MOST_NAMED = 5
 
 def table_notes(table: Table, uses: tuple[Use, ...]) -> list[str]:
     used = layout(table, uses)
-    notes = [*table.notes, *_missing_code_notes(uses)]
+    notes = [*table.notes, *missing_code_notes(uses)]
     if used.target is None:
         return notes
     dropped = int(np.isnan(used.target.values).sum()) - sum(used.rare_classes.values())
@@ -32,7 +32,7 @@ def _listed(names: Sequence[str]) -> str:
     return ", ".join([f"“{name}”" for name in names[:_MOST_NAMED]] + ["…"] * (len(names) > _MOST_NAMED))
 
 
-def _missing_code_notes(uses: tuple[Use, ...]) -> list[str]:
+def missing_code_notes(uses: tuple[Use, ...]) -> list[str]:
     codes = dict.fromkeys(use.missing_code for use in uses if use.missing_code is not None)
     return [_("{code} counts as a gap, not as a number.").format(code=number(code, ".10g")) for code in codes]
 

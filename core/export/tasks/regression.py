@@ -1,5 +1,7 @@
 """Predicting a number."""
 
+from typing import ClassVar
+
 from core.data.preparation import Preparation
 from core.export.syntax import Lines, comment, literal, report
 from core.export.tasks.writer import TaskWriter
@@ -8,7 +10,7 @@ from core.project.kept_weights import kept_stages
 
 
 class RegressionWriter(TaskWriter):
-    libraries = ("r2_score",)
+    libraries: ClassVar[tuple[str, ...]] = ("r2_score",)
 
     @property
     def _is_scaled(self) -> bool:

@@ -12,7 +12,6 @@ from core.data.preparation import Preparation
 from core.data.sources import Source
 from core.data.sources.awaited import AwaitedData
 from core.data.sources.source import InputKindName, Meaning
-from core.data.sources.tables import OwnTable
 from core.data.sources.texts import OwnText
 from core.files.keras import model_outline
 from core.files.keras.model_outline import NotedTable
@@ -23,6 +22,7 @@ from core.project.project import Project
 from core.project.provenance import Provenance
 from core.project.training import Training
 from core.runs.checkpoint import Checkpoint
+from core.samples.table_jobs import TableHolder, set_up_as
 from core.settings import Frozen
 
 # Names an attribute of an HDF5 file, or a key of a JSON one.
@@ -64,7 +64,7 @@ class Note(Frozen, frozen=True, kw_only=True):
             sources = [noted] if current.drawings or not noted.uses_drawings else []
         else:
             sources = [
-                replace(own.source, columns=noted.columns) if isinstance(own.source, OwnTable) else own.source
+                set_up_as(own.source, self.input_kind, self.meaning, noted.columns)
                 for own in (current.data, *current.left)
                 if own.source.is_private
             ]
@@ -79,7 +79,7 @@ def note_text(project: Project, checkpoint: Checkpoint | None) -> str:
     source = project.source
     if source.is_private:
         source = AwaitedData(
-            file_name=source.title, columns=source.columns if isinstance(source, OwnTable) else ()
+            file_name=source.title, columns=source.columns if isinstance(source, TableHolder) else ()
         )
     provenance = checkpoint.provenance if checkpoint else Provenance()
     note = Note(

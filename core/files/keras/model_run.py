@@ -116,7 +116,7 @@ def _shapes_text(shapes: list[Shape]) -> str:
 
 def _suits(preparation: Preparation, project: Project) -> bool:
     source = project.source
-    width, missing = source.input_shape[-1], 0 if len(source.shape) == 3 else source.shape[-1]
+    width, missing = source.input_shape[-1], source.shape[-1] if source.features else 0
     sizes = (len(preparation.offset), len(preparation.factor), len(preparation.fill))
     scales_target = (preparation.target_spread, preparation.target_offset) != (1, 0)
     usable_target = preparation.target_spread != 0 and not (source.classes and scales_target)

@@ -3,6 +3,7 @@
 from core.data.sources import Source
 from core.data.sources.source import TaskName
 from core.project.tasks.classification import Classification
+from core.project.tasks.forecast import Forecast
 from core.project.tasks.next_character import NextCharacter
 from core.project.tasks.reconstruction import Reconstruction
 from core.project.tasks.regression import Regression
@@ -13,6 +14,7 @@ TASKS: dict[TaskName, type[Task]] = {
     "regression": Regression,
     "next-character": NextCharacter,
     "reconstruction": Reconstruction,
+    "forecast": Forecast,
 }
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from core.arrays import Array, Floats
 from core.data.preparation import Preparation
 from core.data.sources import Source
-from core.i18n import ngettext, number
+from core.i18n import _, ngettext, number
 from core.project.layers import Dense, Flatten, Layer, Shape
 from core.project.tasks.intervals import Interval
 from core.project.tasks.linear_models import LinearModel
@@ -180,6 +180,11 @@ class Task(ABC):
         """The places of the mistakes, the worst first."""
 
     # Wording
+
+    @property
+    def guessing_text(self) -> str:
+        """For a run that ended no better than its baseline."""
+        return _("No better than guessing. Try another learning rate, scaling, or a hidden layer with ReLU.")
 
     @property
     def imbalance_text(self) -> str:

@@ -13,6 +13,7 @@ from core.samples.input_kinds.kind import InputKind
 from core.samples.input_kinds.photos import Photos
 from core.samples.input_kinds.redrawn import PicturesToRedraw
 from core.samples.input_kinds.rows import TableRows
+from core.samples.input_kinds.series import SeriesWindows
 from core.samples.input_kinds.symbols import Symbols
 
 INPUT_KINDS: dict[InputKindName, InputKind] = {
@@ -27,6 +28,7 @@ INPUT_KINDS: dict[InputKindName, InputKind] = {
     "book": Characters(),
     "names": Characters(),
     "redrawn": PicturesToRedraw(),
+    "series": SeriesWindows(),
 }
 
 

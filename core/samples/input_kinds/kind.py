@@ -17,6 +17,8 @@ class InputKind(ABC):
     takes_strokes: ClassVar[bool] = False
     # Whether its classes are the ten digits, which LayerLab's reader knows too.
     reads_digits: ClassVar[bool] = False
+    # Whether an answer is the next step of the input, so that a forecast can run on.
+    runs_on: ClassVar[bool] = False
 
     @abstractmethod
     def prepare(self, inputs: Array, train: Rows, scaling: str) -> Preparation: ...

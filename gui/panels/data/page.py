@@ -17,8 +17,11 @@ from core.samples.wording import cell_text, split_method_text, split_text
 from core.settings import settings_of
 from gui.files.files import Files
 from gui.panels.data.columns import ColumnList
+from gui.panels.data.job import JobChoice
+from gui.panels.data.own_settings import OwnSettings
 from gui.panels.data.photos import PhotoEditor
 from gui.panels.data.sample import SampleView
+from gui.panels.data.series import SeriesPreview
 from gui.panels.data.text import TextPreview, TextSample
 from gui.state.lab import Lab
 from gui.style import theme
@@ -53,6 +56,7 @@ _SETTINGS = ("validation", "test", "split", "split_seed", "limit", "scaling")
 # Each follows the lab by itself: the preview, and “As the network gets it”.
 _OWN_PREVIEWS: dict[Owner, Callable[[Lab], QWidget]] = {
     NextCharacter: TextPreview,
+    "series": SeriesPreview,
 }
 _OWN_SAMPLES: dict[Owner, Callable[[Lab], QWidget]] = {
     NextCharacter: TextSample,
@@ -101,6 +105,8 @@ class DataPage(View):
         self._source_form = Form(SOURCES["blobs"], _SOURCE_SETTINGS)
         self._split.setObjectName("split-method")
         self._noise_form = Form(SOURCES["mnist-noisy"], ["noise"])
+        self._job, self._own_settings = JobChoice(self._lab), OwnSettings()
+        self._own_settings.edited.connect(self._set)
         for form in (self._source_form, self._noise_form, self._form):
             form.edited.connect(self._set)
         suggest = button(_("Suggest a network"), self._suggest, name="suggest")
@@ -110,6 +116,8 @@ class DataPage(View):
                     column(
                         self._title,
                         self._about,
+                        self._job,
+                        self._own_settings,
                         self._source_form,
                         self._noise_form,
                         self._form,
@@ -161,6 +169,8 @@ class DataPage(View):
 
     def _show_settings(self, data: Data) -> None:
         source = data.source
+        self._job.show_choices()
+        self._own_settings.show_source(source)
         is_generated = set(_SOURCE_SETTINGS) <= settings_of(type(source)).keys()
         self._source_form.setVisible(is_generated)
         if is_generated:

@@ -79,6 +79,6 @@ class SampleView(View):
         self._about.setText(_("Gaps are filled and every input is scaled, as measured on the training part."))
         cells = [
             (name, input_text(before) or _("gap"), number(after, ".3f"))
-            for name, before, after in zip(names, raw.tolist(), scaled.tolist(), strict=True)
+            for name, before, after in zip(names, raw.ravel().tolist(), scaled.ravel().tolist(), strict=True)
         ]
         self._values.show_rows([_("Input"), _("Raw"), _("Scaled")], cells)

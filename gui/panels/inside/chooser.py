@@ -140,7 +140,7 @@ class Chooser(View):
                 (float(sample[0]), float(sample[1]) if len(sample) > 1 else truth or self._height)
             )
         else:
-            pairs = list(zip(project.source.feature_names, sample.tolist(), strict=False))
+            pairs = list(zip(project.source.feature_names, sample.ravel().tolist(), strict=False))
             self._lines = [
                 f"{name}: {'?' if np.isnan(value) else value_text(value)}"
                 for name, value in pairs[: _MOST_COLUMNS + 1]

@@ -20,6 +20,7 @@ from gui.panels.results.by_class import ByClass
 from gui.panels.results.columns import ColumnImportance
 from gui.panels.results.cross_validation import CrossValidation
 from gui.panels.results.evaluation import Evaluation, EvaluationView, evaluated, evaluated_on
+from gui.panels.results.forecast import ForecastMisses, ForecastResults
 from gui.panels.results.latest_job import LatestJob
 from gui.panels.results.other_data import OtherData
 from gui.panels.results.redrawing import FirstRedrawn, WorstRedrawn
@@ -43,10 +44,12 @@ _SPLITS = ("validation", "test", "train", "other")
 _OWN_PICTURES: dict[Owner, Callable[[Lab], EvaluationView]] = {
     NextCharacter: Surprises,
     Reconstruction: FirstRedrawn,
+    "series": ForecastResults,
 }
 _OWN_MISTAKES: dict[Owner, Callable[[Lab], EvaluationView]] = {
     NextCharacter: HardestTexts,
     Reconstruction: WorstRedrawn,
+    "series": ForecastMisses,
 }
 
 

@@ -9,6 +9,7 @@ from core.project.tasks.next_character import NextCharacter
 from core.project.tasks.reconstruction import Reconstruction
 from gui.files.files import Files
 from gui.panels.try_it.digit import DigitPage
+from gui.panels.try_it.forecast import ForecastPage
 from gui.panels.try_it.photo import PhotoPage
 from gui.panels.try_it.plane import PlanePage
 from gui.panels.try_it.redrawing import RedrawPage
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 _OWN_PAGES: dict[Owner, Callable[[Lab, Files], QWidget]] = {
     NextCharacter: WritingPage,
     Reconstruction: RedrawPage,
+    "series": ForecastPage,
 }
 
 

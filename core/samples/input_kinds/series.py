@@ -1,0 +1,36 @@
+"""Windows of a series."""
+
+from pathlib import Path
+
+from core.arrays import Array, Rows
+from core.data import preparation
+from core.data.preparation import Preparation
+from core.data.sequences.forecasting import filled, windows_of
+from core.project.layers import Flatten
+from core.project.project import Project
+from core.project.suggestions import Suggestion, epochs_for, training_samples
+from core.project.training import Training
+from core.samples.input_kinds.kind import InputKind
+
+
+class SeriesWindows(InputKind):
+    runs_on = True
+
+    def prepare(self, inputs: Array, train: Rows, scaling: str) -> Preparation:
+        return preparation.fit(inputs, train, scaling, fills_missing=False)
+
+    def suggest(self, project: Project) -> Suggestion:
+        """One neuron that weighs the window. On most real series, hidden layers only learn the noise."""
+        samples = training_samples(project)
+        batch_size = 16 if samples < 200 else 32 if samples < 1000 else 128
+        epochs = epochs_for(4000, samples, batch_size, least=5, most=300)
+        return [Flatten()], Training(
+            learning_rate=0.03, epochs=epochs, batch_size=batch_size, schedule="cosine"
+        )
+
+    def read(self, project: Project, path: Path) -> tuple[list[Array | None], list[str]]:
+        """The window at the end of the file's series."""
+        from core.samples.new_series import read_series
+
+        series, meaning = read_series(project, path), project.source.meaning
+        return [windows_of(filled(series.values), meaning.shape[0], meaning.of_changes)[-1]], series.notes

@@ -1,0 +1,109 @@
+"""What a user's table can be for: predicting a column from the others, forecasting one, or sorting texts."""
+
+from typing import Literal
+
+from msgspec.structs import replace
+
+from core.data.sequences.autoregression import suited_window
+from core.data.sequences.row_times import row_times
+from core.data.sequences.time_series import FEWEST_VALUES, forecastable, lone_series, series_of
+from core.data.shared import Shared
+from core.data.sources import Source
+from core.data.sources.series import OwnSeries
+from core.data.sources.source import Meaning
+from core.data.sources.tables import OwnTable
+from core.data.tables.table import Table, Use, layout
+from core.i18n import N_, _
+from core.problems import Problem
+from core.project.data import Data
+from core.project.project import Project
+from core.samples.input_kinds import suggested
+
+Job = Literal["table", "series"]
+JOB_NAMES: dict[Job, str] = {
+    "table": N_("Predict from the other columns"),
+    "series": N_("Forecast over time"),
+}
+TableHolder = OwnTable | OwnSeries
+
+
+def source_for(table: Table, uses: tuple[Use, ...], job: Job | None = None, column: str = "") -> TableHolder:
+    """Without a `job`, the one that the table is plainly for. `column` is the target, if one was chosen."""
+    if job == "series":
+        return _series(table, uses, column or _likeliest_series(table, uses))
+    if job is None and (lone := lone_series(table, uses)) and column in ("", lone):
+        return _series(table, uses, lone)
+    return OwnTable(contents=Shared(table), columns=uses)
+
+
+def uses_in(source: TableHolder) -> tuple[Use, ...]:
+    """The part that each column plays in the source's job."""
+    if isinstance(source, OwnTable):
+        return source.columns
+    codes = {use.name: use.missing_code for use in source.columns}
+    return tuple(
+        Use(name=name, role="target", type="number", missing_code=codes.get(name))
+        if name == source.forecast
+        else Use(name=name, role="ignored", left_out="date" if name == source.series.clock else None)
+        for name in (column.name for column in source.table.columns)
+    )
+
+
+def other_jobs(source: Source) -> list[Job]:
+    """What else the source's table could be used for."""
+    if not isinstance(source, TableHolder):
+        return []
+    table, uses = source.table, source.columns
+    possible: dict[Job, object] = {
+        "table": layout(table, uses).target and layout(table, uses).inputs,
+        "series": table.rows >= FEWEST_VALUES and row_times(table) and forecastable(table, uses),
+    }
+    return [job for job, is_possible in possible.items() if is_possible and job != source.kind]
+
+
+def columns_for(source: Source) -> tuple[list[str], str]:
+    """The columns that the source's job could work on, and the one that it does."""
+    if isinstance(source, OwnSeries):
+        return forecastable(source.table, source.columns), source.forecast
+    return [], ""
+
+
+def with_job(project: Project, job: Job, column: str = "") -> Project:
+    """The same table, with the split and the network that suit the job."""
+    assert isinstance(project.source, TableHolder)
+    source = source_for(project.source.table, project.source.columns, job, column)
+    return suggested(replace(project, data=Data.of(source, split_seed=project.data.split_seed)))
+
+
+def set_up_as(source: Source, kind: str, meaning: Meaning, uses: tuple[Use, ...]) -> Source:
+    """The user's data, set up as it was for an exported model, as far as that can be done."""
+    if not isinstance(source, TableHolder):
+        return source
+    if kind == "series" and meaning.target in forecastable(source.table, uses):
+        learns = "changes" if meaning.of_changes else "values"
+        return OwnSeries(
+            contents=source.contents,
+            columns=uses,
+            forecast=meaning.target,
+            window=meaning.shape[0],
+            learns=learns,
+        )
+    return OwnTable(contents=source.contents, columns=uses)
+
+
+def _likeliest_series(table: Table, uses: tuple[Use, ...]) -> str:
+    names, target = forecastable(table, uses), layout(table, uses).target
+    if target and target.name in names:
+        return target.name
+    if not names:
+        raise Problem(_("No column can be forecast."), _("A forecast needs dates with values."))
+    return names[0]
+
+
+def _series(table: Table, uses: tuple[Use, ...], column: str) -> OwnSeries:
+    if column not in forecastable(table, uses):
+        cause = _("A forecast needs a column of numbers that change, besides the dates.")
+        raise Problem(_("“{name}” cannot be forecast.").format(name=column), cause)
+    window, of_changes = suited_window(series_of(table, uses, column).values)
+    learns = "changes" if of_changes else "values"
+    return OwnSeries(contents=Shared(table), columns=uses, forecast=column, window=window, learns=learns)

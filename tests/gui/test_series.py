@@ -1,0 +1,54 @@
+"""Forecasting in the window."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.i18n import value_text
+from tests.gui.test_own_data import drop
+
+
+def test_a_column_is_forecast_run_on_and_given_back(app, tmp_path):
+    rng, steps = np.random.default_rng(0), np.arange(300)
+    price = steps + 9 * np.sin(steps) + rng.normal(size=300)
+    table = pd.DataFrame(
+        {"date": pd.date_range("2020", periods=300), "rain": rng.random(300), "price": price}
+    )
+    table.to_csv(tmp_path / "wide.csv", index=False)
+    drop(app, tmp_path / "wide.csv")
+    as_table = app.document.project
+    app.set("table-job", "series")
+    app.set("setting-window", 7)
+    app.settle()
+    assert app.document.project.source.shape == (7, 1)
+    assert np.array_equal(app.find("series-preview").traces[0].values[:50].round(6), price[:50].round(6))
+
+    app.document.edit(app.document.project.with_training(epochs=20), "epochs")
+    app.tab("train")
+    app.train()
+    truth, last, forecast = app.find("forecast-chart").traces
+    assert truth.values == pytest.approx(price[truth.places]) and last.values == pytest.approx(
+        price[truth.places - 1]
+    )
+    error = np.sqrt(np.mean((forecast.values - truth.values) ** 2))
+    assert error == pytest.approx(app.document.run.scores["validation"].rmse, 1e-4)
+    for page in ("inside", "code", "results"):
+        app.tab(page)
+        app.settle()
+    assert value_text(error) in app.find("forecast-errors").text()
+    assert "The same as last time" in app.find("score-doubt").text()
+
+    app.tab("try")
+    app.find("forecast-ahead").setValue(5)
+    app.settle()
+    ahead = app.find("forecast-ahead-chart").traces[2]
+    assert ahead.places.tolist() == list(range(299, 305))
+    assert ahead.values == pytest.approx(ahead.places + 9 * np.sin(ahead.places), abs=5)
+    app.set("forecast-start", "validation")
+    app.settle()
+    assert app.find("forecast-ahead-chart").traces[2].values[1] == pytest.approx(forecast.values[0])
+
+    app.tab("data")
+    app.set("table-job", "table")
+    app.settle()
+    assert app.document.project == as_table
