@@ -9,6 +9,7 @@ import numpy as np
 from core.arrays import Array
 from core.engine.batches import Feed
 from core.engine.fast import optimizers
+from core.engine.fast.fusion import end_to_end
 from core.engine.libraries import keras, tf
 from core.engine.metrics import METRICS, sample_losses
 from core.engine.network import Network, PackedWeights, count_parameters, plain_network
@@ -17,6 +18,9 @@ from core.engine.recent import Recent
 from core.engine.recipe import Recipe
 from core.engine.shard import Shard
 from core.project.project import Project
+
+# As in PackedWeights.
+Others = tuple[Tensor, ...]
 
 
 class LoopState(NamedTuple):
@@ -39,7 +43,10 @@ class Loop:
         self._optimizer.build([self._vector])
         self._slots = [slot for slot in self._optimizer.variables if slot.name != "learning_rate"]
         self._memories = [slot.name.removeprefix("all_") for slot in self._slots[1:]]
-        if recipe.shards > 1:
+        if recipe.compiles_shards:
+            # XLA's code runs on the threads that would otherwise share one operation.
+            placement = Placement(recipe.device, side_by_side=recipe.shards, threads_each=recipe.shards)
+        elif recipe.shards > 1:
             placement = Placement(recipe.device, side_by_side=recipe.shards, threads_each=1)
         else:
             placement = Placement(recipe.device, recipe.xla, side_by_side=0)
@@ -108,12 +115,33 @@ class Loop:
             x = (tf.cast(x, tf.float32) - feed.scaling[0]) * feed.scaling[1]
         return x if feed.transforms is None else transformed(x, rows(feed.transforms)), y
 
-    def _gradient(
-        self, others: tuple[Tensor, ...], feed: Feed, step: Tensor, count: Tensor
+    def _gradient(self, others: Others, feed: Feed, step: Tensor, count: Tensor) -> tuple[Any, ...]:
+        """The gradient, `others`, the loss and the metric. Only the batch's first `count` rows are real."""
+        size, shards, vector = self.recipe.batch_size, self.recipe.shards, self._vector.value
+        if not self.recipe.compiles_shards:
+            return self._gradient_of(list(self._shards(count)), vector, others, feed, step)
+
+        @tf.function(autograph=False, jit_compile=True)  # type: ignore[untyped-decorator]
+        def of_one(first: Tensor, count: Tensor, vector: Tensor, others: Others, own: Feed) -> Any:
+            real = first + tf.range(size // shards) < count
+            shard = Shard(first, first + size // shards, size, real, under_xla=True)
+            return self._gradient_of([shard], vector, others, own, 0, share=1 / shards)
+
+        # XLA compiles for one shape, so it gets a feed of this step alone.
+        own = Feed(
+            *(tf.gather(each, [step]) if each is not None and each.shape.rank else None for each in feed)
+        )
+        given = (count, tf.convert_to_tensor(vector), others, own)
+        results = [of_one(tf.constant(first), *given) for first in range(0, size, size // shards)]
+        gradients, changed, losses, metrics = zip(*results, strict=True)
+        return tf.add_n(gradients), changed[0], tf.add_n(losses), tf.add_n(metrics)
+
+    def _gradient_of(
+        self, shards: list[Shard], vector: Tensor, others: Others, feed: Feed, step: Tensor, share: float = 1
     ) -> tuple[Any, ...]:
-        """Only the batch's first `count` rows are real."""
-        trained, losses, metrics = self.network.shaped(self._vector.value), [], []
-        for shard in self._shards(count):
+        """`share` is the part of the penalty that these shards bear."""
+        trained, losses, metrics = self.network.shaped(vector), [], []
+        for shard in shards:
             (x, y), real = self._samples(feed, step, shard), tf.cast(shard.real, tf.float32)
             outputs, penalty, changed = self.network.forward(trained, others, x, shard)
             each_loss = sample_losses(self.recipe.loss, y, outputs)
@@ -121,10 +149,10 @@ class Loop:
                 each_loss *= shard.of(tf.gather(feed.sample_weights, step))
             losses.append(tf.reduce_sum(each_loss * real))
             metrics.append(tf.reduce_sum(METRICS[self.recipe.metric](y, outputs) * real))
-        loss = tf.add_n(losses) / tf.maximum(tf.gather(feed.terms, step), 1) + penalty
+        loss = tf.add_n(losses) / tf.maximum(tf.gather(feed.terms, step), 1) + share * penalty
         pieces = tf.gradients(loss, trained, unconnected_gradients="zero")
-        if self.recipe.shortcuts and self.recipe.xla:
-            gradient = optimizers.end_to_end(pieces)
+        if self.recipe.shortcuts:
+            gradient = end_to_end(pieces)
         else:
             gradient = tf.concat([tf.reshape(piece, [-1]) for piece in pieces], 0)
         return gradient, changed, loss, tf.add_n(metrics)

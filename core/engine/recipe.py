@@ -51,6 +51,8 @@ class Recipe:
     bfloat16: bool
     # Above 1, a batch is cut into this many shards, and each goes through the layers on a core of its own.
     shards: int
+    # Whether XLA compiles the work of one shard, which all of them run. The loop around it stays a graph.
+    compiles_shards: bool
     # The room for a small validation part, which then rides along in each call; otherwise 0.
     inline_validation_rows: int
 
@@ -76,6 +78,10 @@ def recipe_for(project: Project, dataset: Dataset, device: str) -> Recipe:
     targets = dataset.task.targets(dataset.labels[:1], stages[-1].output[-1], dataset.preparation)
     values = batch_size * max(math.prod(stages[0].input), targets.size)
     may_round = training.precision == "auto" and device == "CPU" and has_native_bfloat16()
+    compiles_shards = fast and not xla and _is_for_sequences(stages)
+    shards = _shards(stages, batch_size) if device == "CPU" and is_divisible and not xla else 1
+    if compiles_shards:
+        shards = max(count for count in range(1, shards + 1) if batch_size % count == 0)
     return Recipe(
         stages=stages,
         optimizer="SGD" if by_rule else training.optimizer,
@@ -93,7 +99,8 @@ def recipe_for(project: Project, dataset: Dataset, device: str) -> Recipe:
         xla=xla,
         inline_validation_rows=inline_validation_rows if is_inline else 0,
         bfloat16=may_round and batch_size * _deep_multiplications(stages) >= _WORTH_BFLOAT16,
-        shards=_shards(stages, batch_size) if device == "CPU" and is_divisible and not xla else 1,
+        shards=shards,
+        compiles_shards=compiles_shards,
     )
 
 
@@ -120,13 +127,18 @@ def _suits_xla(stages: Architecture) -> bool:
     return all(len(stage.output) == 1 and not stage.layer.needs_picture for stage in rows)
 
 
+def _is_for_sequences(stages: Architecture) -> bool:
+    """Their steps are many small operations, which XLA fuses, and enough work for several cores."""
+    return max(len(shape) for stage in stages for shape in (stage.input, stage.output)) == 2
+
+
 def _shards(stages: Architecture, batch_size: int) -> int:
     """Cores that split every small operation spend their time waiting for each other.
 
     But each shard makes a whole gradient, and a layer that measures the batch needs it in one piece.
     """
     shards = max(1, min(cores(), _MOST_SHARDS, batch_size // _FEWEST_IN_A_SHARD))
-    values = batch_size * sum(math.prod(stage.output) for stage in unfolded(stages))
+    values = batch_size * sum(stage.values for stage in unfolded(stages))
     is_light = shards * count_parameters(stages) <= values
     needs_whole = any(stage.layer.statistic_shapes(stage.input) for stage in stages)
     return shards if is_light and not needs_whole else 1

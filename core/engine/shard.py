@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from core.engine.libraries import tf
 from core.engine.program import Tensor
 
 
@@ -17,4 +18,8 @@ class Shard(NamedTuple):
     under_xla: bool = False
 
     def of(self, batch: Tensor) -> Tensor:
-        return batch if self.under_xla else batch[self.first : self.last]
+        if not self.under_xla:
+            return batch[self.first : self.last]
+        size = self.real.shape[0]
+        # XLA would compile a slice again for each place that it starts at.
+        return batch if size == self.whole else tf.gather(batch, self.first + tf.range(size))

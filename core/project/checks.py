@@ -1,7 +1,6 @@
 """Mistakes in a network, found as it is built, each with a one-click fix."""
 
 import dataclasses
-import math
 from collections.abc import Iterator
 from functools import partial, reduce
 
@@ -257,7 +256,7 @@ def _within_layer_limit(project: Project, mistake: Mistake) -> Mistake:
 
 def _bytes_needed(stage: Stage, batch_size: int) -> tuple[int, int]:
     """For the weights (with gradients, optimizer slots and checkpoints), and for a batch's activations."""
-    values = sum(math.prod(each.output) + each.layer.scratch_values(each.input) for each in unfolded([stage]))
+    values = sum(each.values for each in unfolded([stage]))
     return 4 * 10 * stage.parameters, 4 * 4 * batch_size * values
 
 

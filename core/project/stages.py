@@ -42,6 +42,11 @@ class Stage:
         return self.layer.trainable * sum(map(math.prod, self.layer.weight_shapes(self.input).values()))
 
     @property
+    def values(self) -> int:
+        """How many numbers training keeps for one sample."""
+        return math.prod(self.output) + self.layer.scratch_values(self.input)
+
+    @property
     def parameters(self) -> int:
         return sum(map(math.prod, self.variable_shapes.values()))
 

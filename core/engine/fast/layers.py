@@ -5,9 +5,11 @@ from functools import partial
 from typing import Any
 
 from core.engine.blocks import through_block
+from core.engine.fast.sequences import ROUTES, attend
 from core.engine.libraries import keras, tf
 from core.engine.program import Tensor
 from core.engine.shard import Shard
+from core.project.layers.attention import MultiHeadAttention
 from core.project.layers.base import BlockPart
 from core.project.stages import Stage
 
@@ -16,7 +18,14 @@ def through_stages(stages: Sequence[Stage], layers: list[Any], x: Tensor, shard:
     """Only for stages that `shortcuts.serve`, each with its Keras layer. `shard` means training."""
 
     def through_parts(block: Any, parts: list[BlockPart], x: Tensor) -> Tensor:
-        return through_layers([block.get_layer(part.name) for part in parts], x, shard)
+        waiting: list[Any] = []
+        for part in parts:
+            if isinstance(part.layer, MultiHeadAttention):
+                x = attend(block.get_layer(part.name), through_layers(waiting, x, shard), part.layer.causal)
+                waiting = []
+            else:
+                waiting.append(block.get_layer(part.name))
+        return through_layers(waiting, x, shard)
 
     plain: list[Any] = []
     for stage, layer in zip(stages, layers, strict=True):
@@ -33,18 +42,25 @@ def through_layers(layers: list[Any], x: Tensor, shard: Shard | None) -> Tensor:
     waiting, training = list(layers), shard is not None
     while waiting:
         layer = waiting.pop(0)
-        x = tf.cast(x, layer.compute_dtype) if x.dtype != layer.compute_dtype else x
+        # An Embedding asks for no cast, since bfloat16 would round the numbers of its tokens.
+        x = tf.cast(x, layer.compute_dtype) if layer.autocast and x.dtype != layer.compute_dtype else x
         pool = waiting.pop(0) if waiting and pools_first(layer, waiting[0]) else None
         if isinstance(layer, keras.layers.Conv2D):
             x = convolve(layer, x, pool)
+        elif x.shape.rank == 3 and x.dtype == tf.float32 and type(layer).__name__ in ROUTES:
+            x = ROUTES[type(layer).__name__](layer, x)
         elif shard and isinstance(layer, keras.layers.Dropout) and layer.rate > 0:
             x = drop(layer, x, shard)
         elif not isinstance(layer, keras.layers.BatchNormalization):
             x = layer(pool(x) if pool else x, training=training)
         elif x.shape.rank == 4:
             x = normalize_pictures(layer, x, training)
+        elif shard and shard.under_xla:
+            real = shard.real if x.shape.rank == 2 else tf.tile(shard.real[:, None], [1, x.shape[1]])
+            # A copy, or Keras would hand the mask on to layers that take it for a text's padding.
+            x = tf.identity(layer(x, training=True, mask=real))
         else:
-            x = layer(x, training=training, mask=shard.real if shard and shard.under_xla else None)
+            x = layer(x, training=training)
     return x
 
 

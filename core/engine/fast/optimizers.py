@@ -6,14 +6,6 @@ from core.engine.libraries import keras, tf
 from core.engine.program import Tensor
 
 
-def end_to_end(pieces: list[Tensor]) -> Tensor:
-    """One vector, under XLA, which would fuse the joining with the arithmetic before it, number by number."""
-    from tensorflow.compiler.tf2xla.python.xla import optimization_barrier
-
-    rows = [tf.reshape(piece, [-1]) for piece in optimization_barrier(*pieces)]
-    return tf.concat(optimization_barrier(*rows), 0)
-
-
 class _FusedAdamStep:
     """Adam's arithmetic as one operation, in place of a dozen passes over the weights."""
 

@@ -12,6 +12,7 @@ from core.project.stages import Stage, unfolded
 # The kinds, and the options of each, that the shortcuts were written for and are tested on.
 _KERNEL = {"activation", "use_bias", "kernel_regularizer", "kernel_initializer"}
 _POOL = {"pool_size", "strides", "padding"}
+_RECURRENT = {"units", "return_sequences"}
 _KINDS: dict[str, set[str]] = {
     "Dense": {"units", *_KERNEL},
     "Conv2D": {"filters", "kernel_size", "strides", "padding", *_KERNEL},
@@ -25,6 +26,19 @@ _KINDS: dict[str, set[str]] = {
     "Dropout": {"rate"},
     "BatchNormalization": {"momentum", "epsilon"},
     "Activation": {"activation"},
+    "Embedding": {"input_dim", "output_dim"},
+    "Conv1D": {"filters", "kernel_size", "strides", "padding", *_KERNEL},
+    "MaxPooling1D": _POOL,
+    "GlobalMaxPooling1D": set(),
+    "GlobalAveragePooling1D": set(),
+    "SimpleRNN": _RECURRENT,
+    "GRU": _RECURRENT,
+    "LSTM": _RECURRENT,
+    "LayerNormalization": {"epsilon"},
+    # These three are parts of Positions and Transformer.
+    "Rescaling": {"scale", "offset"},
+    "EinsumDense": {"equation", "output_shape", "kernel_initializer"},
+    "MultiHeadAttention": {"num_heads", "key_dim"},
 }
 _ACTIVATIONS = {"linear", "relu", "leaky_relu", "sigmoid", "tanh", "gelu", "softmax", "threshold"}
 
@@ -39,7 +53,6 @@ def _is_listed(stage: Stage) -> bool:
         stage.layer.kind in _KINDS
         and options.keys() <= _KINDS[stage.layer.kind]
         and options.get("activation", "linear") in _ACTIVATIONS
-        and len(stage.input) in (1, 3)
     )
 
 
@@ -48,7 +61,7 @@ def _has_private_calls() -> bool:
     try:
         attrgetter("optimization_barrier")(import_module("tensorflow.compiler.tf2xla.python.xla"))
         attrgetter("raw_ops.ResourceApplyAdam", "raw_ops.ResourceApplyRMSProp")(tf)
-        attrgetter("compat.v1.nn.fused_batch_norm")(tf)
+        attrgetter("compat.v1.nn.fused_batch_norm", "__internal__.get_enclosing_xla_context")(tf)
         for name, private in (("Adam", "_momentums"), ("RMSprop", "_velocities")):
             optimizer = FUSED[name]()
             optimizer.build([keras.Variable("zeros", (1,))])

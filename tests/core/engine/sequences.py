@@ -53,6 +53,12 @@ def on_made_up(*layers, tokens=0, **training):
     return stacked(Project(data=Data.of(MadeUp(tokens=tokens))), *layers, **training)
 
 
+def on_names(*layers):
+    """A next-character network: the layers, and then its output layer."""
+    project = Project().with_source("brazil-towns").with_data(limit=40, context=8)
+    return stacked(project, *layers, project.task.output_layer())
+
+
 # Adam blows rounding noise up where the true gradient is 0, as for the bias of attention's keys.
 # And Keras's own Adam squares each use of a token's vector apart, where it should square their sum.
 _SGD = {"optimizer": "SGD", "learning_rate": 0.2}
