@@ -116,6 +116,17 @@ def screens(app):
     app.lab.page_wanted.emit("")
 
 
+def drawing_screens(app):
+    app.window.files.opening.draw_a_digit()
+    yield "the reader in the sidebar"
+    app.window.files.opening.draw_own_classes()
+    yield "drawn classes"
+
+
+def test_no_text_is_clipped_beside_the_pad(app):
+    assert not clipped(app, drawing_screens)
+
+
 def clipped(app, visit):
     """`visit` names each screen of a tour, which is taken in both languages and at every size."""
     found = {}

@@ -101,6 +101,7 @@ def assert_same_inputs(variables, project):
         np.testing.assert_array_equal(variables["y_test"], data.labels[data.test])
 
 
+@pytest.mark.slow
 def test_a_script_teaches_a_scribble_as_an_even_spread(tmp_path, capsys):
     project = stacked(example("handwriting").project, Flatten(), Dense(units=10, activation="softmax"))
     project = project.with_data(limit=1500, validation=0.01).with_training(class_weights=True)

@@ -13,8 +13,10 @@ from core.engine.trainer import Trainer
 from core.inside.learning import gradient_sizes
 from core.project.examples import example, examples
 from core.project.stages import parameters, stages, unfolded
+from core.project.tasks.classification import is_unsure
 from core.samples.dataset import load
 from core.samples.folds import folds
+from tools.handwriting import samples, scribbles
 
 PEN_DIGITS = Path(__file__).parents[4] / "shared" / "data" / "samples" / "pendigits_train.jsonl"
 PARAMETERS = {
@@ -73,7 +75,6 @@ def test_the_networks_are_the_ones_that_courses_teach():
         slow("mnist-mlp", "test", 0.973),
         slow("mnist-convnet", "test", 0.99),
         slow("digits", "test", 0.99),
-        slow("handwriting", "test", 0.99),
         slow("fashion", "test", 0.91),
     ],
 )
@@ -163,3 +164,17 @@ def test_augmented_digits_read_pen_strokes():
     drawings = read_strokes(PEN_DIGITS)
     guesses = trainer.predict(pictures_of(drawings)).argmax(axis=1)
     assert np.mean(guesses == [drawing.label for drawing in drawings]) >= 0.96
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not PEN_DIGITS.exists(), reason="the pen digits are not here")
+def test_handwriting_reads_mnist_and_strangers_and_doubts_scribbles():
+    trainer, dataset = train(example("handwriting").project)
+    assert trainer.score(dataset.test).accuracy >= 0.99
+    drawings = read_strokes(PEN_DIGITS)
+    writers = sorted({drawing.writer for drawing in drawings})[::2]
+    drawings = [drawing for drawing in drawings if drawing.writer in writers]
+    guesses = trainer.predict(pictures_of(drawings)).argmax(axis=1)
+    assert np.mean(guesses == [drawing.label for drawing in drawings]) >= 0.98
+    pictures, _labels = samples.scribbles(scribbles.UNTAUGHT, 600, np.random.default_rng(1))
+    assert np.mean([is_unsure(row) for row in trainer.predict(pictures)]) >= 0.9
