@@ -74,7 +74,8 @@ class DigitPage(View):
         self._open_reader.setVisible(kind.reads_digits)
         self._below.setTabVisible(1, kind.reads_digits)
         self._below.setTabVisible(2, has_classes)
-        self._below.setCurrentIndex(2 if has_classes else 0)
+        if has_classes:
+            self._below.setCurrentIndex(2)
         self._pad.hint = _(kind.invitation)
         if self._prepared:
             self._prepare()
