@@ -231,6 +231,10 @@ def test_any_text_survives_as_a_literal():
 def test_every_source_has_a_script_that_loads_its_data(source, tmp_path):
     drawings = [Drawing(label=n % 2, strokes=(((0, 0), (n, 40), (30, 30)),)) for n in range(20)]
     project = Project(drawings=tuple(drawings)).with_source(source)
+    if source == "drawn-classes":
+        project = project.with_data(names=("0", "1"), drawings=tuple(drawings), validation=0.2)
+    if source == "handwriting":
+        project = project.with_data(limit=500)
     if source == "painted":
         project = project.with_data(painted=tuple((n, -n, n % 3) for n in range(30)))
     ast.parse(script(project).text)
