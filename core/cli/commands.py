@@ -4,8 +4,8 @@ import itertools
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from core.arrays import Array
 from core.atomic_write import require_writable
 from core.cli import generating, train_report
 from core.cli.forecasts import forecasts
+from core.cli.written_numbers import Printed, numbers_in
 from core.data.handwriting.strokes import merge, read_strokes
 from core.files import project_file
 from core.files.keras.other_formats import is_other_model
@@ -24,7 +25,7 @@ from core.files.stamps import NO_FILE, ChangedElsewhere, stamp_at
 from core.files.work import Work
 from core.i18n import _, number
 from core.jobs import digit_reader, experiments, training
-from core.jobs.weights import model_of
+from core.jobs.weights import Model, model_of
 from core.problems import Problem, reading
 from core.project.examples import example
 from core.project.examples import examples as all_examples
@@ -230,34 +231,50 @@ def predict(options: Namespace) -> None:
         return
     if options.ahead != 1:
         raise Problem(_("--ahead goes with a forecast."), _("This network was not trained on a series."))
-    samples: list[Array | None] = []
+    checkpoint = run.checkpoint
+    assert checkpoint is not None
+    # Built when it is first asked, so that a bad file is refused before TensorFlow loads.
+    model = cache(lambda: model_of(run.project, checkpoint))
+    samples: list[Array | Printed | None] = []
     # The file of each sample that was found in a folder, by its place.
     named: dict[int, Path] = {}
     for given in options.inputs:
         pictures = pictures_in_folder(given) if importing.is_image_set(given) and given.is_dir() else []
         for path in pictures or [given]:
-            found, notes = _samples_in(run.project, path, is_one_of_many=bool(pictures))
+            found, notes = _samples_in(run.project, model, path, is_one_of_many=bool(pictures))
             if pictures:
                 named[len(samples)] = path
             samples += found
             for note in notes:
                 print(f"{path.name}: {note}", file=sys.stderr)
-    readable = [sample for sample in samples if sample is not None]
-    assert run.checkpoint is not None
-    answers = iter(model_of(run.project, run.checkpoint).answers(np.array(readable)) if readable else ())
+    readable = [sample for sample in samples if isinstance(sample, np.ndarray)]
+    answers = iter(model().answers(np.array(readable)) if readable else ())
     task, fields, lines = run.project.task, [], []
     for sample in samples:
-        answer = None if sample is None else next(answers)
-        fields.append(_NOTHING_READ if answer is None else task.answer_fields(answer))
-        lines.append(_("nothing to read") if answer is None else task.answer_text(answer))
+        if isinstance(sample, np.ndarray):
+            answer: Array = next(answers)
+            printed = Printed(task.answer_fields(answer), task.answer_text(answer))
+        else:
+            printed = sample or Printed(_NOTHING_READ, _("nothing to read"))
+        fields.append(printed.fields)
+        lines.append(printed.line)
     for place, path in named.items():
         fields[place], lines[place] = {"file": str(path), **fields[place]}, f"{path}: {lines[place]}"
     _print(options, fields, lines)
 
 
-def _samples_in(project: Project, path: Path, is_one_of_many: bool) -> tuple[list[Array | None], list[str]]:
-    """One damaged picture does not stop a whole folder."""
+def _samples_in(
+    project: Project, model: Callable[[], Model], path: Path, is_one_of_many: bool
+) -> tuple[Sequence[Array | Printed | None], list[str]]:
+    """Handwriting comes answered, since only the network can divide it into digits.
+
+    One damaged picture does not stop a whole folder.
+    """
+    from core.data.formats.reading import holds_numbers
+
     try:
+        if input_kind(project).reads_digits and (is_strokes_file(path) or not holds_numbers(path)):
+            return numbers_in(path, lambda pictures: model().answers(pictures)), []
         return input_kind(project).read(project, path)
     except Problem as problem:
         if not is_one_of_many or len(project.source.shape) != 3:

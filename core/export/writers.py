@@ -9,6 +9,7 @@ from core.export.inputs.pictures import PicturesWriter
 from core.export.inputs.points import PointsWriter
 from core.export.inputs.redrawn import RedrawnWriter
 from core.export.inputs.series import SeriesWriter
+from core.export.inputs.symbols import SymbolsWriter
 from core.export.inputs.writer import InputWriter
 from core.export.tasks.classification import ClassificationWriter
 from core.export.tasks.forecast import ForecastWriter
@@ -31,7 +32,7 @@ INPUT_WRITERS: dict[InputKindName, type[InputWriter]] = {
     "photos": PicturesWriter,
     "greys": GreysWriter,
     "digits": DigitsWriter,
-    "symbols": DigitsWriter,
+    "symbols": SymbolsWriter,
     "clothes": GreysWriter,
     "book": CharactersWriter,
     "names": CharactersWriter,

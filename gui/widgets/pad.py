@@ -21,10 +21,13 @@ from core.i18n import _
 from gui.style import theme
 from gui.widgets import painting as paint
 from gui.widgets.basics import configured
+from gui.widgets.digit_boxes import DigitBox, paint_box, tag_of
 
 # Strokes are kept in these units, whatever size the pad has on screen.
 CANVAS = 280.0
 _ERASER_RADIUS = 16.0
+# How many pixels a hand may slip during a click.
+_CLICK = 4
 
 
 def erased(strokes: tuple[Stroke, ...], at: Position) -> tuple[Stroke, ...]:
@@ -50,6 +53,8 @@ class Pad(QWidget):
     changed = Signal()
     # The pen was lifted, or the drawing changed in one go.
     settled = Signal()
+    # The place in `boxes` of one that was clicked.
+    box_clicked = Signal(int)
 
     def __init__(self, name: str = "") -> None:
         super().__init__()
@@ -65,6 +70,44 @@ class Pad(QWidget):
         self._earlier: list[tuple[tuple[Stroke, ...], QImage | None]] = []
         self._down = False
         self._eraser_at: Position | None = None
+        self.boxes: list[DigitBox] = []
+        # A press on a box is a click on it until the pen moves: the box, and where it was pressed.
+        self._pressed: tuple[int, QPointF] | None = None
+
+    @property
+    def is_drawing(self) -> bool:
+        return self._down
+
+    def show_boxes(self, boxes: list[DigitBox]) -> None:
+        self.boxes = boxes
+        self.update()
+
+    def area_of(self, box: DigitBox) -> QRectF:
+        """On the screen, with room round the ink."""
+        if self.picture:
+            frame = self._picture_frame(self.picture)
+            origin, zoom, room = frame.center(), max(frame.width(), frame.height()), 2.0
+        else:
+            origin, zoom = self._box().topLeft(), self._box().width() / CANVAS
+            room = self.pen_width * zoom / 2 + 2
+        area = QRectF(origin + box.area.topLeft() * zoom, box.area.size() * zoom)
+        return area.adjusted(-room, -room, room, room)
+
+    def _picture_frame(self, picture: QImage) -> QRectF:
+        size = picture.size().scaled(self.size() * 0.95, Qt.AspectRatioMode.KeepAspectRatio)
+        frame = QRectF(0, 0, size.width(), size.height())
+        frame.moveCenter(QRectF(self.rect()).center())
+        return frame
+
+    def _box_at(self, at: QPointF) -> int | None:
+        """Of boxes that overlap, the one whose middle is nearest."""
+        areas = {place: self.area_of(box) for place, box in enumerate(self.boxes) if box.text}
+        under = [
+            place
+            for place, area in areas.items()
+            if area.contains(at) or tag_of(area, QRectF(self.rect())).contains(at)
+        ]
+        return min(under, key=lambda place: abs(areas[place].center().x() - at.x()), default=None)
 
     def show_drawing(self, strokes: tuple[Stroke, ...] = (), picture: QImage | None = None) -> None:
         self._remember()
@@ -87,6 +130,7 @@ class Pad(QWidget):
 
     def _set(self, strokes: tuple[Stroke, ...], picture: QImage | None) -> None:
         self.strokes, self.picture, self._down = strokes, picture, False
+        self.boxes, self._pressed = [], None
         self.update()
         self.changed.emit()
         self.settled.emit()
@@ -98,8 +142,8 @@ class Pad(QWidget):
         """The canvas. Ink may go beyond it, anywhere on the widget."""
         return paint.square_in(QRectF(self.rect()))
 
-    def _point(self, event: QMouseEvent) -> Position:
-        at, box = event.position(), self._box()
+    def _point(self, at: QPointF) -> Position:
+        box = self._box()
         x, y = min(max(at.x(), 0), self.width()), min(max(at.y(), 0), self.height())
         return round((x - box.left()) * CANVAS / box.width(), 1), round(
             (y - box.top()) * CANVAS / box.width(), 1
@@ -108,18 +152,31 @@ class Pad(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._down:
             return
-        self._remember()
         by_stylus_end = event.pointingDevice().pointerType() == QPointingDevice.PointerType.Eraser
         rubbing = self.erasing or by_stylus_end or event.button() == Qt.MouseButton.RightButton
-        self._down, self._eraser_at, self.picture = True, self._point(event) if rubbing else None, None
+        box = None if rubbing else self._box_at(event.position())
+        if box is None:
+            self._put_down(event.position(), rubbing)
+        else:
+            self._pressed = box, event.position()
+
+    def _put_down(self, at: QPointF, rubbing: bool) -> None:
+        self._remember()
+        if self.picture:
+            self.boxes = []
+        self._down, self._eraser_at, self.picture = True, self._point(at) if rubbing else None, None
         if not rubbing:
             self.strokes = (*self.strokes, ())
-        self.mouseMoveEvent(event)
+        self._move_to(self._point(at))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if not self._down:
-            return
-        at = self._point(event)
+        if self._pressed and (event.position() - self._pressed[1]).manhattanLength() > _CLICK:
+            start, self._pressed = self._pressed[1], None
+            self._put_down(start, rubbing=False)
+        if self._down:
+            self._move_to(self._point(event.position()))
+
+    def _move_to(self, at: Position) -> None:
         if self._eraser_at:
             steps = 2 + int(np.hypot(*np.subtract(at, self._eraser_at)) / (_ERASER_RADIUS / 2))
             for x, y in np.linspace(self._eraser_at, at, steps).tolist():
@@ -131,8 +188,11 @@ class Pad(QWidget):
         self.changed.emit()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._down:
-            self.mouseMoveEvent(event)
+        self.mouseMoveEvent(event)
+        if self._pressed:
+            box, self._pressed = self._pressed[0], None
+            self.box_clicked.emit(box)
+        elif self._down:
             self._down, self._eraser_at = False, None
             self.update()
             self.settled.emit()
@@ -152,9 +212,7 @@ class Pad(QWidget):
             paint.fill(painter, whole, theme.now.raised, 8)
             paint.outline(painter, whole, theme.now.line, 1, 8)
             if self.picture:
-                size = self.picture.size().scaled(self.size() * 0.95, Qt.AspectRatioMode.KeepAspectRatio)
-                target = QRectF(0, 0, size.width(), size.height())
-                target.moveCenter(whole.center())
+                target = self._picture_frame(self.picture)
                 # Mid grey shows a transparent picture whether its ink is dark or light.
                 paint.fill(painter, target, "#b4b9c4", 0)
                 paint.draw_picture(painter, target, self.picture)
@@ -163,9 +221,13 @@ class Pad(QWidget):
                 painter.drawText(
                     whole.adjusted(16, 0, -16, 0), paint.CENTRE | Qt.TextFlag.TextWordWrap, self.hint
                 )
+            painter.save()
             painter.translate(box.topLeft())
             painter.scale(box.width() / CANVAS, box.width() / CANVAS)
             self._paint_ink(painter)
+            painter.restore()
+            for each in sorted(self.boxes, key=lambda each: each.is_chosen):
+                paint_box(painter, each, self.area_of(each), whole)
 
     def _paint_ink(self, painter: QPainter) -> None:
         painter.setPen(paint.pen(theme.now.text, self.pen_width))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 
 from core.arrays import Array
+from core.data.handwriting.marks import Mark, joined
 from core.data.handwriting.pen import Strokes, Trail, size_of, steadied, without_strays
 
 if TYPE_CHECKING:
@@ -57,13 +58,49 @@ class Ink(Protocol):
         """A square picture from 0 to 1 that starts at `corner`, with lines `pen` pixels wide if given."""
 
 
-def from_strokes(
-    strokes: Strokes,
-    steps: Steps = ALL_STEPS,
-    canvas: float | None = None,
-    pen: float | None = None,
-    keeps_dots: bool = False,
-) -> Prepared | None:
+@dataclass(frozen=True, eq=False)
+class Writing:
+    """What is written on the pad or on a page, before anyone knows how many digits it is."""
+
+    marks: list[Mark]
+    # Marks that lie too far from the rest to be read with it.
+    strays: list[Mark]
+    # All the ink, and the ink that counts if it is one drawing.
+    raw: Ink
+    whole: Ink
+    # The top left corner and the side of the square canvas, in the units of the marks.
+    corner: Array
+    canvas: float
+    # The width of the pen that drew the strokes.
+    pen: float = 0
+    # The picture itself, if it came in MNIST's form. Preparing it again would only blur it.
+    ready: Array | None = None
+
+    def prepared(self, steps: Steps = ALL_STEPS, part: Mark | None = None) -> Prepared:
+        """All of it as one drawing, or only a `part`."""
+        ink = self.whole if part is None else self._ink(part)
+        prepared = _prepare(self.raw, ink, self.corner, self.canvas, steps)
+        if steps == ALL_STEPS and self.ready is not None:
+            return Prepared(self.ready, (*prepared.stages[:3], self.ready[..., 0]))
+        return prepared
+
+    def picture(self, part: Mark | None = None) -> Array:
+        """The picture alone, after every step."""
+        if self.ready is not None:
+            return self.ready
+        return fitted(self.whole if part is None else self._ink(part))
+
+    def _ink(self, mark: Mark) -> Ink:
+        if mark.cover is None:
+            return Trail(mark.points, self.pen)
+        from core.data.handwriting.scans import Patch
+
+        return Patch.of(mark)
+
+
+def on_pad(
+    strokes: Strokes, canvas: float | None = None, pen: float | None = None, keeps_dots: bool = False
+) -> Writing | None:
     """None for an empty pad or mere dots. `canvas` and `pen` are widths in the units of the strokes."""
     marks = _arrays(strokes)
     digit = _digit(marks, canvas, keeps_dots)
@@ -76,34 +113,55 @@ def from_strokes(
         canvas = size_of(everything) * SIDE / BOX
         corner = (everything.min(axis=0) + everything.max(axis=0) - canvas) / 2
     pen = pen or _USUAL_PEN * canvas
-    raw = Trail(np.concatenate(steadied(marks, min(canvas, size_of(everything)))), pen)
-    return _prepare(raw, Trail(digit, pen), corner, canvas, steps)
+    # In a number, each digit is about as large as its largest stroke.
+    steady = steadied(marks, min(size_of(everything), 1.2 * max(map(size_of, marks))))
+    raw = Trail(np.concatenate(steady), pen)
+    return Writing([Mark(stroke) for stroke in steady], [], raw, Trail(digit, pen), corner, canvas, pen)
+
+
+def on_page(image: "Image") -> Writing | None:
+    """None for a blank page."""
+    from core.data.handwriting.scans import Patch, find_writing
+
+    scan = find_writing(image)
+    if scan is None:
+        return None
+    cover, whole = scan.page.cover, Patch.of(joined(scan.marks))
+    size = np.array(cover.shape[::-1])
+    ready = _bytes(cover)[..., None] if _is_prepared(cover) else None
+    corner = (size - size.max()) / 2
+    return Writing(scan.marks, scan.strays, scan.page, whole, corner, float(size.max()), ready=ready)
+
+
+def from_strokes(
+    strokes: Strokes,
+    steps: Steps = ALL_STEPS,
+    canvas: float | None = None,
+    pen: float | None = None,
+    keeps_dots: bool = False,
+) -> Prepared | None:
+    """All the strokes as one drawing. None for an empty pad or mere dots."""
+    writing = on_pad(strokes, canvas, pen, keeps_dots)
+    return writing.prepared(steps) if writing else None
 
 
 def from_picture(image: "Image", steps: Steps = ALL_STEPS) -> Prepared | None:
-    """None for a blank page."""
-    from core.data.handwriting.scans import find_digit
-
-    found = find_digit(image)
-    if found is None:
-        return None
-    page, digit = found
-    size = np.array(page.cover.shape[::-1])
-    prepared = _prepare(page, digit, (size - size.max()) / 2, size.max(), steps)
-    if steps == ALL_STEPS and _is_prepared(page.cover):
-        # Doing it again would only blur it.
-        return Prepared(_bytes(page.cover)[..., None], (*prepared.stages[:3], _bytes(page.cover)))
-    return prepared
+    """All the writing as one drawing. None for a blank page."""
+    writing = on_page(image)
+    return writing.prepared(steps) if writing else None
 
 
 def picture_of(strokes: Strokes, pen: float = MNIST_PEN, keeps_dots: bool = False) -> Array:
     """The picture alone, after every step, with lines `pen` pixels wide. Blank for a dot."""
     digit = _digit(_arrays(strokes), None, keeps_dots)
-    if digit is None:
-        return np.zeros((SIDE, SIDE, 1), np.uint8)
-    ink, zoom = Trail(digit, 0), (BOX - pen) / size_of(digit)
-    corner = np.mean(ink.bounds(), axis=0) - SIDE / 2 / zoom
-    return _bytes(_centred(ink, corner, zoom, pen))[..., None]
+    return np.zeros((SIDE, SIDE, 1), np.uint8) if digit is None else fitted(Trail(digit, 0), pen)
+
+
+def fitted(ink: Ink, pen: float = MNIST_PEN) -> Array:
+    """Cropped, scaled and centred, with lines `pen` pixels wide."""
+    low, high = ink.bounds()
+    zoom = (BOX - pen) / float((high - low).max())
+    return _bytes(_centred(ink, (low + high) / 2 - SIDE / 2 / zoom, zoom, pen))[..., None]
 
 
 def pictures_of(drawings: Iterable[Drawn]) -> Array:
@@ -115,7 +173,7 @@ def _arrays(strokes: Strokes) -> list[Array]:
     return [np.asarray(stroke, float) for stroke in strokes if len(stroke)]
 
 
-def _digit(marks: list[Array], canvas: float | None, keeps_dots: bool = False) -> Array | None:
+def _digit(marks: list[Array], canvas: float | None, keeps_dots: bool) -> Array | None:
     """The steadied points of the marks that belong to the digit, or None if there are only dots."""
     if not marks:
         return None
@@ -165,8 +223,10 @@ def _off_centre(picture: Array) -> Array:
 
 
 def _is_prepared(picture: Array) -> bool:
+    if picture.shape != (SIDE, SIDE):
+        return False
     size = size_of(np.argwhere(picture > 0.1)) + 1
-    return picture.shape == (SIDE, SIDE) and BOX - 2 <= size <= BOX and max(abs(_off_centre(picture))) < 1
+    return BOX - 2 <= size <= BOX and max(abs(_off_centre(picture))) < 1
 
 
 def _bytes(picture: Array) -> Array:

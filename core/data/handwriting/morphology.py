@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.arrays import Array
+from core.data.chains import connected
 
 
 def dilate(picture: Array, reach: int) -> Array:
@@ -46,11 +47,6 @@ def pieces(mask: Array) -> Array:
     above, below = runs[:-1], runs[1:]
     neighbours = (above, below), (above[:, 1:], below[:, :-1]), (above[:, :-1], below[:, 1:])
     first, second = np.hstack([np.array([a, b])[:, (a > 0) & (b > 0)] for a, b in neighbours])
-    root = np.arange(runs.max() + 1)
-    while (root[first] != root[second]).any():
-        ends = root[first], root[second]
-        np.minimum.at(root, np.maximum(*ends), np.minimum(*ends))
-        while (root[root] != root).any():
-            root = root[root]
+    root = connected(runs.max() + 1, first, second)
     numbered: Array = np.unique(root, return_inverse=True)[1][runs]
     return numbered

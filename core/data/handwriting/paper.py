@@ -15,6 +15,8 @@ THUMBNAIL = 64
 # Half the widths of line that are looked for, as shares of the picture.
 _REACHES = (1 / 96, 1 / 48, 1 / 24, 1 / 12, 1 / 7)
 _MANY_LINES = 4
+# A picture with a shorter side is cut from a page, and its digits would pass for ruling.
+_SMALLEST_PAGE = 128
 _SLOPES = np.linspace(-0.36, 0.36, 73)
 
 
@@ -93,6 +95,8 @@ def _sharpness(ink: Array) -> float:
 
 def without_ruling(ink: Array) -> Array:
     """Rub out the lines of ruled or squared paper, except where something darker crosses them."""
+    if min(ink.shape) < _SMALLEST_PAGE:
+        return ink
     thin = ink + close(-ink, max(2, max(ink.shape) // 64))
     wide = dilate(thin, 2)
     printed = np.maximum(_ruling(wide, ink.max()), _ruling(wide.T, ink.max()).T)
@@ -120,7 +124,9 @@ def _ruling(ink: Array, darkest: float) -> Array:
     found = [strongest[start:end].max() for start, end in bands]
     usual = np.quantile(found, 0.5, method="lower") if found else 0
     # The straight strokes of a digit that fills the picture are few, and as dark as the rest of it.
-    if len(found) < _MANY_LINES and not 0 < usual < 0.6 * darkest:
+    # So are the upright strokes of a number that fills a narrow strip.
+    is_ruled = len(found) >= _MANY_LINES and width > 0.5 * height
+    if not is_ruled and not 0 < usual < 0.6 * darkest:
         return np.zeros_like(ink)
     printed, columns = np.zeros_like(padded), np.arange(width)
     for slope, level in zip(_SLOPES, levels, strict=True):
@@ -128,7 +134,7 @@ def _ruling(ink: Array, darkest: float) -> Array:
         places = along(slope, columns, rows[lines]), columns
         printed[places] = np.maximum(printed[places], np.minimum(level[lines], 1.2 * usual)[:, None])
     printed = printed[2 * margin : -2 * margin]
-    if len(found) >= _MANY_LINES:
+    if is_ruled:
         # Sloping lines that leave by the top or the bottom are too short to be found.
         rim = np.abs(np.linspace(-1, 1, height)) > 0.75
         printed[rim] = np.maximum(printed[rim], usual)

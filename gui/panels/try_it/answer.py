@@ -21,13 +21,13 @@ class Answer(QWidget):
         self.guess.setObjectName(name)
         self.remark, self.bars = label(look="muted", wrap=True), Bars(_("Chance of each class"))
         self.remark.setObjectName(f"{name}-verdict")
+        self._is_large, self.heading = large, column(self.guess, self.remark, gap=0)
         if large:
             for text in (self.guess, self.remark):
                 text.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
                 text.setFixedWidth(theme.px(96))
-            self.setLayout(row(column(self.guess, (self.remark, 1), gap=0), (self.bars, 1), gap=4))
-        else:
-            self.setLayout(column(column(self.guess, self.remark, gap=0), (self.bars, 1), gap=4))
+            self.heading.setStretchFactor(self.remark, 1)
+        self.setLayout((row if large else column)(self.heading, (self.bars, 1), gap=4))
 
     def show_nothing(self, source: Source, hint: str) -> None:
         self.guess.clear()
@@ -40,10 +40,14 @@ class Answer(QWidget):
             self.guess.setText(value_text(float(answer)))
             return
         unsure, probability = bool(is_unsure(answer)), percent(float(answer.max()), 0)
-        self.guess.setText(source.class_names[int(answer.argmax())])
+        name = source.class_names[int(answer.argmax())]
+        # From the back of a room, a giant digit is believed whatever the small print says.
+        self.guess.setText("?" if unsure and self._is_large else name)
         restyle(self.guess, "unsure", unsure)
         text = _("Not sure. Its best guess has only {chance}.") if unsure else _("{chance} sure")
-        self.remark.setText(text.format(chance=probability))
+        if unsure and self._is_large:
+            text = _("Not sure. Its best guess, {name}, has only {chance}.")
+        self.remark.setText(text.format(name=name, chance=probability))
         self.bars.show_probabilities(source.class_names, answer)
 
 

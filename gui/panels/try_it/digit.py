@@ -13,6 +13,8 @@ from core.samples.input_kinds import drawn_kind, input_kind
 from gui.files.files import Files
 from gui.panels.try_it.answer import Answer
 from gui.panels.try_it.classes import ClassCards
+from gui.panels.try_it.number import NumberAnswer
+from gui.panels.try_it.number_reading import NumberReading
 from gui.panels.try_it.readers import Readers
 from gui.panels.try_it.teach import Teach
 from gui.panels.try_it.why import Why
@@ -31,15 +33,18 @@ class DigitPage(View):
     def __init__(self, lab: Lab, files: Files) -> None:
         super().__init__()
         self._lab = lab
-        self._pad, self._readers, self._answer = (
+        self._pad, self._readers, self._digit_answer = (
             Pad("digit-pad"),
             Readers(lab),
-            Answer("digit-guess", large=True),
+            NumberAnswer("digit-guess"),
         )
         self._prepared: digits.Prepared | None = None
         self._why, self._teach = Why(lab.worker, lab.reader), Teach(lab, files, self._pad)
         # A giant letter has room for a digit, but not for a name.
-        self._digit_answer, self._named_answer = self._answer, Answer("digit-guess")
+        self._named_answer = Answer("digit-guess")
+        self._answer: Answer = self._digit_answer
+        self._number = NumberReading(lab, self._pad, self._digit_answer)
+        self._number.chosen.connect(self._show)
         below = self._below = configured(
             QTabWidget(), objectName="digit-tabs", accessibleName=_("More about the drawing")
         )
@@ -51,7 +56,8 @@ class DigitPage(View):
         inside = self._open_reader = icon_button(
             "sliders", _("Open LayerLab’s reader in the builder"), files.opening.open_reader, "open-reader"
         )
-        guess = card(row((self._readers, 1), inside, gap=4), (self._answer, 1), (self._named_answer, 1))
+        answers = (self._digit_answer, 1), (self._named_answer, 1), self._digit_answer.note
+        guess = card(row((self._readers, 1), inside, gap=4), *answers)
         self.setLayout(column((row((self._pad_card(files), 1), (guess, 1), gap=12), 5), (lower, 2), gap=12))
         self._kind: object = None
         self.follow(self._follow_kind, lab.document.changed)
@@ -77,7 +83,9 @@ class DigitPage(View):
         if has_classes:
             self._below.setCurrentIndex(2)
         self._pad.hint = _(kind.invitation)
-        if self._prepared:
+        self._digit_answer.say("")
+        if self._prepared or self._number.writing:
+            self._number.take(None, self._why.steps)
             self._prepare()
         self._ask()
 
@@ -125,20 +133,34 @@ class DigitPage(View):
         self._lab.focus.strokes = pad.strokes
         if pad.picture is None or photo is None:
             self._lab.focus.photo = None
-            self._show(kind.from_strokes(pad.strokes, steps, CANVAS, pad.pen_width))
+            if kind.reads_digits:
+                self._take(digits.on_pad(pad.strokes, CANVAS, pad.pen_width))
+            else:
+                self._take(kind.from_strokes(pad.strokes, steps, CANVAS, pad.pen_width))
             return
         shown = pad.picture
 
-        def show(prepared: digits.Prepared | None) -> None:
-            if pad.picture is shown:
-                self._show(prepared)
-                self._explain()
+        def find() -> digits.Writing | digits.Prepared | None:
+            return digits.on_page(photo) if kind.reads_digits else kind.from_picture(photo, steps)
 
-        self._lab.loader.run(self, lambda: kind.from_picture(photo, steps), show, self._lab.notices.report)
+        def take(found: digits.Writing | digits.Prepared | None) -> None:
+            if pad.picture is shown and type(kind) is self._kind:
+                self._take(found)
+
+        self._lab.loader.run(self, find, take, self._lab.notices.report)
+
+    def _take(self, found: digits.Writing | digits.Prepared | None) -> None:
+        """Writing may be a number, and only the network's answer tells which digit to show."""
+        if isinstance(found, digits.Prepared):
+            self._show(found)
+        else:
+            self._number.take(found, self._why.steps)
+        self._ask()
 
     def _show(self, prepared: digits.Prepared | None) -> None:
         had_one, self._prepared = self._prepared is not None, prepared
-        self._ask()
+        if not self._pad.is_drawing:
+            self._explain()
         self._why.show_stages(prepared)
         if input_kind(self._lab.document.project).takes_strokes and (prepared or had_one):
             self._lab.focus.choose(prepared.picture if prepared else None)
@@ -152,12 +174,18 @@ class DigitPage(View):
             if classes:
                 untrained = classes.shortfall or untrained
             self._answer.show_nothing(source, untrained)
+            self._number.forget()
+        elif self._number.writing:
+            if not self._lab.worker.ready:
+                self._answer.show_nothing(source, _("Loading TensorFlow…"))
+            self._number.ask()
         elif prepared is None and self._answer is self._named_answer:
             self._answer.show_nothing(source, _("Draw something on the pad."))
         elif prepared is None:
             blank = self._pad.picture is not None
             self._answer.show_nothing(
-                source, _("No digit was found in this picture.") if blank else _("Draw a digit from 0 to 9.")
+                source,
+                _("No digit was found in this picture.") if blank else _("Draw a digit or a whole number."),
             )
         elif weights:
             if not self._lab.worker.ready:

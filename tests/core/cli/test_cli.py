@@ -96,6 +96,15 @@ def test_the_shipped_reader_reads_pictures_and_strokes(layerlab):
     assert [(each["label"], each["unsure"]) for each in answers] == [("7", False), ("7", False), (None, True)]
 
 
+def test_a_number_is_given_whole_and_digit_by_digit(layerlab):
+    strokes = [SEVEN, [[95, 100]], [[130, 20], [130, 100]]]
+    Path("s.jsonl").write_text(json.dumps({"strokes": strokes}))
+    (answer,) = layerlab("predict s.jsonl")
+    assert (answer["label"], answer["text"], answer["unsure"], answer["left_out"]) == ("71", "7.1", False, 0)
+    assert [(each["label"], each["unsure"]) for each in answer["digits"]] == [("7", False), ("1", False)]
+    assert answer["confidence"] <= np.prod([each["confidence"] for each in answer["digits"]])
+
+
 @pytest.mark.parametrize(
     ("line", "words"),
     [

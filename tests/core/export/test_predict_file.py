@@ -11,6 +11,9 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
+from core.data.handwriting.digits import PAGE_DETAIL, on_page
+from core.data.handwriting.whole_numbers import read_number
+from core.data.images.pictures import open_picture
 from core.export import own_code
 from core.export.exporting import export
 from core.export.writers import INPUT_WRITERS, TASK_WRITERS
@@ -88,8 +91,20 @@ def pages(folder):
         points = corner + rng.integers(0, 250, (4, 2))
         ImageDraw.Draw(page).line(points.ravel().tolist(), "navy", int(rng.integers(4, 20)))
         page.save(folder / f"{number}.jpg")
+    number = Image.new("L", (400, 200), 240)
+    for left in (60, 160, 260):
+        ImageDraw.Draw(number).ellipse((left, 50, left + 60, 150), outline=0, width=5)
+    number.save(folder / "9 three digits.png")
     Image.new("L", (300, 300), 240).save(folder / "blank.png")
     return picture_case(example("mnist-flat").project.with_data(limit=100), folder)
+
+
+def number_on(path, model):
+    writing = on_page(open_picture(path, PAGE_DETAIL))
+    if writing is None:
+        return None
+    read = read_number(writing, model.answers)
+    return read.digits[0].probabilities if len(read.digits) == 1 else [read.confidence]
 
 
 def save_photos(folder):
@@ -139,6 +154,8 @@ def answers(tmp_path_factory):
         samples = [sample for path in paths for sample in input_kind(project).read(project, path)[0]]
         model = model_of(project, run.checkpoint)
         wanted[name] = [None if each is None else model.answers(each[None])[0] for each in samples]
+        if case is pages:
+            wanted[name] = [number_on(path, model) for path in paths]
         files = export(project, run, "keras", tmp_path_factory.mktemp("export") / "1ª rede (nova).keras")
         asked[name] = str(files[1]), inputs
     done = subprocess.run(
@@ -161,7 +178,8 @@ def test_every_input_gets_the_apps_answer(name, answers):
 
 
 def test_a_blank_page_has_no_answer_and_a_stray_word_is_named(answers):
-    assert [answer is None for answer in answers[1]["pages"]] == [False] * 8 + [True]
+    assert [answer is None for answer in answers[1]["pages"]] == [False] * 9 + [True]
+    assert [len(label) for label in answers[1]["pages"][8]] == [3]
     assert "nota: 'faltou' is not a number" in answers[2]
 
 

@@ -1,0 +1,76 @@
+"""Numbers on the pad, through the widgets."""
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+from PySide6.QtTest import QTest
+
+from gui.widgets.bars import Bars
+from tools.driver import LEFT
+
+FOUR = [[(0.3, 0.3), (0.15, 0.58), (0.42, 0.58)], [(0.35, 0.35), (0.35, 0.75)]]
+TWO = [[(0.55, 0.4), (0.62, 0.31), (0.72, 0.31), (0.77, 0.42), (0.7, 0.58), (0.55, 0.74), (0.82, 0.74)]]
+CROSS = [[(0.3, 0.3), (0.7, 0.7)], [(0.7, 0.3), (0.3, 0.7)]]
+
+
+@pytest.fixture
+def pad(app):
+    app.click("door-draw")
+    app.settle()
+    return app
+
+
+def guess(app):
+    app.settle()
+    return app.find("digit-guess").text()
+
+
+def longest_bar(app):
+    app.settle()
+    (bars,) = [each for each in app.window.findChildren(Bars) if each.isVisible()]
+    return bars.shares.argmax()
+
+
+def click_box(app, place):
+    canvas = app.find("digit-pad")
+    QTest.mouseClick(canvas, LEFT, pos=canvas.area_of(canvas.boxes[place]).center().toPoint())
+
+
+def test_each_digit_has_a_box_and_a_click_on_it_shows_why(pad):
+    pad.draw(FOUR + TWO)
+    canvas, focus = pad.find("digit-pad"), pad.window.lab.focus
+    assert guess(pad) == "42"
+    assert [box.text for box in canvas.boxes] == ["4", "2"]
+    assert longest_bar(pad) == 2
+    two, why_two = focus.current[0], pad.find("what-mattered").layers
+    click_box(pad, 0)
+    assert (longest_bar(pad), guess(pad), len(canvas.strokes)) == (4, "42", 3)
+    assert not np.array_equal(focus.current[0], two)
+    assert pad.find("what-mattered").layers != why_two
+    pad.click("digit-next")
+    assert longest_bar(pad) == 2 and np.array_equal(focus.current[0], two)
+
+    pad.draw([[(0.48, 0.76)], [(0.9, 0.05)]])
+    assert guess(pad) == "4.2"
+    assert pad.find("digit-note").text() == "1 mark was left out."
+    assert [box.text for box in canvas.boxes] == ["4", "2", ""]
+
+    pad.click("digit-clear")
+    assert (guess(pad), canvas.boxes) == ("", [])
+    pad.draw(CROSS)
+    assert guess(pad) == "?"
+    assert "Not sure" in pad.find("digit-guess-verdict").text()
+
+
+def test_a_click_on_a_digit_of_a_photo_keeps_the_photo(pad, tmp_path):
+    page = Image.new("RGB", (900, 500), (225, 220, 205))
+    for stroke in FOUR + TWO:
+        ImageDraw.Draw(page).line([(300 + x * 400, y * 400) for x, y in stroke], (20, 30, 120), 7)
+    page.save(tmp_path / "photo.jpg")
+    pad.window.files.open(tmp_path / "photo.jpg")
+    assert guess(pad) == "42"
+    canvas = pad.find("digit-pad")
+    middle = canvas.area_of(canvas.boxes[0]).center().x()
+    assert middle == pytest.approx(canvas.width() * (0.025 + 0.95 * 414 / 900), abs=4)
+    click_box(pad, 0)
+    assert longest_bar(pad) == 4 and canvas.picture is not None
