@@ -97,7 +97,9 @@ def assert_same_inputs(variables, project):
         given = variables[f"x_{name}"]
         given = variables["scale"](given) if "scale" in variables else given
         np.testing.assert_allclose(given, data.preparation.apply(data.inputs[rows]), atol=1e-4)
-    if data.task.source.classes:
+    if project.source.has_scribbles:
+        np.testing.assert_array_equal(variables["y_test"], np.eye(10)[data.labels[data.test]])
+    elif data.task.source.classes:
         np.testing.assert_array_equal(variables["y_test"], data.labels[data.test])
 
 
