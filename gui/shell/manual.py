@@ -35,6 +35,7 @@ CONTENTS = {
     "inside": N_("Inside"),
     "reader": N_("The digit reader"),
     "drawing": N_("Learning from drawings"),
+    "text": N_("Writing text"),
     "lessons": N_("Lessons"),
     "teachers": N_("For teachers"),
     "marking": N_("Handing in and marking"),
