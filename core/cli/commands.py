@@ -54,7 +54,13 @@ def examples(options: Namespace) -> None:
 
 
 def _read(options: Namespace) -> importing.OwnData:
-    return importing.read_data(options.data, options.size, not options.grey, target=options.target)
+    if options.job == "text":
+        from core.data.sequences.text_reader import read_text
+
+        return read_text(options.data)
+    return importing.read_data(
+        options.data, options.size, not options.grey, target=options.target, may_be_text=not options.job
+    )
 
 
 def _guess(options: Namespace, data: importing.OwnData) -> list[str]:

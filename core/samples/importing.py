@@ -44,6 +44,7 @@ def read_data(
     colour: bool = True,
     progress: Callable[[int, int], None] = lambda done, total: None,
     target: str | None = None,
+    may_be_text: bool = True,
 ) -> OwnData:
     """Any thread may call this. `size`, `colour` and `progress` are those of `read_image_set`."""
     if is_image_set(path):
@@ -56,7 +57,7 @@ def read_data(
     from core.data.formats.reading import read_numbers
     from core.data.sequences.text_reader import read_if_text
 
-    if target is None and (corpus := read_if_text(path)):
+    if may_be_text and target is None and (corpus := read_if_text(path)):
         return corpus
     return read_numbers(path, target)
 

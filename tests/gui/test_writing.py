@@ -8,6 +8,7 @@ from core.jobs.weights import model_of
 from core.project.layers import Embedding
 from core.project.suggestions import with_suggestion
 from core.project.training import Training
+from tests.gui.test_looks import clipped, screens
 from tests.texts import names, prose
 
 
@@ -47,9 +48,14 @@ def test_pasted_names_are_learned_and_invented_one_character_at_a_time(app):
     assert ticked == [item.text().capitalize() in known for item in invented]
     assert f"{sum(ticked)} of 20" in app.find("written-legend").text()
     run, focus = app.document.run, app.lab.focus
-    assert focus.text == "\nBa" and focus.current[0][:3].tolist() == encode("\nBa", run.project.source.vocabulary).tolist()
+    assert (
+        focus.text == "\nBa"
+        and focus.current[0][:3].tolist() == encode("\nBa", run.project.source.vocabulary).tolist()
+    )
     chances = model_of(run.project, run.checkpoint).predict(focus.current[0][None])[0, 2, 2:]
-    assert app.find("next-character").shares == pytest.approx(np.sort(chances)[::-1][:12] / chances.sum(), abs=1e-5)
+    assert app.find("next-character").shares == pytest.approx(
+        np.sort(chances)[::-1][:12] / chances.sum(), abs=1e-5
+    )
     for _press in range(3):
         app.click("add-character")
     app.settle()
@@ -60,7 +66,9 @@ def test_pasted_names_are_learned_and_invented_one_character_at_a_time(app):
         app.settle()
     app.click("text-form")
     app.settle()
-    assert app.document.project.source.kind == "book" and app.find("data-text").toPlainText().startswith(known[0])
+    assert app.document.project.source.kind == "book" and app.find("data-text").toPlainText().startswith(
+        known[0]
+    )
     app.document.undo()
     app.tab("results")
     app.settle()
@@ -91,3 +99,12 @@ def test_a_pasted_text_is_continued_and_other_data_takes_its_place(app):
         for page in ("data", "train", "try", "results"):
             app.tab(page)
             app.settle()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("text", [prose(2000), "\n".join(names(600))], ids=["book", "list"])
+def test_nothing_is_clipped_beside_a_text(app, text):
+    paste(app, text)
+    app.train()
+    found = clipped(app, screens)
+    assert not found, found

@@ -2,7 +2,7 @@
 
 import csv
 from functools import cache, lru_cache
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Literal
 
 from numpy.random import Generator
 
@@ -48,7 +48,7 @@ _TOWNS = {
 
 
 class TextSource(BaseSource, frozen=True, kw_only=True):
-    own_settings: ClassVar[tuple[str, ...]] = ("context",)
+    own_settings = ("context",)
 
     context: Annotated[
         int,

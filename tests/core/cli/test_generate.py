@@ -130,6 +130,8 @@ def test_weights_do_not_move_to_other_characters(runs):
 def test_a_text_file_trains_from_the_command_line(layerlab):
     Path("a.txt").write_text(prose(1500), "utf-8")
     assert layerlab("inspect a.txt")["text"] == "book"
+    Path("t.txt").write_text("".join(f"{place}\t{name}\n" for place, name in enumerate(names())), "utf-8")
+    assert "text" not in layerlab("inspect t.txt") and "text" in layerlab("inspect t.txt --as text")
     result = layerlab("train --data a.txt --epochs 10 --out a.layerlab")
     assert result["test"]["count"] > 500 and result["test"]["loss"] < result["baseline"]["loss"]
     assert [len(text) for text in layerlab("generate a.layerlab")] == [300]
