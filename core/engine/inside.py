@@ -103,6 +103,20 @@ def onwards(project: Project, checkpoint: Checkpoint, values: Array, first: int,
     return np.asarray(_opened(project, checkpoint).across(tf.constant(values, tf.float32), first, last))
 
 
+def input_gradient(project: Project, checkpoint: Checkpoint, inputs: Array, target: int) -> Floats:
+    """For each raw sample, how its inputs move the log-odds of the class `target`."""
+    x = tf.constant(checkpoint.preparation.apply(inputs))
+    network = _opened(project, checkpoint)
+    with tf.GradientTape(watch_accessed_variables=False) as tape:
+        tape.watch(x)
+        *_earlier, (logits, _outputs) = network.through(x)
+        if logits.shape[1] == 1:  # A single unit speaks for the second class.
+            logits = tf.concat([tf.zeros_like(logits), logits], 1)
+        others = tf.concat([logits[:, :target], logits[:, target + 1 :]], 1)
+        odds = logits[:, target] - tf.reduce_logsumexp(others, 1)
+    return np.asarray(tape.gradient(odds, x) * checkpoint.preparation.factor)
+
+
 def within_block(project: Project, checkpoint: Checkpoint, depth: int, x: Floats) -> dict[str, Floats]:
     """The outputs of each part of the block at `depth`, by its name. `x` is what enters the block."""
     stage, block = stages(project)[depth - 1], _opened(project, checkpoint).layers[depth - 1]

@@ -1,8 +1,8 @@
 """Adding a layer: which kinds are offered first, and where one goes when it is added with a click."""
 
 from core.project.checks import blocking
-from core.project.layers import KINDS, Flatten, Layer, Reshape, Shape
-from core.project.layers.groups import DRAWING, Group
+from core.project.layers import KINDS, Conv2DTranspose, Flatten, Layer, Reshape, Shape, UpSampling2D
+from core.project.layers.groups import Group
 from core.project.project import Project
 from core.project.stages import stages
 
@@ -22,7 +22,8 @@ def place_for(project: Project, layer: Layer, selected: int | None) -> int:
     place = min(last if selected is None else selected + 1, last if blocking(project) else last - 1)
     if project.has_encoder:
         return max(place, 1)
-    if layer.group == DRAWING or any(isinstance(earlier, Reshape) for earlier in project.layers[:place]):
+    decodes = isinstance(layer, Reshape | UpSampling2D | Conv2DTranspose)
+    if decodes or any(isinstance(earlier, Reshape) for earlier in project.layers[:place]):
         return place  # In a decoder, a row becomes a picture again.
     if (layer.needs_picture or isinstance(layer, Flatten)) and len(project.source.shape) == 3:
         flat = next((index for index, stage in enumerate(stages(project)) if len(stage.output) == 1), last)

@@ -13,7 +13,6 @@ from gui.style import theme
 from gui.widgets import painting as paint
 
 _LINE, _SYMBOL, _GAP = 20, 22, 8
-_MOST_LINES = 2
 Stroke = Literal["solid", "dashed", "dots", "upright"]
 # The pieces of each, as (x₁, y₁, x₂, y₂).
 _PIECES = {
@@ -35,8 +34,9 @@ def _marker(label: int, hollow: bool, painter: QPainter, centre: QPointF) -> Non
 
 
 class Legend(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, most_lines: int = 2) -> None:
         super().__init__()
+        self._most_lines = most_lines
         self.setFixedHeight(theme.px(_LINE))
         self._entries: list[tuple[str, Callable[[QPainter, QPointF], None]]] = []
         self._aside = ""
@@ -66,7 +66,7 @@ class Legend(QWidget):
         x = line = 0
         for text, _draw in self._entries:
             width = theme.px(_SYMBOL) + letters.horizontalAdvance(text) + 2
-            if x and x + width > self.width() and line + 1 < _MOST_LINES:
+            if x and x + width > self.width() and line + 1 < self._most_lines:
                 x, line = 0, line + 1
             boxes.append(QRectF(x, line * theme.px(_LINE), min(width, self.width() - x), theme.px(_LINE)))
             x += width + theme.px(_GAP)

@@ -7,7 +7,7 @@ from core.project.activations import ACTIVATIONS
 from core.project.layers.base import BaseLayer, Options, Shape
 from core.project.layers.conv2d import Filters, KernelSize
 from core.project.layers.fields import L1, L2, HiddenActivationName, Initializer, UseBias
-from core.project.layers.groups import DRAWING
+from core.project.layers.groups import PICTURES
 from core.project.layers.kernels import starting_weights, with_penalty
 from core.settings import setting
 
@@ -18,7 +18,7 @@ class Conv2DTranspose(BaseLayer, frozen=True, kw_only=True):
         "It enlarges and learns in one step."
     )
     short_name = "Conv2DT"
-    group = DRAWING
+    group = PICTURES
     needs_picture = True
     per_sample = True
     keras_defaults: ClassVar[Options] = {

@@ -16,7 +16,6 @@ class Group:
 
 
 BASICS = Group(N_("Basics"))
-DRAWING = Group(N_("For drawing"))
 PICTURES = Group(N_("For pictures"), axes=3)
 TRAINING_AIDS = Group(N_("Training aids"))
 SEQUENCES = Group(N_("For sequences"), axes=2)

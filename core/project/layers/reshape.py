@@ -5,7 +5,7 @@ from typing import Annotated
 
 from core.i18n import N_
 from core.project.layers.base import BaseLayer, Options, Shape
-from core.project.layers.groups import DRAWING
+from core.project.layers.groups import PICTURES
 from core.settings import setting
 
 LARGEST_SIDE = 256
@@ -14,7 +14,7 @@ _SIDE = N_("Of the picture, in pixels. The numbers that are left over make more 
 
 class Reshape(BaseLayer, frozen=True, kw_only=True):
     help = N_("Folds a row of numbers into a picture. It is the opposite of Flatten, and learns nothing.")
-    group = DRAWING
+    group = PICTURES
     symbol = "reshape"
     per_sample = True
     height: Annotated[int, setting(N_("Height"), _SIDE, low=1, high=LARGEST_SIDE)] = 28

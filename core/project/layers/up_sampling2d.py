@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar
 
 from core.i18n import N_, number
 from core.project.layers.base import BaseLayer, Options, Shape
-from core.project.layers.groups import DRAWING
+from core.project.layers.groups import PICTURES
 from core.settings import setting
 
 
@@ -12,7 +12,7 @@ class UpSampling2D(BaseLayer, frozen=True, kw_only=True):
     help = N_("Enlarges a picture by repeating each pixel. It is pooling’s opposite, and learns nothing.")
     short_name = "UpSampling"
     symbol = "up"
-    group = DRAWING
+    group = PICTURES
     needs_picture = True
     per_sample = True
     keras_defaults: ClassVar[Options] = {"data_format": "channels_last", "interpolation": "nearest"}

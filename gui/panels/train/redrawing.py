@@ -19,7 +19,7 @@ class LiveRedrawing(View):
         super().__init__()
         self._lab, self._document = lab, lab.document
         self._title, self._about = label(look="title", wrap=True), label(look="small", wrap=True)
-        self._map, self._legend = CodeMap("live-codes"), Legend()
+        self._map, self._legend = CodeMap("live-codes"), Legend(most_lines=4)
         self._rows = PictureRows(_("Samples with what the network draws"), tile=48)
         self._rows.setObjectName("live-redrawn")
         self._rows.chosen.connect(self._look_at)

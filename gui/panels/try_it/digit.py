@@ -13,6 +13,7 @@ from core.samples.input_kinds import drawn_kind, input_kind
 from gui.files.files import Files
 from gui.panels.try_it.answer import Answer
 from gui.panels.try_it.classes import ClassCards
+from gui.panels.try_it.fool import FoolIt
 from gui.panels.try_it.number import NumberAnswer
 from gui.panels.try_it.number_reading import NumberReading
 from gui.panels.try_it.readers import Readers
@@ -51,6 +52,7 @@ class DigitPage(View):
         below.addTab(self._why, _("Why did it say that?"))
         below.addTab(self._teach, _("Teach it"))
         below.addTab(ClassCards(lab, files, self._pad), _("My classes"))
+        below.addTab(FoolIt(lab, self._why), _("Fool it"))
         lower = card(below)
         lower.setContentsMargins(0, -theme.px(10), 0, -theme.px(4))
         inside = self._open_reader = icon_button(

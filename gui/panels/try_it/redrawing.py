@@ -98,7 +98,11 @@ class RedrawPage(View):
         return card((row(*tiles), 1), row(self._noise_text, (self._noise, 1)), self._remark)
 
     def _make_map_card(self) -> QFrame:
-        self._map, self._legend, self._about = CodeMap("code-map"), Legend(), label(look="small", wrap=True)
+        self._map, self._legend, self._about = (
+            CodeMap("code-map"),
+            Legend(most_lines=4),
+            label(look="small", wrap=True),
+        )
         self._map.make_interactive()
         self._map.pointed.connect(self._point)
         samples = configured(QCheckBox(_("Samples")), objectName="map-samples", checked=True)

@@ -53,7 +53,7 @@ def test_keras_builds_whatever_the_builder_accepts(seed):
     model, expected = build(project), stages(project)
     assert [layer.name for layer in model.layers] == [str(layer.id) for layer in project.layers]
     assert [
-        layer.compute_output_shape((None, *stage.input))[1:]
+        tuple(layer.compute_output_shape((None, *stage.input))[1:])
         for layer, stage in zip(model.layers, expected, strict=True)
     ] == [stage.output for stage in expected]
     assert [layer.count_params() for layer in model.layers] == [stage.parameters for stage in expected]

@@ -240,7 +240,7 @@ def test_every_source_has_a_script_that_loads_its_data(source, tmp_path):
     if source == "painted":
         project = project.with_data(painted=tuple((n, -n, n % 3) for n in range(30)))
     ast.parse(script(project).text)
-    if "mnist" not in source:
+    if "mnist" not in source and not project.task.answers_with_picture:
         classes = len(project.source.classes)
         output = Dense(units=classes or 1, activation="softmax" if classes else "linear")
         project = stacked(project, Flatten(), output)

@@ -15,11 +15,17 @@ from core.data.sources.redrawn import with_noise
 from core.engine.libraries import keras
 from core.export.exporting import export
 from core.export.reports import write_predictions
+from core.files import project_file
 from core.files.keras.model_import import open_model
-from core.jobs import codes, matching, plain_redrawing
+from core.files.work import Work
+from core.jobs import codes, digit_reader, matching, plain_redrawing
+from core.jobs.experiments import cross_validate
 from core.jobs.training import scores, train
+from core.jobs.transfer import adopt
 from core.jobs.weights import model_of
+from core.project.checks import blocking
 from core.project.examples import example
+from core.project.kept_weights import kept_stages
 from core.project.project import Project
 from core.project.tasks.reconstruction import as_bytes
 from core.project.training import Augmentation
@@ -75,6 +81,22 @@ def test_the_two_halves_make_the_whole_and_augmentation_is_left_out():
     found = codes.encode(model, pictures)
     assert found.shape == (5, 2)
     np.testing.assert_allclose(codes.decode(model, found), model.answers(pictures), atol=1e-5)
+
+
+def test_it_is_saved_trained_without_validation_and_started_from_a_classifier(tmp_path):
+    run = briefly_trained("digit-map")
+    project_file.save(tmp_path / "map.layerlab", Work(run.project, (run,), run))
+    assert project_file.load(tmp_path / "map.layerlab").run.history == run.history
+    alone = run.project.with_data(validation=0.0)
+    assert train(Run(project=alone), load(alone), "CPU", lambda share: None).history[-1].train.mse < 0.1
+    adopted = adopt(digit_reader.shipped()[1], run.project)
+    assert not blocking(adopted) and kept_stages(adopted)
+
+
+@pytest.mark.slow
+def test_cross_validation_pools_the_errors_of_its_folds():
+    spread = cross_validate(briefly_trained("digit-map"), 2, "CPU", lambda share: None)
+    assert spread.pooled.mse == pytest.approx(spread.mean, rel=0.01)
 
 
 def test_a_longer_code_is_mapped_as_pca_maps_it():
