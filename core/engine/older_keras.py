@@ -8,6 +8,8 @@ from core.engine.libraries import keras
 from core.project.layers import KINDS
 from core.settings import settings_of
 
+_INSIDE_BLOCKS = ("EinsumDense", "MultiHeadAttention")
+
 
 def for_older_keras(config: str | bytes) -> str:
     """Keras writes out every option, and refuses one that it does not know, even at its default."""
@@ -17,7 +19,7 @@ def for_older_keras(config: str | bytes) -> str:
 def _without_defaults(stored: dict[str, Any]) -> dict[str, Any]:
     name = str(stored.get("class_name"))
     # The layers that scale inputs and answers are the same in every version.
-    kind = getattr(keras.layers if name in KINDS else keras.initializers, name, None)
+    kind = getattr(keras.layers if name in (*KINDS, *_INSIDE_BLOCKS) else keras.initializers, name, None)
     if kind is None:
         return stored
     parameters = inspect.signature(kind.__init__).parameters

@@ -17,7 +17,7 @@ from gui.widgets import painting as paint
 
 
 def draw_tensor(painter: QPainter, box: QRectF, shape: Shape) -> None:
-    """A stack of sheets for a picture, a column of dots for a row of numbers; larger for larger shapes."""
+    """A stack of sheets for a picture, strips for a sequence, and a column of dots for a row of numbers."""
     accent, centre = theme.now.accent, box.center()
     if len(shape) == 3:
         sheets = min(6, 1 + math.ceil(math.log2(shape[2]) * 0.8))
@@ -28,6 +28,13 @@ def draw_tensor(painter: QPainter, box: QRectF, shape: Shape) -> None:
             square = QRectF(centre.x() - side / 2 - offset, centre.y() - side / 2 + offset, side, side)
             paint.fill(painter, square, theme.now.accent_soft, 1.5)
             paint.outline(painter, square, accent, 1, 1.5)
+        return
+    if len(shape) == 2:
+        strips, pitch = min(5, shape[0]), box.height() / 5.5
+        width = min(box.width() * 0.7, box.height() * (0.2 + 0.07 * math.log2(shape[1])))
+        for strip in range(strips):
+            top = centre.y() + (strip - strips / 2) * pitch
+            paint.fill(painter, QRectF(centre.x() - width / 2, top, width, pitch * 0.65), accent, 1)
         return
     dots = shape[0] if shape[0] <= 3 else min(7, 2 + math.ceil(math.log2(shape[0]) / 2))
     pitch = min(box.height() / max(1, dots), box.height() / 3.5)

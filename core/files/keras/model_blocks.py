@@ -8,6 +8,7 @@ from itertools import islice
 import msgspec
 from msgspec.structs import replace
 
+from core.files.keras.model_attention import take_attention_block
 from core.files.keras.model_branches import FORK, JOIN, MARKS, SKIP
 from core.files.keras.model_file import Refused
 from core.files.keras.model_layers import Entry, our_layer
@@ -24,10 +25,12 @@ def take_block(waiting: deque[Entry], shape: Shape, noted: Layer | None, dropped
     if waiting[0].kind != FORK:
         is_block = noted and noted.parts(shape) and not noted.has_skip
         return noted if noted and is_block and _take(waiting, _routes(noted, shape)[0], shape) else None
+    if attention := take_attention_block(waiting, shape, dropped):
+        return attention
     waiting.popleft()
     main, skip = (_branch(waiting, end, shape, dropped) for end in (SKIP, JOIN))
     guesses = _residuals(main, skip, _peek(waiting, 1, shape))
-    for block in (*([noted] if noted and noted.has_skip else []), *guesses):
+    for block in (*([noted] if noted and noted.has_skip and not noted.needs_sequence else []), *guesses):
         our_main, our_skip, after = _routes(block, shape)
         is_same = _computed(our_main) == _computed(main) and _computed(our_skip) == _computed(skip)
         if is_same and (our_skip or block.output_shape(shape) == shape) and _take(waiting, after, shape):

@@ -51,7 +51,10 @@ def _links(layers: list[dict[str, Any]]) -> tuple[dict[str, int], list[list[int]
             raise Refused(cause.format(kind=entry_of(layer).kind))
         if _is_always_training(calls):
             Entry(entry_of(layer).kind, {"training": True}).refuse("training")
-        sources.append([places[name] for name in _tensors(calls)])
+        names = _tensors(calls)
+        # Self-attention gets one input in several roles.
+        is_one = layer["class_name"] == "MultiHeadAttention" and len(set(names)) == 1
+        sources.append([places[name] for name in (names[:1] if is_one else names)])
         places[layer["name"]] = place
     return places, sources
 

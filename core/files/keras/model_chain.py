@@ -90,6 +90,8 @@ def _take_weights(entry: Entry, waiting: list[StoredLayer]) -> list[StoredLayer]
 def has_weights(entry: Entry) -> bool:
     if entry.kind == "Normalization":
         return entry.options.get("mean") is None
+    if entry.kind in ("MultiHeadAttention", "EinsumDense"):
+        return True
     return KINDS.get(entry.kind, BaseLayer).weight_shapes is not BaseLayer.weight_shapes
 
 

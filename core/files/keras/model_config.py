@@ -56,6 +56,8 @@ class StoredNetwork:
     scaling: Scaling | None = None
     # (spread, offset) of a closing Rescaling, which gives a regression's answer in its own units.
     target: tuple[float, float] | None = None
+    # How many tokens its Embedding knows, or 0 where the file does not say.
+    tokens: int = 0
     # Keras's names for what only training uses, and is done here in another way or not at all.
     dropped: list[str] = field(default_factory=list)
 
@@ -80,6 +82,7 @@ def network_of(stored: ModelFile, config: dict[str, Any]) -> StoredNetwork:
         raise unsupported(model)
     training = stored.note.training if stored.note else training_of(stored.compiled)
     network = StoredNetwork(_input_shape(config, entries), training, stored.note)
+    network.tokens = next((entry.options["input_dim"] for entry in entries if entry.kind == "Embedding"), 0)
     if stored.weights is not None:
         stored.weights = weights_in_order(model, stored.weights)
         _fill_normalizations(entries, stored.weights)

@@ -10,7 +10,7 @@ from core.data.sources import SOURCES
 from core.data.sources.awaited import AwaitedData
 from core.files.keras.model_config import StoredNetwork
 from core.files.keras.model_file import Refused
-from core.i18n import _
+from core.i18n import _, number
 from core.project.checks import blocking
 from core.project.layers import Flatten, Layer, Shape, shape_text
 from core.project.project import MOST_LAYERS, Project
@@ -76,6 +76,8 @@ def on_data(network: StoredNetwork, data: Project) -> Project | None:
     """A flat or 28×28 input holds a picture's numbers in the same order, so Flatten bridges the two."""
     source, layers = data.source, list[Layer](network.layers)
     is_flattened = bool(layers) and isinstance(layers[0], Flatten)
+    if network.tokens and network.tokens != len(source.vocabulary):
+        return None
     if network.shape != source.input_shape:
         is_row = network.shape == (math.prod(source.input_shape),) and len(source.input_shape) == 3
         if is_row and not is_flattened:
@@ -130,6 +132,12 @@ def _what_to_open(network: StoredNetwork) -> str:
     if isinstance(noted, AwaitedData):
         cause = _("It was trained on “{name}”. Open that data first, and then the model.")
         return cause.format(name=noted.file_name)
+    if network.tokens:
+        cause = _(
+            "It reads {length} tokens from a vocabulary of {tokens}, which fits no text that is open or "
+            "built in. A Keras file does not say which token is which."
+        )
+        return cause.format(length=shape_text(network.shape), tokens=number(network.tokens))
     cause = _(
         "Its input has the shape {input} and its output {output}, which fits neither the data that is open "
         "nor any that is built in. Open the data that it was made for first, and then the model."

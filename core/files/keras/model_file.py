@@ -35,6 +35,10 @@ _VARIABLE = re.compile(r"(.*)vars/(\d+)")
 _WEIGHT = re.compile(
     r"(?:.*/)?([^/]+)/([^/:]+)(?::0)?|(.+?)_(W|b|gamma|beta|running_mean|running_std)(?::0)?"
 )
+# Attention and the recurrent layers keep their weights in inner layers, which own nothing by themselves.
+_ATTENTION = re.compile(r"(.+/)attention_output/[^/]+")
+_ROLE = re.compile(r"/(?:query|key|value|attention_output)/")
+_CELL = re.compile(r"/(?:simple_rnn|gru|lstm)_cell(?:_\d+)?/")
 # What a cut, edited or foreign file raises on its way through zipfile, json, h5py and our own reading.
 DAMAGE = (
     zipfile.BadZipFile,
@@ -70,8 +74,10 @@ class StoredLayer:
     def by_owner(self) -> dict[str, "StoredLayer"]:
         """Its arrays under the names of the layers that they belong to, where their own names tell."""
         layers: dict[str, StoredLayer] = {}
+        attentions = tuple(match[1] for name in self.names if (match := _ATTENTION.fullmatch(name)))
         for name, array in zip(self.names, self.arrays, strict=False):
-            match = _WEIGHT.fullmatch(name)
+            inner = _ROLE if name.startswith(attentions) else _CELL
+            match = _WEIGHT.fullmatch(inner.sub("/", name))
             owner, weight = filter(None, match.groups()) if match else ("", name)
             kind = "normalization" if weight.removesuffix(":0") == "mean" else ""
             layers.setdefault(owner, StoredLayer(kind, [])).arrays.append(array)
@@ -222,7 +228,7 @@ def _listed_layers(group: Any, datasets: dict[str, Any]) -> list[StoredLayer]:
     if _text(group.attrs.get("backend", "")) == "theano":
         # Theano turns each kernel round before it slides it.
         for stored in layers:
-            stored.arrays[:] = [each[::-1, ::-1].copy() if each.ndim == 4 else each for each in stored.arrays]
+            stored.arrays[:] = [np.flip(each, tuple(range(each.ndim - 2))).copy() for each in stored.arrays]
     return layers
 
 

@@ -16,11 +16,14 @@ from core.settings import settings_of
 _CODE = {"Lambda", "__lambda__", "TFOpLambda", "SlicingOpLambda", "TFSMLayer", "TorchModuleWrapper"}
 # These change neither what the trained layer computes nor how it goes on learning.
 _HARMLESS = {"name", "dtype", "trainable", "seed", "batch_input_shape", "renorm_momentum", "synchronized"}
+_HARMLESS |= {"implementation", "unroll", "input_length"}
 _SHOWN = 60
+# An option of the call, which self-attention's entry has among those of the layer.
+CAUSAL = "use_causal_mask"
 # These act only while the layer learns, so its answers are the same without them.
-_TRAINING_ONLY = ("_regularizer", "_constraint", "noise_shape")
+_TRAINING_ONLY = ("_regularizer", "_constraint", "noise_shape", "dropout")
 _PENALTIES = ("L1", "L2", "L1L2")
-_DROPOUTS = ("SpatialDropout2D", "GaussianDropout", "AlphaDropout")
+_DROPOUTS = ("SpatialDropout1D", "SpatialDropout2D", "GaussianDropout", "AlphaDropout")
 _INITIALIZERS = {
     "henormal": "he_normal",
     "heuniform": "he_normal",
@@ -71,7 +74,25 @@ def entry_of(stored: dict[str, Any]) -> Entry:
     options = stored["config"]
     if kind == "Functional" and (inner := _on_itself(options)):
         return inner
+    if kind == "MultiHeadAttention" and (call := _self_call(stored)) is not None:
+        options = options | call
     return Entry(*modern(kind[:_SHOWN], options))
+
+
+def _self_call(stored: dict[str, Any]) -> dict[str, bool] | None:
+    """Whether it is causal, if the layer is called once, as layer(x, x), and with no other option."""
+    # Keras 3 records a call as a dict.
+    calls = [node for node in stored.get("inbound_nodes", ()) if "args" in node]
+    if len(calls) != 1:
+        return None
+    options = {name: value for name, value in calls[0]["kwargs"].items() if value}
+    inputs = [
+        *calls[0]["args"],
+        *(options.pop(role) for role in ("query", "value", "key") if role in options),
+    ]
+    is_causal = bool(options.pop(CAUSAL, False))
+    is_on_itself = len(inputs) in (2, 3) and all(each == inputs[0] for each in inputs)
+    return {CAUSAL: is_causal} if is_on_itself and not options else None
 
 
 def _on_itself(model: dict[str, Any]) -> Entry | None:
@@ -79,11 +100,7 @@ def _on_itself(model: dict[str, Any]) -> Entry | None:
     if [layer["class_name"] == "InputLayer" for layer in model["layers"]] != [True, False]:
         return None
     inner = model["layers"][1]
-    # Keras 3 records a call as a dict. Any option in it, such as a causal mask, changes the result.
-    calls = [
-        (len(node["args"]), any(node["kwargs"].values())) for node in inner["inbound_nodes"] if "args" in node
-    ]
-    if calls != [(2, False)]:
+    if _self_call(inner) is None:
         return None
     entry = entry_of(inner)
     trainable = model.get("trainable", True) and entry.options.get("trainable", True)
@@ -118,9 +135,14 @@ def our_layer(entry: Entry, rank: int, dropped: list[str]) -> Layer:
     others = []
     own: dict[str, object]
     for option, value in entry.options.items():
-        if option == "kernel_regularizer" and value and value["class_name"] in _PENALTIES:
+        if (
+            option == "kernel_regularizer"
+            and "l2" in settings
+            and value
+            and value["class_name"] in _PENALTIES
+        ):
             own = {name: tidy(value["config"].get(name, 0)) for name in ("l1", "l2")}
-        elif option.endswith(_TRAINING_ONLY):
+        elif option.endswith(_TRAINING_ONLY) and option not in settings:
             dropped += [option] if value else []
             continue
         elif option == "kernel_initializer" and option in settings:
@@ -145,6 +167,9 @@ def our_layer(entry: Entry, rank: int, dropped: list[str]) -> Layer:
 def _needs_no_setting(layer: Layer, option: str, value: object) -> bool:
     """An option that we do not offer must have the value that our layer would give it, or else be off."""
     if option in _HARMLESS or option == "axis" or option.endswith("_initializer"):
+        return True
+    # It must be the size of the data's vocabulary, which is found later.
+    if option == "input_dim" and layer.needs_tokens:
         return True
     if option == "data_format" and value is None:
         return True

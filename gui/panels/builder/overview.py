@@ -91,9 +91,11 @@ class Overview(View):
 
     def _explain_scale(self) -> None:
         drawn = self.diagram.drawn
-        axes = {len(cell.node.shape) for cell in drawn.cells if cell.node.shape}
+        axes = {len(cell.node.drawn_shape) for cell in drawn.cells if cell.node.drawn_shape}
         sentences = []
-        if axes - {1}:
+        if 2 in axes:
+            sentences.append(_("A sequence runs from top to bottom; width is the numbers at each position."))
+        if 3 in axes:
             sentences.append(_("Pictures are to scale; depth is channels."))
         if 1 in axes and drawn.scale.is_logarithmic:
             sentences.append(_("Rows are on a log scale."))

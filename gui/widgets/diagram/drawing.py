@@ -11,7 +11,7 @@ from gui.style.icons import icon
 from gui.widgets import painting as paint
 from gui.widgets.diagram.layout import LANE, TEXT, Cell, DiagramLayout
 from gui.widgets.diagram.nodes import Node
-from gui.widgets.diagram.tensors import Scale, dots, draw_row, draw_sheets
+from gui.widgets.diagram.tensors import Scale, dots, draw_row, draw_sheets, draw_strips
 from gui.widgets.fold import draw_fold
 from gui.widgets.glyphs import draw_arrow
 
@@ -97,16 +97,18 @@ def _draw_tensor(painter: QPainter, cell: Cell, scale: Scale, sample: QImage | N
     ink, tint = (look.accent, look.accent_soft) if node.parameters else (look.muted, look.raised)
     if node.fold:
         draw_fold(painter, cell.fold, node.fold)
-    if node.shape is None:
+    if (shape := node.drawn_shape) is None:
         sign, ink = ("+", look.accent) if node.is_offer else ("?", look.muted)
         painter.setPen(paint.pen(ink, theme.stroke(1), dashed=True))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(cell.tensor, theme.px(6), theme.px(6))
         paint.write(painter, cell.tensor, sign, colour=ink, size=18, bold=True)
-    elif len(node.shape) == 1:
-        draw_row(painter, cell.tensor, node.shape, ink, tint)
+    elif len(shape) == 1:
+        draw_row(painter, cell.tensor, shape, ink, tint)
+    elif len(shape) == 2:
+        draw_strips(painter, cell.tensor, shape, ink, tint)
     else:
-        draw_sheets(painter, cell.tensor, node.shape, scale, ink, tint, sample)
+        draw_sheets(painter, cell.tensor, shape, scale, ink, tint, sample)
 
 
 def _draw_words(painter: QPainter, cell: Cell) -> None:

@@ -40,7 +40,7 @@ class DiagramLayout:
 
 
 def lay_out(nodes: Sequence[Node], room: QSizeF) -> DiagramLayout:
-    largest = Scale.of([node.shape for node in nodes if node.shape], 0)
+    largest = Scale.of([node.drawn_shape for node in nodes if node.drawn_shape], 0)
     scales = [replace(largest, height=theme.px(height)) for height in _HEIGHTS]
     texts = [_text_width(node) for node in nodes]
     widths = {
@@ -77,7 +77,7 @@ def _text_width(node: Node) -> float:
 
 
 def _tensor_size(node: Node, scale: Scale) -> QSizeF:
-    return scale.size(node.shape) if node.shape else QSizeF(1, 1) * theme.px(_UNKNOWN_SIDE)
+    return scale.size(node.drawn_shape) if node.drawn_shape else QSizeF(1, 1) * theme.px(_UNKNOWN_SIDE)
 
 
 def _drawing_width(node: Node, scale: Scale) -> float:

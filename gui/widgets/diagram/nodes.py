@@ -23,6 +23,12 @@ class Node:
     parameters: int = 0
     fold: Fold | None = None
     mistake: Mistake | None = None
+    holds_tokens: bool = False
+
+    @property
+    def drawn_shape(self) -> Shape | None:
+        """A text's tokens are drawn as a sequence with one channel."""
+        return (*self.shape, 1) if self.shape and self.holds_tokens else self.shape
 
     @property
     def is_offer(self) -> bool:
@@ -45,7 +51,9 @@ def nodes_of(project: Project) -> list[Node]:
     working = stages(project)
     found = {mistake.index: mistake for mistake in reversed(mistakes(project))}
     shape = project.source.input_shape
-    nodes = [Node(_("Input"), shape=shape if min(shape) else None)]
+    nodes = [
+        Node(_("Input"), shape=shape if min(shape) else None, holds_tokens=bool(project.source.vocabulary))
+    ]
     for index, (layer, stage, fold) in enumerate(zip_longest(project.layers, working, folds_of(project))):
         nodes.append(_layer_node(layer, stage, fold, found.get(index)))
     whole = found.get(None)

@@ -1,4 +1,4 @@
-"""Tensors drawn to one scale: a picture as a stack of sheets, a row of numbers as a column of dots."""
+"""Tensors drawn to one scale: a picture as sheets, a sequence as strips, a row as a column of dots."""
 
 import math
 from collections.abc import Sequence
@@ -18,11 +18,8 @@ _SLANT = 0.6
 # In pixels: the least and the most from one dot to the next, and the least from one sheet to the next.
 _LEAST_PITCH, _MOST_PITCH, _SHEET_PITCH = 4, 34, 3.5
 _BAR_WIDTH = 10
-
-
-def _face(shape: Shape) -> tuple[int, int]:
-    """Height and width. A sequence has steps where a picture has rows, and is one wide."""
-    return shape[0], math.prod(shape[1:-1])
+# In pixels: the most height of one position's strip, and the least width.
+_STRIP_HEIGHT, _STRIP_WIDTH = 14, 6
 
 
 @dataclass(frozen=True)
@@ -39,7 +36,7 @@ class Scale:
         pictures = [shape for shape in shapes if len(shape) > 1]
         return cls(
             height,
-            side=max((max(_face(shape)) for shape in pictures), default=1),
+            side=max((max(shape[:-1]) for shape in pictures), default=1),
             channels=max((shape[-1] for shape in pictures), default=1),
             units=max((shape[0] for shape in shapes if len(shape) == 1), default=1),
         )
@@ -50,7 +47,7 @@ class Scale:
         return self.units * _LEAST_PITCH > self.height
 
     def face(self, shape: Shape) -> QSizeF:
-        height, width = _face(shape)
+        height, width, _channels = shape
         return QSizeF(width, height) * (_FACE * self.height / self.side)
 
     def depth(self, shape: Shape) -> float:
@@ -63,7 +60,11 @@ class Scale:
         return units * min(self.height / self.units, theme.px(_MOST_PITCH))
 
     def size(self, shape: Shape) -> QSizeF:
-        if len(shape) > 1:
+        if len(shape) == 2:
+            pitch = min(self.height / self.side, theme.px(_STRIP_HEIGHT))
+            width = shape[1] * _DEPTH * self.height / max(self.channels, 16)
+            return QSizeF(max(width, theme.px(_STRIP_WIDTH)), shape[0] * pitch)
+        if len(shape) == 3:
             return self.face(shape) + QSizeF(1, _SLANT) * self.depth(shape)
         length = self.length(shape[0])
         width = min(length / shape[0], theme.px(_MOST_PITCH)) * 0.8
@@ -90,6 +91,17 @@ def draw_row(painter: QPainter, box: QRectF, shape: Shape, ink: str, tint: str) 
         painter.drawEllipse(centre, radius - 0.6, radius - 0.6)
     if not centres:
         painter.drawRoundedRect(box, radius, radius)
+
+
+def draw_strips(painter: QPainter, box: QRectF, shape: Shape, ink: str, tint: str) -> None:
+    """A strip for each position, as far as they can be told apart. Its width stands for the channels."""
+    paint.fill(painter, box, tint, 0)
+    strips = min(shape[0], int(box.height() / theme.px(_SHEET_PITCH)))
+    painter.setPen(paint.pen(theme.faded(ink, 0.45), theme.stroke(0.7)))
+    for strip in range(1, strips):
+        down = box.top() + strip * box.height() / strips
+        painter.drawLine(QPointF(box.left(), down), QPointF(box.right(), down))
+    paint.outline(painter, box, ink, theme.stroke(1.2), 0)
 
 
 def draw_sheets(

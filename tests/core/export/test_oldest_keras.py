@@ -16,6 +16,7 @@ from core.project.layers import KINDS, Conv2D, Flatten, LeakyReLU, ZeroPadding2D
 from core.runs.run import Run
 from core.samples.dataset import load
 from tests.core.engine.projects import AGAINST_KERAS, THREE, on_pictures, trained
+from tests.core.engine.sequences import SEQUENCES
 
 OLDEST = Path(os.environ.get("OLDEST_KERAS", Path(__file__).parents[3] / "build" / "oldest-keras"))
 LOADING = """
@@ -37,6 +38,7 @@ def test_every_kind_of_layer_and_file_loads_and_answers_the_same(tmp_path):
     projects["perceptron"] = example("perceptron").project
     projects["borders"] = on_pictures(ZeroPadding2D(), Conv2D(filters=2), LeakyReLU(), Flatten(), THREE)
     projects["decoder"] = AGAINST_KERAS["decoder"]
+    projects |= {name: SEQUENCES[name] for name in ("recurrent", "convolutions", "attention")}
     assert {layer.kind for project in projects.values() for layer in project.layers} == set(KINDS)
     wanted = {}
     for name, project in projects.items():
