@@ -139,8 +139,8 @@ def test_an_autoencoder_from_elsewhere_is_matched_with_its_pictures(tmp_path):
 def test_the_exported_script_trains_to_the_same_error(tmp_path, capsys, monkeypatch):
     monkeypatch.setenv("MPLBACKEND", "Agg")
     monkeypatch.setattr("matplotlib.pyplot.show", lambda: None)
-    project = example("denoiser").project.with_data(limit=4000, validation=0.005)
+    project = example("denoiser").project
     runpy.run_path(str(export(project, None, "python", tmp_path / "lesson.py")[0]))
     theirs = float(capsys.readouterr().out.split()[-1])
     run = train(Run(project=project), load(project), "CPU", lambda share: None)
-    assert theirs == pytest.approx(scores(run, load(project), ["test"])["test"].mse, rel=0.2)
+    assert theirs == pytest.approx(scores(run, load(project), ["test"])["test"].mse, rel=0.1)
