@@ -102,6 +102,12 @@ def prune(packages: Path) -> None:
             stripped.replace(library)
 
 
+def fetch_model(python: Path) -> None:
+    """Into build/pretrained, where LayerLab.spec and the tests look. A whole copy there is kept."""
+    variables = {**os.environ, "LAYERLAB_HOME": str(ROOT / "build" / "pretrained")}
+    subprocess.run([python, ROOT / "main.py", "download"], check=True, env=variables)
+
+
 def archive_path(system: str, machine: str, variant: str) -> Path:
     """In the format that each system unpacks by itself, with the right to run kept."""
     version = runpy.run_path(str(ROOT / "core" / "__init__.py"))["VERSION"]
@@ -139,6 +145,7 @@ def main() -> None:
     if options.smoke_test:
         run(python, PACKAGING / "smoke.py", archive)
         return
+    fetch_model(python)
     places = ("--distpath", DIST, "--workpath", work)
     run(python, "-m", "PyInstaller", "--noconfirm", *places, PACKAGING / "LayerLab.spec")
     pack(archive)

@@ -24,7 +24,7 @@ from core.files.keras.other_formats import is_other_model
 from core.files.stamps import NO_FILE, ChangedElsewhere, stamp_at
 from core.files.work import Work
 from core.i18n import _, number
-from core.jobs import digit_reader, experiments, training
+from core.jobs import digit_reader, experiments, explaining, training
 from core.jobs.weights import Model, model_of
 from core.problems import Problem, reading
 from core.project.examples import example
@@ -255,11 +255,14 @@ def predict(options: Namespace) -> None:
                 print(f"{path.name}: {note}", file=sys.stderr)
     readable = [sample for sample in samples if isinstance(sample, np.ndarray)]
     answers = iter(model().answers(np.array(readable)) if readable else ())
+    strangers = iter(explaining.unfamiliar(model(), np.array(readable)) if readable else ())
     task, fields, lines = run.project.task, [], []
     for sample in samples:
         if isinstance(sample, np.ndarray):
             answer: Array = next(answers)
             printed = Printed(task.answer_fields(answer), task.answer_text(answer))
+            if next(strangers) and not printed.fields["unsure"]:
+                printed = Printed(printed.fields | {"unsure": True}, "\t".join([printed.line, _("not sure")]))
         else:
             printed = sample or Printed(_NOTHING_READ, _("nothing to read"))
         fields.append(printed.fields)

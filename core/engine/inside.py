@@ -158,7 +158,13 @@ def gradients(project: Project, checkpoint: Checkpoint, inputs: Array, labels: A
     x = _prepared(project, checkpoint, inputs)
     counts, terms = sample_weights(project, labels), max(1, int(project.task.loss_terms(labels).sum()))
     with tf.GradientTape() as tape:
-        sums, outputs = zip(*network.through(x), strict=True)
+        sums, outputs = [], []
+        for total, output in network.through(x):
+            # Before the first weights, the tape would not follow a layer's values by itself.
+            if total.dtype.is_floating:
+                tape.watch(total)
+            sums.append(total)
+            outputs.append(output)
         losses = sample_losses(loss_name(project), tf.constant(wanted), outputs[-1])
         penalty = network.penalty()
         loss = tf.reduce_sum(losses * counts) / terms + penalty

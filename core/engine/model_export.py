@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from core.data.preparation import Preparation
 from core.engine.build import built_layer, layer_seed
+from core.engine.encoder.keras_model import keras_encoder
 from core.engine.libraries import keras
 from core.engine.older_keras import for_older_keras
 from core.files.keras.model_file import WEIGHTS_MEMBER
@@ -24,8 +25,11 @@ from core.runs.checkpoint import Checkpoint
 
 def plain_model(project: Project, checkpoint: Checkpoint | None) -> Any:
     """It takes raw numbers with no gaps. Without a checkpoint there is no measured scaling to put in."""
-    stack, own = _scaling(checkpoint.preparation) if checkpoint else [], []
+    stack, own = _scaling(checkpoint.preparation) if checkpoint and not project.has_encoder else [], []
     for position, stage in enumerate(stages(project)):
+        if stage.layer.is_encoder:
+            stack.append(keras_encoder(stage.input))
+            continue
         layer, seed = stage.layer, layer_seed(project.training.seed, position)
         is_step = layer.closing_activation == "threshold"
         plain = replace(layer, activation="linear") if is_step else layer
@@ -39,7 +43,7 @@ def plain_model(project: Project, checkpoint: Checkpoint | None) -> Any:
             stack.append(keras.layers.Rescaling(spread, offset, name="target_units"))
     model = keras.Sequential([keras.Input(project.source.input_shape), *stack], name="network")
     if checkpoint:
-        for stage, built in zip(stages(project), own, strict=True):
+        for stage, built in zip(stages(project)[int(project.has_encoder) :], own, strict=True):
             built.set_weights([checkpoint.variables[name] for name in stage.variable_shapes])
     return model
 
@@ -81,6 +85,17 @@ def write_model(file: BinaryIO, project: Project, checkpoint: Checkpoint | None,
                 elif name == "config.json":
                     stored = for_older_keras(stored).encode()
                 archive.writestr(name, stored)
+
+
+def write_encoder(file: BinaryIO, project: Project) -> None:
+    """The pretrained network alone, as a .keras file."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "encoder.keras")
+        keras_encoder(project.source.input_shape).save(str(path))
+        with zipfile.ZipFile(path) as saved, zipfile.ZipFile(file, "w") as archive:
+            for name in saved.namelist():
+                stored = saved.read(name)
+                archive.writestr(name, for_older_keras(stored) if name == "config.json" else stored)
 
 
 def _noted(stored: bytes, note: str) -> bytes:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from core.atomic_write import replace_all
-from core.export import checksums, kept, own_code
+from core.export import checksums, encoder, kept, own_code
 from core.export.prediction import own_code_used, prediction_script
 from core.export.script import WEIGHTS_FILE, data_file, notebook, script
 from core.export.writers import input_writer, task_writer
@@ -72,12 +72,16 @@ class _Export:
     keeper: Path | None = None
 
 
+def needs_engine(project: Project, to: str) -> bool:
+    return to not in ("python", "notebook") or project.has_encoder
+
+
 def export(
     project: Project, run: Run | None, to: str, path: Path, replace_edited: bool = False
 ) -> list[Path]:
     """Write `path` and the files that go beside it, and list them with `path` first.
 
-    The model formats use the engine, so only the thread that owns it may ask for them.
+    Where it `needs_engine`, only the thread that owns Keras may call this.
     """
     if path.is_dir():
         raise _unsaved(path, _("That is a folder. Give the name of a file."))
@@ -130,6 +134,10 @@ def _code(project: Project, to: str, path: Path) -> _Export:
     files[path.with_name(prefix + data_file(project))] = _written(input_writer(project).write_data, loaded)
     if start:
         files[path.with_name(prefix + WEIGHTS_FILE)] = _written(kept.write_weights, project, start)
+    if project.has_encoder:
+        from core.engine.model_export import write_encoder
+
+        files[path.with_name(prefix + encoder.FILE)] = _written(write_encoder, project)
     return _Export(files, keeper=path)
 
 

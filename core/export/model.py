@@ -2,6 +2,7 @@
 
 import re
 
+from core.export import encoder
 from core.export.syntax import INDENT, Lines, call, comment, indented, literal
 from core.export.writers import input_writer
 from core.i18n import _
@@ -74,6 +75,8 @@ def _block_functions(project: Project, shapes: dict[int, Shape]) -> dict[tuple[s
 
 
 def _in_stack(layer: Layer, shape: Shape | None, functions: dict[tuple[str, ...], str]) -> str:
+    if layer.is_encoder:
+        return encoder.NAME
     if body := _block_body(layer, shape):
         return call(functions[body], shape=shape)
     if layer.takes_input_twice:

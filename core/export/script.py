@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from core.export import checksums, fitting, kept, model
+from core.export import checksums, encoder, fitting, kept, model
 from core.export.syntax import Lines, comment, imports, literal
 from core.export.writers import input_writer, task_writer
 from core.i18n import _, number
@@ -62,6 +62,12 @@ def _steps(project: Project, path_of: Callable[[str], str]) -> list[tuple[str, L
         scaling, weights = [*kept.load(path_of(WEIGHTS_FILE)), *inputs.scale_as_kept()], kept.assign(project)
     else:
         scaling, weights = inputs.scale(), []
+    if project.has_encoder:
+        scaling = [
+            *(kept.load(path_of(WEIGHTS_FILE)) if weights else []),
+            *encoder.load(path_of(encoder.FILE)),
+        ]
+        weights += encoder.compute_features(project)
     steps = [
         (_("Load the data"), inputs.load(path_of(data_file(project)), task)),
         (_("Split it"), [*_about_splits(project), *inputs.split()]),
@@ -90,6 +96,8 @@ def notebook(project: Project, prefix: str) -> str:
     """The same steps as the text of an .ipynb file, with a cell for each."""
     where = _("Keep the data file beside this notebook. In Colab, upload it under “Files” first.")
     also = [_("The same goes for the file of kept weights.")] if kept_stages(project) else []
+    if project.has_encoder:
+        also.append(_("The same goes for the file of the pretrained network."))
     cells = [("markdown", [where, *also]), ("code", _imports(project))]
     for title, code in _steps(project, lambda name: literal(prefix + name)):
         cells += [("markdown", [f"## {title}"]), ("code", code)]

@@ -42,6 +42,9 @@ def sheets(project: Project, checkpoint: Checkpoint, inputs: Array, groups: Arra
         # The last activation would squeeze each class onto one spot.
         values = (sums if depth == last else outputs).reshape(len(sums), -1)
         widths[depth] = values.shape[1]
+        if depth == 1 and project.has_encoder:
+            # Only a few features answer to any one photo, and a random choice would miss most of those.
+            return values
         return values[:, _chosen(values.shape[1]) if depth in depths else slice(0)]
 
     features = survey(project, checkpoint, inputs, keep)

@@ -12,12 +12,13 @@ from core.jobs.weights import Model
 from core.project.project import Project
 from core.project.tasks.classification import is_unsure
 from core.samples.dataset import Dataset
+from core.samples.input_kinds.photos import can_use_pretrained
 
 NEAREST = 4
 # A stranger is well below (by this factor) the likeness that all but this share of the training photos reach.
-_MARGIN, _ODD_ONES = 0.75, 0.05
+_MARGIN, _ODD_ONES = 0.6, 0.05
 # So that photos that are all nearly the same do not make every other view of their class a stranger.
-_HIGHEST_THRESHOLD = 0.6
+_HIGHEST_THRESHOLD = 0.5
 _MOST_COMPARED = 1000
 # Without an encoder, this many patches across and down are covered in turn.
 _PATCHES = 5
@@ -60,11 +61,22 @@ def explain(model: Model, photo: Array, dataset: Dataset | None = None) -> Expla
     rows = known.rows[np.argsort(-likeness, kind="stable")[:NEAREST]]
     return Explanation(
         probabilities=answers[0],
-        heat=_heat(answers).reshape(maps.shape[:2]),
+        # The rim that the network does not see is half a place wide.
+        heat=np.pad(_heat(answers).reshape(maps.shape[:2]).repeat(2, 0).repeat(2, 1), 1),
         nearest=dataset.inputs[rows],
         nearest_labels=dataset.labels[rows],
         is_unfamiliar=bool(likeness.max() < known.threshold),
     )
+
+
+def unfamiliar(model: Model, photos: Array) -> Array:
+    """`Explanation.is_unfamiliar` of each. A model that comes without its photos cannot tell."""
+    if not (model.project.has_encoder and can_use_pretrained(model.project) and len(photos)):
+        return np.zeros(len(photos), bool)
+    from core.engine.encoder.features import features_of
+
+    known = known_photos(model.project, dataset_of(model.project, model.checkpoint()))
+    return np.asarray(known.likeness(features_of(photos)).max(axis=1) < known.threshold)
 
 
 def _heat(answers: Array) -> Floats:

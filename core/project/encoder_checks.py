@@ -20,7 +20,12 @@ def out_of_place(project: Project, index: int) -> Mistake:
 
 
 def encoder_mistakes(project: Project) -> Iterator[Mistake]:
-    if project.has_encoder and project.training.augmentation.active:
+    source = project.source
+    if project.has_encoder and (source.kind, source.task_name) != ("photos", "classification"):
+        headline = _("The pretrained network does not suit this data.")
+        cause = _("It is made for telling photos apart.")
+        yield Mistake("not-photos", 0, headline, cause, _("Remove this layer"), project.remove(0))
+    elif project.has_encoder and project.training.augmentation.active:
         yield Mistake(
             "idle-augmentation",
             0,

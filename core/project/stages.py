@@ -90,7 +90,7 @@ def unfolded(working: Iterable[Stage]) -> list[Stage]:
 
 
 def parameters(project: Project) -> int:
-    return sum(stage.parameters for stage in stages(project))
+    return sum(stage.parameters + stage.layer.fixed_parameters for stage in stages(project))
 
 
 def output_shape(project: Project) -> Shape:

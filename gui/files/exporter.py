@@ -113,7 +113,7 @@ class Exporter(QObject):
                 self._export(project, run, to, path, replace_edited=True)
 
         job = partial(exporting.export, project, run, to, path, replace_edited)
-        self._write(path, job, needs_keras=to not in ("python", "notebook"), failed=failed)
+        self._write(path, job, needs_keras=exporting.needs_engine(project, to), failed=failed)
 
     def export_picture(self, widget: QWidget, title: str) -> None:
         path = self._dialogs.destination(_("Export"), title, {".png": "PNG", ".svg": "SVG"})

@@ -79,6 +79,7 @@ class Importer(QObject):
     def read(self, path: Path) -> None:
         size, colour = None, True
         if importing.is_image_set(path):
+            self._lab.warm_up.expect_photos()
             options = PictureOptions(self._lab.pretrained, self._dialogs)
             accepted, size, colour = options.exec(), options.size_chosen, options.colour.currentData()
             options.deleteLater()

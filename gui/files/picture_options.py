@@ -2,7 +2,7 @@
 
 import re
 
-from PySide6.QtWidgets import QComboBox, QDialog
+from PySide6.QtWidgets import QComboBox, QDialog, QLayout
 
 from core.data.images.image_set import LARGEST_SIZE, SMALLEST_SIZE
 from core.i18n import _
@@ -39,13 +39,16 @@ class PictureOptions(QDialog):
                 label(_("Classes come from sub-folders, file names or a table."), wrap=True),
                 column(row(self.side, self.colour), self._hint, gap=4),
                 offer,
-                None,
                 row(None, button(_("Cancel"), self.reject), self._load),
                 gap=14,
                 margin=18,
             )
         )
-        self.setMinimumWidth(theme.px(400))
+        self._hint.setFixedWidth(theme.px(420))
+        if layout := self.layout():
+            layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        if typed := self.side.lineEdit():
+            typed.selectAll()
         self._pretrained = pretrained
         self.side.editTextChanged.connect(self._check)
         pretrained.changed.connect(self._check)

@@ -31,6 +31,7 @@ CONTENTS = {
     "data": N_("Your own data"),
     "camera": N_("The camera"),
     "series": N_("Forecasting a series"),
+    "photos": N_("Photos and the pretrained network"),
     "scores": N_("How scores are made"),
     "inside": N_("Inside"),
     "reader": N_("The digit reader"),

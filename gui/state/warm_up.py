@@ -2,9 +2,10 @@
 
 from PySide6.QtCore import QObject, QTimer
 
+from core.data.pretrained import weights_file
 from core.jobs.training import encode_ahead
 from core.project.checks import blocking
-from core.project.stages import parameters
+from core.project.stages import stages
 from gui.state.data_loader import DataLoader
 from gui.state.document import Document
 from gui.state.training import TrainingController
@@ -32,12 +33,23 @@ class WarmUp(QObject):
         self._wanted = wanted
         self._editing_pause.start()
 
+    def expect_photos(self) -> None:
+        """The pretrained network is readied while the user answers a question, and the photos are read."""
+
+        def job() -> None:
+            from core.engine.encoder.features import warm_up
+
+            warm_up()
+
+        if weights_file.is_present():
+            self._worker.submit(self, "encoder", job, lambda _none: None, lambda _problem: None)
+
     def _prepare(self) -> None:
         project, dataset = self._document.project.for_training, self._data.dataset
         device = self._training.device
         if self._training.active or not (self._wanted and dataset) or blocking(project):
             return
-        if parameters(project) > _MOST_PARAMETERS:
+        if sum(stage.parameters for stage in stages(project)) > _MOST_PARAMETERS:
             return
 
         def job() -> None:

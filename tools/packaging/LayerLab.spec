@@ -10,11 +10,14 @@ ROOT = HERE.parents[1]
 sys.path.insert(0, str(ROOT))
 
 from core import VERSION
+from core.data.pretrained.weights_file import FILE_NAME
 from core.i18n import LANGUAGES
 
 ICON = None if sys.platform == "linux" else str(ROOT / "resources" / "icons" / "app.ico")
 # Something that we use can import each of these, but never does in LayerLab.
 UNUSED_MODULES = [
+    # The app carries the pretrained network, so it never downloads it.
+    *("huggingface_hub", "hf_xet"),
     *("clang", "jeepney", "xlsxwriter", "pip", "pkg_resources", "setuptools", "wheel", "_distutils_hack"),
     *("tkinter", "readline", "sqlite3", "curses", "lib2to3", "pydoc_data"),
     *("PySide6.QtDBus", "PySide6.QtUiTools", "pyqtgraph.examples", "pyqtgraph.opengl"),
@@ -90,7 +93,8 @@ licences = Path(workpath, "licences")
 sources = {Path(source) for _name, source, _kind in (*found.pure, *binaries) if source}
 runpy.run_path(str(HERE / "notices.py"))["write"](licences, sources)
 # Added after the analysis, so that a change to a resource does not repeat it.
-extras = [*resources(), *Tree(str(licences), prefix="licences")]
+model = (f"resources/models/{FILE_NAME}", str(ROOT / "build" / "pretrained" / "models" / FILE_NAME), "DATA")
+extras = [*resources(), model, *Tree(str(licences), prefix="licences")]
 folder = COLLECT(*programs, binaries, kept(found.datas), extras, name="LayerLab", upx=False)
 
 if sys.platform == "darwin":

@@ -9,14 +9,16 @@ from PIL.JpegImagePlugin import JpegImageFile
 
 from core.data.images.image_set import SMALLEST_PHOTO
 
-# With full colour resolution and steps this coarse, a decoded photo nearly always encodes to itself again.
-_QUALITY = 85
+# The rounding steps for brightness and for colour. JPEG's usual ones suit the eye, and drop fine texture that
+# a network uses. With steps no finer than these, a decoded photo nearly always encodes to itself again.
+_STEPS = [[4] * 64, [6] * 64]
 
 
 def to_jpeg(photo: NDArray[np.uint8]) -> bytes:
     file = io.BytesIO()
     picture = Image.fromarray(photo if photo.shape[2] == 3 else photo[..., 0])
-    picture.save(file, "JPEG", quality=_QUALITY, subsampling=0, optimize=True)
+    # Not `optimize`: with it, Pillow guesses the size beforehand, and fails on a very noisy picture.
+    picture.save(file, "JPEG", qtables=_STEPS[: photo.shape[2]], subsampling=0)
     return file.getvalue()
 
 

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import constants, hf_hub_download
 from tqdm import tqdm
 
 from core.data.pretrained import weights_file
 from core.i18n import _
+from core.paths import is_bundle
 from core.problems import Problem
 
 _PIECE_BYTES = 2**18
@@ -18,6 +18,11 @@ _PIECE_BYTES = 2**18
 
 def download(progress: Callable[[float], object]) -> Path:
     """`progress` is told the share that has arrived. To cancel, raise a Problem from it."""
+    if is_bundle():
+        cause = _("This app comes with it, and its copy is missing or damaged. Unpack the app again.")
+        raise Problem(_("The pretrained network could not be downloaded."), cause)
+    from huggingface_hub import constants, hf_hub_download
+
     constants.HF_HUB_DISABLE_TELEMETRY = True
     # Plain HTTP in small pieces: the other transport cannot be cancelled, and reports little progress.
     constants.HF_HUB_DISABLE_XET = True

@@ -60,16 +60,21 @@ def whole_copy() -> Path | None:
 
 
 def read() -> bytes:
-    places = _places()
-    for path in places:
+    require_present()
+    for path in _places():
         if contents := _genuine_contents(path):
             return contents
-    if places:
-        headline = _("The pretrained network’s file is damaged.")
-    else:
-        headline = _("The pretrained network is not on this computer.")
+    raise _to_be_fetched(_("The pretrained network’s file is damaged."))
+
+
+def require_present() -> None:
+    if not is_present():
+        raise _to_be_fetched(_("The pretrained network is not on this computer."))
+
+
+def _to_be_fetched(headline: str) -> Problem:
     cause = _("Get it in the window, or with “layerlab download”. It takes {size} MB.")
-    raise Problem(headline, cause.format(size=MEGABYTES), remedy="get-pretrained")
+    return Problem(headline, cause.format(size=MEGABYTES), remedy="get-pretrained")
 
 
 def install(contents: bytes) -> Path:

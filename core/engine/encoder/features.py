@@ -11,6 +11,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from core.arrays import Array, Floats
+from core.data.pretrained import weights_file
+from core.data.pretrained.weights_file import SIDE
 from core.data.sources.source import Samples
 from core.engine.encoder import mobilenet
 from core.engine.encoder.graph import last_maps_program
@@ -21,7 +23,7 @@ from core.samples.dataset import Dataset
 
 Between = Callable[[], object] | None
 _BATCH = 8
-# About 80 MB.
+# About 100 MB.
 _MOST_CACHED = 20_000
 _by_content: OrderedDict[tuple[object, ...], Floats] = OrderedDict()
 _by_samples: WeakKeyDictionary[Samples, Floats] = WeakKeyDictionary()
@@ -35,6 +37,7 @@ def last_maps(photo: Array) -> Floats:
 
 def features_of(photos: Array, between: Between = None) -> Floats:
     """`between` runs after each few photos that were not cached, and may raise to stop."""
+    weights_file.require_present()
     photos = np.ascontiguousarray(photos, np.uint8)
     keys = [(photo.shape, hashlib.sha256(photo).digest()) for photo in photos]
     features, new = np.empty((len(photos), FEATURES), np.float32), []
@@ -63,6 +66,11 @@ def computed_features(photos: Array) -> Floats:
     with ThreadPoolExecutor(cores()) as pool:
         means = list(pool.map(lambda batch: program(batch)[0].mean(axis=(1, 2)), batches))
     return mobilenet.features_from(np.concatenate(means))
+
+
+def warm_up() -> None:
+    """Trace the network and make its kernels, so that the first photos need not wait for that."""
+    computed_features(np.zeros((_BATCH * cores() + 1, SIDE, SIDE, 3), np.uint8))
 
 
 def encoded(project: Project, dataset: Dataset, between: Between = None) -> Dataset:

@@ -45,10 +45,14 @@ class _PlainOperations:
 
 
 def maps_of(photos: Tensor) -> list[Tensor]:
-    """`mobilenet.feature_maps` of photos with values from 0 to 255."""
-    x = tf.cast(photos, tf.float32)
-    if x.shape[1:3] != (SIDE, SIDE):
-        x = tf.image.resize(x, (SIDE, SIDE))
+    """`mobilenet.feature_maps` of the middle of photos with values from 0 to 255."""
+    _count, height, width, _channels = photos.shape
+    top, left = mobilenet.rim_of(height), mobilenet.rim_of(width)
+    return maps_of_whole(tf.image.resize(photos[:, top : height - top, left : width - left], (SIDE, SIDE)))
+
+
+def maps_of_whole(x: Tensor) -> list[Tensor]:
+    """For floats that have the network's own size."""
     if x.shape[3] == 1:
         x = tf.concat([x, x, x], 3)
     # Whole lines at a time, because broadcasting over three channels is slow.

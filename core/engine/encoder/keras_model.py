@@ -6,6 +6,7 @@ from core.data.pretrained.weights_file import SIDE
 from core.engine.encoder import mobilenet
 from core.engine.encoder.mobilenet import ActivationName, Convolution, Tensor
 from core.engine.libraries import keras
+from core.files.keras.model_encoder import ENCODER_NAME
 from core.project.layers import Shape
 
 
@@ -41,22 +42,21 @@ class _KerasLayers:
         return keras.layers.Multiply()([x, y])
 
 
-def keras_encoder(shape: Shape, name: str) -> Any:
-    """For pictures of `shape`. Smaller ones are enlarged, and grey ones get three equal channels."""
+def keras_encoder(shape: Shape) -> Any:
+    """For pictures of `shape`. Their middle is enlarged, and grey ones get three equal channels."""
     x = photo = keras.Input(shape, name="photo")
-    if shape[:2] != (SIDE, SIDE):
-        x = keras.layers.Resizing(SIDE, SIDE, name="enlarge")(x)
+    x = keras.layers.Cropping2D((mobilenet.rim_of(shape[0]), mobilenet.rim_of(shape[1])), name="middle")(x)
+    x = keras.layers.Resizing(SIDE, SIDE, name="enlarge")(x)
     if shape[2] == 1:
         x = keras.layers.Concatenate(name="colour")([x, x, x])
     x = keras.layers.Rescaling(
         mobilenet.PIXEL_FACTOR.tolist(), mobilenet.PIXEL_OFFSET.tolist(), name="pixels"
     )(x)
-    x = mobilenet.feature_maps(x, _KerasLayers())[-1]
-    x = keras.layers.GlobalAveragePooling2D(name="means")(x)
-    x = keras.layers.Activation("relu", name="active")(x)
-    x = keras.layers.Multiply(name="stressed")([x, keras.layers.Rescaling(1.0, 1.0, name="plus_one")(x)])
+    layers = _KerasLayers()
+    x = layers.mean(mobilenet.feature_maps(x, layers)[-1])
+    x = keras.layers.Flatten(name="hidden")(layers.convolve(x, mobilenet.head(), "hard_silu", 1))
     x = keras.layers.UnitNormalization(name="unit_length")(x)
     x = keras.layers.Rescaling(mobilenet.FEATURE_LENGTH, name="features")(x)
-    model = keras.Model(photo, x, name=name)
+    model = keras.Model(photo, x, name=ENCODER_NAME)
     model.trainable = False
     return model

@@ -104,18 +104,29 @@ def _bottleneck(
     return operations.convolve(x, _convolution(f"{block}.conv_pwl", f"{block}.bn3"), "linear", 1)
 
 
+def rim_of(side: int) -> int:
+    """The pixels left out at each edge. timm also shows it the middle seven eighths of a photo."""
+    return side // 16
+
+
+@cache
+def head() -> Convolution:
+    """The last hidden layer. It works on the mean of each of the last maps."""
+    return _convolution("conv_head")
+
+
+def _hidden(means: Floats) -> Floats:
+    sums = means @ head().kernel[0, 0] + head().bias
+    return np.asarray(sums * np.clip(sums + 3, 0, 6) / 6)
+
+
 def features_from(means: Floats) -> Floats:
     """From the mean of each of the last maps."""
-    active = np.maximum(means, 0)
-    # Weak answers are mostly noise, so the strong ones are stressed.
-    stressed = active * (1 + active)
-    lengths = np.maximum(np.linalg.norm(stressed, axis=-1, keepdims=True), 1e-12)
-    return np.asarray(FEATURE_LENGTH * stressed / lengths, np.float32)
+    hidden = _hidden(means)
+    lengths = np.maximum(np.linalg.norm(hidden, axis=-1, keepdims=True), 1e-12)
+    return np.asarray(FEATURE_LENGTH * hidden / lengths, np.float32)
 
 
 def imagenet_logits(means: Floats) -> Floats:
-    """The network's own two closing layers, from the mean of each of the last maps."""
-    weights = _weights()
-    hidden = means @ weights["conv_head.weight"][:, :, 0, 0].T + weights["conv_head.bias"]
-    hidden *= np.clip(hidden + 3, 0, 6) / 6
-    return np.asarray(hidden @ weights["classifier.weight"].T + weights["classifier.bias"])
+    """The network's own output layer, from the mean of each of the last maps."""
+    return np.asarray(_hidden(means) @ _weights()["classifier.weight"].T + _weights()["classifier.bias"])

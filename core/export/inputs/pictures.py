@@ -37,6 +37,8 @@ class PicturesWriter(ArchiveWriter):
         ]
 
     def first_layers(self) -> Lines:
+        if self.project.has_encoder:
+            return []
         augmentation, edges = self.project.training.augmentation, 'fill_mode="nearest"'
         shift = augmentation.shift
         chosen = [

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from core.files.keras.model_branches import FORK, order_of
+from core.files.keras.model_encoder import weights_without_encoder
 from core.files.keras.model_file import Refused, StoredLayer, take
 from core.files.keras.model_layers import Entry, entry_of
 from core.i18n import _
@@ -118,6 +119,8 @@ def _parted(model: Entry, nested: StoredLayer) -> list[StoredLayer]:
 
 def weights_alone(stored: list[StoredLayer], network: Sequence[Layer] = ()) -> list[StoredLayer]:
     """With no config to go by, nested models are opened up in the order of the file, or of `network`."""
+    if any(layer.is_encoder for layer in network):
+        stored = weights_without_encoder(stored)
     if any(isinstance(layer, Block) for layer in network) and any(each.inner for each in stored):
         # The newer layout numbers each class apart, so it does not say where the nested models go.
         waiting = list(stored)

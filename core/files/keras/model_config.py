@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from core.arrays import Array
 from core.files.keras.model_blocks import take_block
 from core.files.keras.model_chain import MODELS, chain_of, has_weights, refuse_pretrained, weights_in_order
+from core.files.keras.model_encoder import config_without_encoder, weights_without_encoder
 from core.files.keras.model_file import ModelFile, Refused, StoredLayer
 from core.files.keras.model_layers import (
     Entry,
@@ -23,7 +24,7 @@ from core.files.keras.model_layers import (
 from core.files.keras.model_note import STEEP, Note
 from core.files.keras.model_training import augmented, only_augments, training_of
 from core.i18n import _, number
-from core.project.layers import Dense, Flatten, Layer, MaxPooling2D, Shape
+from core.project.layers import Dense, Flatten, Layer, MaxPooling2D, Pretrained, Shape
 from core.project.project import MOST_LAYERS
 from core.project.training import Training
 from core.settings import settings_of
@@ -76,13 +77,18 @@ def network_of(stored: ModelFile, config: dict[str, Any]) -> StoredNetwork:
     if config["class_name"] not in (*MODELS, "Model"):
         cause = _("It is a {kind} model, whose layers are joined by its author’s own program code.")
         raise Refused(cause.format(kind=config["class_name"][:60]))
-    model = entry_of(config)
+    after_encoder = config_without_encoder(config)
+    if after_encoder and stored.weights is not None:
+        stored.weights = weights_without_encoder(stored.weights)
+    model = entry_of(after_encoder or config)
     entries = chain_of(model) if model.kind in MODELS else []
     if not entries:
         raise unsupported(model)
     training = stored.note.training if stored.note else training_of(stored.compiled)
     network = StoredNetwork(_input_shape(config, entries), training, stored.note)
     network.tokens = next((entry.options["input_dim"] for entry in entries if entry.kind == "Embedding"), 0)
+    if after_encoder:
+        _add(network, Pretrained())
     if stored.weights is not None:
         stored.weights = weights_in_order(model, stored.weights)
         _fill_normalizations(entries, stored.weights)

@@ -65,9 +65,9 @@ class Photos(InputKind):
         """Not Adam: it would scale up the steps of the rare, noisy features, and generalise worse."""
         return [Pretrained()], Training(
             optimizer="SGD",
-            learning_rate=0.1,
+            learning_rate=0.2,
             momentum=0.9,
-            epochs=epochs_for(180, training_samples(project), 32, least=15, most=100),
+            epochs=epochs_for(400, training_samples(project), 32, least=30, most=100),
             batch_size=32,
         )
 

@@ -11,6 +11,7 @@ from gui.panels.inside.matrices import MatrixPart
 from gui.panels.inside.network import NetworkPart
 from gui.panels.inside.part import Part
 from gui.panels.inside.perceptron import PerceptronPart
+from gui.panels.inside.pretrained import PretrainedPart
 from gui.panels.inside.representation import RepresentationPart
 from gui.panels.inside.step import StepPart
 from gui.panels.inside.subject import Subject
@@ -34,6 +35,7 @@ class InsidePage(View):
         self._chooser = Chooser(subject)
         self._parts: list[Part] = [
             PerceptronPart(subject),
+            PretrainedPart(subject),
             NetworkPart(subject, self._chooser),
             MatrixPart(subject),
             RepresentationPart(subject),
