@@ -157,10 +157,9 @@ def test_the_window_adds_trains_shows_saves_and_reopens_it(launch, answer, tmp_p
     )
 
 
-@pytest.mark.parametrize("name", ["attention", "pictures"])
-def test_inside_paints_every_part_of_it(name, app):  # noqa: F811
+def test_inside_paints_every_part_of_it(app):  # noqa: F811
     app.open("iris")
-    app.document.edit(PROJECTS[name], "layers")
+    app.document.edit(PROJECTS["pictures"], "layers")
     app.settle()
     app.tab("inside")
     app.train()

@@ -6,6 +6,7 @@ import pytest
 
 from core.project.checks import blocking
 from core.project.examples import example
+from core.project.project import Project
 
 
 @pytest.fixture(autouse=True)
@@ -29,3 +30,10 @@ def test_each_contestant_that_needs_no_peers_takes_its_turn(tmp_path):
     contest, project = Contest(tmp_path, None, 1), example("iris").project.with_training(epochs=3)
     turns = (contest.ours, contest.general_path, contest.keras)
     assert [len(turn(project)[0].ends) for turn in turns] == [3, 3, 3]
+
+
+def test_the_networks_for_text_can_train():
+    from bench_text import STEADY, stacked, transformer
+
+    empty = Project().with_source("brazil-towns")
+    assert not any(map(blocking, [transformer(empty), *(stacked(empty, each) for each in STEADY.values())]))

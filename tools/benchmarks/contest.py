@@ -74,7 +74,7 @@ class Contest:
     def ask_layerlab(self, question: str, projects: tuple[Project, ...]) -> list[Any]:
         job = self.folder / "projects.pickle"
         job.write_bytes(pickle.dumps(projects))
-        return _answers([sys.executable, HERE / "with_layerlab.py", question, job], dict(os.environ))
+        return answers([sys.executable, HERE / "with_layerlab.py", question, job], dict(os.environ))
 
     def keras(self, *projects: Project, until: float = 0) -> list[Timing]:
         """With `until`, it stops at that test accuracy, though not before the second epoch."""
@@ -86,8 +86,7 @@ class Contest:
         return self._others([self.peers, HERE / script, self._job(project, 0, 0), *options])[0]
 
     def _others(self, command: list[Any]) -> list[Timing]:
-        untuned = {name: value for name, value in os.environ.items() if not name.startswith("OPENBLAS_")}
-        return [Timing(**fields) for fields in _answers(command, untuned)]
+        return [Timing(**fields) for fields in answers(command, untuned_environment())]
 
     def _job(self, project: Project, number: int, until: float) -> Path:
         """The prepared data and a description of the network, which need nothing of LayerLab's to read."""
@@ -106,7 +105,11 @@ class Contest:
         return path
 
 
-def _answers(command: list[Any], environment: dict[str, str]) -> list[Any]:
+def untuned_environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if not name.startswith("OPENBLAS_")}
+
+
+def answers(command: list[Any], environment: dict[str, str]) -> list[Any]:
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     if done.returncode:
         sys.exit(done.stderr)

@@ -7,13 +7,12 @@ from core.data import preparation
 from core.data.preparation import Preparation
 from core.i18n import _
 from core.problems import Problem
-from core.project.layers import GRU, Dropout, Embedding, Layer
+from core.project.layers import GRU, Dropout, Embedding, LayerNormalization
 from core.project.project import Project
 from core.project.suggestions import Suggestion, epochs_for, training_samples
 from core.project.training import Training
 from core.samples.input_kinds.kind import InputKind
 
-_BATCH_SIZE = 32
 # With fewer samples than this, a network soon knows them by heart.
 _FEW = 5000
 
@@ -25,16 +24,17 @@ class Characters(InputKind):
 
     def suggest(self, project: Project) -> Suggestion:
         samples = training_samples(project)
-        layers: list[Layer] = [Embedding(output_dim=32), GRU(units=128, return_sequences=True)]
-        epochs = epochs_for(1000, samples, _BATCH_SIZE, least=1, most=60)
-        training = Training(
-            learning_rate=0.01,
-            epochs=epochs,
-            batch_size=_BATCH_SIZE,
-            schedule="warm-up",
-            patience=max(3, epochs // 4) if samples < _FEW else 0,
-        )
-        return [*layers, Dropout(rate=0.2)] if samples < _FEW else layers, training
+        embedding, gru = Embedding(output_dim=32), GRU(units=128, return_sequences=True)
+        if samples < _FEW:
+            epochs = epochs_for(1000, samples, batch_size=32, least=1, most=60)
+            training = Training(
+                learning_rate=0.01, epochs=epochs, schedule="warm-up", patience=max(3, epochs // 4)
+            )
+            return [embedding, gru, Dropout(rate=0.2)], training
+        # With the two norms and small batches, one epoch does the work of two.
+        epochs = epochs_for(700, samples, batch_size=16, least=1, most=60)
+        training = Training(learning_rate=0.015, epochs=epochs, batch_size=16, schedule="warm-up")
+        return [embedding, LayerNormalization(), gru, LayerNormalization()], training
 
     def read(self, project: Project, path: Path) -> tuple[list[Array | None], list[str]]:
         raise Problem(_("This network writes text."), _("Ask it with “layerlab generate”."))
