@@ -14,7 +14,7 @@ from core.engine.encoder.features import as_features
 from core.engine.fast import shortcuts
 from core.engine.network import PackedWeights, architecture, plain_network
 from core.project.project import Project
-from core.project.stages import loss_name, stages, weighs_classes
+from core.project.stages import loss_name, stages, unfolded, weighs_classes
 from core.project.tasks.score import Score
 from core.runs.checkpoint import Checkpoint
 from core.samples.dataset import Dataset
@@ -51,7 +51,9 @@ class Evaluator:
         widest = max(
             math.prod(shape) for stage in self.network.stages for shape in (stage.input, stage.output)
         )
-        self._chunk = max(1, _CHUNK // widest)
+        # Attention's scores, which no layer's output shows, grow with the square of a sequence's length.
+        scratch = max((each.layer.scratch_values(each.input) for each in unfolded(layers)), default=0)
+        self._chunk = max(1, _CHUNK // max(widest, scratch))
 
     def predict(self, weights: PackedWeights, inputs: Array) -> Floats:
         outputs = np.empty((len(inputs), *self.network.stages[-1].output), np.float32)
