@@ -51,13 +51,13 @@ def watch(driver: Driver, title: str) -> None:
 
 
 def measure(driver: Driver, title: str, video: Path) -> None:
-    driver.train()
     driver.tab("try")
+    driver.find("heat-map").setChecked(True)
     driver.lab.camera.play(video)
+    # The first answers trace the network.
+    driver.wait(lambda: driver.find("viewfinder").heat)
     for ending in ("", ", with the heat map"):
         driver.find("heat-map").setChecked(bool(ending))
-        # The first answers trace the network.
-        driver.wait(lambda: driver.find("guess").text() and (driver.find("viewfinder").heat or not ending))  # noqa: B023
         driver.pause(1)
         watch(driver, title + ending)
     driver.lab.camera.stop()
@@ -86,10 +86,13 @@ def main() -> None:
             record(driver, Path(home))
             video = Path(sys.argv[1]) if sys.argv[1:] else next(Path(home).glob("*.avi"))
             if pretrained:
+                measure(driver, "Untrained", video)
+                driver.train()
                 measure(driver, "Pretrained", video)
             project = driver.document.project
             project = with_suggestion(project, picture_kind(project).from_scratch(project))
             driver.document.edit(project.with_training(epochs=2), "From scratch")
+            driver.train()
             measure(driver, "From scratch", video)
         finally:
             driver.window.end()

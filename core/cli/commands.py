@@ -178,7 +178,7 @@ def train(options: Namespace) -> None:
     if not project.source.why_no_score:
         run = replace(run, scores=training.scores(run, data, data.splits))
     assert run.checkpoint is not None
-    hand_in = work.hand_in.with_look(project, run.checkpoint)
+    hand_in = work.hand_in.with_look(project, run.checkpoint) if "test" in run.scores else work.hand_in
     if options.out:
         stamp = _save(options.out, Work(project, _with_run(work, run), run, hand_in), stamp)
     if folds := experiments.needed_folds(run):

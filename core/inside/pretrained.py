@@ -8,6 +8,7 @@ import numpy as np
 import resources
 from core.arrays import Array
 from core.i18n import language
+from core.jobs.explaining import heat_of_places, means_without_each
 
 MAPS_SHOWN = 8
 GUESSES = 5
@@ -36,14 +37,41 @@ class Sight:
 def sight_of(photo: Array) -> Sight:
     """For the thread that owns Keras."""
     from core.engine.encoder.graph import maps_of
-    from core.engine.encoder.mobilenet import imagenet_logits
 
     maps = [np.asarray(each)[0] for each in maps_of(photo[None])]
-    logits = imagenet_logits(maps[-1].mean(axis=(0, 1))).astype(float)
-    powers = np.exp(logits - logits.max())
-    guesses = np.argsort(-powers)[:GUESSES]
     rows = [_most_varied(maps[depth]) for depth in _EARLY_MIDDLE_LATE]
-    return Sight(rows, guesses, powers[guesses] / powers.sum())
+    return Sight(rows, *_likeliest(_probabilities(maps[-1].mean(axis=(0, 1)))))
+
+
+@dataclass(frozen=True, eq=False)
+class OwnGuesses:
+    # As in `Sight`.
+    guesses: Array
+    probabilities: Array
+    heat: Array | None
+
+
+def own_guesses(photo: Array, with_heat: bool) -> OwnGuesses:
+    """Quickly enough for a camera. For the thread that owns Keras."""
+    from core.engine.encoder.features import last_maps
+
+    maps = last_maps(photo)
+    means = means_without_each(maps)
+    answers = _probabilities(means if with_heat else means[:1])
+    return OwnGuesses(*_likeliest(answers[0]), heat_of_places(answers, maps.shape) if with_heat else None)
+
+
+def _probabilities(means: Array) -> Array:
+    from core.engine.encoder.mobilenet import imagenet_logits
+
+    logits = imagenet_logits(means).astype(float)
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
+
+
+def _likeliest(probabilities: Array) -> tuple[Array, Array]:
+    guesses = np.argsort(-probabilities)[:GUESSES]
+    return guesses, probabilities[guesses]
 
 
 def _most_varied(maps: Array) -> MapRow:

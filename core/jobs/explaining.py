@@ -50,19 +50,19 @@ def explain(model: Model, photo: Array, dataset: Dataset | None = None) -> Expla
     from core.engine.encoder.mobilenet import features_from
 
     maps = last_maps(photo)
-    places = maps.reshape(-1, maps.shape[-1])
-    # The features come from the mean over all places, so leaving one out takes no second pass.
-    without_each = (places.sum(axis=0) - places) / (len(places) - 1)
-    features = features_from(np.vstack([places.mean(axis=0), without_each]))
+    features = features_from(means_without_each(maps))
     answers = model.answers(features)
+    heat = heat_of_places(answers, maps.shape)
+    if not can_use_pretrained(model.project):
+        # An imported model comes without its photos.
+        return Explanation(answers[0], heat, photo[None][:0], np.zeros(0, int), is_unfamiliar=False)
     dataset = dataset or dataset_of(model.project, model.checkpoint())
     known = known_photos(model.project, dataset)
     likeness = known.likeness(features[:1])[0]
     rows = known.rows[np.argsort(-likeness, kind="stable")[:NEAREST]]
     return Explanation(
         probabilities=answers[0],
-        # The rim that the network does not see is half a place wide.
-        heat=np.pad(_heat(answers).reshape(maps.shape[:2]).repeat(2, 0).repeat(2, 1), 1),
+        heat=heat,
         nearest=dataset.inputs[rows],
         nearest_labels=dataset.labels[rows],
         is_unfamiliar=bool(likeness.max() < known.threshold),
@@ -77,6 +77,18 @@ def unfamiliar(model: Model, photos: Array) -> Array:
 
     known = known_photos(model.project, dataset_of(model.project, model.checkpoint()))
     return np.asarray(known.likeness(features_of(photos)).max(axis=1) < known.threshold)
+
+
+def means_without_each(maps: Floats) -> Floats:
+    """The mean over all places, and then with each one left out, which takes no second pass."""
+    places = maps.reshape(-1, maps.shape[-1])
+    without_each = (places.sum(axis=0) - places) / (len(places) - 1)
+    return np.vstack([places.mean(axis=0), without_each])
+
+
+def heat_of_places(answers: Array, shape: tuple[int, ...]) -> Floats:
+    """From the answers to `means_without_each`. The rim that it does not see is half a place wide."""
+    return np.pad(_heat(answers).reshape(shape[:2]).repeat(2, 0).repeat(2, 1), 1)
 
 
 def _heat(answers: Array) -> Floats:

@@ -34,7 +34,8 @@ class PhotoImporter(QObject):
 
     def open_video(self, path: Path) -> None:
         """One that was dropped on the window, and not on a class."""
-        if views_of(self._document.project.source).try_page == "photo":
+        source = self._document.project.source
+        if views_of(source).try_page == "photo" and source.classes:
             self._lab.page_wanted.emit("try")
             self._lab.camera.play(path)
         else:

@@ -6,6 +6,7 @@ import sys
 
 import numpy as np
 import pytest
+from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtMultimedia import QCamera, QMediaDevices
 from PySide6.QtTest import QTest
@@ -16,6 +17,7 @@ from core.files import project_file
 from core.paths import home
 from gui.state.takes import MOST_FRAMES, Take
 from gui.threads import feeds
+from gui.widgets.gallery import Gallery
 from tools.driver import LEFT
 from tools.videos import scene, write_video
 
@@ -188,3 +190,23 @@ def test_the_window_opens_without_qt_multimedia():
         "import sys, gui.shell.window, gui.shell.workspace; sys.exit('PySide6.QtMultimedia' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.slow
+def test_the_pretrained_network_guesses_explains_and_doubts(launch, pretrained, samples):
+    app = launch()
+    app.click("door-camera")
+    for place, fruit in enumerate(("Banana", "Lemon")):
+        app.lab.photos.rename(place, fruit)
+        app.window.files.photos.add(fruit, sorted((samples / "fruit" / fruit).glob("train_*"))[::5])
+    app.settle()
+    app.window.files.open(min((samples / "fruit" / "Banana").glob("test_*")))
+    app.click("heat-map")
+    app.wait(lambda: app.find("viewfinder").heat)
+    assert "banana" in app.find("untrained-guesses").accessibleDescription()
+    app.train()
+    assert app.find("guess").text() == "Banana" and app.find("viewfinder").heat
+    assert app.find("nearest-photos").findChild(Gallery).captions[0].text == "Banana"
+    app.lab.picture_given.emit(Image.fromarray(scene(BLUE, 0)[0]))
+    app.settle()
+    assert app.find("guess").text() == "Not sure"

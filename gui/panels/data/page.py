@@ -162,7 +162,9 @@ class DataPage(View):
         if problem or dataset:
             self._split.setText(f"{split_text(dataset)}\n{split_method_text(dataset)}" if dataset else "")
             counted = np.zeros(0, int)
-            if dataset and source.classes:
+            if source.collection:
+                counted = source.collection.labels
+            elif dataset and source.classes:
                 counted = dataset.labels[dataset.task.is_counted(dataset.labels)]
             self._counts.show_counts(source.class_names, np.bincount(counted, minlength=len(source.classes)))
         self._show_preview(project, dataset)

@@ -5,7 +5,9 @@ from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout
 
 from core.i18n import _, number
+from core.samples.input_kinds.photos import restarted, suits_pretrained
 from gui.files.files import Files
+from gui.files.pretrained_offer import PretrainedOffer
 from gui.panels.data.class_card import PhotoClassCard
 from gui.state.lab import Lab
 from gui.style import theme
@@ -30,7 +32,9 @@ class PhotoEditor(View):
         self._most = _CARDS_AT_ONCE
         self._list = column(gap=6)
         self._more = button(_("Show more classes"), self._show_more, "link", "down", "more-classes")
-        self._area = scrolling(column(self._list, row(self._more, None), None, gap=4))
+        self._offer = PretrainedOffer(lab.pretrained, files.dialogs)
+        lab.pretrained.arrived.connect(self._use_pretrained)
+        self._area = scrolling(column(self._list, row(self._more, None), self._offer, None, gap=4))
         add = button(_("Add a class"), self._add_class, symbol="plus", name="add-class")
         folder = icon_button(
             "open", _("Add a folder of classes…"), files.photos.choose_classes, "add-classes"
@@ -56,6 +60,18 @@ class PhotoEditor(View):
         for card, each in zip(self._cards, shown, strict=True):
             card.show_class(each)
         self._more.setVisible(len(classes) > len(shown))
+        self._offer.offer(self._lacks_pretrained)
+
+    @property
+    def _lacks_pretrained(self) -> bool:
+        project = self._lab.document.project
+        return suits_pretrained(project) and not project.has_encoder
+
+    def _use_pretrained(self) -> None:
+        """Layers that the user has changed are left alone."""
+        project = self._lab.document.project
+        if self._lacks_pretrained and project.layers == restarted(project, on_pretrained=False).layers:
+            self._lab.document.edit(restarted(project, on_pretrained=True), _("Use a pretrained network"))
 
     def _show_more(self) -> None:
         self._most += _CARDS_AT_ONCE

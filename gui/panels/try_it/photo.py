@@ -59,6 +59,7 @@ class PhotoPage(View):
         weights_changed = lab.document.timeline.weights_changed
         self.follow(self._show_samples, lab.data.changed, lab.document.runs.changed)
         self.follow(self._show_camera, lab.camera.changed)
+        self.follow(self._ask, lab.document.changed, lab.pretrained.arrived)
         self.follow(
             self._ask, lab.focus.changed, lab.camera.changed, lab.camera.frame_changed, weights_changed
         )

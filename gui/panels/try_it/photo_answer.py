@@ -10,11 +10,13 @@ from PySide6.QtWidgets import QWidget
 
 from core.arrays import Array
 from core.i18n import _
+from core.inside.pretrained import OwnGuesses, class_names, own_guesses
 from core.jobs.explaining import Explanation, explain
 from core.jobs.weights import Model, Weights, in_pieces
 from gui.panels.try_it.answer import Answer
 from gui.state.lab import Lab
 from gui.style import theme
+from gui.widgets.bars import Bars
 from gui.widgets.basics import column, configured, label, restyle
 from gui.widgets.gallery import Caption, Gallery
 
@@ -37,21 +39,34 @@ class PhotoAnswer(QWidget):
         self._nearest = configured(QWidget(), objectName="nearest-photos")
         self._nearest.setLayout(column(label(_("Nearest training photos"), "strong"), self._photos, gap=4))
         self._nearest.hide()
-        self.setLayout(column(label(_("The network says"), "title"), (self.answer, 1), self._nearest))
+        self._guesses = Bars(_("Its guesses among its own 1,000 classes"), theme.now.accent)
+        self._guesses.setObjectName("untrained-guesses")
+        self._untrained = QWidget()
+        about = _("Before it learns your classes, it knows 1,000 of its own. Press Train to teach it yours.")
+        self._untrained.setLayout(column(label(about, "muted", wrap=True), (self._guesses, 1)))
+        self._untrained.hide()
+        title = label(_("The network says"), "title")
+        self.setLayout(column(title, (self.answer, 1), (self._untrained, 1), self._nearest))
 
     def ask(self, sample: Array | None, is_live: bool, with_heat: bool) -> None:
         document = self._lab.document
         source, weights = document.project.source, document.weights
         has_encoder = bool(weights and weights.project.has_encoder)
+        is_untrained = weights is None and document.project.has_encoder and self._lab.pretrained.is_present
+        self.answer.setVisible(not is_untrained)
+        self._untrained.setVisible(is_untrained)
         # The sample is kept, so that no other can get its id.
         self._sample, self._with_heat = sample, with_heat
-        subject = (None if is_live else id(sample), source.meaning, weights is None, has_encoder, with_heat)
+        network = (source.meaning, weights is None, is_untrained, has_encoder)
+        subject = (None if is_live else id(sample), network, with_heat)
         if subject != self._subject:
             self._subject = subject
             self.heat_found.emit(None)
         if sample is None or not has_encoder:
             self._nearest.hide()
-        if weights is None and document.timeline.weights:
+        if is_untrained:
+            self._ask_untrained(sample)
+        elif weights is None and document.timeline.weights:
             self.answer.show_nothing(source, _("The run on screen learned other classes. Press Train."))
         elif weights is None:
             self.answer.show_nothing(source, _("Press Train first: there is no network to ask yet."))
@@ -67,13 +82,22 @@ class PhotoAnswer(QWidget):
     def _put(
         self, slot: str, weights: Weights, question: Callable[[Model], T], show: Callable[[T], object]
     ) -> None:
+        self._worker.ask(self, slot, weights, question, self._if_current(show), urgent=slot == "answer")
+
+    def _if_current(self, show: Callable[[T], object]) -> Callable[[T], object]:
         subject = self._subject
+        return lambda found: show(found) if subject is self._subject else None
 
-        def show_if_current(found: T) -> None:
-            if subject is self._subject:
-                show(found)
+    def _ask_untrained(self, sample: Array | None) -> None:
+        if sample is None:
+            self._guesses.show_probabilities([], None)
+            return
+        job, show = partial(own_guesses, sample, self._with_heat), self._if_current(self._show_guesses)
+        self._worker.submit(self, "own guesses", job, show, self._lab.notices.report, aside=True)
 
-        self._worker.ask(self, slot, weights, question, show_if_current, urgent=slot == "answer")
+    def _show_guesses(self, found: OwnGuesses) -> None:
+        self._guesses.show_probabilities(class_names(found.guesses), found.probabilities)
+        self.heat_found.emit(found.heat)
 
     def _slow_heat(self, sample: Array, model: Model) -> Array:
         """Without the pretrained network it takes many passes, and the bars must not wait for them."""
