@@ -157,4 +157,7 @@ def test_what_cannot_be_written_is_explained(line, cause, run, capsys):
 @pytest.mark.parametrize("name", ["towns-invent", "tiny-gpt"])
 def test_the_examples_beat_the_4_gram_model(name):
     run = finished(example(name).project)
-    assert run.scores["test"].lead < linear_score(run.project, load(run.project), "test", lambda: None).lead
+    for split, score in run.scores.items():
+        counting = linear_score(run.project, load(run.project), split, lambda: None).lead
+        print(f"{name}, {split}: {score.lead:.3f}; 4-gram model: {counting:.3f}")
+        assert score.lead < counting
