@@ -25,7 +25,7 @@ class Corpus(Frozen, frozen=True, kw_only=True):
     is_list: bool
     # Fixed when the text is read, so that another split never changes the shape of a network.
     vocabulary: Annotated[Vocabulary, Meta(min_length=len(RESERVED) + 1, max_length=MOST_TOKENS)]
-    # The first line of a list, if it was a heading and was left out.
+    # The first lines of a list, if they were a heading and were left out.
     heading: str = ""
 
     def __post_init__(self) -> None:

@@ -27,6 +27,9 @@ def form_of(start: str) -> TextForm:
 
 def is_list(start: str) -> bool:
     lines = _first_lines(start)
+    # A spreadsheet's empty second column leaves its separator after each name.
+    if _share([line.endswith((",", ";")) for line in lines]) > 0.95:
+        lines = [line.rstrip(",;") for line in lines]
     return (
         len(lines) >= _FEWEST_NAMES
         and _share([len(line) <= _LONGEST_NAME for line in lines]) >= 0.9

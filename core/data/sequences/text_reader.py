@@ -19,6 +19,9 @@ TEXT_SUFFIXES = (".txt", ".text", ".md")
 # A spreadsheet saves a column of names under these.
 _LIST_SUFFIXES = (".csv", ".tsv")
 _ENOUGH_TO_TELL = 2**16
+# A code fence, and Excel's note of the separator.
+_NOT_NAMES = ("```", "sep=")
+_MOST_TITLE_LINES = 4
 _HEADING = re.compile(
     r"(name|nome|firstname|primeironome|town|city|citie|cidade|municipio|word|palavra|title|titulo)s?"
 )
@@ -61,7 +64,8 @@ def _read(path: Path, most: int) -> str:
                 text = opened.read(most)
         except UnicodeError as error:
             raise not_text from error
-    if "\0" in text[:_ENOUGH_TO_TELL]:
+    start = text[:_ENOUGH_TO_TELL]
+    if start.count("\0") > max(1, len(start) / 1000):
         raise not_text
     return text
 
@@ -82,10 +86,15 @@ def corpus_of(name: str, text: str, as_list: bool | None = None) -> Corpus:
     if not text:
         raise unreadable(Path(name), _("It is empty."))
     if not (is_list(text[:_ENOUGH_TO_TELL]) if as_list is None else as_list):
-        return book_corpus(name, text)
-    names = [_unquoted(line) for line in map(str.strip, text.split("\n")) if line]
-    if len(names) > 1 and _HEADING.fullmatch(name_key(names[0])):
-        return list_corpus(name, names[1:], heading=names[0])
+        # Nobody can see the spaces at the end of a line, so a network should not learn them.
+        return book_corpus(name, "\n".join(map(str.rstrip, text.split("\n"))) if " \n" in text else text)
+    lines = (line.rstrip(",; \t").strip() for line in text.split("\n"))
+    names = [_unquoted(line) for line in lines if line and not line.startswith(_NOT_NAMES)]
+    if not names:
+        raise unreadable(Path(name), _("It is empty."))
+    for place, line in enumerate(names[: min(_MOST_TITLE_LINES, len(names) - 1)]):
+        if _HEADING.fullmatch(name_key(line)):
+            return list_corpus(name, names[place + 1 :], heading=" / ".join(names[: place + 1]))
     return list_corpus(name, names)
 
 

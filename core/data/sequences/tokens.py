@@ -18,6 +18,7 @@ _SIGNS = {RESERVED[PADDING]: "∅", RESERVED[NEVER_SEEN]: "�", " ": "␣", "\n
 def normalised(text: str) -> str:
     """A Mac can store “ã” as “a” and a tilde. After this it is one character, however it was typed."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").replace("\0", "")
+    text = text.replace("\N{NO-BREAK SPACE}", " ")
     return unicodedata.normalize("NFC", text.encode(errors="replace").decode())
 
 

@@ -85,8 +85,8 @@ class TextSource(BaseSource, frozen=True, kw_only=True):
     def notes(self) -> list[str]:
         corpus, notes = self.corpus, []
         if corpus.heading:
-            text = _("The first line, “{heading}”, was taken for a heading and left out.")
-            notes.append(text.format(heading=corpus.heading))
+            text = _("“{heading}” was taken for a heading and left out.")
+            notes.append(text.format(heading=corpus.heading[:80]))
         if corpus.is_list and (cut := _count_names(corpus, self.context)):
             text = ngettext(
                 "{count} name is too long for the context, so only its start is used.",

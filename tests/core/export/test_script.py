@@ -254,7 +254,9 @@ def test_an_example_imports_only_common_libraries_and_knows_its_layers_lines(eac
     assert {getattr(node, "module", node.names[0].name).split(".")[0] for node in found} <= ALLOWED
     lines = [written.text.split("\n")[written.layer_lines[layer.id]] for layer in each.project.layers]
     assert lines == [
-        f"    residual_1(shape={stage.input})," if stage.parts else f"    {layer_code(stage.layer)},"
+        f"    {stage.layer.kind.lower()}_1(shape={stage.input}),"
+        if stage.parts
+        else f"    {layer_code(stage.layer)},"
         for stage in stages(each.project)
     ]
 

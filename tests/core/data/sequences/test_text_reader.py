@@ -66,6 +66,8 @@ def test_however_it_was_saved_it_reads_the_same(text, tmp_path):
         text.encode("cp1252"),
         (text + "\n\n").replace("\n", "\r\n").encode(),
         unicodedata.normalize("NFD", text).encode(),
+        text.replace(" ", "\xa0").replace("\n", "  \n").encode(),
+        text.replace("\n", "\0\n", 1).encode(),
     ):
         path.write_bytes(stored)
         assert read_data(path).text.strip() == text
@@ -76,6 +78,15 @@ def test_a_column_of_names_loses_its_heading_and_quotes(tmp_path):
     path.write_text("\n".join(["Nome", '"Silva, Ana"', *names()]), "utf-8")
     corpus = read_data(path)
     assert corpus.names == ["Silva, Ana", *names()] and corpus.heading == "Nome"
+
+
+@pytest.mark.parametrize(
+    ("before", "after_each"), [("", ";"), ("", ","), ("sep=;\n", ""), ("```\n", ""), ("My class\n\n", "")]
+)
+def test_what_a_spreadsheet_adds_is_no_name(before, after_each, tmp_path):
+    path = tmp_path / "a.csv"
+    path.write_text(before + "".join(f"{name}{after_each}\n" for name in ["Name", *names()]), "utf-8")
+    assert read_data(path).names == names()
 
 
 def test_a_table_stays_a_table_under_any_name(tmp_path):
