@@ -19,17 +19,20 @@ class _PlainOperations:
     def convolve(
         self, x: Tensor, convolution: Convolution, activation: ActivationName, stride: int
     ) -> Tensor:
-        padding, rim = "SAME", len(convolution.kernel) // 2
-        if stride > 1:
+        kernel, padding, rim = convolution.kernel, "SAME", len(convolution.kernel) // 2
+        if stride > 1 and convolution.is_depthwise:
+            # SAME pads both sides equally for a window of even size, which spares a copy of the maps.
+            kernel = np.pad(kernel, [(0, 1), (0, 1), (0, 0), (0, 0)])
+        elif stride > 1:
             x, padding = tf.pad(x, [(0, 0), (rim, rim), (rim, rim), (0, 0)]), "VALID"
         convolve = tf.raw_ops.DepthwiseConv2dNative if convolution.is_depthwise else tf.raw_ops.Conv2D
-        x = convolve(input=x, filter=convolution.kernel, strides=[1, stride, stride, 1], padding=padding)
+        x = convolve(input=x, filter=kernel, strides=[1, stride, stride, 1], padding=padding)
         x = tf.nn.bias_add(x, convolution.bias)
         match activation:
             case "relu":
                 return tf.nn.relu(x)
             case "hard_silu":
-                return (x * (1 / 6)) * tf.nn.relu6(x + 3)
+                return x * (tf.nn.relu6(x + 3) * (1 / 6))
             case "hard_sigmoid":
                 return tf.nn.relu6(x + 3) * (1 / 6)
         return x
