@@ -8,18 +8,18 @@ import msgspec
 
 from core.data.tables.spreadsheet import Cell, write_csv
 from core.i18n import N_, _, number
-from core.jobs.marking import Mark
+from core.jobs.marking import ProjectMark
 
 
 @dataclass(frozen=True)
 class MarkColumn:
     # In English.
     header: str
-    value: Callable[[Mark], Cell]
+    value: Callable[[ProjectMark], Cell]
     # How it reads on screen, where the value alone would not do.
-    shown: Callable[[Mark], str] | None = None
+    shown: Callable[[ProjectMark], str] | None = None
 
-    def text(self, mark: Mark) -> str:
+    def text(self, mark: ProjectMark) -> str:
         value = self.value(mark)
         if value is None:
             return ""
@@ -28,27 +28,27 @@ class MarkColumn:
         return value if isinstance(value, str) else number(round(value, 1), ",.10g")
 
 
-def _lessons_right(mark: Mark) -> int | None:
+def _lessons_right(mark: ProjectMark) -> int | None:
     return sum(lesson.right for lesson in mark.hand_in.lessons) if mark.hand_in.lessons else None
 
 
-def _lesson_questions(mark: Mark) -> int | None:
+def _lesson_questions(mark: ProjectMark) -> int | None:
     return sum(lesson.questions for lesson in mark.hand_in.lessons) or None
 
 
-def _lessons_text(mark: Mark) -> str:
+def _lessons_text(mark: ProjectMark) -> str:
     return _("{right} of {count}").format(right=_lessons_right(mark), count=_lesson_questions(mark) or 0)
 
 
-def _score_text(mark: Mark) -> str:
+def _score_text(mark: ProjectMark) -> str:
     return mark.metric.text(mark.score.lead) if mark.metric and mark.score else ""
 
 
-def _looks_text(mark: Mark) -> str:
+def _looks_text(mark: ProjectMark) -> str:
     return f"≥ {mark.looks}" if mark.hand_in.has_uncounted_looks else str(mark.looks)
 
 
-def remarks(mark: Mark) -> str:
+def remarks(mark: ProjectMark) -> str:
     return " ".join(filter(None, [mark.problem, *mark.notes]))
 
 
@@ -81,11 +81,11 @@ _IN_SPREADSHEET = (
 )
 
 
-def _interval(mark: Mark) -> tuple[Cell, Cell]:
+def _interval(mark: ProjectMark) -> tuple[Cell, Cell]:
     return (mark.score.interval if mark.score else None) or (None, None)
 
 
-def answer_lines(mark: Mark) -> list[str]:
+def answer_lines(mark: ProjectMark) -> list[str]:
     lines = []
     for lesson in mark.hand_in.lessons:
         score = _("{right} of {count}").format(right=lesson.right, count=lesson.questions)
@@ -96,19 +96,19 @@ def answer_lines(mark: Mark) -> list[str]:
     return lines
 
 
-def write_marks(path: Path, marks: Sequence[Mark]) -> None:
+def write_marks(path: Path, marks: Sequence[ProjectMark]) -> None:
     rows = ([column.value(mark) for column in _IN_SPREADSHEET] for mark in marks)
     write_csv(path, [_(column.header) for column in _IN_SPREADSHEET], rows)
 
 
-def mark_lines(marks: Sequence[Mark]) -> list[str]:
+def mark_lines(marks: Sequence[ProjectMark]) -> list[str]:
     """A table in columns, without those that are empty."""
     columns = [[_(column.header), *map(column.text, marks)] for column in ON_SCREEN]
     padded = [[cell.ljust(max(map(len, cells))) for cell in cells] for cells in columns if any(cells[1:])]
     return ["  ".join(cells).rstrip() for cells in zip(*padded, strict=True)]
 
 
-def mark_fields(mark: Mark) -> dict[str, object]:
+def mark_fields(mark: ProjectMark) -> dict[str, object]:
     """As `evaluate --json` gives it."""
     if mark.score is None:
         return {"file": str(mark.file), "problem": mark.problem}

@@ -23,7 +23,7 @@ from core.samples.held_back import AllTrainedOn, LabelledFile, held_back
 
 
 @dataclass(frozen=True)
-class Mark:
+class ProjectMark:
     """Plain values only, so that a class's worth of them holds no data and no weights."""
 
     file: Path
@@ -61,9 +61,9 @@ def projects_in(paths: Iterable[Path]) -> list[Path]:
     return found
 
 
-def mark(file: Path, data: LabelledFile | None, between: Callable[[], None] = lambda: None) -> Mark:
+def mark(file: Path, data: LabelledFile | None, between: Callable[[], None] = lambda: None) -> ProjectMark:
     """A project that cannot be scored gets a mark that says why."""
-    found = Mark(file)
+    found = ProjectMark(file)
     try:
         work = project_file.load(file)
         found = replace(found, hand_in=work.hand_in)
@@ -79,7 +79,7 @@ def mark(file: Path, data: LabelledFile | None, between: Callable[[], None] = la
         return replace(found, problem=str(problem))
 
 
-def _described(found: Mark, work: Work, run: Run) -> Mark:
+def _described(found: ProjectMark, work: Work, run: Run) -> ProjectMark:
     notes = []
     if run.number != work.hand_in.final and len(work.runs) > 1:
         notes.append(_("No run is marked as final, so run {number} was scored.").format(number=run.number))
@@ -100,7 +100,9 @@ def _described(found: Mark, work: Work, run: Run) -> Mark:
     )
 
 
-def _scored(found: Mark, run: Run, data: LabelledFile | None, between: Callable[[], None]) -> Mark:
+def _scored(
+    found: ProjectMark, run: Run, data: LabelledFile | None, between: Callable[[], None]
+) -> ProjectMark:
     project, checkpoint = run.project, run.checkpoint
     assert checkpoint is not None
     dataset = dataset_of(project, checkpoint)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QStackedWidget
 from core.data.tables.spelling import category_key
 from core.export.marks import ON_SCREEN, answer_lines, remarks, write_marks
 from core.i18n import _, number
-from core.jobs.marking import Mark, mark, projects_in
+from core.jobs.marking import ProjectMark, mark, projects_in
 from core.problems import Problem
 from gui.files.files import Files
 from gui.panels.results.other_data import OtherData
@@ -27,7 +27,7 @@ class MarkingDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._lab, self._files, self._dialogs = lab, files, files.dialogs.over(self)
         self._projects: list[Path] = []
-        self.marks: list[Mark] = []
+        self.marks: list[ProjectMark] = []
         # Changes whenever the marking starts over, so that an answer from before is dropped.
         self._round = 0
         self._folder_name, self._data_name = (
@@ -95,10 +95,10 @@ class MarkingDialog(QDialog):
             job = partial(mark, file, self._data.file, worker.yield_to_requests)
             add = partial(self._add, self._round)
             worker.submit(
-                self, "marking", job, add, lambda why: add(Mark(file, problem=str(why))), aside=True
+                self, "marking", job, add, lambda why: add(ProjectMark(file, problem=str(why))), aside=True
             )
 
-    def _add(self, asked_in: int, found: Mark) -> None:
+    def _add(self, asked_in: int, found: ProjectMark) -> None:
         if asked_in == self._round:
             self.marks.append(found)
             self._mark_next()
@@ -108,7 +108,7 @@ class MarkingDialog(QDialog):
         header = self._sheet.horizontalHeader()
         value = ON_SCREEN[header.sortIndicatorSection()].value
 
-        def key(each: Mark) -> tuple[str, float]:
+        def key(each: ProjectMark) -> tuple[str, float]:
             cell = value(each)
             return (category_key(cell), 0) if isinstance(cell, str) else ("", cell or 0)
 
