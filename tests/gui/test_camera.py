@@ -7,7 +7,8 @@ import sys
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
 from PySide6.QtMultimedia import QCamera, QMediaDevices
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -18,6 +19,7 @@ from core.paths import home
 from gui.state.takes import MOST_FRAMES, Take
 from gui.threads import feeds
 from gui.widgets.gallery import Gallery
+from tests.gui.clipping import cut_off
 from tools.driver import LEFT
 from tools.videos import scene, write_video
 
@@ -210,3 +212,18 @@ def test_the_pretrained_network_guesses_explains_and_doubts(launch, pretrained, 
     app.lab.picture_given.emit(Image.fromarray(scene(BLUE, 0)[0]))
     app.settle()
     assert app.find("guess").text() == "Not sure"
+
+
+def test_a_space_bar_records_and_a_dropped_file_joins_its_class(app, answer, video):
+    app.click("door-camera")
+    play(app, answer, video(RED, 0))
+    record = app.find("class-record")
+    QTest.keyPress(record, Qt.Key.Key_Space)
+    app.wait(lambda: len(app.lab.camera.take.frames) >= 2)
+    QTest.keyRelease(record, Qt.Key.Key_Space)
+    given = QMimeData()
+    given.setUrls([QUrl.fromLocalFile(video(BLUE, 1))])
+    drop = QDropEvent(QPointF(), Qt.DropAction.MoveAction, given, LEFT, Qt.KeyboardModifier.NoModifier)
+    app.find("class-1").dropEvent(drop)
+    app.wait(lambda: [len(each.takes) for each in photos(app).classes] == [1, 1], 20)
+    assert not cut_off(app.window)

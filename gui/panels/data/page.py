@@ -157,9 +157,9 @@ class DataPage(View):
             self._message.say("info", _("It can train already."), source.why_no_score)
         elif notes:
             self._message.say("info", "", notes)
-        elif dataset:
+        elif dataset or source.collection:
             self._message.hide()
-        if problem or dataset:
+        if problem or dataset or source.collection:
             self._split.setText(f"{split_text(dataset)}\n{split_method_text(dataset)}" if dataset else "")
             counted = np.zeros(0, int)
             if source.collection:

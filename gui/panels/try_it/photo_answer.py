@@ -111,7 +111,7 @@ class PhotoAnswer(QWidget):
     def _show_explanation(self, found: Explanation) -> None:
         source = self._lab.document.project.source
         if found.is_unfamiliar:
-            self.answer.show_nothing(source, _("This is unlike every photo that it learned from."))
+            self.answer.remark.setText(_("This is unlike every photo that it learned from."))
             self.answer.guess.setText(_("Not sure"))
             restyle(self.answer.guess, "unsure", True)
             self.answer.bars.show_probabilities(source.class_names, found.probabilities)
