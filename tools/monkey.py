@@ -52,6 +52,8 @@ _KEYS = (
     Qt.Key.Key_Space,
     Qt.Key.Key_Delete,
 )
+# These would turn on the camera of whoever runs this, or use the network.
+_LEFT_ALONE = ("camera-start", "download-pretrained")
 _HANG_SECONDS = 40
 _TYPED = ("0", "1", "2", "3", "5", "10", "0,3", "0.01", "30", "-1", "x", "", "1e-12", "nan")
 
@@ -127,6 +129,7 @@ class Monkey:
             for each in self._app.window.findChildren(QWidget)
             if each.isVisible()
             and each.isEnabled()
+            and each.objectName() not in _LEFT_ALONE
             and ("mousePressEvent" in vars(type(each)) if own else isinstance(each, kinds))
         ]
         return self._random.choice(usable) if usable else None
