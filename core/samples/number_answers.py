@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from core.data.handwriting.whole_numbers import MOST_MARKS, Digit, Number
+from core.data.handwriting.whole_numbers import Digit, Number
 from core.i18n import _, ngettext, number, percent
 from core.project.tasks.classification import is_unsure
 
@@ -32,8 +32,7 @@ def shown_text(read: Number) -> str:
 def ink_note(read: Number) -> str:
     """What became of any ink that is not in the answer."""
     if read.is_too_long:
-        text = _("There are more than {count} marks, too many for a number. Show it less at a time.")
-        return text.format(count=number(MOST_MARKS))
+        return _("There is too much here to read as a number. Show it less at a time.")
     if not read.left_out:
         return ""
     count = len(read.left_out)

@@ -40,6 +40,10 @@ def about_sections(lab: Lab) -> dict[str, list[str]]:
         "The digit reader also learned from the pen digits of Alpaydin and Alimoglu, "
         "Boğaziçi University, 1998. CC BY 4.0."
     )
+    characters = _(
+        "It learned what is no digit from Omniglot’s characters, "
+        "by Lake, Salakhutdinov and Tenenbaum, 2015. MIT licence."
+    )
     credits = dict.fromkeys(_(each.credit) for each in (*PICTURE_SETS.values(), *TABLES.values()))
     return {
         _("Device"): [
@@ -51,7 +55,7 @@ def about_sections(lab: Lab) -> dict[str, list[str]]:
             f"Python {platform.python_version()} (PSF)",
             *versions,
         ],
-        _("Data"): [*credits, _(TOWNS_CREDIT), pens],
+        _("Data"): [*credits, _(TOWNS_CREDIT), pens, characters],
     }
 
 

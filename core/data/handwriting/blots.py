@@ -81,7 +81,7 @@ class Blots:
         heights, darkness = self._spans[:, 0], self._masses / self._areas
         height = heights[self.main]
         is_close_up = self._at_edge[self.main] or height > 0.4 * len(self._mask)
-        is_whole = ~self._at_edge | (is_close_up & (heights > 0.6 * height))
+        is_whole = ~self._at_edge | (is_close_up & (heights > 0.5 * height))
         # A 1 at the end of a number is a thin line far from the middle, but is no longer than its neighbours.
         is_one = (np.abs(heights / height - 1) < 0.3) & (~self._at_edge | self._at_edge[self.main])
         is_level = np.abs(self._lows[:, 0] - self._lows[self.main, 0]) < 0.4 * height

@@ -9,7 +9,7 @@ from core.data.handwriting.morphology import dilate, pieces
 
 _SLOPES = sorted(np.linspace(-0.08, 0.08, 17), key=abs)
 # Shares of the picture: how long a printed line is at least, and how thick at most.
-_SHORTEST, _THICKEST = 0.55, 0.1
+_SHORTEST, _THICKEST = 0.55, 0.15
 # A picture this many times as wide as high is too wide for any stroke of a digit to cross it.
 _STRIP = 1.8
 
@@ -62,7 +62,7 @@ def _rules(mask: Array, is_upright: bool) -> list[_Rule]:
     shares, rules, columns = np.array(counts) / probes, [], np.arange(width)
     while shares.max() > 0.8 * _SHORTEST:
         which, row = np.unravel_index(shares.argmax(), shares.shape)
-        ends = np.flatnonzero(shares[which] < 0.6 * shares[which, row])
+        ends = np.flatnonzero(shares[which] < 0.7 * shares[which, row])
         first, last = ends[ends < row].max(initial=-1) + 1, ends[ends > row].min(initial=len(shares[0]))
         shares[:, max(first - margin, 0) : last + margin] = 0
         rows = np.arange(first - 1, last + 1)[:, None] - margin + rise(_SLOPES[which], columns)

@@ -5,7 +5,7 @@ The line is broken into more parts than it has digits. Any run of neighbouring p
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -33,9 +33,8 @@ class Shape(NamedTuple):
     apart: float = 0
     # It has two marks side by side that are each as tall as a digit.
     pair: float = 0
-    # At its right side: it is cut from the ink that follows, touches it, or reaches over it.
+    # At its right side: it is cut from the ink that follows, or reaches over it.
     cut: float = 0
-    touching: float = 0
     overlapping: float = 0
     # How far it is, together with the ink that follows, from being too wide for one digit.
     crowded: float = 0
@@ -50,8 +49,36 @@ class Shape(NamedTuple):
 
 
 # In nats, like the network's log-probabilities that they are added to. From tools/fit_costs.py.
-PAD_COSTS = Shape(3, 4, 12, 14, 2.5, 3, 0.5, 3, 3, 1.5, 0.3, 3, 0, 1)
-PAPER_COSTS = Shape(3, 6, 12, 14, 2.5, 1.5, 0.5, 3, 3, 1.5, 0.3, 3, 0, 1)
+PAD_COSTS = Shape(
+    wide=2.9,
+    very_wide=4.5,
+    short=12.3,
+    apart=12.7,
+    pair=2.7,
+    cut=4.0,
+    overlapping=2.8,
+    crowded=2.8,
+    sliver=1.6,
+    separator=0.4,
+    stray=1.9,
+    digit=0.9,
+    split=3.8,
+)
+PAPER_COSTS = Shape(
+    wide=3.2,
+    very_wide=3.2,
+    short=10.7,
+    apart=11.0,
+    pair=1.6,
+    cut=2.0,
+    overlapping=0.0,
+    crowded=2.9,
+    sliver=0.5,
+    separator=0.7,
+    stray=0.9,
+    digit=-0.2,
+    split=3.8,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +121,10 @@ class WrittenLine:
         self._parts = sorted(self._cut(), key=lambda part: part.place)
         self._distance = cache(lambda one, other: self._parts[one].ink.distance(self._parts[other].ink))
         self.length = len(self._parts)
-        self.candidates = [found for start in range(self.length) for found in self._starting_at(start)]
+
+    @cached_property
+    def candidates(self) -> list[Candidate]:
+        return [found for start in range(self.length) for found in self._starting_at(start)]
 
     def _is_beside(self, mark: Mark, marks: Sequence[Mark]) -> bool:
         """Whether it is an underline, or a small mark well above or below the digits."""
@@ -171,7 +201,8 @@ class WrittenLine:
         if height < 0.3 and width > 1.5 * height and depth > 0.25:
             return Candidate(index, index + 1, ink, border._replace(stray=0.6), "-" if depth < 0.8 else "")
         if height < 0.45:
-            return Candidate(index, index + 1, ink, border._replace(stray=0.7 + 2 * max(height, width)), "")
+            # The higher it is, the likelier it is a small 0.
+            return Candidate(index, index + 1, ink, border._replace(stray=0.7 + 18 * height**2), "")
         return None
 
     def _shape(self, start: int, end: int, ink: Mark, width: float) -> Shape:
@@ -212,11 +243,9 @@ class WrittenLine:
         following = min(later, key=lambda part: part.left)
         narrower = max(min(right - left, following.right - following.left), 0.25 * self.height)
         is_cut = any(part.source == other.source for part in own for other in later)
-        gap = min(self._gap(index, end) for index in range(start, end))
         return Shape(
             split=float(start == 0),
             cut=float(is_cut),
-            touching=max(0, 1 - gap / 0.15),
             overlapping=0 if is_cut else min(max(0, right - following.left) / narrower, 1.5),
             crowded=0 if is_cut else max(0, 0.9 - (max(right, later[0].right) - left) / self.height),
         )

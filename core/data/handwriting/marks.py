@@ -112,8 +112,12 @@ def _are_halves(above: list[Mark], below: list[Mark]) -> bool:
     upper, lower = joined(above), joined(below)
     across, down = (float(overlap[0, 1]) for overlap in overlaps([upper, lower]))
     height = max(upper.height, lower.height)
-    if max(upper.width, lower.width) < (3 if len(above) == len(below) == 1 else 1.4) * height:
-        return down > -0.25 * height and across > -0.3 * height
+    are_rings = len(above) == len(below) == 1 and all(
+        half.width > 0.9 * half.height for half in (upper, lower)
+    )
+    widest, farthest = (3, 0.4) if are_rings else (1.4, 0.25)
+    if max(upper.width, lower.width) < widest * height:
+        return down > -farthest * height and across > -0.3 * height
     return down > -0.03 * height and across > 0 and upper.distance(lower) < 0.1 * height
 
 

@@ -19,9 +19,10 @@ from core.data.handwriting.marks import Mark, joined, lines_of
 # Pictures in, a row of ten probabilities for each out.
 Classifier = Callable[[Array], Array]
 
-MOST_MARKS = 200
-# The weights of the network's two doubts, from tools/fit_costs.py.
-DOUBT_COSTS = (1.5, 1.0)
+# Of strokes or pieces of ink, before and after they are cut. Time grows with each.
+MOST_PARTS = 300
+# The weight of the network's doubt, from tools/fit_costs.py.
+DOUBT_COST = 2.3
 # The network is not asked about a division that costs this much more than the best.
 _MARGIN = 4.0
 _RIVALS = 6
@@ -60,7 +61,7 @@ class Number:
     # The ink that was read as neither a digit nor a separator, and whether any is large enough for a digit.
     left_out: Sequence[Mark] = ()
     may_lack_digits: bool = False
-    # There were more than MOST_MARKS marks, and they were read as one.
+    # There was too much writing to divide, and it was read as one digit.
     is_too_long: bool = False
 
     @property
@@ -104,9 +105,11 @@ def read_numbers(writings: Sequence[Writing], classify: Classifier) -> list[Numb
 
 
 def _lines(writing: Writing) -> list[WrittenLine]:
-    if writing.ready is not None or len(writing.marks) > MOST_MARKS:
+    """Empty for a digit that is prepared already, and for too much writing."""
+    if writing.ready is not None or len(writing.marks) > MOST_PARTS:
         return []
-    return [WrittenLine(marks) for marks in lines_of(writing.marks)]
+    lines = [WrittenLine(marks) for marks in lines_of(writing.marks)]
+    return lines if sum(line.length for line in lines) <= MOST_PARTS else []
 
 
 def _digitness(probabilities: Array) -> float:
@@ -114,9 +117,9 @@ def _digitness(probabilities: Array) -> float:
     return float(np.nan_to_num(1 - 10 * np.sort(probabilities)[:7].mean()))
 
 
-def doubts(probabilities: Array) -> tuple[float, float]:
-    """In nats: that it is a digit at all, and that it is the best guess."""
-    return -math.log(max(0.05, _digitness(probabilities))), -math.log(max(0.1, float(probabilities.max())))
+def doubt(probabilities: Array) -> float:
+    """In nats."""
+    return -math.log(max(0.1, float(probabilities.max())))
 
 
 class _Search:
@@ -136,7 +139,7 @@ class _Search:
 
     def learn(self, candidate: Candidate, picture: Array, probabilities: Array) -> None:
         self.answers[candidate] = picture, probabilities
-        self._costs[candidate] += float(np.dot(DOUBT_COSTS, doubts(probabilities)))
+        self._costs[candidate] += DOUBT_COST * doubt(probabilities)
 
     def _contenders(self) -> list[Candidate]:
         """Those on a path that costs little more than the cheapest."""
@@ -200,21 +203,29 @@ def _number(writing: Writing, searches: list[_Search], classify: Classifier) -> 
         may_lack_digits |= any(mark.height > 0.4 * search.line.height for mark in (*unread, *writing.strays))
         division *= share
     if not digits:
-        return _as_one(writing, writing.picture(), classify)
+        read = _as_one(writing, writing.picture(), classify)
+        return replace(read, is_too_long=not searches and writing.ready is None)
     return Number(digits, "\n".join(texts), division, left_out, may_lack_digits)
 
 
 def _as_one(writing: Writing, picture: Array, classify: Classifier) -> Number:
     only = Digit(joined(writing.marks), 0, picture, classify(picture[None])[0], is_alone=True)
-    return Number([only], left_out=writing.strays, is_too_long=len(writing.marks) > MOST_MARKS)
+    return Number([only], left_out=writing.strays)
 
 
 def _without_guards(found: list[Candidate], search: _Search) -> list[Candidate]:
     """On paper, an amount may stand between signs such as $ and #."""
-    is_digit = [each.ink.cover is None or _digitness(search.answers[each][1]) > _NO_DIGIT for each in found]
+    is_digit = [not _is_guard(each, search) for each in found]
     if sum(is_digit) < 2:
         return found
     return found[0 if is_digit[0] else 1 : None if is_digit[-1] else -1]
+
+
+def _is_guard(candidate: Candidate, search: _Search) -> bool:
+    """A doubted mark that is low or wide is more likely a hasty 0, or two digits that touch."""
+    ink, height, probabilities = candidate.ink, search.line.height, search.answers[candidate][1]
+    has_the_shape = ink.cover is not None and ink.height > 0.8 * height and ink.width < 1.4 * ink.height
+    return has_the_shape and _digitness(probabilities) < _NO_DIGIT
 
 
 def _spelled(digits: list[Digit], signs: list[tuple[Mark, str]]) -> tuple[str, list[Mark]]:

@@ -33,7 +33,7 @@ def unsure_share(probabilities):
 def test_the_shipped_reader_is_small_and_is_the_recipe_s_network():
     project, run = digit_reader.shipped()
     assert resources.path(digit_reader.FILE).stat().st_size < 3_000_000
-    assert project == run.project == train_reader.recipe(train_reader.EPOCHS)
+    assert project == run.project == train_reader.recipe(*train_reader.SECOND_ROUND)
     assert project.source.name == "mnist"
 
 
@@ -95,7 +95,7 @@ def test_fine_tuning_learns_a_new_form_and_keeps_mnist(predictor):
 
 
 def test_the_recipe_adds_to_the_training_part_only():
-    project = train_reader.recipe(1)
+    project = train_reader.recipe(1, 0.004)
     mnist = dataset.load(project)
     made = samples.training_set(project, [Drawing(label=1, strokes=(((0, 0), (0, 9)),))], share=0.002)
     assert set(made.train) == {*mnist.train, *range(70_000, 70_000 + 310)}
