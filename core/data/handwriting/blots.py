@@ -71,7 +71,8 @@ class Blots:
         runs_out = ((self._lows == 0) | (self._highs == (height, width))).any(axis=1)
         others = self._is_likely & ~is_line & (self._areas > 0.2 * self._areas.max(initial=0))
         if not others.any():
-            return np.zeros_like(is_line)
+            nothing: Array = np.zeros_like(is_line)
+            return nothing
         is_cropped_tight = runs_out[others].any()
         sides: Array = is_line & ((runs_out & ~is_cropped_tight) | (heights > 1.4 * heights[others].max()))
         return sides

@@ -77,6 +77,8 @@ def lines_of(marks: Sequence[Mark]) -> list[list[Mark]]:
     """From top to bottom. A line may slope, because each mark need only be level with its neighbour."""
     heights, widths = np.array([(mark.height, mark.width) for mark in marks]).T
     usual = np.quantile(heights, 0.75, weights=heights + 1e-9, method="inverted_cdf")
+    if usual < 0.01 * widths.max() or usual == 0:
+        return [list(marks)]  # Only dots and dashes.
     is_tall = (heights >= 0.5 * usual) & ((heights >= 0.15 * widths) | (heights >= usual))
     across, down = overlaps(marks)
     gaps = np.hypot(np.minimum(across, 0), 2 * np.minimum(down, 0))

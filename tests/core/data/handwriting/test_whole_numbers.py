@@ -192,3 +192,18 @@ def test_bold_squarish_scans(reader):
     rng = np.random.default_rng(0)
     scans = [on_page(bold_scan(written(digit), rng)) for digit in "01234578" * 3]
     assert "".join(read.label for read in read_numbers(scans, reader)) == "01234578" * 3
+
+
+@pytest.mark.filterwarnings("error")
+def test_any_picture_or_drawing_gets_an_answer_or_none():
+    rng = np.random.default_rng(0)
+    for _try in range(150):
+        size = rng.choice([1, 3, 9, 28, 40, 70, 200], 2)
+        strokes = [
+            np.rint(rng.random((rng.integers(1, 4), 2)) * size) for _stroke in range(rng.integers(1, 7))
+        ]
+        image = page(strokes, tuple(size.tolist()), (0, 0), pen=int(rng.integers(1, 6)))
+        for writing in filter(None, (on_page(image), on_pad(strokes))):
+            read = read_number(writing, cocksure)
+            assert set(read.label) == {"3"} and 0 < read.confidence <= 1
+            assert writing.prepared(part=read.digits[0].part).picture.shape == (28, 28, 1)
