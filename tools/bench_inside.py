@@ -20,8 +20,12 @@ NETWORKS = {
     f"{name}{suffix}": (name, times)
     for name in ("digits", "mnist-mlp", "spiral")
     for suffix, times in (("", 1), ("-x10", 10))
-}
+} | {name: (name, 1) for name in ("towns-invent", "tiny-gpt")}
 PARTS = ("network", "matrices", "representation", "gradients")
+OTHER_PARTS = {
+    "towns-invent": ("tokens", "embeddings", "recurrence", "gradients"),
+    "tiny-gpt": ("tokens", "embeddings", "attention", "gradients"),
+}
 REWINDS, ROUNDS, SECONDS = 20, 3, 2.0
 
 
@@ -53,15 +57,15 @@ def speed(driver: Driver, part: str | None) -> float:
     return (run.epoch - epoch) / (run.seconds - seconds)
 
 
-def slowdowns(driver: Driver) -> dict[str, float]:
+def slowdowns(driver: Driver, parts: tuple[str, ...]) -> dict[str, float]:
     driver.document.edit(driver.document.project.with_training(epochs=100_000), "epochs")
     driver.click("train")
     driver.wait(lambda: driver.document.run.epoch > 0)
-    rounds = [{part: speed(driver, part) for part in (None, *PARTS)} for _round in range(ROUNDS)]
+    rounds = [{part: speed(driver, part) for part in (None, *parts)} for _round in range(ROUNDS)]
     driver.lab.training.stop()
     driver.settle()
-    medians = {part: statistics.median(each[part] for each in rounds) for part in (None, *PARTS)}
-    return {part: 1 - medians[part] / medians[None] for part in PARTS}
+    medians = {part: statistics.median(each[part] for each in rounds) for part in (None, *parts)}
+    return {part: 1 - medians[part] / medians[None] for part in parts}
 
 
 def rewind(driver: Driver, part: str) -> tuple[float, float]:
@@ -84,16 +88,17 @@ def rewind(driver: Driver, part: str) -> tuple[float, float]:
 
 def measure(driver: Driver, network: str, with_training: bool) -> None:
     name, times = NETWORKS[network]
+    parts = OTHER_PARTS.get(name, PARTS)
     driver.open(name)
     project = widened(example(name).project, times)
     brief = project.with_data(limit=2000).with_training(epochs=1)
     driver.document.edit(brief if len(project.source.shape) == 3 else project, "size")
     driver.settle()
     driver.train()
-    timed = {part: rewind(driver, part) for part in PARTS}
+    timed = {part: rewind(driver, part) for part in parts}
     driver.document.edit(project, "data")
     driver.settle()
-    slower = slowdowns(driver) if with_training else {}
+    slower = slowdowns(driver, parts) if with_training else {}
     for part, (redraw, wait) in timed.items():
         training = f"{slower[part]:.0%}" if slower else "not measured"
         print(

@@ -59,6 +59,9 @@ class Look:
         """As Keras has it, which is not always as it is drawn."""
         return self._stages[depth - 1].output if depth else self.source.input_shape
 
+    def is_block(self, depth: int) -> bool:
+        return bool(depth and self._stages[depth - 1].parts)
+
     def arithmetic(self, depth: int) -> Arithmetic | None:
         """How a layer's values come about, or None where that cannot be written out."""
         if not depth:

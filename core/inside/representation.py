@@ -34,7 +34,8 @@ def sheets(project: Project, checkpoint: Checkpoint, inputs: Array, groups: Arra
 
     last = len(project.layers)
     changing = [d for d, layer in enumerate(project.layers, 1) if not changes_nothing(layer)]
-    depths = np.array([0, *changing])
+    # A token's number is only a name, so no distance between two texts can be read from those.
+    depths = np.array(changing if project.source.vocabulary else [0, *changing])
     depths = depths[np.unique(np.linspace(0, len(depths) - 1, _MOST_LAYERS).round().astype(int))]
     widths = {}
 
@@ -94,10 +95,10 @@ def flattened(features: Array, groups: Array) -> Array:
         basis = np.linalg.qr(centred @ (centred.T @ basis))[0]
     reduced = basis.T @ centred
     squares, directions = np.linalg.eigh(reduced @ reduced.T)
-    return _turned(basis @ directions[:, -2:] * np.sqrt(np.maximum(0, squares[-2:])), groups)
+    return turned(basis @ directions[:, -2:] * np.sqrt(np.maximum(0, squares[-2:])), groups)
 
 
-def _turned(points: Array, groups: Array) -> Array:
+def turned(points: Array, groups: Array) -> Array:
     """Principal components may flip from one moment to the next. Facing each group one way steadies them."""
     faces = _corners(groups, groups.max() + 1)
     # Two groups fix only one axis, so the first sample settles which way up the other is.

@@ -10,6 +10,11 @@ from core.project.training import Augmentation, Training
 from core.settings import settings_of
 
 TABS = ("data", "train", "try", "results", "runs", "inside", "code")
+# The parts of the Inside tab. Each one's button is called inside-NAME.
+INSIDE_PARTS = (
+    *("perceptron", "network", "pretrained", "tokens", "embeddings", "recurrence", "attention"),
+    *("matrices", "representation", "step", "surface", "gradients", "convolution"),
+)
 _SETTINGS = {
     name
     for kind in (Data, *get_args(Source), Training, Augmentation, *KINDS.values())

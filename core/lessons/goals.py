@@ -11,7 +11,7 @@ from msgspec import Meta
 
 from core.i18n import N_, _, number, percent, value_text
 from core.lessons.addresses import DATASET, PARTS, Address, addresses, checked
-from core.lessons.controls import SWITCHES, TABS
+from core.lessons.controls import INSIDE_PARTS, SWITCHES, TABS
 from core.lessons.scenes import switches
 from core.lessons.section import Section
 from core.project.project import Project
@@ -27,6 +27,8 @@ class Evidence:
     # A finished run.
     run: Run | None = None
     tab: str = ""
+    # The part of the Inside tab that is on show.
+    inside: str = ""
     switches: Mapping[str, bool] = field(default_factory=dict)
     # The network's probabilities for the drawing or the point that the learner gave it.
     probabilities: tuple[float, ...] = ()
@@ -159,12 +161,13 @@ _FLAGS = {
 }
 _GUESS = _measure(N_("Guess"), _guess, result=True)
 _TAB = _measure("", lambda seen: seen.tab)
+_INSIDE = _measure("", lambda seen: seen.inside)
 _COMPARISONS = ("at_least", "at_most", "is_not")
 
 
 def read_goal(section: Section, project: Project) -> Goal:
     """`project` is the one that solves the step."""
-    section.allow((*_SHARES, *_AMOUNTS, *_FLAGS, "guess", "tab", "switches", *PARTS))
+    section.allow((*_SHARES, *_AMOUNTS, *_FLAGS, "guess", "tab", "inside", "switches", *PARTS))
     found = []
     for address, table in addresses(section, project):
         read = partial(checked, address=address, project=project)
@@ -183,6 +186,8 @@ def read_goal(section: Section, project: Project) -> Goal:
             found += _conditions(section, name, _GUESS, partial(_class, project), False)
         elif name == "tab":
             found.append(Condition(_TAB, "is", section.option(name, TABS)))
+        elif name == "inside":
+            found.append(Condition(_INSIDE, "is", section.option(name, INSIDE_PARTS)))
     if not found:
         raise section.mistake("", _("This is missing or empty."))
     if "source" not in section.inside("data").fields:

@@ -11,7 +11,7 @@ from core.data.images.image_set import LARGEST_SIZE, SMALLEST_SIZE
 from core.data.sources.photos import SHAPES, GeneratedShapes
 from core.i18n import _
 from core.lessons.addresses import PARTS, Address, addresses, checked, setting_value
-from core.lessons.controls import SWITCHES, TABS
+from core.lessons.controls import INSIDE_PARTS, SWITCHES, TABS
 from core.lessons.section import Section
 from core.project.data import Data
 from core.project.examples import example, examples
@@ -19,7 +19,7 @@ from core.project.layers import KINDS, Layer
 from core.project.project import MOST_LAYERS, Project
 from core.settings import settings_of
 
-KEYS = ("example", "shapes", "layers", *PARTS, "tab", "switches")
+KEYS = ("example", "shapes", "layers", *PARTS, "tab", "inside", "typed", "switches")
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,9 @@ class Scene:
     switches: dict[str, bool] = field(default_factory=dict)
     # The settings that were changed on the way here.
     changed: tuple[Address, ...] = ()
+    # The part of the Inside tab to turn to, and a text to send through the network. Empty changes nothing.
+    inside: str = ""
+    typed: str = ""
 
 
 def changed(before: Scene, section: Section) -> Scene:
@@ -45,11 +48,17 @@ def changed(before: Scene, section: Section) -> Scene:
     found = list(addresses(section, project))
     for address, table in found:
         project = address.write(project, checked(table, address.name, address, project))
+    inside = section.option("inside", INSIDE_PARTS)
+    typed = section.value("typed", str, _("Write a text in quotes."), "")
+    if typed and not project.source.vocabulary:
+        raise section.mistake("typed", _("Only a network that reads text can be given one."))
     return Scene(
         replace(project, left=()),
-        section.option("tab", TABS),
+        section.option("tab", TABS) or ("inside" if inside else ""),
         switches(section),
         tuple(address for address, _table in found),
+        inside,
+        typed,
     )
 
 

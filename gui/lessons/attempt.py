@@ -120,6 +120,7 @@ class Attempt(QObject):
             project=project,
             run=run,
             tab=self._controls.tab,
+            inside=self._controls.inside,
             switches={name: button.isChecked() for name, button in self._controls.switches.items()},
             probabilities=self._probabilities,
             kept_weights=bool(run and run.kept_layers),
@@ -158,6 +159,9 @@ class Attempt(QObject):
         if action.train:
             return [] if self._lab.training.active else [("train", None)]
         names = {"cross-validate": action.cross_validate, f"page-{action.scene.tab}": action.scene.tab}
+        if action.scene.inside not in ("", self._controls.inside):
+            # A narrow window has a list in the place of the buttons.
+            names |= {f"inside-{action.scene.inside}": True, "inside-parts": True}
         return [(name, None) for name, wanted in names.items() if wanted]
 
     def _untouched(self) -> Iterator[Pointer]:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QTabBar, QTabWidget, QWidget
 from shiboken6 import isValid
 
-from core.lessons.controls import SWITCHES, TABS
+from core.lessons.controls import INSIDE_PARTS, SWITCHES, TABS
 from gui.style import theme
 from gui.widgets import painting as paint
 from gui.widgets.layer_card import LayerCard
@@ -74,6 +74,16 @@ class WindowControls:
     def tab(self) -> str:
         return next((TABS[tabs.currentIndex()] for tabs in self._tabs() if not self._is_building()), "")
 
+    @property
+    def _inside_buttons(self) -> dict[str, QAbstractButton]:
+        return {name: button for name in INSIDE_PARTS for button in self._buttons(f"inside-{name}")}
+
+    @property
+    def inside(self) -> str:
+        """The part of the Inside tab that is on show, if any is."""
+        chosen = (name for name, button in self._inside_buttons.items() if button.isChecked())
+        return next(chosen, "") if self.tab == "inside" else ""
+
     def _is_building(self) -> bool:
         """The whole network then covers the current tab's page."""
         return any(not overview.isHidden() for overview in self._named("overview"))
@@ -83,8 +93,8 @@ class WindowControls:
         return {name: button for name in SWITCHES for button in self._buttons(name)}
 
     def on_toggle(self, slot: Callable[[], object]) -> None:
-        """Call `slot` when a switch changes or the sidebar folds. Asking again adds nothing."""
-        for button in (*self.switches.values(), *self._buttons("fold")):
+        """Call `slot` when a switch, the sidebar or Inside’s part changes. Asking again adds nothing."""
+        for button in (*self.switches.values(), *self._buttons("fold"), *self._inside_buttons.values()):
             button.toggled.connect(slot, Qt.ConnectionType.UniqueConnection)
 
     def switch(self, states: dict[str, bool]) -> None:

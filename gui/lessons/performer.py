@@ -99,6 +99,7 @@ class Performer(QObject):
             elif step.action.train:
                 self._document.runs.overlay([run])
         self.controls.switch(USUAL_SWITCHES | step.setup.switches)
+        self._look_inside(step.setup)
 
     def _act(self, step: Step) -> Performance[None]:
         """It starts over from the setup, so that it works whatever the learner has done since."""
@@ -114,6 +115,7 @@ class Performer(QObject):
             yield from self._train(unpaced=False)
         lab.page_wanted.emit("try" if action.draw or action.ask else action.scene.tab)
         self.controls.switch(action.scene.switches)
+        self._look_inside(action.scene)
         if action.cross_validate:
             lab.page_wanted.emit("results")
             # The button appears once the page has its scores.
@@ -123,6 +125,13 @@ class Performer(QObject):
             self._draw(action.draw)
         if action.ask:
             lab.focus.choose(np.array(action.ask, np.float32))
+
+    def _look_inside(self, scene: Scene) -> None:
+        if scene.typed:
+            self._lab.focus.type_text(scene.typed)
+        if scene.inside:
+            self._lab.inside.wanted = scene.inside
+            self.controls.press(f"inside-{scene.inside}")
 
     def _draw(self, strokes: tuple[Stroke, ...]) -> None:
         scale = CANVAS / 100

@@ -3,7 +3,7 @@
 “Try it” and “Inside” share it.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -58,6 +58,10 @@ class Focus(QObject):
         """What the network reads of its prompt becomes the sample."""
         self.writing, alphabet = request, alphabet_of(self._document.project)
         self.choose(alphabet.inputs([request.prompt])[0] if alphabet and request.prompt else None)
+
+    def type_text(self, text: str) -> None:
+        """As if it had been typed in “Try it”."""
+        self.ask_to_write(replace(self.writing, prompt=text))
 
     @property
     def current(self) -> tuple[Array, float | None] | None:

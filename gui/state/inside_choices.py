@@ -6,6 +6,7 @@ from typing import Literal
 from core.arrays import Array
 from core.data.handwriting.strokes import Stroke
 from core.inside.race import Race
+from core.inside.sequence import Places
 from core.inside.surface import Surface
 from core.inside.windows import KERNELS
 from core.project.stages import Stage
@@ -57,11 +58,30 @@ class SurfaceChoices:
 
 
 @dataclass
+class SequenceChoices:
+    # The text that `position` and `key` are in.
+    places: Places | None = None
+    position: int = 0
+    # None is the one with the largest weight.
+    key: int | None = None
+    # For each part, by its name: the layer that it shows.
+    depths: dict[str, int] = field(default_factory=dict)
+    # None shows them all.
+    unit: int | None = None
+    head: int | None = None
+    # On the map of the embeddings.
+    token_name: str = ""
+
+
+@dataclass
 class InsideChoices:
     part: str = ""
     # The data, and the first part on offer, when `part` was chosen.
     chosen_for: tuple[str, str] = ("", "")
+    # A part that a lesson asked for, perhaps before the page was there.
+    wanted: str = ""
     network: NetworkChoices = field(default_factory=NetworkChoices)
     step: StepChoices = field(default_factory=StepChoices)
     surface: SurfaceChoices = field(default_factory=SurfaceChoices)
+    sequence: SequenceChoices = field(default_factory=SequenceChoices)
     convolution: ConvolutionChoices = field(default_factory=ConvolutionChoices)

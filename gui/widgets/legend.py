@@ -14,6 +14,8 @@ from gui.widgets import painting as paint
 
 _LINE, _SYMBOL, _GAP = 20, 22, 8
 Stroke = Literal["solid", "dashed", "dots", "upright"]
+# An entry's text, and what draws its symbol around a point.
+Mark = tuple[str, Callable[[QPainter, QPointF], None]]
 # The pieces of each, as (x₁, y₁, x₂, y₂).
 _PIECES = {
     "solid": ((-8, 0, 7, 0),),
@@ -33,12 +35,27 @@ def _marker(label: int, hollow: bool, painter: QPainter, centre: QPointF) -> Non
     paint.draw_marker(painter, centre + QPointF(theme.px(2), 0), theme.px(5), label, hollow)
 
 
+def line_mark(colour: str) -> Callable[[QPainter, QPointF], None]:
+    return partial(_line, colour, "solid")
+
+
+def swatch(colour: str, hollow: bool = False) -> Callable[[QPainter, QPointF], None]:
+    def draw(painter: QPainter, centre: QPointF) -> None:
+        box = QRectF(*map(theme.px, (-4, -6, 12, 12))).translated(centre)
+        if hollow:
+            paint.outline(painter, box, colour, theme.stroke(2), 3)
+        else:
+            paint.fill(painter, box, colour, 3)
+
+    return draw
+
+
 class Legend(QWidget):
     def __init__(self, most_lines: int = 2) -> None:
         super().__init__()
         self._most_lines = most_lines
         self.setFixedHeight(theme.px(_LINE))
-        self._entries: list[tuple[str, Callable[[QPainter, QPointF], None]]] = []
+        self._entries: list[Mark] = []
         self._aside = ""
 
     def show_lines(self, lines: Sequence[tuple[str, str, Stroke]], aside: str = "") -> None:
@@ -46,6 +63,10 @@ class Legend(QWidget):
             [(text, partial(_line, colour, stroke)) for text, colour, stroke in lines],
             aside,
         )
+        self._fit()
+
+    def show_marks(self, marks: Sequence[Mark]) -> None:
+        self._entries = list(marks)
         self._fit()
 
     def show_aside(self, aside: str) -> None:

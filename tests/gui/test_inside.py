@@ -13,6 +13,8 @@ from core.project.examples import example
 from core.project.layers import BatchNormalization
 from core.runs.run import Run
 from gui.panels.inside.part import Part
+from tests.gui.clipping import cut_off
+from tests.gui.test_looks import PROJECTOR, show_at
 from tests.gui.test_rebuilding import press_f11
 from tools.driver import LEFT, SEVEN
 
@@ -366,3 +368,29 @@ def test_an_open_part_gives_way_to_a_network_that_it_does_not_suit(app, name, pa
         app.settle()
         (shown,) = (each for each in app.window.findChildren(Part) if each.isVisible())
         assert shown.suits(other)
+
+
+def test_a_block_opens_to_the_layers_in_it(app):
+    enter(app, "deep-residual")
+    depth = next(depth for depth, layer in enumerate(app.document.project.layers, 1) if layer.has_skip)
+    click_spot(app, "inside-map", (depth, None))
+    app.settle()
+    block = app.find("inside-block")
+    block.grab()
+    names = [name for name, _note in block.titles]
+    assert names[0] == f"{depth}.1 Dense" and "+ the skip" in names
+    assert block.steps[-1].outputs == pytest.approx(
+        app.find("inside-part-network").look.outputs[depth], abs=1e-5
+    )
+    QTest.keyClick(block, Key.Key_Backspace)
+    assert app.find("inside-here").text() == "Whole network"
+
+
+def test_the_headings_of_many_layers_can_be_read_on_a_projector(app):
+    enter(app, "fashion")
+    show_at(app, "pt_BR", PROJECTOR)
+    app.tab("inside")
+    app.settle()
+    assert not cut_off(app.window)
+    headings = [box for (_depth, unit), box in app.find("inside-map").spots.items() if unit is None]
+    assert not any(first.intersects(second) for first, second in itertools.combinations(headings, 2))

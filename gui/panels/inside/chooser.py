@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QStackedWidget, QWidget
 
 from core.arrays import Array
 from core.i18n import _, percent, value_text
+from core.inside.sequence import is_sequence
 from core.jobs.weights import Model
 from core.project.tasks.reconstruction import as_bytes
 from core.samples.input_kinds import drawn_kind
@@ -17,6 +18,7 @@ from gui.widgets.bars import Bars
 from gui.widgets.basics import button, column, frame, label, row
 from gui.widgets.boundary import Bounds
 from gui.widgets.gallery import Picture
+from gui.widgets.inside.window_line import WindowLine
 from gui.widgets.kind_views import views_of
 from gui.widgets.pad import CANVAS, Pad
 from gui.widgets.painting import image_of
@@ -40,8 +42,8 @@ class Chooser(View):
         self._columns = label(look="small", wrap=True)
         self._lines: list[str] = []
         self._columns.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._inputs = QStackedWidget()
-        for page in (self._pad, self._picture, self._plane, self._columns):
+        self._window, self._inputs = WindowLine(), QStackedWidget()
+        for page in (self._pad, self._picture, self._plane, self._columns, self._window):
             page.setMinimumSize(1, 1)
             self._inputs.addWidget(page)
         self._about, self._answer = label(look="small", wrap=True), label(look="strong", wrap=True)
@@ -50,7 +52,7 @@ class Chooser(View):
         self._bars.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._clear = button(_("Draw"), self._wipe, symbol="pen", name="inside-clear")
         self._clear.setToolTip(_("Clear the pad, and draw on it"))
-        self._another = button(_("Another"), self._choose_another, symbol="shuffle", name="inside-another")
+        self._another = button(_("Another"), subject.choose_another, symbol="shuffle", name="inside-another")
         self._another.setToolTip(_("Another sample of the data"))
         tools = row(self._another, self._clear, None, gap=4)
         words = column(self._about, tools, self._answer, gap=6)
@@ -58,7 +60,7 @@ class Chooser(View):
         self._drawing.hide()
         self._box = column(self._inputs, words, (self._bars, 1), (self._drawing, 1), margin=12)
         self.setLayout(column(frame(self._box, "card")))
-        self._turn, self._arranged = 0, (True, theme.px(200))
+        self._arranged = (True, theme.px(200))
         # With one input, the height of a click only places the mark.
         self._height = 0.0
         self._drawn: Array | None = None
@@ -84,7 +86,8 @@ class Chooser(View):
         self.setMaximumSize(*((size, 2**20) if beside else (2**20, size)))
         side = size - 2 * theme.px(12) - 2
         is_table = self._inputs.currentWidget() is self._columns
-        self._inputs.setFixedSize(self._fit_columns(beside, side) if is_table else QSize(side, side))
+        width = 3 * side if self._inputs.currentWidget() is self._window and not beside else side
+        self._inputs.setFixedSize(self._fit_columns(beside, side) if is_table else QSize(width, side))
         self._arranged = beside, size
         # Two buttons with words need more room than a narrow column has.
         crowded = beside and side < theme.px(190) and not self._clear.isHidden()
@@ -98,7 +101,7 @@ class Chooser(View):
         shown = self._lines[:most] + (["…"] if len(self._lines) > most else [])
         self._columns.setText("\n".join(shown))
         if beside:
-            return QSize(side, self._columns.heightForWidth(side))
+            return QSize(side, max(0, self._columns.heightForWidth(side)))
         widest = max(map(letters.horizontalAdvance, shown), default=0)
         return QSize(min(widest + 2, 3 * side), side)
 
@@ -107,6 +110,8 @@ class Chooser(View):
         source = self._lab.document.project.source
         pages: dict[str, QWidget] = {"pad": self._pad, "photo": self._picture}
         page = pages.get(views_of(source).try_page, self._plane if can_plot(source) else self._columns)
+        if is_sequence(self._lab.document.project):
+            page = self._window
         self._inputs.setCurrentWidget(page)
         self._clear.setVisible(page is self._pad)
         draws = self._lab.document.project.task.answers_with_picture
@@ -119,11 +124,10 @@ class Chooser(View):
             show_dataset(self._plane, self._lab.document.project, dataset)
             self._plane.show_axes(self._plane.bounds, "", "", True)
             self._plane.show_answers()
-        self._turn = 0
 
     def _show_input(self) -> None:
         project, current = self._lab.document.project, self._lab.focus.current
-        if current is None:
+        if current is None or project.source.vocabulary:
             return
         (sample, truth), page = current, self._turn_to_data()
         about = _("Your input") if self._lab.focus.labels is None else _("A sample of the data")
@@ -132,6 +136,8 @@ class Chooser(View):
             self._show_on_pad(sample, truth)
         elif page is self._picture:
             self._picture.show_picture(sample)
+        elif page is self._window:
+            self._window.show_window(sample[:, 0])
         elif page is self._plane:
             about = _("Your point: {place}").format(
                 place="; ".join(value_text(round(x, 2)) for x in sample.tolist())
@@ -178,12 +184,6 @@ class Chooser(View):
         self._height = y
         self._lab.focus.choose(np.array([x, y][: self._lab.document.project.source.shape[0]], np.float32))
 
-    def _choose_another(self) -> None:
-        if dataset := self._lab.data.dataset:
-            self._turn += 1
-            order = np.random.default_rng(0).permutation(dataset.previewed)
-            self._lab.focus.choose_row(order[self._turn % len(order)])
-
     def _ask(self, urgent: bool = False) -> None:
         current, bounds = self._lab.focus.current, self._plane.bounds
         plots = self._inputs.currentWidget() is self._plane
@@ -192,7 +192,7 @@ class Chooser(View):
             assert current
             return model.answers(current[0][None])[0], answers_over(model, bounds) if plots else None
 
-        if current:
+        if current and not self._lab.document.project.source.vocabulary:
             self._subject.ask(self, question, self._show_answer, urgent)
 
     def _show_answer(self, found: tuple[Array, Answers | None]) -> None:

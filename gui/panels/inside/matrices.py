@@ -38,6 +38,9 @@ class MatrixPart(Part):
         )
         self.follow(self._ask, subject.changed)
 
+    def suits(self, project: Project) -> bool:
+        return not project.source.vocabulary
+
     def _ask(self) -> None:
         if not (dataset := self.subject.dataset):
             return

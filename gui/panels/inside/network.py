@@ -5,8 +5,11 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QPushButton, QScrollArea, QStackedWidget, QWidget
 
 from core.i18n import _, number, percent
+from core.inside.block import BlockStep, through_parts
 from core.inside.look import Look, look_at
 from core.inside.neuron import Softmax
+from core.jobs.weights import Model
+from core.project.project import Project
 from core.project.stages import stages
 from gui.panels.inside.chooser import Chooser
 from gui.panels.inside.neuron import Neuron, Pixel, output_names
@@ -16,6 +19,7 @@ from gui.style import theme
 from gui.widgets.basics import Line, button, column, icon_button, label, row, scrolling
 from gui.widgets.boundary import grid
 from gui.widgets.inside import ink, units
+from gui.widgets.inside.block_rows import BlockRows
 from gui.widgets.inside.network_map import NetworkMap
 from gui.widgets.inside.spots import Spot, Spots
 from gui.widgets.inside.terms import SoftmaxTable
@@ -43,6 +47,8 @@ class NetworkPart(Part):
             self._holders[picture] = scrolling(column(picture))
             picture.pointed.connect(lambda picture=picture: self._pointed(picture))
             picture.chosen.connect(self.open)
+        self._block = BlockRows()
+        self._holders[self._block] = scrolling(column(self._block))
         for page in (*self._holders.values(), self._neuron, self._pixel):
             self._pages.addWidget(page)
         self._neuron.softmax.chosen.connect(self.open)
@@ -76,6 +82,9 @@ class NetworkPart(Part):
         self._show_trail()
         self.follow(self._ask, subject.changed)
         self.follow(lambda: self._ask(urgent=True), self.lab.focus.changed)
+
+    def suits(self, project: Project) -> bool:
+        return not project.source.vocabulary
 
     @property
     def place(self) -> Spot:
@@ -134,6 +143,8 @@ class NetworkPart(Part):
         (depth, unit), look = self.place, self.look
         if not (depth and look):
             return self._map
+        if look.is_block(depth):
+            return self._block
         is_row = look.outputs[depth].ndim == 1
         if unit is None:
             return self._softmax if is_row and look.activation(depth) == "softmax" else self._grid
@@ -153,6 +164,8 @@ class NetworkPart(Part):
         elif picture is self._map:
             self._map.editable = self.subject.editable
             self._map.show_look(look)
+        elif picture is self._block:
+            self._open_block(look, depth)
         elif picture is self._grid:
             self._grid.show_layer(look, depth)
         else:
@@ -160,6 +173,20 @@ class NetworkPart(Part):
         if isinstance(picture, Spots):
             self._describe(look, picture)
         self._show_trail()
+
+    def _open_block(self, look: Look, depth: int) -> None:
+        x = look.outputs[depth - 1].reshape(look.shape(depth - 1))
+
+        def question(_model: Model) -> list[BlockStep]:
+            return through_parts(look.project, look.checkpoint, x, depth)
+
+        if depth != self._block.opened:
+            self._block.show_steps(depth, [])
+        self.subject.ask(
+            self._block, question, lambda steps: self._block.show_steps(depth, steps), urgent=True
+        )
+        said = _("Each row is a layer in it, outside training. Green is positive and purple negative.")
+        self.say(f"{_(look.project.layers[depth - 1].help)} {said}")
 
     def _show_trail(self) -> None:
         (depth, unit), look = self.place, self.look
@@ -241,6 +268,8 @@ def _about_unit(look: Look, depth: int, unit: int) -> str:
 
 def _about_layer(look: Look, depth: int) -> str:
     layer, values = look.project.layers[depth - 1], look.outputs[depth]
+    if look.is_block(depth):
+        return _(layer.help) + " " + _("Click to see the layers in it.")
     if not look.arithmetic(depth):
         return (
             _(layer.help) + " " + _("These are its outputs outside training. Its sums are not written out.")

@@ -4,18 +4,23 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QButtonGroup, QSizePolicy, QStackedWidget, QWidget
 
 from core.i18n import _, number
+from gui.panels.inside.attention import AttentionPart
 from gui.panels.inside.chooser import Chooser
 from gui.panels.inside.convolution import ConvolutionPart
+from gui.panels.inside.embeddings import EmbeddingPart
 from gui.panels.inside.gradients import GradientPart
 from gui.panels.inside.matrices import MatrixPart
 from gui.panels.inside.network import NetworkPart
 from gui.panels.inside.part import Part
 from gui.panels.inside.perceptron import PerceptronPart
 from gui.panels.inside.pretrained import PretrainedPart
+from gui.panels.inside.recurrence import RecurrencePart
 from gui.panels.inside.representation import RepresentationPart
 from gui.panels.inside.step import StepPart
 from gui.panels.inside.subject import Subject
 from gui.panels.inside.surface import SurfacePart
+from gui.panels.inside.text_bar import TextBar
+from gui.panels.inside.tokens import TokenPart
 from gui.state.lab import Lab
 from gui.style import theme
 from gui.widgets.basics import Choice, Line, button, column, frame, row
@@ -32,11 +37,15 @@ class InsidePage(View):
         super().__init__()
         self._lab, self._document = lab, lab.document
         self._subject = subject = Subject(lab, self)
-        self._chooser = Chooser(subject)
+        self._chooser, self._text_bar = Chooser(subject), TextBar(subject)
         self._parts: list[Part] = [
             PerceptronPart(subject),
             PretrainedPart(subject),
             NetworkPart(subject, self._chooser),
+            TokenPart(subject),
+            EmbeddingPart(subject),
+            RecurrencePart(subject),
+            AttentionPart(subject),
             MatrixPart(subject),
             RepresentationPart(subject),
             StepPart(subject),
@@ -73,7 +82,7 @@ class InsidePage(View):
         self._pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._pages.setMinimumSize(theme.px(300), theme.px(280))
         self._body = row(self._chooser, (self._pages, 1), gap=10)
-        self.setLayout(column(header, self._warning, (self._body, 1), gap=6))
+        self.setLayout(column(header, self._warning, self._text_bar, (self._body, 1), gap=6))
         subject.changed.connect(self._redraw)
         document = lab.document
         self.follow(
@@ -96,6 +105,8 @@ class InsidePage(View):
         situation = self._document.project.source.name, offered[0].name
         if situation != self._choices.chosen_for:
             self._choices.chosen_for, self._choices.part = situation, ""
+        if self._choices.wanted:
+            self._choices.part, self._choices.wanted = self._choices.wanted, ""
         if offered != self._offered:
             self._offered = offered
             self._list.offer((self._parts.index(part), part.title) for part in offered)
@@ -105,7 +116,10 @@ class InsidePage(View):
         part = next((each for each in offered if each.name == self._choices.part), offered[0])
         self._buttons.button(self._parts.index(part)).setChecked(True)
         self._list.choose(self._parts.index(part))
-        self._chooser.setVisible(weights is not None and part.takes_input)
+        takes_input = weights is not None and part.takes_input
+        reads_text = bool(self._subject.project.source.vocabulary)
+        self._chooser.setVisible(takes_input and not reads_text)
+        self._text_bar.setVisible(takes_input and reads_text)
         if weights is None:
             self._empty.text.setText(self._subject.excuse)
         self._pages.setCurrentWidget(part if weights else self._nothing)

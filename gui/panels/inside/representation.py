@@ -8,6 +8,7 @@ from core.inside.look import affordable
 from core.inside.representation import Projection, has_corners, sheets
 from core.jobs.weights import Model
 from core.project.project import Project
+from core.project.sequence_checks import answers_each_position
 from core.samples.dataset import Dataset
 from gui.panels.inside.part import Part
 from gui.panels.inside.subject import Subject
@@ -31,6 +32,9 @@ class RepresentationPart(Part):
         self._sheets.chosen.connect(self._follow_sample)
         self.fill(row(self._legend), (self._sheets, 1))
         self.follow(self._ask, subject.changed)
+
+    def suits(self, project: Project) -> bool:
+        return not answers_each_position(project)
 
     def _ask(self) -> None:
         dataset, weights = self.subject.dataset, self.subject.weights

@@ -31,6 +31,7 @@ class Subject(QObject):
         self._untrained: Weights | None = None
         self._building: Project | None = None
         self._problem: Problem | None = None
+        self._turn = 0
 
     def refresh(self) -> None:
         """The page calls this, while it can be seen, after every change."""
@@ -74,8 +75,6 @@ class Subject(QObject):
     def weights(self) -> Weights | None:
         if self.lab.reader.is_shipped_on_show:
             return self.lab.reader.shipped if self.dataset else None
-        if self._document.project.source.vocabulary:
-            return None
         untrained = self._untrained
         fits = untrained and untrained.project.source.meaning == self._document.project.source.meaning
         return (self._document.weights or (untrained if fits else None)) if self.dataset else None
@@ -93,9 +92,14 @@ class Subject(QObject):
             return _("{mistake} Put that right on the left, and the network appears here.").format(
                 mistake=mistake.headline
             )
-        if self._document.project.source.vocabulary:
-            return _("Inside does not draw networks that read text. Question this one in “Try it”.")
         return _("Loading…")
+
+    def choose_another(self) -> None:
+        """Send the next of the data's samples through the network."""
+        if dataset := self.dataset:
+            self._turn += 1
+            order = np.random.default_rng(0).permutation(dataset.previewed)
+            self.lab.focus.choose_row(order[self._turn % len(order)])
 
     def ask(
         self,

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from core.arrays import Array
 from core.i18n import _, number, percent
 from core.inside.race import STEPS, Race, race_from
+from core.inside.sequence import is_sequence
 from core.inside.surface import MOST_WEIGHTS, Descent, descent_of, has_surface, trainable_weights
 from core.jobs.weights import Model
 from core.project.project import Project
@@ -74,7 +75,7 @@ class SurfacePart(Part):
         self.follow(self._ask, subject.changed)
 
     def suits(self, project: Project) -> bool:
-        return last_activation(project) != "threshold"
+        return last_activation(project) != "threshold" and not is_sequence(project)
 
     def _excuse(self, text: str) -> None:
         self.descent = None

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter
 
 from core.arrays import Array
 from core.i18n import number
@@ -87,6 +87,13 @@ def photo(values: Array) -> QImage:
     """Height × width × channels, stretched from its darkest value to its lightest."""
     finite = np.nan_to_num(values, posinf=0, neginf=0)
     return paint.image_of((finite - finite.min()) * (255 / (float(np.ptp(finite)) or 1.0)))
+
+
+def write_to_fit(painter: QPainter, box: QRectF, text: str, colour: str, size: float, bold: bool) -> None:
+    """In smaller type where it must be, because half a number would be a wrong one."""
+    while size > 6 and QFontMetrics(theme.font(size, bold)).horizontalAdvance(text) > box.width():
+        size -= 1
+    paint.write(painter, box, text, colour=colour, size=size, bold=bold)
 
 
 def draw_tile(painter: QPainter, box: QRectF, image: QImage, smooth: bool = False) -> None:

@@ -18,7 +18,7 @@ from gui.widgets.inside.way_back import LOSS_ROOM, WayBack
 from gui.widgets.inside.wiring import LayerColumn, Wire
 
 # A few columns are squeezed to stay in view. Many must scroll anyway, so they keep room for their names.
-_FEW_COLUMNS, _SQUEEZED_COLUMN, _ROOMY_COLUMN = 10, 46, 68
+_FEW_COLUMNS, _SQUEEZED_COLUMN, _ROOMY_COLUMN = 10, 38, 68
 # Dragging this far changes a weight by 1.
 PIXELS_PER_UNIT = 60
 _STRIP_BANDS = 160
@@ -41,6 +41,7 @@ class NetworkMap(Spots):
         self.wire: Wire | None = None
         self._grabbed: tuple[float, float] | None = None
         self._columns: list[LayerColumn] = []
+        self._is_staggered = False
         self._lit: int | None = None
         self._reached = math.inf
         self._marked: Spot | None = None
@@ -81,14 +82,29 @@ class NetworkMap(Spots):
                 right = max(right, theme.px(LOSS_ROOM) - pitch / 2)
             self._columns = wiring.columns(look, QRectF(self.rect()).adjusted(left, 0, -right, 0))
             self.wires, self.spots = wiring.wires(look, self._columns), {}
+            self._is_staggered = not all(_heading_fits(look, column) for column in self._columns)
             for column in self._columns[1:]:
-                self.spots[column.depth, None] = column.header
+                self.spots[column.depth, None] = self._heading_box(look, column)
                 self.spots |= {(column.depth, unit): box for unit, box in column.boxes.items()}
+
+    def _heading_box(self, look: Look, column: LayerColumn) -> QRectF:
+        """Narrow columns take turns on two lines, where each name has the width of two."""
+        header = column.header
+        box = QRectF(0, 0, min(header.width(), theme.px(128)), header.height())
+        box.moveCenter(header.center())
+        if self._is_staggered:
+            letters = QFontMetrics(theme.font(12, True))
+            needed = letters.horizontalAdvance(units.short_kind(look.layer(column.depth))) + theme.px(8)
+            width, height = min(needed, 2 * header.width() + 9), header.height() / 2
+            left = max(1, header.center().x() - width / 2)
+            box = QRectF(left, header.top() + column.depth % 2 * (height + 2), width, height)
+        return box
 
     def _label_width(self, look: Look, depth: int) -> float:
         """From the middle of the first or last column to the far end of its names."""
         source = look.source
-        names = source.input_names if depth == 0 else [*source.class_names, source.target_name]
+        inputs = source.input_names if look.outputs[0].ndim == 1 else ()
+        names = inputs if depth == 0 else [*source.class_names, source.target_name]
         metrics = QFontMetrics(theme.font(12, True))
         widest = max(map(metrics.horizontalAdvance, names[:20]), default=-theme.px(36))
         return min(self.width() * 0.3, widest + theme.px(88 if depth and self._answers else 32))
@@ -182,12 +198,13 @@ class NetworkMap(Spots):
 
     def _paint_header(self, painter: QPainter, look: Look, column: LayerColumn) -> None:
         depth, lit = column.depth, column.depth == self._lit
-        box = QRectF(0, 0, min(column.header.width(), theme.px(128)), column.header.height())
-        box.moveCenter(column.header.center())
+        box, name = self._heading_box(look, column), units.short_kind(look.layer(depth))
         if depth:
-            self.spots[depth, None] = box
             paint.fill(painter, box, theme.now.accent_soft if lit else theme.now.raised, 6)
             paint.outline(painter, box, theme.now.accent if lit else theme.now.line, 1, 6)
+        if self._is_staggered:
+            ink.write_to_fit(painter, box.adjusted(2, 0, -2, 0), name, theme.now.text, 12, bold=True)
+            return
         about, roomy = shape_text(look.shape(depth)), box.width() > theme.px(66)
         if (
             box.width() > theme.px(100)
@@ -198,9 +215,9 @@ class NetworkMap(Spots):
         if not depth and roomy and len(look.source.shape) == 1 and look.project.data.scaling != "none":
             about += " · " + _("scaled")
         half = QRectF(box.left(), box.top() + 2, box.width(), box.height() / 2 - 2)
-        paint.write(painter, half, units.short_kind(look.layer(depth)), size=12 if roomy else 10, bold=True)
+        ink.write_to_fit(painter, half, name, theme.now.text, 12 if roomy else 10, bold=True)
         half.translate(0, half.height())
-        paint.write(painter, half, about, colour=theme.now.muted, size=11 if roomy else 9)
+        ink.write_to_fit(painter, half, about, theme.now.muted, 11 if roomy else 9, bold=False)
 
     def _paint_units(self, painter: QPainter, look: Look, column: LayerColumn) -> None:
         depth, values = column.depth, look.outputs[column.depth]
@@ -246,6 +263,13 @@ class NetworkMap(Spots):
         paint.write(painter, QRectF(box.left(), box.top(), room, box.height()), name, paint.LEFT, bold=best)
         colour = theme.now.accent if best else theme.now.muted
         paint.write(painter, box.adjusted(room + 4, 0, 4, 0), said, paint.LEFT, colour, bold=best)
+
+
+def _heading_fits(look: Look, column: LayerColumn) -> bool:
+    """In the smallest type that can be read from the back of a room."""
+    name = QFontMetrics(theme.font(10, True)).horizontalAdvance(units.short_kind(look.layer(column.depth)))
+    shape = QFontMetrics(theme.font(9)).horizontalAdvance(shape_text(look.shape(column.depth)))
+    return max(name, shape) <= column.header.width()
 
 
 def _bands(values: np.ndarray, most: int) -> np.ndarray:

@@ -23,7 +23,7 @@ def layer_title(depth: int, layer: Layer | None) -> str:
 def own_name(look: Look, depth: int, unit: int) -> str:
     """The column that an input stands for, or the class or target of an output. Empty for the others."""
     source = look.source
-    if depth == 0 and unit < len(source.input_names):
+    if depth == 0 and look.outputs[0].ndim == 1 and unit < len(source.input_names):
         return source.input_names[unit]
     if depth < look.last or look.outputs[depth].ndim > 1:
         return ""
@@ -49,7 +49,8 @@ def face(look: Look, depth: int, unit: int) -> QImage | None:
     """Its feature map, its map of the plane or its weights as a picture, if it has one of those."""
     values, pictures = look.outputs[depth], look.weight_pictures(depth)
     if values.ndim == 3:
-        return ink.heat(values[..., unit]) if depth else ink.photo(values)
+        is_photo = not depth and len(look.shape(0)) == 3
+        return ink.photo(values) if is_photo else ink.heat(values[..., unit])
     if pictures is not None:
         return picture_of_weights(pictures[..., unit])
     if look.maps is None:
