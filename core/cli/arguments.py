@@ -112,7 +112,7 @@ def _command_parser() -> argparse.ArgumentParser:
         added.add_argument(
             "--as",
             dest="job",
-            choices=("table", "series", "text"),
+            choices=("table", "series", "messages", "text"),
             help=_("how to read a table, in place of the guess"),
         )
         added.add_argument("--size", type=int, metavar="N", help=_("the side of an image folder’s pictures"))

@@ -157,7 +157,7 @@ def _model(project: Project, run: Run | None, to: str, path: Path) -> _Export:
     code = prediction_script(project, checkpoint.preparation, path.name, package)
     predict_file = path.with_name(f"{prefix}predict.py")
     files[predict_file] = checksums.with_label(code).encode()
-    for ending, text in task_writer(project).side_files().items():
+    for ending, text in (input_writer(project).side_files() | task_writer(project).side_files()).items():
         files[path.with_name(prefix + ending)] = text.encode()
     for name, text in own_code.package_files(own_code_used(project)).items():
         files[path.with_name(package) / name] = text.encode()

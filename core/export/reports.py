@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from core.arrays import Array
+from core.data.sources.messages import MessageSource
 from core.data.sources.series import SeriesSource
 from core.data.tables.spreadsheet import write_csv
 from core.i18n import _
@@ -14,6 +15,7 @@ from core.jobs.weights import in_pieces, model_of
 from core.runs.metrics import SPLIT_NAMES
 from core.runs.run import Run
 from core.samples.dataset import SPLITS
+from core.samples.new_messages import encode_message_file
 from core.samples.new_rows import encode_table
 
 
@@ -49,6 +51,8 @@ def write_predictions(path: Path, run: Run, between: Callable[[], None]) -> None
         if used and used.target
         else np.arange(len(dataset.labels))
     )
+    if isinstance(run.project.source, MessageSource):
+        numbers = run.project.source.messages.rows
     assert run.checkpoint is not None
     task, predictor = dataset.task, Predictor(run.project, run.checkpoint)
     answers, _score = predictor.evaluate(dataset.inputs, dataset.labels, between, np.array(rows))
@@ -90,7 +94,8 @@ def _write_forecasts(path: Path, source: SeriesSource, splits: dict[int, str], a
 
 def write_answers(path: Path, run: Run, table_path: Path, between: Callable[[], None]) -> tuple[str, ...]:
     """A copy of another table with the answers beside its rows. Gives notes for the user."""
-    table, inputs, notes = encode_table(run.project, table_path)
+    encode = encode_message_file if run.project.source.meaning.tokens else encode_table
+    table, inputs, notes = encode(run.project, table_path)
     assert run.checkpoint is not None
     task, model = run.project.task, model_of(run.project, run.checkpoint)
     answers = map(task.answer_cells, in_pieces(model.answers, between)(inputs))

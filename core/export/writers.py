@@ -5,6 +5,7 @@ from core.export.inputs.characters import CharactersWriter
 from core.export.inputs.columns import ColumnsWriter
 from core.export.inputs.digits import DigitsWriter
 from core.export.inputs.greys import GreysWriter
+from core.export.inputs.messages import MessagesWriter
 from core.export.inputs.pictures import PicturesWriter
 from core.export.inputs.points import PointsWriter
 from core.export.inputs.redrawn import RedrawnWriter
@@ -37,6 +38,7 @@ INPUT_WRITERS: dict[InputKindName, type[InputWriter]] = {
     "book": CharactersWriter,
     "names": CharactersWriter,
     "redrawn": RedrawnWriter,
+    "messages": MessagesWriter,
     "series": SeriesWriter,
 }
 TASK_WRITERS: dict[type[Task], type[TaskWriter]] = {

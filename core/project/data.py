@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from core.data.sources import SOURCES, Source
 from core.data.splits import SplitSettings
@@ -34,6 +34,9 @@ class Data(SplitSettings, frozen=True, kw_only=True):
             },
         ),
     ] = "min-max"
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "source", self.source.for_split(self))
 
     @staticmethod
     def of(source: Source, **settings: Any) -> "Data":

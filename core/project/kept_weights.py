@@ -14,10 +14,12 @@ def kept_stages(project: Project) -> list[Stage]:
         return []
     weights, working = project.start.value, stages(project)
     shared = _shared_layers(weights, project, working) if project.keeps_weights else 0
+    has_same_tokens = weights.meaning.vocabulary == project.source.vocabulary
     return [
         stage
         for index, stage in enumerate(working)
         if stage.parameters and (index < shared or not stage.layer.trainable) and _fits(weights, stage)
+        if has_same_tokens or not stage.layer.needs_tokens
     ]
 
 

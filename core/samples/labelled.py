@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -22,13 +23,15 @@ class Labelled:
     labels: Array
     identity: Identity
     notes: tuple[str, ...] = ()
+    texts: tuple[str, ...] = ()
 
     def only(self, kept: Array, *notes: str) -> "Labelled":
         whole = self.identity
         signatures = whole.signatures[kept] if whole.signatures.size else whole.signatures
         groups = np.unique(whole.groups[kept], return_inverse=True)[1]
         identity = Identity(whole.fingerprints[kept], groups, signatures)
-        return Labelled(self.inputs[kept], self.labels[kept], identity, (*self.notes, *notes))
+        texts = tuple(compress(self.texts, kept))
+        return Labelled(self.inputs[kept], self.labels[kept], identity, (*self.notes, *notes), texts)
 
 
 def class_numbers(project: Project, names: Sequence[str]) -> Array:

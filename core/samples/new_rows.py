@@ -91,7 +91,7 @@ def read_columns(project: Project, path: Path, wanted: list[Column]) -> tuple[Ta
             values.append(_without_missing_code(project, column, numbers, notes))
         else:
             raise _not_a_number(column, next(iter(cells.strays)))
-    shown = [_as_written(cells, marks.get(cells.name), p in numeric) for p, cells in enumerate(found)]
+    shown = [as_written(cells, marks.get(cells.name), p in numeric) for p, cells in enumerate(found)]
     kept = [c for p, c in enumerate(shown) if body.named[p] or p in places or not np.isnan(c.values).all()]
     return Table(name=grid.name, columns=tuple(kept), has_header=any(body.named)), values, notes
 
@@ -216,7 +216,7 @@ def _classes(project: Project, texts: Sequence[str]) -> list[float]:
     return [math.nan if place < 0 and is_missing(text) else place for text, place in numbers]
 
 
-def _as_written(cells: Cells, mark: str | None, is_input: bool) -> Column:
+def as_written(cells: Cells, mark: str | None, is_input: bool) -> Column:
     """Ids and long numbers stay text, so that they keep their punctuation and their leading zeros."""
     texts = [text.strip() for text in cells.texts]
     is_exact = all(sum(map(str.isdigit, text)) <= _DIGITS for text in texts)

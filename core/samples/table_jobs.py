@@ -5,32 +5,39 @@ from typing import Literal
 from msgspec.structs import replace
 
 from core.data.sequences.autoregression import suited_window
+from core.data.sequences.messages import classifiable, lone_text
 from core.data.sequences.row_times import row_times
 from core.data.sequences.time_series import FEWEST_VALUES, forecastable, lone_series, series_of
 from core.data.shared import Shared
 from core.data.sources import Source
+from core.data.sources.messages import OwnMessages
 from core.data.sources.series import OwnSeries
 from core.data.sources.source import Meaning
 from core.data.sources.tables import OwnTable
-from core.data.tables.table import Table, Use, layout
-from core.i18n import N_, _
+from core.data.tables.table import MOST_TEXTS, Role, Table, Use, layout
+from core.i18n import N_, _, number
 from core.problems import Problem
 from core.project.data import Data
 from core.project.project import Project
 from core.samples.input_kinds import suggested
 
-Job = Literal["table", "series"]
+Job = Literal["table", "series", "messages"]
 JOB_NAMES: dict[Job, str] = {
     "table": N_("Predict from the other columns"),
     "series": N_("Forecast over time"),
+    "messages": N_("Classify a text"),
 }
-TableHolder = OwnTable | OwnSeries
+TableHolder = OwnTable | OwnSeries | OwnMessages
 
 
 def source_for(table: Table, uses: tuple[Use, ...], job: Job | None = None, column: str = "") -> TableHolder:
     """Without a `job`, the one that the table is plainly for. `column` is the target, if one was chosen."""
     if job == "series":
         return _series(table, uses, column or _likeliest_series(table, uses))
+    if job == "messages":
+        return _messages(table, uses, next(iter(classifiable(table, uses)), ""))
+    if job is None and (text := lone_text(table, uses)):
+        return _messages(table, uses, text)
     if job is None and (lone := lone_series(table, uses)) and column in ("", lone):
         return _series(table, uses, lone)
     return OwnTable(contents=Shared(table), columns=uses)
@@ -40,6 +47,17 @@ def uses_in(source: TableHolder) -> tuple[Use, ...]:
     """The part that each column plays in the source's job."""
     if isinstance(source, OwnTable):
         return source.columns
+    if isinstance(source, OwnMessages):
+        roles: dict[str, Role] = {source.text: "input", source.target: "target"}
+        return tuple(
+            Use(
+                name=name,
+                role=roles.get(name, "ignored"),
+                type="category" if name == source.target else None,
+                left_out="" if name in roles else None,
+            )
+            for name in (column.name for column in source.table.columns)
+        )
     codes = {use.name: use.missing_code for use in source.columns}
     return tuple(
         Use(name=name, role="target", type="number", missing_code=codes.get(name))
@@ -55,8 +73,11 @@ def other_jobs(source: Source) -> list[Job]:
         return []
     table, uses = source.table, source.columns
     possible: dict[Job, object] = {
-        "table": layout(table, uses).target and layout(table, uses).inputs,
+        # The table's own page is also where another target is chosen for the texts.
+        "table": isinstance(source, OwnMessages)
+        or (layout(table, uses).target and layout(table, uses).inputs),
         "series": table.rows >= FEWEST_VALUES and row_times(table) and forecastable(table, uses),
+        "messages": classifiable(table, uses),
     }
     return [job for job, is_possible in possible.items() if is_possible and job != source.kind]
 
@@ -65,13 +86,20 @@ def columns_for(source: Source) -> tuple[list[str], str]:
     """The columns that the source's job could work on, and the one that it does."""
     if isinstance(source, OwnSeries):
         return forecastable(source.table, source.columns), source.forecast
+    if isinstance(source, OwnMessages):
+        return classifiable(source.table, source.columns), source.text
     return [], ""
 
 
 def with_job(project: Project, job: Job, column: str = "") -> Project:
     """The same table, with the split and the network that suit the job."""
     assert isinstance(project.source, TableHolder)
-    source = source_for(project.source.table, project.source.columns, job, column)
+    table, uses = project.source.table, project.source.columns
+    source = (
+        _messages(table, uses, column)
+        if job == "messages" and column
+        else source_for(table, uses, job, column)
+    )
     return suggested(replace(project, data=Data.of(source, split_seed=project.data.split_seed)))
 
 
@@ -88,7 +116,18 @@ def set_up_as(source: Source, kind: str, meaning: Meaning, uses: tuple[Use, ...]
             window=meaning.shape[0],
             learns=learns,
         )
+    if kind == "messages" and meaning.text_column in classifiable(source.table, uses):
+        return OwnMessages(
+            contents=source.contents, columns=uses, text=meaning.text_column, tokens=meaning.tokens
+        )
     return OwnTable(contents=source.contents, columns=uses)
+
+
+def _messages(table: Table, uses: tuple[Use, ...], column: str) -> OwnMessages:
+    if not column:
+        cause = _("It takes a column of free text and a column of classes, in at most {most} rows.")
+        raise Problem(_("There are no texts to classify."), cause.format(most=number(MOST_TEXTS)))
+    return OwnMessages(contents=Shared(table), columns=uses, text=column)
 
 
 def _likeliest_series(table: Table, uses: tuple[Use, ...]) -> str:

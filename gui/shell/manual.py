@@ -30,6 +30,7 @@ CONTENTS = {
     "glossary": N_("Glossary"),
     "data": N_("Your own data"),
     "camera": N_("The camera"),
+    "messages": N_("Classifying text"),
     "series": N_("Forecasting a series"),
     "photos": N_("Photos and the pretrained network"),
     "scores": N_("How scores are made"),

@@ -13,6 +13,7 @@ from core.arrays import Array
 from core.data.handwriting.strokes import Stroke
 from core.data.sequences.tokens import decode
 from core.jobs.writing import USUAL_TEMPERATURE, alphabet_of
+from core.samples.dataset import Dataset
 from gui.state.data_loader import DataLoader
 from gui.state.document import Document
 
@@ -37,6 +38,7 @@ class Focus(QObject):
         self._document, self._data = document, data
         self._chosen: Array | None = None
         self._label: float | Array | None = None
+        self._text = ""
         self._source = document.project.source
         # What is on the pad: strokes, or a photo of a digit.
         self.strokes: tuple[Stroke, ...] = ()
@@ -44,15 +46,20 @@ class Focus(QObject):
         self.writing = WritingRequest()
         data.changed.connect(self.changed)
 
-    def choose(self, sample: Array | None, label: float | Array | None = None) -> None:
-        """`sample` is raw, as in a dataset, without a batch axis. None goes back to the default one."""
+    def choose(self, sample: Array | None, label: float | Array | None = None, text: str = "") -> None:
+        """`sample` is raw, as in a dataset, without a batch axis. None goes back to the default one.
+
+        `text` is what a sample of a text classifier was made from.
+        """
         self._chosen, self._label, self._source = sample, label, self._document.project.source
+        self._text = text
         self.changed.emit()
 
-    def choose_row(self, row: int) -> None:
-        """Choose one of the loaded dataset's samples."""
-        if dataset := self._data.dataset:
-            self.choose(dataset.inputs[row], dataset.labels[row])
+    def choose_row(self, row: int, dataset: Dataset | None = None) -> None:
+        """Choose one of a dataset's samples, by default of the one that is loaded."""
+        if dataset := dataset or self._data.dataset:
+            texts = dataset.samples.texts
+            self.choose(dataset.inputs[row], dataset.labels[row], texts[row] if texts else "")
 
     def ask_to_write(self, request: WritingRequest) -> None:
         """What the network reads of its prompt becomes the sample."""
@@ -79,13 +86,25 @@ class Focus(QObject):
 
     @property
     def text(self) -> str:
-        """`current` as the characters that the network reads, one for each token. Empty for other data."""
+        """`current` as the characters that the network reads, one for each token. Empty for other data.
+
+        A text to classify comes as it was written, and `pieces.tokenized` gives its tokens.
+        """
+        if self._document.project.source.meaning.tokens:
+            if self._is_chosen:
+                return self._text
+            dataset = self._data.dataset
+            return dataset.samples.texts[dataset.previewed[0]] if dataset else ""
         vocabulary, current = self._document.project.source.vocabulary, self.current
         return decode(current[0], vocabulary) if vocabulary and current else ""
 
     @property
+    def _is_chosen(self) -> bool:
+        return self._chosen is not None and self._source.meaning == self._document.project.source.meaning
+
+    @property
     def _labelled(self) -> tuple[Array, float | Array | None] | None:
-        if self._chosen is not None and self._source.meaning == self._document.project.source.meaning:
+        if self._is_chosen and self._chosen is not None:
             return self._chosen, self._label
         if dataset := self._data.dataset:
             row = dataset.previewed[0]

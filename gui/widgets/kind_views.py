@@ -32,6 +32,7 @@ KIND_VIEWS: dict[InputKindName, KindViews] = {
     "table": KindViews(N_("Tables"), "columns", "chart", "row"),
     "book": KindViews(N_("Text and time"), "own", "own", "own"),
     "names": KindViews(N_("Text and time"), "own", "own", "own"),
+    "messages": KindViews(N_("Text and time"), "own", "own", "own"),
     "series": KindViews(N_("Text and time"), "own", "own", "own"),
 }
 

@@ -11,6 +11,12 @@ from gui.widgets.basics import configured, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
+_LONGEST_CELL = 400
+
+
+def one_line(text: str) -> str:
+    """The start of a long text, for a cell."""
+    return " ".join(text[:_LONGEST_CELL].split()) + ("…" if len(text) > _LONGEST_CELL else "")
 
 
 class _SheetModel(QAbstractTableModel):

@@ -8,10 +8,12 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 import resources
+from core.data.sources.awaited import AwaitedData
 from core.data.sources.picture_sets import PictureSet, first_pictures
 from core.data.sources.plane import PatternPoints, PlaneSource
 from core.data.sources.redrawn import with_noise
 from core.data.sources.source import InputKindName
+from core.project.data import Data
 from core.project.project import Project
 from core.project.stages import stages
 from core.samples import dataset
@@ -49,12 +51,16 @@ class Thumbnail(QWidget):
         with paint.painting(self) as painter:
             paint.fill(painter, QRectF(self.rect()), theme.now.raised, 6)
             self._paint_data(painter, QRectF(0, 0, side, side).adjusted(6, 6, -6, -6))
-            shapes = [stage.output for stage in stages(self._project) if stage.parameters]
+            shapes = [stage.output for stage in stages(self._sketch()) if stage.parameters]
             pitch = min(side / 2.4, (self.width() - side - 6) / len(shapes))
             left = side + (self.width() - side - 6 - pitch * len(shapes)) / 2
             for index, shape in enumerate(shapes):
                 height = pitch * 0.95 if len(shape) == 3 else side / 2
                 draw_tensor(painter, QRectF(left + index * pitch, (side - height) / 2, pitch, height), shape)
+
+    def _sketch(self) -> Project:
+        outline = AwaitedData(outline=self._project.source.rough_meaning)
+        return Project(data=Data(source=outline), layers=self._project.layers)
 
     def _paint_data(self, painter: QPainter, box: QRectF) -> None:
         source = self._project.source

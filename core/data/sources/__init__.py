@@ -6,6 +6,7 @@ from core.data.sources.curves import CurvePoints
 from core.data.sources.drawings import DrawnDigits, MnistAndDrawings
 from core.data.sources.drawn_classes import DrawnClasses
 from core.data.sources.handwriting import Handwriting
+from core.data.sources.messages import OwnMessages, TownCountries
 from core.data.sources.photos import GeneratedShapes, OwnPhotos
 from core.data.sources.picture_sets import PictureSet
 from core.data.sources.pixels import OwnPixels
@@ -34,6 +35,8 @@ Source = (
     | GeneratedShapes
     | TownNames
     | OwnText
+    | TownCountries
+    | OwnMessages
     | BuiltInSeries
     | OwnSeries
     | AwaitedData
@@ -62,6 +65,7 @@ _OFFERED: tuple[Source, ...] = (
     CurvePoints(name="steps"),
     TownNames(name="brazil-towns"),
     TownNames(name="world-towns"),
+    TownCountries(),
     BuiltInSeries(name="sunspots"),
     BuiltInSeries(name="co2"),
     DrawnDigits(),

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from numpy.random import Generator
@@ -31,6 +31,7 @@ InputKindName = Literal[
     "names",
     "redrawn",
     "series",
+    "messages",
 ]
 # The names of the tasks in core.project.tasks.
 TaskName = Literal["classification", "regression", "next-character", "reconstruction", "forecast"]
@@ -64,6 +65,9 @@ class Meaning(Frozen, frozen=True, kw_only=True):
     vocabulary: tuple[str, ...] = ()
     # For a series: whether a window and its target are the changes from step to step, and not the values.
     of_changes: bool = False
+    # For texts to classify: what they are cut into, and the name of their column.
+    tokens: str = ""
+    text_column: str = ""
 
     @property
     def input_shape(self) -> tuple[int, ...]:
@@ -96,6 +100,8 @@ class Samples:
     overlap: int = 0
     # For a forecast: the answer that says of each sample that nothing will change.
     same_as_last: Array | None = None
+    # For texts to classify: each as it was written.
+    texts: tuple[str, ...] = ()
 
     def real(self, rows: Rows) -> Rows:
         """Those of `rows` that may be scored."""
@@ -135,6 +141,15 @@ class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
     @property
     def meaning(self) -> Meaning:
         raise NotImplementedError
+
+    @property
+    def rough_meaning(self) -> Meaning:
+        """Enough to sketch its network, where the true one takes too long for the start page."""
+        return self.meaning
+
+    def for_split(self, settings: SplitSettings) -> Self:
+        """For a source whose meaning depends on which samples train."""
+        return self
 
     def training_size(self, settings: SplitSettings, drawings: Drawings) -> int:
         """About how many samples train, found without loading them."""

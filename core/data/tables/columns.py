@@ -13,7 +13,7 @@ from core.data.tables.dates import date_fields, moments_of
 from core.data.tables.hashing import text_hashes
 from core.data.tables.missing_codes import likely_missing_code
 from core.data.tables.spelling import category_key, is_date, is_missing, name_words, tidy
-from core.data.tables.table import MOST_CATEGORIES, MOST_INPUT_CATEGORIES, Column
+from core.data.tables.table import MOST_CATEGORIES, MOST_INPUT_CATEGORIES, MOST_TEXTS, Column
 from core.i18n import ngettext, number
 
 _REMARKS = re.compile(r"comments?|comentarios?|remarks?|notes|obs|observac(ao|oes)|descri(ption|cao)")
@@ -100,5 +100,8 @@ def category_column(cells: Cells, may_name_na: bool) -> Column:
     is_varied = len(counts) > min(MOST_INPUT_CATEGORIES, max(5, filled / 2)) or len(counts) == filled > 4
     if is_prose or is_remark or is_varied:
         is_code = all(" " not in category and re.search(r"\d", category) for category in categories)
+        if not is_code and column.keys is not None and len(values) <= MOST_TEXTS:
+            texts = cells.read_each(lambda texts: np.array(texts, object))
+            column = replace(column, texts=tuple(np.where(np.isnan(values), "", texts).tolist()))
         return replace(column, type="text", role="ignored", left_out="id" if is_code else "text")
     return column

@@ -15,15 +15,18 @@ from core.data.tables.separators import (
     find_separator,
     has_wrapped_rows,
     is_remark,
+    is_well_quoted,
     split_rows,
     unwrapped,
     usual_width,
 )
+from core.data.tables.spelling import read_number
 from core.i18n import _
 
 # In characters. No step over one block holds Python's lock for long.
 _HEAD, _SMALL, _BLOCK, _TAIL = 2**16, 2**18, 2**19, 2**12
 _LONGEST_LINE = 2**20
+_MOST_LINES_IN_CELL = 500
 _NEWLINE, _QUOTE = ord("\n"), ord('"')
 # A quotation mark opens a cell only at its start. Anywhere else it is an inch mark or the like.
 _ALL_CLOSED = re.compile(r'(?:[^"]++|(?<=[^\n\t;,| ])"|"(?:[^"]++|"")*+")*+')
@@ -76,7 +79,7 @@ def _to_row_end(name: str, text: str, file: TextIO) -> str:
     if _ends_inside_quotes(text + lines[0]):
         quotes = 1
         # A quote that stays open for longer was a slip, and hides no line ends.
-        while quotes % 2 and len(lines) < 100:
+        while quotes % 2 and len(lines) < _MOST_LINES_IN_CELL:
             lines.append(file.readline(_LONGEST_LINE))
             quotes += lines[-1].count('"')
     return text + "".join(lines)
@@ -86,17 +89,21 @@ def _ends_inside_quotes(text: str) -> bool:
     if '"' not in text:
         return False
     # Counting is much quicker than matching, and nearly always settles it.
-    has_odd_part = any(part.count('"') % 2 for part in text.rsplit("\n", 100))
+    has_odd_part = any(part.count('"') % 2 for part in text.rsplit("\n", _MOST_LINES_IN_CELL))
     return has_odd_part and not _ALL_CLOSED.fullmatch(text)
 
 
 def _lines(name: str, text: str, separator: str) -> Lines:
     rows = [row for row in split_rows(text, separator) if not is_remark(row, separator)]
     if '"' in text and separator != " ":
-        width = usual_width(rows)[0]
+        width, is_closed = usual_width(rows)[0], is_well_quoted(text, separator)
         for cell in (cell for row in rows for cell in row if cell.count("\n") > 1):
             swallowed = cell.split("\n")[1:-1]
-            if width > 1 and all(line.count(separator) == width - 1 for line in swallowed):
+            # A review's paragraph can have as many commas as a row, but it has no number between them.
+            is_prose = is_closed and not all(
+                any(map(read_number, line.split(separator))) for line in swallowed
+            )
+            if width > 1 and not is_prose and all(line.count(separator) == width - 1 for line in swallowed):
                 cause = _("A quotation mark before “{text}” is never closed, so it swallows the next rows.")
                 raise cannot_read(name, cause.format(text=cell.split("\n")[0][:40]))
     return rows

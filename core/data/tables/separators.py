@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import islice
 
@@ -66,7 +66,20 @@ def split_rows(text: str, separator: str) -> Iterator[list[str]]:
     if separator == " ":
         rows = ([cell.strip('"') for cell in re.findall(_SPACED_CELL, line)] for line in lines)
         return (row for row in rows if row)
+    if separator == "\t" and '"' in text and not is_well_quoted(text, separator):
+        # Files of messages often quote nothing, so a message may well begin with a quotation mark.
+        unquoted = [line.split("\t") for line in text.split("\n") if line]
+        if len(set(map(len, unquoted))) == 1:
+            return iter(unquoted)
     return (row for row in csv.reader(lines, delimiter=separator, skipinitialspace=True) if row)
+
+
+def is_well_quoted(text: str, separator: str) -> bool:
+    try:
+        deque(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True), 0)
+    except csv.Error:
+        return False
+    return True
 
 
 def is_remark(row: list[str], separator: str) -> bool:

@@ -23,6 +23,8 @@ MOST_CATEGORIES = 1000
 MOST_INPUT_CATEGORIES = 100
 # One each for training, validation and test.
 FEWEST_IN_CLASS = 3
+# The free text of a longer table is not kept, and cannot be classified.
+MOST_TEXTS = 200_000
 _ROWS_AT_ONCE = 4096
 _SAMPLE = 20_000
 
@@ -46,6 +48,8 @@ class Column(msgspec.Struct, frozen=True, kw_only=True, eq=False):
     keys: np.ndarray | None = None
     # For dates: seconds since 1970, or since midnight for times of day. float64, with NaN for a gap.
     moments: np.ndarray | None = None
+    # For free text with too many different cells to list: each row's own, or "" for a gap.
+    texts: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         values = self.values
@@ -53,6 +57,8 @@ class Column(msgspec.Struct, frozen=True, kw_only=True, eq=False):
             raise ValueError("columns[].values")
         if self.keys is not None and (self.keys.shape != values.shape or self.keys.dtype != np.uint64):
             raise ValueError("columns[].keys")
+        if self.texts and len(self.texts) != len(values):
+            raise ValueError("columns[].texts")
         if self.moments is not None and (
             self.moments.shape != values.shape
             or self.moments.dtype != np.float64

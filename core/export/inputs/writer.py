@@ -58,6 +58,10 @@ class InputWriter(ABC):
 
     # The predict file
 
+    def side_files(self) -> dict[str, str]:
+        """Texts to write beside a model, by the endings of their names."""
+        return {}
+
     def predict_imports(self) -> Lines:
         return []
 

@@ -71,7 +71,7 @@ class Note(Frozen, frozen=True, kw_only=True):
         for source in sources:
             if isinstance(source, OwnText) and self.meaning.vocabulary:
                 source = replace(source, context=self.meaning.shape[0])
-            if source.meaning == self.meaning:
+            if source.for_split(self.data).meaning == self.meaning:
                 yield current.switched_to(replace(self.data, source=source))
 
 

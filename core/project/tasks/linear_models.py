@@ -61,15 +61,15 @@ def logistic_regression(
         gradient = np.vstack([inputs.T @ errors + penalty * kernel, errors.sum(axis=0)])
         return float(loss / total), gradient / total
 
-    weights = _minimum(objective, np.zeros((inputs.shape[1] + 1, len(classes))))
+    weights = minimum(objective, np.zeros((inputs.shape[1] + 1, len(classes))))
     return LinearModel(weights[:-1], weights[-1], classes)
 
 
-def _minimum(objective: Objective, weights: Array) -> Array:
+def minimum(objective: Objective, weights: Array, most_steps: int = _MOST_STEPS) -> Array:
     """By L-BFGS, which learns the curvature of the loss from its last few steps."""
     history: deque[tuple[Array, Array]] = deque(maxlen=_REMEMBERED_STEPS)
     loss, gradient = objective(weights)
-    for _step in range(_MOST_STEPS):
+    for _step in range(most_steps):
         if np.abs(gradient).max() < _FLAT_GRADIENT:
             break
         step = -_over_curvature(gradient, history)

@@ -13,6 +13,7 @@ from core.i18n import _, number
 from core.problems import Problem, unreadable
 from core.project.project import Project
 from core.samples.dataset import Dataset
+from core.samples.held_back.messages import labelled_messages
 from core.samples.held_back.pictures import labelled_pictures
 from core.samples.held_back.rows import labelled_rows
 from core.samples.held_back.texts import labelled_book, labelled_names
@@ -25,6 +26,7 @@ _READERS: dict[str, Callable[[Project, Path], Labelled]] = {
     "digits": labelled_pictures,
     "symbols": labelled_pictures,
     "clothes": labelled_pictures,
+    "messages": labelled_messages,
     "book": labelled_book,
     "names": labelled_names,
 }
@@ -52,7 +54,7 @@ class LabelledFile:
         if source.kind not in _READERS or not (source.classes or project.layout or source.vocabulary):
             cause = _("This network is scored on its own test part only.")
             raise Problem(_("“{name}” cannot score this network.").format(name=self.path.name), cause)
-        if project.layout:
+        if project.layout or source.meaning.tokens:
             return _READERS[source.kind](project, self.path)
         form = source.kind, source.meaning
         if form not in self._pictures:
@@ -90,6 +92,7 @@ def held_back(project: Project, own: Dataset, seen: Seen, file: LabelledFile) ->
         identity,
         Splits(train, test[:0], test),
         method="",
+        texts=(*(own.samples.texts[row] for row in own.train), *fair.texts) if fair.texts else (),
     )
     dataset = replace(own, samples=samples, train=train, validation=test[:0], test=test)
     return HeldBack(dataset, int(is_seen.sum()), fair.notes)

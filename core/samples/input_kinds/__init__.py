@@ -10,6 +10,7 @@ from core.samples.input_kinds.digits import Digits
 from core.samples.input_kinds.drawn import DrawnPictures
 from core.samples.input_kinds.greys import SmallGreys
 from core.samples.input_kinds.kind import InputKind
+from core.samples.input_kinds.messages import MessageRows
 from core.samples.input_kinds.photos import Photos
 from core.samples.input_kinds.redrawn import PicturesToRedraw
 from core.samples.input_kinds.rows import TableRows
@@ -28,6 +29,7 @@ INPUT_KINDS: dict[InputKindName, InputKind] = {
     "book": Characters(),
     "names": Characters(),
     "redrawn": PicturesToRedraw(),
+    "messages": MessageRows(),
     "series": SeriesWindows(),
 }
 

@@ -18,6 +18,7 @@ from core.settings import settings_of
 from gui.files.files import Files
 from gui.panels.data.columns import ColumnList
 from gui.panels.data.job import JobChoice
+from gui.panels.data.messages import MessagePreview, MessageSample
 from gui.panels.data.own_settings import OwnSettings
 from gui.panels.data.photos import PhotoEditor
 from gui.panels.data.sample import SampleView
@@ -56,10 +57,12 @@ _SETTINGS = ("validation", "test", "split", "split_seed", "limit", "scaling")
 # Each follows the lab by itself: the preview, and “As the network gets it”.
 _OWN_PREVIEWS: dict[Owner, Callable[[Lab], QWidget]] = {
     NextCharacter: TextPreview,
+    "messages": MessagePreview,
     "series": SeriesPreview,
 }
 _OWN_SAMPLES: dict[Owner, Callable[[Lab], QWidget]] = {
     NextCharacter: TextSample,
+    "messages": MessageSample,
 }
 
 

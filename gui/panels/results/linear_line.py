@@ -6,7 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from core.i18n import _, number
-from core.jobs.linear_baseline import cross_validated_linear_score, linear_score, samples_fitted
+from core.jobs.linear_baseline import (
+    cross_validated_linear_score,
+    linear_model_text,
+    linear_score,
+    samples_fitted,
+)
 from core.project.tasks.score import Score
 from core.runs.run import Run
 from core.samples.dataset import Dataset
@@ -48,7 +53,7 @@ class LinearLine(QLabel):
             self.setText(_("The data is too large to fit a linear model for comparison."))
             return
         task = dataset.task
-        text = _(task.of_linear_model).format(value=task.lead_metric(score).text(score.lead))
+        text = linear_model_text(dataset).format(value=task.lead_metric(score).text(score.lead))
         if samples_fitted(dataset) < len(dataset.train):
             text += " " + _("(fitted on only {count} samples)").format(count=number(samples_fitted(dataset)))
         self.setText(text)

@@ -36,7 +36,7 @@ from gui.widgets.message import Empty, Message
 from gui.widgets.own_views import Owner, OwnViews
 from gui.widgets.plane import Plane
 from gui.widgets.scatter import show_predictions
-from gui.widgets.sheet import Sheet
+from gui.widgets.sheet import Sheet, one_line
 from gui.widgets.view import View
 
 _SPLITS = ("validation", "test", "train", "other")
@@ -311,16 +311,21 @@ class ResultsPage(View):
             self._gallery.show_pictures(dataset.inputs[rows[:MOST]], captions)
         else:
             first = [_("True"), _("Guess"), *([_("Sure")] if answers.ndim == 2 else [])]
-            input_texts = input_cell_texts(project)
+            texts = dataset.samples.texts
+            input_texts = [] if texts else input_cell_texts(project)
 
             def cell(index: int, column: int) -> str:
                 if column < len(first):
                     return cells(index)[column]
+                if texts:
+                    return one_line(texts[rows[index]])
                 return input_texts[column - len(first)](dataset.inputs[rows[index]])
 
-            self._samples.show_cells([*first, *input_names(project)], len(rows), cell)
+            self._samples.show_cells(
+                [*first, *([_("Text")] if texts else input_names(project))], len(rows), cell
+            )
 
     def _look_at(self, index: int) -> None:
         if self._evaluated and self._listed is not None and self._document.weights:
             dataset, chosen = self._evaluated.dataset, self._listed[index]
-            self._lab.focus.choose(dataset.inputs[chosen], dataset.labels[chosen].item())
+            self._lab.focus.choose_row(chosen, dataset)

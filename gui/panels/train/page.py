@@ -19,6 +19,7 @@ from core.samples.dataset import Dataset
 from core.samples.held_out import leaked_samples
 from core.samples.input_kinds import input_kind
 from gui.panels.train.forecast import LiveForecast
+from gui.panels.train.messages import LiveGuesses
 from gui.panels.train.neurons import Neurons
 from gui.panels.train.redrawing import LiveRedrawing
 from gui.panels.train.writing import LiveWriting
@@ -49,6 +50,7 @@ _SCORE_IS_OF_FOLDS = N_(
 _OWN_PICTURES: dict[Owner, Callable[[Lab], QWidget]] = {
     NextCharacter: LiveWriting,
     Reconstruction: LiveRedrawing,
+    "messages": LiveGuesses,
     "series": LiveForecast,
 }
 

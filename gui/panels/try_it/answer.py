@@ -70,6 +70,10 @@ class FocusAnswer(View):
             self.answer.show_nothing(source, _("Press Train first: there is no network to ask yet."))
             return
 
+        if source.meaning.tokens and not self._lab.focus.text.strip():
+            self.answer.show_nothing(source, _("There is no text to read yet."))
+            return
+
         def show(answer: Array) -> None:
             if self._lab.document.weights:
                 self.answer.show_answer(source, answer)

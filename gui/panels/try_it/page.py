@@ -10,6 +10,7 @@ from core.project.tasks.reconstruction import Reconstruction
 from gui.files.files import Files
 from gui.panels.try_it.digit import DigitPage
 from gui.panels.try_it.forecast import ForecastPage
+from gui.panels.try_it.message import MessagePage
 from gui.panels.try_it.photo import PhotoPage
 from gui.panels.try_it.plane import PlanePage
 from gui.panels.try_it.redrawing import RedrawPage
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 _OWN_PAGES: dict[Owner, Callable[[Lab, Files], QWidget]] = {
     NextCharacter: WritingPage,
     Reconstruction: RedrawPage,
+    "messages": MessagePage,
     "series": ForecastPage,
 }
 
