@@ -12,9 +12,9 @@ def main() -> int:
 
         return serve(language=sys.argv[2])
     from core.cli.arguments import run
-    from gui.shell.launch import open_window
+    from gui.shell.launch import open_window, write_report
 
-    return run(sys.argv[1:], open_window)
+    return run(sys.argv[1:], open_window, write_report)
 
 
 if __name__ == "__main__":

@@ -9,11 +9,15 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from core import VERSION
 from core.i18n import _, plain_minus, set_language, system_language
 from core.paths import log_file
 from core.problems import explained
+
+if TYPE_CHECKING:
+    from core.files.work import Work
 
 BAD_INPUT = 2
 COMMANDS = (
@@ -30,7 +34,12 @@ COMMANDS = (
 EXPORTS = ("keras", "h5", "weights", "json", "python", "notebook")
 
 
-def run(arguments: Sequence[str], open_window: Callable[[Path | None, str | None], int]) -> int:
+def run(
+    arguments: Sequence[str],
+    open_window: Callable[[Path | None, str | None], int],
+    write_report: "Callable[[Work, Path], None] | None" = None,
+) -> int:
+    """It is given the two functions that need Qt."""
     _prepare_output()
     set_language(system_language())
     try:
@@ -39,8 +48,11 @@ def run(arguments: Sequence[str], open_window: Callable[[Path | None, str | None
 
             options = _command_parser().parse_args(arguments)
             _expand_wildcards(options)
-            with plain_minus():
-                getattr(commands, options.command)(options)
+            if write_report and options.command == "export" and options.to == "report":
+                commands.report(options, write_report)
+            else:
+                with plain_minus():
+                    getattr(commands, options.command)(options)
             return 0
         options = _window_parser().parse_args(arguments)
         return open_window(options.file, options.example)
@@ -172,9 +184,9 @@ def _command_parser() -> argparse.ArgumentParser:
     inspect = command("inspect", _("Shows how a table or an image folder is read."))
     inspect.add_argument("data", type=Path, metavar="PATH")
     data_options(inspect)
-    export = command("export", _("Exports a project as a model or as code."))
+    export = command("export", _("Exports a project as a model, as code or as a report."))
     export.add_argument("file", type=Path, metavar="FILE")
-    export.add_argument("--to", required=True, choices=EXPORTS)
+    export.add_argument("--to", required=True, choices=(*EXPORTS, "report"))
     export.add_argument("--out", required=True, type=Path, metavar="PATH")
     download = command("download", _("Gets the pretrained photo network into LayerLab’s folder."))
     download.add_argument(

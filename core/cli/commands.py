@@ -348,6 +348,13 @@ def export(options: Namespace) -> None:
     _print(options, written, written)
 
 
+def report(options: Namespace, write_report: Callable[[Work, Path], None]) -> None:
+    work = project_file.load(options.file)
+    _require_other(options.out, options.file)
+    write_report(work, options.out)
+    _print(options, [str(options.out)], [str(options.out)])
+
+
 def download(options: Namespace) -> None:
     from core.data.pretrained import weights_file
     from core.data.pretrained.download import download as from_the_hub

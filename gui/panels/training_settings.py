@@ -6,6 +6,7 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from core.i18n import _
+from core.project.project import Project
 from core.project.stages import can_weigh_classes
 from core.project.training import Augmentation, Training
 from core.samples import augmentation
@@ -19,6 +20,17 @@ from gui.widgets.gallery import Gallery
 from gui.widgets.view import View
 
 _PREVIEWED = 4
+
+
+def unused_settings(project: Project) -> list[str]:
+    """The fields of `Training` that change nothing in this project."""
+    owners = {"momentum": "SGD", "weight_decay": "AdamW"}
+    unused = [name for name, owner in owners.items() if project.training.optimizer != owner]
+    return unused if can_weigh_classes(project) else [*unused, "class_weights"]
+
+
+def can_augment(project: Project) -> bool:
+    return input_kind(project).can_augment and not project.has_encoder
 
 
 class _Popover(QFrame):
@@ -124,17 +136,10 @@ class TrainingSettings(View):
     def _redraw(self) -> None:
         project = self._document.project
         training = project.training
-        unused = [
-            name
-            for name, owner in (("momentum", "SGD"), ("weight_decay", "AdamW"))
-            if training.optimizer != owner
-        ]
-        if not can_weigh_classes(project):
-            unused.append("class_weights")
         self._basic.show_values(training)
-        self._advanced.show_values(training, without=unused)
+        self._advanced.show_values(training, without=unused_settings(project))
         self._augmentation_form.show_values(training.augmentation)
-        self._augmentation.setVisible(input_kind(project).can_augment and not project.has_encoder)
+        self._augmentation.setVisible(can_augment(project))
         if self._popover.isVisible():
             self._place()
         self._preview_augmentation()

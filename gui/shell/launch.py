@@ -1,11 +1,14 @@
-"""Opening the window, or saying in a sentence why it cannot open."""
+"""Opening the window or drawing a report, or saying in a sentence why that cannot be done."""
 
 import ctypes
 import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from core.files.work import Work
 from core.i18n import _
 from core.problems import Problem, reading
 from core.project.examples import example
@@ -22,9 +25,22 @@ def open_window(file: Path | None, example_name: str | None) -> int:
     if file:
         with reading(file):
             file.stat()
-    try:
+    with _naming_missing_libraries():
         _require_screen()
         from gui.shell.app import run
+    return run(file, example_name)
+
+
+def write_report(work: Work, path: Path) -> None:
+    with _naming_missing_libraries():
+        from gui.report.command import export_report
+    export_report(work, path)
+
+
+@contextmanager
+def _naming_missing_libraries() -> Iterator[None]:
+    try:
+        yield
     except (ImportError, OSError) as error:
         library = re.search(r"lib[\w+.-]+\.so[\d.]*", str(error.__cause__ or error))
         cause = _("On Debian or Ubuntu, install it with: sudo apt install {packages}").format(
@@ -35,7 +51,6 @@ def open_window(file: Path | None, example_name: str | None) -> int:
         raise Problem(
             _("LayerLab needs the system library {name}.").format(name=library[0]), cause
         ) from error
-    return run(file, example_name)
 
 
 def _require_screen() -> None:

@@ -88,6 +88,7 @@ class Menus(QMenuBar):
             make(_("Start from a trained network…"), files.models.choose_source_run),
             self._refilled(_("Export"), self._list_exports),
             None,
+            make(_("Report to hand in…"), self._lab.report_wanted.emit),
             make(_("Mark projects…"), self._mark_projects),
             None,
             quit,

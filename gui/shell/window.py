@@ -45,6 +45,7 @@ class Window(QMainWindow):
         self.setWindowIcon(icon("app"))
         self._build()
         self.lab.page_wanted.connect(self.show_page)
+        self.lab.report_wanted.connect(self._open_report)
         self.lab.notices.changed.connect(self._show_notices)
         self.recovery.offer_changed.connect(self._show_notices)
         self.lab.document.saved_changed.connect(self._show_title)
@@ -132,6 +133,12 @@ class Window(QMainWindow):
         if name == "lessons":
             self.tutor.open()
         self.workspace.show_page("" if name == "lessons" else name)
+
+    def _open_report(self) -> None:
+        # It brings in the charts, which the launch can do without.
+        from gui.report.dialog import ReportDialog
+
+        ReportDialog(self.lab, self.files.dialogs).show()
 
     def _show_notices(self) -> None:
         shown = ((self._notice, self.lab.notices.current), (self._offer, self.recovery.offer))

@@ -37,6 +37,7 @@ class Lab(QObject):
     picture_given = Signal(object)
     # The builder's selection: a layer's id, or None.
     layer_selected = Signal(object)
+    report_wanted = Signal()
 
     def __init__(self) -> None:
         super().__init__()

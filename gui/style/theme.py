@@ -1,11 +1,13 @@
 """Every colour and size in the window. Widgets read `theme.now` when they are built or painted."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from string import Template
 
 from PySide6.QtCore import QDir
 from PySide6.QtGui import QColor, QFont, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 import resources
 
@@ -36,6 +38,7 @@ class Theme:
     # For marks that stand for no sign, class or split.
     marker: str
     scale: float = 1.0
+    is_printed: bool = False
 
 
 LIGHT = Theme(
@@ -104,6 +107,9 @@ def font(size: float = _FONT_PIXELS, bold: bool = False) -> QFont:
     chosen = QFont(QApplication.font())
     chosen.setPixelSize(px(size))
     chosen.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    if now.is_printed:
+        # Letters that were fitted to a screen's pixels are spaced unevenly on paper.
+        chosen.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     return chosen
 
 
@@ -126,11 +132,27 @@ def apply(app: QApplication, dark: bool, presenting: bool) -> None:
     global now
     now = replace(DARK if dark else LIGHT, scale=PRESENTATION_SCALE if presenting else 1.0)
     QDir.setSearchPaths("icons", [str(resources.path("icons"))])
-    app.setFont(font())
-    app.setPalette(_palette())
+    dress(app)
+
+
+def dress(wearer: QApplication | QWidget) -> None:
+    """In the theme that holds now. A widget then keeps it, whatever the application wears."""
+    wearer.setFont(font())
+    wearer.setPalette(_palette())
     sizes = {f"px{size}": f"{px(size)}px" for size in range(1, 100)}
     sheet = Template(resources.path("style.qss").read_text("utf-8"))
-    app.setStyleSheet(sheet.substitute(vars(now), **sizes))
+    wearer.setStyleSheet(sheet.substitute(vars(now), **sizes))
+
+
+@contextmanager
+def on_paper() -> Iterator[None]:
+    """The light theme at normal scale. Let no event be handled inside, or the window would paint in it."""
+    global now
+    on_screen, now = now, replace(LIGHT, is_printed=True)
+    try:
+        yield
+    finally:
+        now = on_screen
 
 
 def _palette() -> QPalette:

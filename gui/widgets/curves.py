@@ -84,7 +84,8 @@ class Curves(QWidget):
             chart.hovered.connect(self._point_at)
             chart.scrubbed.connect(self.scrubbed)
             chart.zoomed.connect(self._zoom_by)
-        self.setLayout(column((self._charts, 1), row((self._legend, 1), self._axes_button()), gap=2))
+        self._axes = self._axes_button()
+        self.setLayout(column((self._charts, 1), row((self._legend, 1), self._axes), gap=2))
         self.arrange(side_by_side=False)
 
     def _axes_button(self) -> QWidget:
@@ -113,6 +114,15 @@ class Curves(QWidget):
             header.setStretch(1, 0 if side_by_side else 1)
             readout.setAlignment(paint.LEFT if side_by_side else paint.RIGHT)
         self._read_out()
+
+    def prepare_for_print(self) -> None:
+        """The whole curves, with no controls, and with dots that are shapes and not bitmaps."""
+        self.first_drop.setChecked(True)
+        for control in (self._axes, *self.readouts):
+            control.hide()
+        for chart in (self.loss, self.metric_chart):
+            for dots in (chart.dots, chart.rate_marks, chart.estimates):
+                dots.setExportMode(True)
 
     def show_run(self, run: Run | None, others: Sequence[Run], epochs: float, metric: Metric) -> None:
         """`others` add their validation curves. `epochs` is how far the axis reaches at least."""

@@ -1,5 +1,6 @@
 """A grid of sample pictures, with captions."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -62,19 +63,29 @@ class Gallery(QWidget):
     def minimumSizeHint(self) -> QSize:
         return QSize(self._tile, self._tile)
 
-    def _boxes(self) -> tuple[list[QRectF], int]:
-        """Where each picture that fits goes, and how many are in a row."""
+    def _grid(self, width: int) -> tuple[int, float, int, int]:
+        """How many pictures are in a row, their largest side, the gap, and the room for a caption."""
         lines = len(self.captions[0].text.splitlines()) if self.captions else 0
         gap, below = theme.px(6 if lines else 3), lines * theme.px(18)
         least = max(self._tile + gap, self._caption_width + theme.px(_CAPTION_GAP))
-        across = max(1, (self.width() + gap - 4) // least if lines else (self.width() + gap) // least)
-        side = min((self.width() - 4 + gap) / across - gap, self.height() - below - 2)
-        side = min(side, 1.5 * self._tile) if lines else side
+        across = max(1, (width + gap - 4) // least if lines else (width + gap) // least)
+        side = (width - 4 + gap) / across - gap
+        return across, min(side, 1.5 * self._tile) if lines else side, gap, below
+
+    def height_for(self, width: int, most_rows: int) -> int:
+        across, side, gap, below = self._grid(width)
+        rows = min(most_rows, math.ceil(len(self._pictures) / across))
+        return math.ceil(rows * (side + below + gap)) - gap + 2
+
+    def _boxes(self) -> tuple[list[QRectF], int]:
+        """Where each picture that fits goes, and how many are in a row."""
+        across, side, gap, below = self._grid(self.width())
+        side = min(side, self.height() - below - 2)
         down = max(1, round((self.height() + gap) / (side + below + gap)))
         side = min(side, (self.height() - 2 + gap) / down - gap - below)
         # A caption may be wider than its picture, so each picture is centred in its column.
-        pitch = self.width() / across if lines else (self.width() - 4 - side) / max(1, across - 1)
-        left = (pitch - side) / 2 if lines else 2
+        pitch = self.width() / across if below else (self.width() - 4 - side) / max(1, across - 1)
+        left = (pitch - side) / 2 if below else 2
         places = (divmod(index, across) for index in range(min(len(self._pictures), across * down)))
         return [QRectF(left + x * pitch, 2 + y * (side + below + gap), side, side) for y, x in places], across
 

@@ -29,25 +29,32 @@ def plane_bounds(project: Project, dataset: Dataset | None) -> Bounds:
     return bounds_of(dataset.inputs[: len(dataset.inputs) - len(painted_points(project.source))], square=True)
 
 
+def _points(source: Source, dataset: Dataset | None) -> tuple[Array, Array, Array]:
+    """Their places, their classes, and which are hollow."""
+    if dataset is None:
+        painted = np.array(painted_points(source)).reshape(-1, 3)
+        return painted[:, :2], painted[:, 2].astype(int), np.zeros(len(painted), bool)
+    rows = np.concatenate([dataset.train, dataset.validation])
+    inputs, labels = dataset.inputs[rows], dataset.labels[rows]
+    hollow = np.arange(len(rows)) >= len(dataset.train)
+    if source.classes:
+        return inputs, labels, hollow
+    return np.column_stack([inputs, labels]), np.zeros(len(rows), int), hollow
+
+
+def dataset_bounds(project: Project, dataset: Dataset | None) -> Bounds:
+    """Those that `show_dataset` gives the plane."""
+    if isinstance(project.source, PlaneSource) or dataset is None:
+        return plane_bounds(project, dataset)
+    return bounds_of(_points(project.source, dataset)[0], square=False)
+
+
 def show_dataset(plane: Plane, project: Project, dataset: Dataset | None) -> None:
     """Training points are filled, validation points hollow. Test points stay unseen."""
-    source, painted = project.source, np.array(painted_points(project.source)).reshape(-1, 3)
-    if dataset is None:
-        points, labels, hollow = painted[:, :2], painted[:, 2].astype(int), np.zeros(len(painted), bool)
-    else:
-        rows = np.concatenate([dataset.train, dataset.validation])
-        points, labels, hollow = (
-            dataset.inputs[rows],
-            dataset.labels[rows],
-            np.arange(len(rows)) >= len(dataset.train),
-        )
-        if not source.classes:
-            points, labels = np.column_stack([points, labels]), np.zeros(len(rows), int)
-    square = isinstance(source, PlaneSource)
-    bounds = plane_bounds(project, dataset) if square or dataset is None else bounds_of(points, square=False)
+    source = project.source
     across, up = (*source.feature_names, source.target_name)[:2]
-    plane.show_axes(bounds, across, up, square)
-    plane.show_points(points, labels, hollow)
+    plane.show_axes(dataset_bounds(project, dataset), across, up, isinstance(source, PlaneSource))
+    plane.show_points(*_points(source, dataset))
 
 
 def show_predictions(plane: Plane, source: Source, truth: Array, predicted: Array | None) -> None:

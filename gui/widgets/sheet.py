@@ -1,7 +1,7 @@
 """A read-only table whose cells are worked out only when they come into view."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
@@ -17,6 +17,15 @@ _LONGEST_CELL = 400
 def one_line(text: str) -> str:
     """The start of a long text, for a cell."""
     return " ".join(text[:_LONGEST_CELL].split()) + ("…" if len(text) > _LONGEST_CELL else "")
+
+
+class Cells(NamedTuple):
+    """What `Sheet.show_cells` takes."""
+
+    headers: Sequence[str]
+    rows: int
+    # Given a row and a column.
+    text: Callable[[int, int], str]
 
 
 class _SheetModel(QAbstractTableModel):

@@ -29,6 +29,7 @@ EXPORTS = {
     "json": "rede.json",
     "python": "rede.py",
     "notebook": "rede.ipynb",
+    "report": "relatório.pdf",
 }
 _NOBODY = 65534
 # Every Windows program gets the variables that begin so. Python asks them which processor it runs on.

@@ -22,6 +22,7 @@ from gui.widgets.basics import (
     scrolling,
 )
 from gui.widgets.diagram.diagram import Diagram
+from gui.widgets.diagram.layout import DiagramLayout
 from gui.widgets.diagram.nodes import nodes_of
 from gui.widgets.legend import Legend
 from gui.widgets.restraints import set_shown
@@ -41,19 +42,13 @@ class Overview(View):
         self._offered = frame(column(self._kinds_area, rule()))
         self._hint = Line(look="small")
         self._hint.setAlignment(paint.RIGHT)
-        self._legend, self._scale = Legend(), label(look="small", wrap=True)
+        self._legend, self._scale = diagram_legend(), label(look="small", wrap=True)
         done = button(_("Close"), lab.building.end, "link", name="done-building")
         describe(done, _("Close"), _("Give the room back to the results"))
         heading = row((Line(_("The whole network"), "title"), 2), (self._hint, 5), done, gap=12)
         drawing = frame(column((self.diagram, 1), self._legend, self._scale, gap=2))
         self.setLayout(
             column(card(heading, self._offered, (figure(drawing, _("The whole network")), 1), gap=6))
-        )
-        self._legend.show_lines(
-            [
-                (_("with weights"), theme.now.accent, "solid"),
-                (_("no weights"), theme.now.muted, "solid"),
-            ]
         )
         self.kinds.arranged.connect(self._fit_palette)
         self.diagram.rescaled.connect(self._explain_scale)
@@ -90,15 +85,26 @@ class Overview(View):
         return None
 
     def _explain_scale(self) -> None:
-        drawn = self.diagram.drawn
-        axes = {len(cell.node.drawn_shape) for cell in drawn.cells if cell.node.drawn_shape}
-        sentences = []
-        if 2 in axes:
-            sentences.append(_("A sequence runs from top to bottom; width is the numbers at each position."))
-        if 3 in axes:
-            sentences.append(_("Pictures are to scale; depth is channels."))
-        if 1 in axes and drawn.scale.is_logarithmic:
-            sentences.append(_("Rows are on a log scale."))
-        elif 1 in axes:
-            sentences.append(_("Each dot is one number."))
-        self._scale.setText(" ".join(sentences))
+        self._scale.setText(scale_text(self.diagram.drawn))
+
+
+def diagram_legend() -> Legend:
+    legend = Legend()
+    legend.show_lines(
+        [(_("with weights"), theme.now.accent, "solid"), (_("no weights"), theme.now.muted, "solid")]
+    )
+    return legend
+
+
+def scale_text(drawn: DiagramLayout) -> str:
+    axes = {len(cell.node.drawn_shape) for cell in drawn.cells if cell.node.drawn_shape}
+    sentences = []
+    if 2 in axes:
+        sentences.append(_("A sequence runs from top to bottom; width is the numbers at each position."))
+    if 3 in axes:
+        sentences.append(_("Pictures are to scale; depth is channels."))
+    if 1 in axes and drawn.scale.is_logarithmic:
+        sentences.append(_("Rows are on a log scale."))
+    elif 1 in axes:
+        sentences.append(_("Each dot is one number."))
+    return " ".join(sentences)

@@ -4,6 +4,7 @@ import numpy as np
 
 from core.data.sources.series import SeriesSource
 from core.i18n import _
+from core.samples.dataset import Dataset
 from gui.state.lab import Lab
 from gui.style import theme
 from gui.widgets.basics import Line, column, configured
@@ -26,14 +27,18 @@ class SeriesPreview(View):
             if self._lab.data.problem:
                 self._chart.show_traces(None)
             return
-        series, traces = source.series, []
-        for name, colour, rows in (
-            (_("training"), theme.now.training, dataset.train),
-            (_("validation"), theme.now.validation, dataset.validation),
-        ):
-            if len(rows):
-                places = np.arange(source.places[rows.min()] - source.span, source.places[rows.max()] + 1)
-                traces.append(Trace(name, colour, places, series.values[places]))
-        testing = int(source.places[dataset.test.min()]) - source.span
         self._name.setText(source.shown(source.target))
-        self._chart.show_traces(series.calendar, traces, (testing, len(series.values) - 1, _("test, unseen")))
+        show_series(self._chart, source, dataset)
+
+
+def show_series(chart: SeriesChart, source: SeriesSource, dataset: Dataset) -> None:
+    series, traces = source.series, []
+    for name, colour, rows in (
+        (_("training"), theme.now.training, dataset.train),
+        (_("validation"), theme.now.validation, dataset.validation),
+    ):
+        if len(rows):
+            places = np.arange(source.places[rows.min()] - source.span, source.places[rows.max()] + 1)
+            traces.append(Trace(name, colour, places, series.values[places]))
+    testing = int(source.places[dataset.test.min()]) - source.span
+    chart.show_traces(series.calendar, traces, (testing, len(series.values) - 1, _("test, unseen")))

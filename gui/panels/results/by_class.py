@@ -9,11 +9,24 @@ from PySide6.QtWidgets import QWidget
 from core.i18n import _, number, percent
 from core.runs.metrics import Predictions
 from gui.widgets.basics import column, configured, label
-from gui.widgets.sheet import Sheet
+from gui.widgets.sheet import Cells, Sheet
 
 
 def share_text(share: float) -> str:
     return "–" if math.isnan(share) else percent(share)
+
+
+def class_cells(names: Sequence[str], predictions: Predictions) -> Cells:
+    measures = (*predictions.precision_and_recall(), predictions.f1())
+    shares = [map(share_text, each.tolist()) for each in measures]
+    counts = map(number, predictions.confusion.sum(axis=1).tolist())
+    rows = list(zip(names, *shares, counts, strict=True))
+    headers = [_("Class"), _("Precision"), _("Recall"), "F1", _("Samples")]
+    return Cells(headers, len(rows), lambda row, column: rows[row][column])
+
+
+def mean_f1_text(predictions: Predictions) -> str:
+    return _("Mean F1 of the classes: {value}").format(value=percent(float(np.nanmean(predictions.f1()))))
 
 
 class ByClass(QWidget):
@@ -28,11 +41,5 @@ class ByClass(QWidget):
         self.setLayout(column(label(f"{about} {of_f1}", "small", wrap=True), self._sheet, self._mean))
 
     def show_predictions(self, names: Sequence[str], predictions: Predictions) -> None:
-        f1 = predictions.f1()
-        shares = [map(share_text, each.tolist()) for each in (*predictions.precision_and_recall(), f1)]
-        counts = map(number, predictions.confusion.sum(axis=1).tolist())
-        self._sheet.show_rows(
-            [_("Class"), _("Precision"), _("Recall"), "F1", _("Samples")],
-            list(zip(names, *shares, counts, strict=True)),
-        )
-        self._mean.setText(_("Mean F1 of the classes: {value}").format(value=percent(float(np.nanmean(f1)))))
+        self._sheet.show_cells(*class_cells(names, predictions))
+        self._mean.setText(mean_f1_text(predictions))

@@ -81,7 +81,7 @@ class RunComparison(View):
         if not have_same_split(first.project, second.project):
             changes.append(_("Their splits differ, so they were scored on different samples."))
         self._differences.setText("\n".join([*map(self._score, pair), "", *changes]))
-        self._experiment.outcome.setText(self._repeats_text(first, second))
+        self._experiment.outcome.setText(repeats_text(first, second))
         if plotted:
             self._show_boundaries()
         else:
@@ -124,17 +124,16 @@ class RunComparison(View):
     def _repeat(self) -> None:
         self._lab.experiments.repeat(*self._pair)
 
-    def _repeats_text(self, first: Run, second: Run) -> str:
-        spreads = repeats_of(first, second)
-        if spreads is None:
-            return ""
-        lines = [
-            _("Run {number}, 5 seeds: {spread}").format(
-                number=run.number, spread=spread_text(spread, run.project.task.spread_metric)
-            )
-            for run, spread in zip((first, second), spreads, strict=True)
-        ]
-        is_real = experiments.is_more_than_luck(*spreads)
-        return "\n".join(
-            [*lines, _("The gap is more than luck.") if is_real else _("The gap could be luck.")]
+
+def repeats_text(first: Run, second: Run) -> str:
+    spreads = repeats_of(first, second)
+    if spreads is None:
+        return ""
+    lines = [
+        _("Run {number}, 5 seeds: {spread}").format(
+            number=run.number, spread=spread_text(spread, run.project.task.spread_metric)
         )
+        for run, spread in zip((first, second), spreads, strict=True)
+    ]
+    is_real = experiments.is_more_than_luck(*spreads)
+    return "\n".join([*lines, _("The gap is more than luck.") if is_real else _("The gap could be luck.")])

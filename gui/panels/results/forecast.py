@@ -8,7 +8,7 @@ from gui.panels.results.evaluation import Evaluation, EvaluationView
 from gui.state.lab import Lab
 from gui.widgets.basics import column, configured, label
 from gui.widgets.forecast_chart import ForecastChart
-from gui.widgets.sheet import Sheet
+from gui.widgets.sheet import Cells, Sheet
 
 
 class ForecastResults(EvaluationView):
@@ -25,6 +25,24 @@ class ForecastResults(EvaluationView):
         )
 
 
+def miss_cells(evaluation: Evaluation) -> Cells:
+    source, predictions = evaluation.project.source, evaluation.predictions
+    assert isinstance(source, SeriesSource)
+    worst, series = predictions.worst(), source.series
+    rows = predictions.rows[worst]
+    places = source.places[rows]
+    values = (
+        series.values[places],
+        source.in_series_units(rows, predictions.answers[worst]),
+        series.values[places - 1],
+    )
+
+    def cell(row: int, place: int) -> str:
+        return series_value_text(values[place - 1][row]) if place else series.calendar.text(places[row])
+
+    return Cells([_("Date"), _("True"), _("Forecast"), _("Last time")], len(rows), cell)
+
+
 class ForecastMisses(EvaluationView):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
@@ -35,21 +53,7 @@ class ForecastMisses(EvaluationView):
 
     def show_evaluation(self, evaluation: Evaluation) -> None:
         self._evaluation = evaluation
-        source, predictions = evaluation.project.source, evaluation.predictions
-        assert isinstance(source, SeriesSource)
-        worst, series = predictions.worst(), source.series
-        rows = predictions.rows[worst]
-        places = source.places[rows]
-        values = (
-            series.values[places],
-            source.in_series_units(rows, predictions.answers[worst]),
-            series.values[places - 1],
-        )
-
-        def cell(row: int, place: int) -> str:
-            return series_value_text(values[place - 1][row]) if place else series.calendar.text(places[row])
-
-        self._sheet.show_cells([_("Date"), _("True"), _("Forecast"), _("Last time")], len(rows), cell)
+        self._sheet.show_cells(*miss_cells(evaluation))
 
     def _look_at(self, index: int) -> None:
         if self._evaluation and self.lab.document.weights:

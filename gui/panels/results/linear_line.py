@@ -49,11 +49,13 @@ class LinearLine(QLabel):
         self._job.start(wanted, job, partial(self._show, shown.dataset), lambda _problem: self.clear())
 
     def _show(self, dataset: Dataset, score: Score | None) -> None:
-        if score is None:
-            self.setText(_("The data is too large to fit a linear model for comparison."))
-            return
-        task = dataset.task
-        text = linear_model_text(dataset).format(value=task.lead_metric(score).text(score.lead))
-        if samples_fitted(dataset) < len(dataset.train):
-            text += " " + _("(fitted on only {count} samples)").format(count=number(samples_fitted(dataset)))
-        self.setText(text)
+        self.setText(linear_text(dataset, score))
+
+
+def linear_text(dataset: Dataset, score: Score | None) -> str:
+    if score is None:
+        return _("The data is too large to fit a linear model for comparison.")
+    text = linear_model_text(dataset).format(value=dataset.task.lead_metric(score).text(score.lead))
+    if samples_fitted(dataset) < len(dataset.train):
+        text += " " + _("(fitted on only {count} samples)").format(count=number(samples_fitted(dataset)))
+    return text

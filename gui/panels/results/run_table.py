@@ -56,11 +56,10 @@ def shortened(text: str, most: int = 28) -> str:
     return line if len(line) <= most else f"{line[: most - 1]}…"
 
 
-def _score_cells(shown: _RunRow) -> tuple[str, str, str]:
-    run = shown.run
+def score_cells(run: Run, is_awaited: bool = False) -> tuple[str, str, str]:
     if run.state == "failed":
         return _("failed"), "", ""
-    if shown.is_awaited:
+    if is_awaited:
         return "…", _("Cross-validating…"), ""
     score, notes = headline(run), [doubt_text(run)]
     if cross_validated(run):
@@ -80,7 +79,7 @@ def _run_item(shown: _RunRow) -> QTreeWidgetItem:
             "  ".join(
                 filter(None, [str(run.number), _("(final)") if shown.is_final else "", shortened(run.name)])
             ),
-            *_score_cells(shown),
+            *score_cells(run, shown.is_awaited),
             task.lead_metric(test).text(test.lead) if test else "",
             number(round(run.kept_epoch, 1), ",g"),
             number(parameters(run.project)),

@@ -31,8 +31,12 @@ class RunsPage(View):
         )
         hint = Line(_("Tick runs to overlay their curves. Tick two to compare them."), "muted")
         chosen = row((self._name, 1), (self._note, 3), self._final, self._restorer, self._deleter)
+        report = button(_("Report…"), lab.report_wanted.emit, "link", "export", "open-report")
+        describe(report, _("Report"), _("A PDF to hand in, about the final run and the ticked ones."))
         content = QWidget()
-        content.setLayout(column((card(hint, self._table, chosen), 1), (RunComparison(lab), 1), gap=12))
+        content.setLayout(
+            column((card(row((hint, 1), report), self._table, chosen), 1), (RunComparison(lab), 1), gap=12)
+        )
         self._pages = QStackedWidget()
         self._pages.addWidget(
             card(Empty("copy", _("Every run is kept here. Press Train, change something, and train again.")))

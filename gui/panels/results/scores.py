@@ -7,20 +7,19 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QButtonGroup, QLayout, QStackedWidget, QTabWidget, QWidget
 
 from core.arrays import Array
-from core.i18n import _, number, percent
+from core.i18n import _, number
 from core.problems import Problem
 from core.project.tasks.next_character import NextCharacter
 from core.project.tasks.reconstruction import Reconstruction
 from core.runs.checkpoint import Checkpoint
 from core.runs.metrics import SPLIT_NAMES
-from core.samples.input_kinds import input_kind
-from core.samples.wording import input_cell_texts, input_names
 from gui.files.dialogs import Dialogs
 from gui.panels.results.by_class import ByClass
 from gui.panels.results.columns import ColumnImportance
 from gui.panels.results.cross_validation import CrossValidation
 from gui.panels.results.evaluation import Evaluation, EvaluationView, evaluated, evaluated_on
 from gui.panels.results.forecast import ForecastMisses, ForecastResults
+from gui.panels.results.guesses import guess_captions, guess_cells
 from gui.panels.results.latest_job import LatestJob
 from gui.panels.results.other_data import OtherData
 from gui.panels.results.redrawing import FirstRedrawn, WorstRedrawn
@@ -30,13 +29,13 @@ from gui.panels.results.threshold import ThresholdPage
 from gui.state.lab import Lab
 from gui.widgets.basics import Line, button, card, column, configured, describe, figure, label, row
 from gui.widgets.confusion import Confusion
-from gui.widgets.gallery import MOST, Caption, Gallery
+from gui.widgets.gallery import MOST, Gallery
 from gui.widgets.kind_views import views_of
 from gui.widgets.message import Empty, Message
 from gui.widgets.own_views import Owner, OwnViews
 from gui.widgets.plane import Plane
 from gui.widgets.scatter import show_predictions
-from gui.widgets.sheet import Sheet, one_line
+from gui.widgets.sheet import Sheet
 from gui.widgets.view import View
 
 _SPLITS = ("validation", "test", "train", "other")
@@ -285,45 +284,18 @@ class ResultsPage(View):
         assert self._evaluated is not None
         project, dataset = self._evaluated.project, self._evaluated.dataset
         predictions = self._threshold.read(self._evaluated.predictions)
-        rows, guesses, answers = (
-            predictions.rows[places],
-            predictions.guesses[places],
-            predictions.answers[places],
-        )
+        rows = predictions.rows[places]
         self._listed, pictures = rows, views_of(project.source).live_picture == "gallery"
         self._caption.setText(
             " ".join([caption, _("Captions: true → guessed.")]) if pictures and len(rows) else caption
         )
         self._gallery.setVisible(pictures)
         self._samples.setVisible(not pictures and len(rows) > 0)
-
-        def cells(index: int) -> list[str]:
-            sure = [percent(float(answers[index, guesses[index]]), 0)] if answers.ndim == 2 else []
-            return [
-                project.task.label_text(dataset.labels[rows[index]]),
-                project.task.label_text(guesses[index]),
-                *sure,
-            ]
-
         if pictures:
-            arrow = " → " if input_kind(project).reads_digits else "\n→ "
-            captions = [Caption(arrow.join(cells(index)[:2])) for index in range(len(rows[:MOST]))]
+            captions = guess_captions(project, predictions, places[:MOST])
             self._gallery.show_pictures(dataset.inputs[rows[:MOST]], captions)
         else:
-            first = [_("True"), _("Guess"), *([_("Sure")] if answers.ndim == 2 else [])]
-            texts = dataset.samples.texts
-            input_texts = [] if texts else input_cell_texts(project)
-
-            def cell(index: int, column: int) -> str:
-                if column < len(first):
-                    return cells(index)[column]
-                if texts:
-                    return one_line(texts[rows[index]])
-                return input_texts[column - len(first)](dataset.inputs[rows[index]])
-
-            self._samples.show_cells(
-                [*first, *([_("Text")] if texts else input_names(project))], len(rows), cell
-            )
+            self._samples.show_cells(*guess_cells(project, dataset, predictions, places))
 
     def _look_at(self, index: int) -> None:
         if self._evaluated and self._listed is not None and self._document.weights:

@@ -79,20 +79,12 @@ class ScoreSummary(QWidget):
     def _show_notes(self, shown: Evaluation, is_of_folds: bool) -> None:
         is_unknown = headline.may_have_seen_anything(shown.checkpoint)
         imbalance = shown.dataset.task.imbalance_text
-        notes = [_past_text(shown)] if is_unknown and shown.split != "train" else []
+        notes = [past_text(shown)] if is_unknown and shown.split != "train" else []
         if is_of_folds:
             notes.append(f"{headline.little_data_text()} {_('Below is the validation part alone.')}")
         notes += shown.notes
-        if shown.moved and shown.other_data:
-            text = _("Left out, because the weights trained on them or on near copies: {count}.")
-            notes.append(text.format(count=number(shown.moved)))
-        elif shown.moved:
-            text = ngettext(
-                "{count} sample was moved out of this part, because the weights had trained on it.",
-                "{count} samples were moved out of this part, because the weights had trained on them.",
-                shown.moved,
-            )
-            notes.append(text.format(count=number(shown.moved)))
+        if shown.moved:
+            notes.append(moved_text(shown))
         if imbalance:
             notes.append(imbalance)
         if notes:
@@ -103,7 +95,20 @@ class ScoreSummary(QWidget):
             self._notes.hide()
 
 
-def _past_text(shown: Evaluation) -> str:
+def moved_text(shown: Evaluation) -> str:
+    if not shown.moved:
+        return ""
+    text = ngettext(
+        "{count} sample was moved out of this part, because the weights had trained on it.",
+        "{count} samples were moved out of this part, because the weights had trained on them.",
+        shown.moved,
+    )
+    if shown.other_data:
+        text = _("Left out, because the weights trained on them or on near copies: {count}.")
+    return text.format(count=number(shown.moved))
+
+
+def past_text(shown: Evaluation) -> str:
     if not has_likely_seen_validation(shown.project, shown.checkpoint):
         return headline.trained_elsewhere_text()
     if shown.split == "validation":
