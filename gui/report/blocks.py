@@ -12,7 +12,7 @@ TextStyle = Literal[
 
 
 @dataclass(frozen=True)
-class Heading:
+class SectionHeading:
     """It is numbered, and stays on the page of what follows it."""
 
     text: str
@@ -31,7 +31,7 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
-class Table:
+class PrintedTable:
     headers: Sequence[str]
     rows: Sequence[Sequence[str]]
     # The places of the columns that hold numbers, and of the rows that stand out.
@@ -79,7 +79,7 @@ class Illustration:
     height: int
 
 
-Block = Heading | Paragraph | Table | Facts | Banner | ScoreLines | Illustration
+Block = SectionHeading | Paragraph | PrintedTable | Facts | Banner | ScoreLines | Illustration
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from core.runs import headline
 from core.runs.datasets import data_title
 from core.runs.hand_in import HandIn
 from core.runs.metrics import SPLIT_NAMES
-from gui.report.blocks import Banner, Block, Heading, KeyFigure, Manuscript, Paragraph, Table
+from gui.report.blocks import Banner, Block, KeyFigure, Manuscript, Paragraph, PrintedTable, SectionHeading
 from gui.report.findings import Findings
 from gui.report.method import data_section, network_section, training_section
 from gui.report.outcome import comparison_section, results_section
@@ -73,10 +73,10 @@ def _key_figures(findings: Findings) -> Iterator[KeyFigure]:
 
 def _lessons_section(hand_in: HandIn) -> Iterator[Block]:
     if hand_in.lessons:
-        yield Heading(_("Lessons"))
+        yield SectionHeading(_("Lessons"))
     for lesson in hand_in.lessons:
         score = _("{right} of {count}").format(right=lesson.right, count=lesson.questions)
         yield Paragraph(f"{lesson.title}: {score}", "strong", leads=bool(lesson.answers))
         if lesson.answers:
             rows = [[each.question, each.answer, "✓" if each.is_right else "✗"] for each in lesson.answers]
-            yield Table([_("Question"), _("First answer"), ""], rows, numeric=[2])
+            yield PrintedTable([_("Question"), _("First answer"), ""], rows, numeric=[2])

@@ -20,7 +20,7 @@ from core.samples.wording import split_method_text
 from core.settings import settings_of
 from gui.panels.training_settings import can_augment, unused_settings
 from gui.report import widgets
-from gui.report.blocks import Block, Facts, Heading, Illustration, Paragraph, Table
+from gui.report.blocks import Block, Facts, Illustration, Paragraph, PrintedTable, SectionHeading
 from gui.report.exhibits import exhibits_of
 from gui.report.findings import Findings
 from gui.widgets.diagram.nodes import nodes_of
@@ -39,7 +39,7 @@ def _settings(value: Any, without: Iterable[str] = ()) -> list[tuple[str, str]]:
 
 def data_section(findings: Findings) -> Iterator[Block]:
     project, source = findings.project, findings.project.source
-    yield Heading(_("Data"))
+    yield SectionHeading(_("Data"))
     # Data without a credit is the user's own, and its description only tells how to make it.
     if source.description.credit:
         yield Paragraph(_(source.description.about), leads=True)
@@ -54,7 +54,7 @@ def data_section(findings: Findings) -> Iterator[Block]:
     yield Paragraph(" ".join(source.notes), "note")
 
 
-def _split_table(dataset: Dataset, classes: list[str]) -> Table:
+def _split_table(dataset: Dataset, classes: list[str]) -> PrintedTable:
     parts = [dataset.rows(split) for split in dataset.splits]
     rows = []
     if 0 < len(classes) <= _MOST_CLASSES:
@@ -64,13 +64,13 @@ def _split_table(dataset: Dataset, classes: list[str]) -> Table:
             rows.append([dataset.task.label_text(label), *counts])
     rows.append([_("All samples"), *(number(len(part)) for part in parts)])
     headers = [_("Class") if len(rows) > 1 else "", *(_(SPLIT_NAMES[split]) for split in dataset.splits)]
-    return Table(headers, rows, numeric=range(1, len(headers)), strong=[len(rows) - 1])
+    return PrintedTable(headers, rows, numeric=range(1, len(headers)), strong=[len(rows) - 1])
 
 
 def network_section(findings: Findings) -> Iterator[Block]:
     project, dataset = findings.project, findings.dataset
     sample = dataset.inputs[dataset.train[0]] if dataset.inputs.ndim == 4 else None
-    yield Heading(_("Network"))
+    yield SectionHeading(_("Network"))
     yield Illustration(
         _("The layers in order, each under the shape of its output."),
         [partial(widgets.diagram, nodes_of(project), sample)],
@@ -83,7 +83,7 @@ def network_section(findings: Findings) -> Iterator[Block]:
         rows.append([layer.kind, _layer_text(layer), shape_text(stage.output), number(count)])
     rows.append([_("Total"), "", "", number(parameters(project))])
     headers = [_("Layer"), _("Settings"), _("Output"), _("Parameters")]
-    yield Table(headers, rows, numeric=[2, 3], strong=[len(rows) - 1])
+    yield PrintedTable(headers, rows, numeric=[2, 3], strong=[len(rows) - 1])
 
 
 def _layer_text(layer: Layer) -> str:
@@ -98,7 +98,7 @@ def _layer_text(layer: Layer) -> str:
 
 def training_section(findings: Findings) -> Iterator[Block]:
     run, project = findings.run, findings.project
-    yield Heading(_("Training"))
+    yield SectionHeading(_("Training"))
     yield Paragraph(note_text(run))
     if not can_repeat(run):
         yield Paragraph(_("These weights were imported or set by hand, so there is no training to show."))

@@ -20,7 +20,7 @@ from gui.panels.results.linear_line import linear_text
 from gui.panels.results.run_table import score_cells, shortened
 from gui.panels.results.summary import moved_text, past_text
 from gui.report import widgets
-from gui.report.blocks import Block, Heading, Illustration, Paragraph, ScoreLines, Table
+from gui.report.blocks import Block, Illustration, Paragraph, PrintedTable, ScoreLines, SectionHeading
 from gui.report.exhibits import exhibits_of
 from gui.report.exhibits.usual import about_part
 from gui.report.findings import Findings
@@ -31,7 +31,7 @@ _MOST_CURVES = 8
 
 
 def results_section(findings: Findings) -> Iterator[Block]:
-    yield Heading(_("Results"))
+    yield SectionHeading(_("Results"))
     fairest = findings.fairest
     if fairest is None:
         yield Paragraph(findings.project.source.why_no_score)
@@ -41,7 +41,7 @@ def results_section(findings: Findings) -> Iterator[Block]:
         yield Paragraph(note, "note")
     exhibits = exhibits_of(findings)
     yield from exhibits.answers(fairest)
-    yield Heading(_("Mistakes"))
+    yield SectionHeading(_("Mistakes"))
     if len(fairest.predictions.worst()):
         yield from exhibits.mistakes(fairest)
     else:
@@ -103,15 +103,17 @@ def comparison_section(findings: Findings) -> Iterator[Block]:
         return
     runs = sorted([final, *others], key=lambda run: run.number)
     headers = [_("Run"), _("Validation"), _("Samples, 95% interval"), _("Test"), _("Epochs"), _("Parameters")]
-    yield Heading(_("Runs compared"))
-    yield Table(headers, list(map(_cells, runs)), numeric=[1, 3, 4, 5], strong=[runs.index(final)])
+    yield SectionHeading(_("Runs compared"))
+    yield PrintedTable(headers, list(map(_cells, runs)), numeric=[1, 3, 4, 5], strong=[runs.index(final)])
     validated = [run for run in runs if run.project.data.has_validation and run.latest][-_MOST_CURVES:]
     if validated:
         yield Illustration(
             _("The validation curve of each run."), [partial(widgets.curves, None, validated)], 250
         )
     yield Paragraph(_("What differs from run {number}").format(number=final.number), "strong", leads=True)
-    yield Table([_("Run"), _("What changed")], [[str(run.number), _changes(final, run)] for run in others])
+    yield PrintedTable(
+        [_("Run"), _("What changed")], [[str(run.number), _changes(final, run)] for run in others]
+    )
     for run in others:
         yield Paragraph(repeats_text(*sorted([final, run], key=lambda each: each.number)), "note")
     for run in others:

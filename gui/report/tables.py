@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtGui import QPainter
 
-from gui.report.blocks import Table
+from gui.report.blocks import PrintedTable
 from gui.report.strips import WIDTH, Strip, draw_rule
 from gui.report.typeface import FACES, Face, SetLine, set_lines
 from gui.style import theme
@@ -19,7 +19,7 @@ _SHORT = 12
 _CELL, _STRONG, _HEADER = FACES["cell"], FACES["cell"]._replace(bold=True), FACES["label"]
 
 
-def table_strips(table: Table) -> Iterator[Strip]:
+def table_strips(table: PrintedTable) -> Iterator[Strip]:
     table = _narrowed(table)
     widths, last = _widths(table), len(table.rows) - 1
     header = _row(table, table.headers, widths, _HEADER, theme.LIGHT.text, keeps_next=True)
@@ -32,21 +32,21 @@ def table_strips(table: Table) -> Iterator[Strip]:
             yield strip
 
 
-def _face(table: Table, row: int) -> Face:
+def _face(table: PrintedTable, row: int) -> Face:
     return _STRONG if row in table.strong else _CELL
 
 
-def _column(table: Table, column: int) -> list[tuple[Face, str]]:
+def _column(table: PrintedTable, column: int) -> list[tuple[Face, str]]:
     cells = [(_face(table, place), row[column]) for place, row in enumerate(table.rows)]
     return [(_HEADER, table.headers[column]), *cells]
 
 
-def _least_width(table: Table, column: int) -> float:
+def _least_width(table: PrintedTable, column: int) -> float:
     words = {(face, word) for face, text in _column(table, column) for word in text.split()}
     return min(_WIDEST_WORD, max((face.width(word) for face, word in words), default=0))
 
 
-def _narrowed(table: Table) -> Table:
+def _narrowed(table: PrintedTable) -> PrintedTable:
     """A column of “…” stands for those that the page has no room for."""
     used = 0.0
     for column in range(len(table.headers)):
@@ -58,7 +58,7 @@ def _narrowed(table: Table) -> Table:
     return table
 
 
-def _widths(table: Table) -> list[float]:
+def _widths(table: PrintedTable) -> list[float]:
     """Each column gets its longest word. The rest goes first to those that need little more."""
     columns = range(len(table.headers))
     widths = [_least_width(table, column) for column in columns]
@@ -72,7 +72,12 @@ def _widths(table: Table) -> list[float]:
 
 
 def _row(
-    table: Table, cells: Sequence[str], widths: Sequence[float], face: Face, rule: str, keeps_next: bool
+    table: PrintedTable,
+    cells: Sequence[str],
+    widths: Sequence[float],
+    face: Face,
+    rule: str,
+    keeps_next: bool,
 ) -> list[Strip]:
     """A strip for each line, so that even a row that is taller than a page loses nothing."""
     columns = [

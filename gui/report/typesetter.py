@@ -10,7 +10,16 @@ from PySide6.QtWidgets import QWidget
 from shiboken6 import delete
 
 from core.i18n import _
-from gui.report.blocks import Banner, Block, Facts, Heading, Illustration, Paragraph, ScoreLines, Table
+from gui.report.blocks import (
+    Banner,
+    Block,
+    Facts,
+    Illustration,
+    Paragraph,
+    PrintedTable,
+    ScoreLines,
+    SectionHeading,
+)
 from gui.report.strips import WIDTH, Strip, draw_rule
 from gui.report.tables import table_strips
 from gui.report.typeface import FACES, Face, SetLine, set_lines
@@ -57,11 +66,11 @@ class Typesetter:
 
     def strips(self, block: Block) -> Iterator[Strip]:
         match block:
-            case Heading():
+            case SectionHeading():
                 yield self._heading(block)
             case Paragraph():
                 yield from _paragraph(block)
-            case Table():
+            case PrintedTable():
                 yield from table_strips(block)
             case Facts():
                 yield from _facts(block)
@@ -74,7 +83,7 @@ class Typesetter:
             case _:
                 assert_never(block)
 
-    def _heading(self, heading: Heading) -> Strip:
+    def _heading(self, heading: SectionHeading) -> Strip:
         self._sections += 1
         face, indent = FACES["heading"], 24
         placed = [

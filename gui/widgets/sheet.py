@@ -19,7 +19,7 @@ def one_line(text: str) -> str:
     return " ".join(text[:_LONGEST_CELL].split()) + ("…" if len(text) > _LONGEST_CELL else "")
 
 
-class Cells(NamedTuple):
+class SheetCells(NamedTuple):
     """What `Sheet.show_cells` takes."""
 
     headers: Sequence[str]

@@ -21,7 +21,7 @@ from core.runs.hand_in import HandIn, LessonAnswer, LessonResult
 from core.runs.run import Run
 from core.samples.dataset import load
 from core.samples.input_kinds import suggested
-from gui.report.blocks import Heading, Manuscript, Paragraph, Table
+from gui.report.blocks import Manuscript, Paragraph, PrintedTable, SectionHeading
 from gui.report.pdf import Printing
 from gui.report.strips import HEIGHT, Strip, paginated
 from gui.shell.launch import write_report
@@ -145,8 +145,13 @@ def test_long_text_and_tables_lose_nothing_and_no_heading_ends_a_page(qapp, tmp_
 
     for _section in range(12):
         rows = [[words(3), words(40)] for _row in range(chance.randint(1, 20))]
-        blocks += [Heading("Heading"), Paragraph(words(400)), Heading("Heading"), Table(["A", "B"], rows)]
-    blocks.append(Table(["A"], [[words(2) + "".join(f"\n{words(1)}" for _line in range(100))]]))
+        blocks += [
+            SectionHeading("Heading"),
+            Paragraph(words(400)),
+            SectionHeading("Heading"),
+            PrintedTable(["A", "B"], rows),
+        ]
+    blocks.append(PrintedTable(["A"], [[words(2) + "".join(f"\n{words(1)}" for _line in range(100))]]))
     printing = Printing(Manuscript("Title", "", blocks))
     while (contents := printing.advance()) is None:
         pass

@@ -9,20 +9,20 @@ from PySide6.QtWidgets import QWidget
 from core.i18n import _, number, percent
 from core.runs.metrics import Predictions
 from gui.widgets.basics import column, configured, label
-from gui.widgets.sheet import Cells, Sheet
+from gui.widgets.sheet import Sheet, SheetCells
 
 
 def share_text(share: float) -> str:
     return "–" if math.isnan(share) else percent(share)
 
 
-def class_cells(names: Sequence[str], predictions: Predictions) -> Cells:
+def class_cells(names: Sequence[str], predictions: Predictions) -> SheetCells:
     measures = (*predictions.precision_and_recall(), predictions.f1())
     shares = [map(share_text, each.tolist()) for each in measures]
     counts = map(number, predictions.confusion.sum(axis=1).tolist())
     rows = list(zip(names, *shares, counts, strict=True))
     headers = [_("Class"), _("Precision"), _("Recall"), "F1", _("Samples")]
-    return Cells(headers, len(rows), lambda row, column: rows[row][column])
+    return SheetCells(headers, len(rows), lambda row, column: rows[row][column])
 
 
 def mean_f1_text(predictions: Predictions) -> str:

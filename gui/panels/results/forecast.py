@@ -8,7 +8,7 @@ from gui.panels.results.evaluation import Evaluation, EvaluationView
 from gui.state.lab import Lab
 from gui.widgets.basics import column, configured, label
 from gui.widgets.forecast_chart import ForecastChart
-from gui.widgets.sheet import Cells, Sheet
+from gui.widgets.sheet import Sheet, SheetCells
 
 
 class ForecastResults(EvaluationView):
@@ -25,7 +25,7 @@ class ForecastResults(EvaluationView):
         )
 
 
-def miss_cells(evaluation: Evaluation) -> Cells:
+def miss_cells(evaluation: Evaluation) -> SheetCells:
     source, predictions = evaluation.project.source, evaluation.predictions
     assert isinstance(source, SeriesSource)
     worst, series = predictions.worst(), source.series
@@ -40,7 +40,7 @@ def miss_cells(evaluation: Evaluation) -> Cells:
     def cell(row: int, place: int) -> str:
         return series_value_text(values[place - 1][row]) if place else series.calendar.text(places[row])
 
-    return Cells([_("Date"), _("True"), _("Forecast"), _("Last time")], len(rows), cell)
+    return SheetCells([_("Date"), _("True"), _("Forecast"), _("Last time")], len(rows), cell)
 
 
 class ForecastMisses(EvaluationView):

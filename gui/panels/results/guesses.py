@@ -8,7 +8,7 @@ from core.samples.dataset import Dataset
 from core.samples.input_kinds import input_kind
 from core.samples.wording import input_cell_texts, input_names
 from gui.widgets.gallery import Caption
-from gui.widgets.sheet import Cells, one_line
+from gui.widgets.sheet import SheetCells, one_line
 
 
 def guess_captions(project: Project, predictions: Predictions, places: Array) -> list[Caption]:
@@ -17,17 +17,17 @@ def guess_captions(project: Project, predictions: Predictions, places: Array) ->
     return [Caption(arrow.join(map(project.task.label_text, pair))) for pair in pairs]
 
 
-def sample_cells(project: Project, dataset: Dataset, rows: Array) -> Cells:
+def sample_cells(project: Project, dataset: Dataset, rows: Array) -> SheetCells:
     """The inputs of these rows, as the user gave them."""
     if texts := dataset.samples.texts:
-        return Cells([_("Text")], len(rows), lambda index, _column: one_line(texts[rows[index]]))
+        return SheetCells([_("Text")], len(rows), lambda index, _column: one_line(texts[rows[index]]))
     writers = input_cell_texts(project)
-    return Cells(
+    return SheetCells(
         input_names(project), len(rows), lambda index, column: writers[column](dataset.inputs[rows[index]])
     )
 
 
-def guess_cells(project: Project, dataset: Dataset, predictions: Predictions, places: Array) -> Cells:
+def guess_cells(project: Project, dataset: Dataset, predictions: Predictions, places: Array) -> SheetCells:
     truth, guesses, answers = (
         predictions.truth[places],
         predictions.guesses[places],
@@ -43,4 +43,4 @@ def guess_cells(project: Project, dataset: Dataset, predictions: Predictions, pl
             return percent(float(answers[index, guesses[index]]), 0)
         return project.task.label_text((truth, guesses)[column][index])
 
-    return Cells([*first, *inputs.headers], len(places), cell)
+    return SheetCells([*first, *inputs.headers], len(places), cell)

@@ -12,7 +12,7 @@ from gui.panels.results.evaluation import Evaluation, EvaluationView
 from gui.state.lab import Lab
 from gui.style import theme
 from gui.widgets.basics import column, configured, label
-from gui.widgets.sheet import Cells, Sheet
+from gui.widgets.sheet import Sheet, SheetCells
 from gui.widgets.written import Passage, ink
 
 _MOST_CHARACTERS = 1500
@@ -61,7 +61,7 @@ def surprises(evaluation: Evaluation) -> Iterator[tuple[str, float | None]]:
             return
 
 
-def hardest_cells(evaluation: Evaluation) -> Cells:
+def hardest_cells(evaluation: Evaluation) -> SheetCells:
     task, predictions = evaluation.dataset.task, evaluation.predictions
     assert isinstance(task, NextCharacter)
     worst, losses = predictions.worst(), task.mean_nats(predictions.truth, predictions.answers)
@@ -71,7 +71,7 @@ def hardest_cells(evaluation: Evaluation) -> Cells:
         text = task.label_text(predictions.truth[place]).replace("\n", "↵")
         return text if column else nats_text(float(losses[place]))
 
-    return Cells([_("Loss"), _("Text")], len(worst), cell)
+    return SheetCells([_("Loss"), _("Text")], len(worst), cell)
 
 
 class HardestTexts(EvaluationView):

@@ -14,19 +14,19 @@ from gui.panels.results.evaluation import Evaluation
 from gui.panels.results.guesses import guess_captions, guess_cells, sample_cells
 from gui.panels.results.run_table import shortened
 from gui.report import widgets
-from gui.report.blocks import Block, Illustration, Paragraph, Table
+from gui.report.blocks import Block, Illustration, Paragraph, PrintedTable
 from gui.report.findings import Findings
 from gui.widgets.gallery import Caption
 from gui.widgets.kind_views import views_of
 from gui.widgets.scatter import answers_over, can_plot, dataset_bounds
-from gui.widgets.sheet import Cells
+from gui.widgets.sheet import SheetCells
 
 _SAMPLES, _MISTAKES, _PICTURES = 5, 10, 40
 _MOST_COLUMNS, _MOST_NAMES, _MOST_CLASSES, _LONGEST_CELL = 16, 60, 100, 200
 _PARTS = {"train": N_("training part"), "validation": N_("validation part"), "test": N_("test part")}
 
 
-def first_rows(cells: Cells, count: int = _MISTAKES, numeric: Sequence[int] = ()) -> Table:
+def first_rows(cells: SheetCells, count: int = _MISTAKES, numeric: Sequence[int] = ()) -> PrintedTable:
     """More columns than a page can hold are not even written."""
     columns = range(min(len(cells.headers), _MOST_COLUMNS))
     rows = [
@@ -35,8 +35,8 @@ def first_rows(cells: Cells, count: int = _MISTAKES, numeric: Sequence[int] = ()
     ]
     headers = [shortened(header, _LONGEST_CELL) for header in cells.headers[:_MOST_COLUMNS]]
     if len(cells.headers) > _MOST_COLUMNS:
-        return Table([*headers, "…"], [[*row, "…"] for row in rows], numeric)
-    return Table(headers, rows, numeric)
+        return PrintedTable([*headers, "…"], [[*row, "…"] for row in rows], numeric)
+    return PrintedTable(headers, rows, numeric)
 
 
 def about_part(evaluation: Evaluation, first: str, *sentences: str) -> str:
@@ -85,7 +85,7 @@ class Exhibits:
             about = _("It predicts “{target}” from: {inputs}.")
             yield Paragraph(about.format(target=target, inputs=", ".join(names)))
         yield Paragraph(_("Some of the training samples."), "note", leads=True)
-        yield first_rows(Cells([target, *inputs.headers], len(rows), cell))
+        yield first_rows(SheetCells([target, *inputs.headers], len(rows), cell))
 
     def answers(self, evaluation: Evaluation) -> Iterator[Block]:
         names, predictions = self.source.class_names, evaluation.predictions
