@@ -92,7 +92,7 @@ class AttentionPart(SequencePart):
 
     def _show_all(self, attention: Attention, query: int) -> None:
         self._all.show_attention(attention, query)
-        said = [_("Click a position to see which others it gathers from, or a head to see how it chooses.")]
+        said = [_("Click a position, or a head to see its arithmetic.")]
         if attention.is_causal:
             said.append(_("None may look ahead."))
         if len(attention.heads) > MOST_HEADS:

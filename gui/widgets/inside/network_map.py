@@ -18,7 +18,7 @@ from gui.widgets.inside.way_back import LOSS_ROOM, WayBack
 from gui.widgets.inside.wiring import LayerColumn, Wire
 
 # A few columns are squeezed to stay in view. Many must scroll anyway, so they keep room for their names.
-_FEW_COLUMNS, _SQUEEZED_COLUMN, _ROOMY_COLUMN = 10, 38, 68
+_FEW_COLUMNS, _SQUEEZED_COLUMN, _ROOMY_COLUMN = 10, 36, 68
 # Dragging this far changes a weight by 1.
 PIXELS_PER_UNIT = 60
 _STRIP_BANDS = 160
@@ -97,6 +97,7 @@ class NetworkMap(Spots):
             needed = letters.horizontalAdvance(units.short_kind(look.layer(column.depth))) + theme.px(8)
             width, height = min(needed, 2 * header.width() + 9), header.height() / 2
             left = max(1, header.center().x() - width / 2)
+            width = min(width, header.right() + header.width() / 2 + 4 - left)
             box = QRectF(left, header.top() + column.depth % 2 * (height + 2), width, height)
         return box
 
@@ -240,7 +241,7 @@ class NetworkMap(Spots):
                 stripes = ink.heat(_bands(rest, int(width))[None], limit)
                 ink.draw_tile(painter, QRectF(left, top, width, theme.px(10)), stripes)
             under = QRectF(column.header.left(), top + theme.px(11), column.header.width(), theme.px(17))
-            paint.write(painter, under, f"+{number(hidden)}", colour=theme.now.muted, size=11)
+            ink.write_to_fit(painter, under, f"+{number(hidden)}", theme.now.muted, 11, bold=False)
 
     def _paint_names(self, painter: QPainter, look: Look, column: LayerColumn) -> None:
         for unit, box in column.boxes.items():

@@ -13,19 +13,18 @@ from gui.widgets import painting as paint
 from gui.widgets.inside import along, ink, units
 from gui.widgets.inside.along import TILE, AlongSequence
 
-_MOST_LAYERS = 7
-# More stripes than these would run together into grey.
-_MOST_OF_A_VECTOR, _MOST_OF_A_LAYER = 32, 16
+# Thinner stripes, or lower layers, would run together into grey.
+_THINNEST_STRIPE, _LOWEST_LAYER = 4, 40
+_NUMBERS, _CHANCE, _GAP = 16, 16, 6
 
 
-def _stripes(depth: int) -> int:
-    return _MOST_OF_A_VECTOR if depth == 1 else _MOST_OF_A_LAYER
+def _name(flow: TokenFlow, depth: int) -> str:
+    return f"{depth} {units.short_kind(flow.project.layers[depth - 1])}"
 
 
-def _note(flow: TokenFlow, depth: int) -> str:
-    count = flow.outputs[depth].shape[-1]
-    if depth in flow.aligned and count > _stripes(depth):
-        return _("first {shown} of {count}").format(shown=_stripes(depth), count=number(count))
+def _note(shown: int, count: int) -> str:
+    if shown < count:
+        return _("first {shown} of {count}").format(shown=shown, count=number(count))
     return ngettext("{count} number", "{count} numbers", count).format(count=number(count))
 
 
@@ -35,27 +34,14 @@ class TokenColumns(AlongSequence):
         self.flow: TokenFlow | None = None
         # Positions × tokens, for a network that guesses the next character.
         self.probabilities: Array | None = None
-        # The name, the note and the depth of each layer that is drawn.
-        self.layers: list[tuple[str, str, int]] = []
         self._margin = 0.0
 
     def show_flow(self, flow: TokenFlow, position: int) -> None:
-        *depths, last = flow.outputs
+        last = max(flow.outputs)
         self.flow, self.probabilities = flow, flow.outputs[last] if last in flow.aligned else None
-        if self.probabilities is None:
-            depths.append(last)
-        if len(depths) > _MOST_LAYERS:
-            depths = [*depths[: _MOST_LAYERS - 2], *depths[-2:]]
-        self.layers = [
-            (
-                f"{depth} {units.short_kind(flow.project.layers[depth - 1])}",
-                _note(flow, depth),
-                depth,
-            )
-            for depth in depths
-        ]
-        names = [_("Text"), _("Token"), _("Guess"), *(name for name, _note, _depth in self.layers)]
-        notes = [_("its chance"), *(note for _name, note, _depth in self.layers)]
+        names = [_("Text"), _("Token"), _("Guess"), *(_name(flow, depth) for depth in flow.outputs)]
+        widest = max(outputs.shape[-1] for outputs in flow.outputs.values())
+        notes = [_("its chance"), _note(widest - 1, widest), _note(widest, widest)]
         self._margin = along.margin_for(names, notes)
         self.show_places(flow.places, position)
 
@@ -63,17 +49,24 @@ class TokenColumns(AlongSequence):
         return self._margin, self.width() - 2
 
     def least_pitch(self) -> float:
-        return theme.px(26)
+        return theme.px(28)
+
+    def _depths(self, flow: TokenFlow) -> list[int]:
+        """As many layers as there is room for, spread from the first to the last."""
+        depths, room = list(flow.outputs), self.bottom - theme.px(TILE + _NUMBERS + _GAP)
+        if self.probabilities is not None:
+            depths, room = depths[:-1], room - theme.px(TILE + _CHANCE + _GAP)
+        count = min(len(depths), max(2, int(room / theme.px(_LOWEST_LAYER))))
+        return [depths[round(place)] for place in np.linspace(0, len(depths) - 1, count)]
 
     def draw(self, painter: QPainter) -> None:
         assert self.flow
-        flow, grid = self.flow, self.grid
-        sizes: list[tuple[float, float]] = [(TILE, 0), (16, 0)]
-        for _name, _note, depth in self.layers:
-            sizes.append((28, 2 if depth == 1 else 1 if depth in flow.aligned else 0.1))
+        flow, grid, depths = self.flow, self.grid, self._depths(self.flow)
+        sizes: list[tuple[float, float]] = [(TILE, 0), (_NUMBERS, 0)]
+        sizes += [(28, 2 if depth == 1 else 1 if depth in flow.aligned else 0.1) for depth in depths]
         if self.probabilities is not None:
-            sizes.append((TILE + 16, 0))
-        text, tokens, *rest = self.rows(sizes, gap=7)
+            sizes.append((TILE + _CHANCE, 0))
+        text, tokens, *rest = self.rows(sizes, _GAP)
         if self.position in grid.shown:
             whole = QRectF(0, 0, 0, self.bottom + theme.px(3))
             paint.fill(painter, grid.box(self.position, whole, -2), theme.faded(theme.now.accent, 0.25), 7)
@@ -83,12 +76,15 @@ class TokenColumns(AlongSequence):
         for position in grid.shown:
             token, is_chosen = str(flow.tokens[position]), position == self.position
             ink.write_to_fit(painter, grid.box(position, tokens), token, theme.now.text, 13, is_chosen)
-        for (name, note, depth), row in zip(self.layers, rest, strict=False):
-            self.draw_row_name(painter, row, name, note)
+        for depth, row in zip(depths, rest, strict=False):
+            outputs = flow.outputs[depth]
+            shown = count = outputs.shape[-1]
             if depth in flow.aligned:
-                self._draw_vectors(painter, row, flow.outputs[depth][:, : _stripes(depth)])
+                shown = min(count, max(1, int(row.height() / theme.px(_THINNEST_STRIPE))))
+                self._draw_vectors(painter, row, outputs[:, :shown])
             else:
-                self._draw_merged(painter, row, flow.outputs[depth])
+                self._draw_merged(painter, row, outputs)
+            self.draw_row_name(painter, row, _name(flow, depth), _note(shown, count))
         if self.probabilities is not None:
             self._draw_guesses(painter, rest[-1], flow, self.probabilities)
 
@@ -106,7 +102,7 @@ class TokenColumns(AlongSequence):
     def _draw_guesses(self, painter: QPainter, row: QRectF, flow: TokenFlow, probabilities: Array) -> None:
         grid, look = self.grid, theme.now
         self.draw_row_name(painter, row, _("Guess"), _("its chance"))
-        upper = QRectF(0, row.top(), 0, row.height() * TILE / (TILE + 16))
+        upper = QRectF(0, row.top(), 0, row.height() * TILE / (TILE + _CHANCE))
         lower = QRectF(0, upper.bottom(), 0, row.height() - upper.height())
         for position in grid.shown:
             guess, box = int(np.argmax(probabilities[position])), grid.box(position, upper)
