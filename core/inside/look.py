@@ -132,6 +132,9 @@ def is_small(project: Project) -> bool:
 
 
 def _multiplications(stage: Stage) -> int:
+    if stage.layer.needs_tokens:
+        # It only looks rows up, however many its table has.
+        return math.prod(stage.output)
     return math.prod(stage.output[:-1]) * stage.parameters
 
 

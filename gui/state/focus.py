@@ -67,8 +67,14 @@ class Focus(QObject):
         self.choose(alphabet.inputs([request.prompt])[0] if alphabet and request.prompt else None)
 
     def type_text(self, text: str) -> None:
-        """As if it had been typed in “Try it”."""
-        self.ask_to_write(replace(self.writing, prompt=text))
+        """A text to classify, or a prompt to go on from."""
+        from core.samples.new_messages import encode_messages
+
+        project = self._document.project
+        if project.source.meaning.tokens:
+            self.choose(encode_messages(project, [text])[0], text=text)
+        else:
+            self.ask_to_write(replace(self.writing, prompt=text))
 
     @property
     def current(self) -> tuple[Array, float | None] | None:

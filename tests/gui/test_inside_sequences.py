@@ -8,8 +8,9 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QPlainTextEdit, QPushButton
 
+from core.data.sequences.pieces import tokenized
 from core.jobs.weights import model_of
 from core.lessons.controls import INSIDE_PARTS
 from core.project.layers import GRU, LSTM, Dense, Embedding, Positions, SimpleRNN, Transformer
@@ -128,6 +129,26 @@ def test_a_typed_name_goes_through_every_part_and_the_choices_outlast_a_rebuild(
     assert app.lab.notices.current is None
 
 
+def test_a_text_to_classify_is_shared_with_try_it_and_keeps_its_padding(app):
+    enter(app, "towns-country")
+    assert offered(app) == ["tokens", "embeddings", "representation", "gradients"]
+    for text in ("Rio", " "):
+        type_in(app, text)
+        columns = app.find("inside-token-columns")
+        columns.grab()
+        pieces = [piece.replace(" ", "␣") for piece in tokenized(text, "pieces")]
+        assert list(columns.places.names) == pieces + ["∅"] * (len(columns.places.names) - len(pieces))
+        assert columns.flow.outputs[2] == pytest.approx(columns.flow.outputs[1].mean(axis=0), abs=1e-6)
+    app.click("inside-another")
+    text = app.find("inside-text").text()
+    assert text in app.lab.data.dataset.samples.texts
+    for part in offered(app):
+        turn_to(app, part)
+        app.window.grab()
+    app.tab("try")
+    assert text in [each.toPlainText() for each in app.window.findChildren(QPlainTextEdit)]
+
+
 def test_a_forecast_is_unrolled_along_its_window(app):
     build(app, "sunspots", SimpleRNN(units=3), Dense(units=2), window=30)
     assert offered(app) == ["network", "recurrence", "matrices", "representation", "gradients"]
@@ -141,6 +162,7 @@ def test_a_forecast_is_unrolled_along_its_window(app):
     for _press in range(40):
         QTest.keyClick(picture, Key.Key_Left)
     assert picture.position == picture.grid.shown[0] == 0 and app.lab.notices.current is None
+    assert np.array_equal(app.find("inside-window").values, app.lab.focus.current[0][:, 0])
 
 
 LESSON = """

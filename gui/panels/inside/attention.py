@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QStackedWidget
 
 from core.arrays import Array
-from core.i18n import _, percent
+from core.i18n import _
 from core.inside.attention import Attention, Head, attention_in
 from core.inside.sequence import Places
 from core.project.layers import Transformer
@@ -121,7 +121,7 @@ def _key_working(head: Head, places: Places, query: int, key: int) -> str:
         root=ink.short(math.sqrt(width)),
         score=ink.short(score),
         total=ink.short(float(np.exp(head.scores[query].astype(float)).sum())),
-        weight=percent(head.weights[query, key]),
+        weight=ink.share_text(head.weights[query, key]),
     )
 
 
@@ -130,7 +130,7 @@ def _sum_working(head: Head, places: Places, query: int) -> str:
     strongest = seen[np.argsort(-head.weights[query, seen], kind="stable")][:_TERMS_WRITTEN]
     term = _("{weight} × value of {place}")
     terms = [
-        term.format(weight=percent(head.weights[query, key]), place=place_text(places, key))
+        term.format(weight=ink.share_text(head.weights[query, key]), place=place_text(places, key))
         for key in strongest.tolist()
     ]
     if len(seen) > _TERMS_WRITTEN:

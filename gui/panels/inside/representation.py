@@ -1,5 +1,7 @@
 """The data as each layer sees it."""
 
+from textwrap import shorten
+
 import numpy as np
 
 from core.arrays import Array
@@ -18,7 +20,7 @@ from gui.widgets.inside.sheets import Sheets
 from gui.widgets.legend import Legend
 
 _FEWEST, _MOST = 64, 250
-_MOST_COLUMNS = 6
+_MOST_COLUMNS, _MOST_CHARACTERS = 6, 90
 
 
 class RepresentationPart(Part):
@@ -85,6 +87,8 @@ class RepresentationPart(Part):
         sample, hidden = dataset.inputs[rows[index]], dataset.samples.hidden_classes
         pairs = zip(project.source.feature_names[:_MOST_COLUMNS], sample, strict=False)
         values = [f"{name}: {'?' if np.isnan(value) else value_text(value)}" for name, value in pairs]
+        if dataset.samples.texts:
+            values = [shorten(dataset.samples.texts[rows[index]], _MOST_CHARACTERS, placeholder="…")]
         if hidden is None:
             truth = dataset.labels[rows[index]].item()
             right = _("Right answer: {name}").format(name=project.task.label_text(truth))
@@ -97,7 +101,7 @@ class RepresentationPart(Part):
     def _follow_sample(self, index: int) -> None:
         if self._shown and self._shown[0] is self.subject.dataset:
             self.lab.focus.choose_row(self._shown[1][index])
-            self.part_wanted.emit("network")
+            self.part_wanted.emit("tokens" if self.subject.project.source.vocabulary else "network")
 
 
 def _spread(rows: Array) -> Array:

@@ -5,11 +5,12 @@ from PySide6.QtWidgets import QLineEdit
 
 from core.arrays import Array
 from core.data.sequences.tokens import visible
-from core.i18n import _, percent
+from core.i18n import _
 from core.inside.sequence import text_length
 from core.jobs.writing import alphabet_of
 from gui.panels.inside.subject import Subject
 from gui.widgets.basics import Line, button, configured, describe, row
+from gui.widgets.inside import ink
 from gui.widgets.view import View
 
 # A field of one line cannot hold a line break, so this sign stands for it.
@@ -59,12 +60,12 @@ class TextBar(View):
     def _show_answer(self, tokens: Array, answer: Array) -> None:
         source = self._subject.project.source
         if source.classes:
-            name, chance = source.class_names[int(answer.argmax())], percent(float(answer.max()), 0)
+            name, chance = source.class_names[int(answer.argmax())], ink.share_text(float(answer.max()), 0)
             self._answer.setText(_("It says {name} ({chance})").format(name=name, chance=chance))
             return
         probabilities = answer[text_length(tokens) - 1]
         guesses = "   ".join(
-            f"“{visible(source.vocabulary[token])}” {percent(probabilities[token], 0)}"
+            f"“{visible(source.vocabulary[token])}” {ink.share_text(probabilities[token], 0)}"
             for token in np.argsort(-probabilities, kind="stable")[:_GUESSES].tolist()
         )
         self._answer.setText(_("Next:   {guesses}").format(guesses=guesses))

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from core.i18n import _
 from core.jobs.text_saliency import TextSaliency, text_saliency
-from core.samples.new_messages import encode_messages, message_notes
+from core.samples.new_messages import message_notes
 from gui.files.files import Files
 from gui.panels.try_it.answer import FocusAnswer
 from gui.state.lab import Lab
@@ -52,9 +52,8 @@ class MessagePage(View):
         self.follow(self._ask, lab.focus.changed, lab.document.timeline.weights_changed)
 
     def _read(self) -> None:
-        project, text = self._lab.document.project, self._typed.toPlainText()
-        if project.source.meaning.tokens:
-            self._lab.focus.choose(encode_messages(project, [text])[0], text=text)
+        if self._lab.document.project.source.meaning.tokens:
+            self._lab.focus.type_text(self._typed.toPlainText())
 
     def _choose_another(self) -> None:
         if dataset := self._lab.data.dataset:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from core.arrays import Array
-from core.i18n import _, percent
+from core.i18n import _
 from core.inside.attention import Attention, Head
 from gui.style import theme
 from gui.widgets import painting as paint
@@ -165,7 +165,7 @@ class OneHead(AlongSequence):
                 along.draw_vector(painter, grid.box(key, keys, 6), head.keys[key], key_limit)
                 along.draw_number(painter, grid.box(key, scores), score, ink.reach(head.scores[query]), 1)
                 along.draw_vector(painter, grid.box(key, values, 6), head.values[key], value_limit)
-            along.draw_share(painter, grid.box(key, weights), weight, percent(weight, 0))
+            along.draw_share(painter, grid.box(key, weights), weight, ink.share_text(weight, 0))
         if self.key in grid.shown:
             column = QRectF(asked.topLeft(), values.bottomRight()).adjusted(0, -2, 0, 2)
             paint.outline(painter, grid.box(self.key, column, 0), theme.now.text, theme.stroke(1.4), 6)

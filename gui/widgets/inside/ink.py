@@ -8,7 +8,7 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter
 
 from core.arrays import Array
-from core.i18n import number
+from core.i18n import number, percent
 from gui.style import theme
 from gui.widgets import painting as paint
 
@@ -31,6 +31,11 @@ def shorter(value: float) -> str:
     if not abs(value) < 1e4:
         return short(value)
     return number(round(float(value), 0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2) + 0.0, "g")
+
+
+def share_text(share: float, decimals: int = 1) -> str:
+    """Weights that have exploded give no share."""
+    return percent(share, decimals) if math.isfinite(share) else "?"
 
 
 def factor(value: float) -> str:

@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter
 
 from core.arrays import Array
 from core.data.sequences.tokens import visible
-from core.i18n import _, ngettext, number, percent
+from core.i18n import _, ngettext, number
 from core.inside.sequence import TokenFlow
 from gui.style import theme
 from gui.widgets import painting as paint
@@ -68,7 +68,8 @@ class TokenColumns(AlongSequence):
             sizes.append((TILE + _CHANCE, 0))
         text, tokens, *rest = self.rows(sizes, _GAP)
         if self.position in grid.shown:
-            whole = QRectF(0, 0, 0, self.bottom + theme.px(3))
+            lowest = rest[len(flow.aligned.intersection(depths)) - 1 if self.probabilities is None else -1]
+            whole = QRectF(0, 0, 0, lowest.bottom() + theme.px(3))
             paint.fill(painter, grid.box(self.position, whole, -2), theme.faded(theme.now.accent, 0.25), 7)
         self.draw_row_name(painter, text, _("Text"))
         self.draw_names(painter, grid, text, self.position)
@@ -109,5 +110,5 @@ class TokenColumns(AlongSequence):
             along.draw_character(painter, box, visible(flow.project.source.vocabulary[guess]), False)
             if position < flow.places.last and guess == flow.tokens[position + 1]:
                 paint.outline(painter, box, look.good, theme.stroke(2), 5)
-            chance = percent(probabilities[position, guess], 0)
+            chance = ink.share_text(probabilities[position, guess], 0)
             ink.write_to_fit(painter, grid.box(position, lower, 1), chance, look.muted, 11, bold=False)

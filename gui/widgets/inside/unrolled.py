@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QPainter
 
 from core.arrays import Array
-from core.i18n import N_, _, number
+from core.i18n import N_, _
 from core.inside.recurrence import CARRIED, GATES, Unrolled
 from gui.style import theme
 from gui.widgets import painting as paint
@@ -114,7 +114,7 @@ class UnrolledLayer(AlongSequence):
                 along.draw_vector(painter, box, stripes, limit, theme.now.marker if is_gate else "")
             elif is_gate:
                 share = float(values[position, self.unit])
-                along.draw_share(painter, box, share, number(share, ".2f"))
+                along.draw_share(painter, box, share, ink.shorter(share))
             else:
                 along.draw_number(painter, box, float(values[position, self.unit]), limit)
 
