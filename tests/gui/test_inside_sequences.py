@@ -75,16 +75,6 @@ def test_a_typed_name_goes_through_every_part_and_the_choices_outlast_a_rebuild(
     type_in(app, "Rio <b")
     columns = app.find("inside-token-columns")
     assert columns.places.names == ("↵", "R", "i", "o", "␣", "�", "b")
-    untrained = columns.probabilities
-    app.train()
-    weights = app.document.weights
-    expected = model_of(weights.project, weights.checkpoint).predict(app.lab.focus.current[0][None])[0, :7]
-    assert columns.probabilities == pytest.approx(expected, abs=1e-5) and not np.allclose(expected, untrained)
-    assert f"{expected[-1].max():.0%}" in app.find("inside-answer").text()
-    app.document.timeline.rewind(0)
-    app.settle()
-    assert columns.probabilities == pytest.approx(untrained, abs=1e-5)
-    app.document.timeline.rewind(None)
     click_column(columns, 3, 10)
     token = app.document.project.source.vocabulary.index("o")
     assert app.find("inside-working").text().startswith(f"“o” → token {token} →")
@@ -129,6 +119,22 @@ def test_a_typed_name_goes_through_every_part_and_the_choices_outlast_a_rebuild(
     assert app.lab.notices.current is None
 
 
+@pytest.mark.slow
+def test_the_guesses_follow_training_and_rewind(app):
+    build(app, "towns-invent", Embedding(output_dim=4), SimpleRNN(units=4, return_sequences=True), limit=200)
+    type_in(app, "Rio <b")
+    columns = app.find("inside-token-columns")
+    untrained = columns.probabilities
+    app.train()
+    weights = app.document.weights
+    expected = model_of(weights.project, weights.checkpoint).predict(app.lab.focus.current[0][None])[0, :7]
+    assert columns.probabilities == pytest.approx(expected, abs=1e-5) and not np.allclose(expected, untrained)
+    assert f"{expected[-1].max():.0%}" in app.find("inside-answer").text()
+    app.document.timeline.rewind(0)
+    app.settle()
+    assert columns.probabilities == pytest.approx(untrained, abs=1e-5)
+
+
 def test_a_text_to_classify_is_shared_with_try_it_and_keeps_its_padding(app):
     enter(app, "towns-country")
     assert offered(app) == ["tokens", "embeddings", "representation", "gradients"]
@@ -138,7 +144,8 @@ def test_a_text_to_classify_is_shared_with_try_it_and_keeps_its_padding(app):
         columns.grab()
         pieces = [piece.replace(" ", "␣") for piece in tokenized(text, "pieces")]
         assert list(columns.places.names) == pieces + ["∅"] * (len(columns.places.names) - len(pieces))
-        assert columns.flow.outputs[2] == pytest.approx(columns.flow.outputs[1].mean(axis=0), abs=1e-6)
+        vectors, mean, _chances = columns.flow.outputs.values()
+        assert mean == pytest.approx(vectors.mean(axis=0), abs=1e-6)
     app.click("inside-another")
     text = app.find("inside-text").text()
     assert text in app.lab.data.dataset.samples.texts

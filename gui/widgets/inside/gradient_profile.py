@@ -80,7 +80,7 @@ class GradientProfile(Canvas):
             y = self._y(size)
             painter.fillRect(QRectF(plot.left(), y, plot.width(), 1), theme.faded(theme.now.line, 0.7))
             paint.write(painter, QRectF(0, y - line / 2, plot.left() - 6, line), text, paint.RIGHT, muted)
-        paint.write_upwards(painter, QRectF(0, 0, line, self.height() - line), _("Size of the gradient"))
+        paint.write_upwards(painter, QRectF(0, 0, line, self.height() - line), _("Gradient"))
         count, top = max(map(len, self.lines)), self.height() - 2 * line
         step = _tick_step(count, plot.width() / theme.px(36))
         for layer in {1, *range(step, count + 1, step)}:

@@ -74,7 +74,11 @@ class HealthChart(Canvas):
     def paintEvent(self, event: QPaintEvent) -> None:
         line, muted = theme.px(24), theme.now.muted
         pitch = min(theme.px(_TALLEST_ROW), (self.height() - 2 * line) / max(1, len(self.layers)))
-        shares = (2.2, 4.2, 1.2, 0.4, 2.4)
+        letters = QFontMetrics(theme.font(13))
+        widest = max((letters.horizontalAdvance(_title(each)) for each in self.layers), default=0)
+        # Long names take their room from the bars.
+        names = min(0.4, max(0.21, (widest + theme.px(12)) / self.width()))
+        shares = (names, 0.61 - names, 0.12, 0.04, 0.23)
         with paint.painting(self) as painter:
             head = cells(QRectF(0, 0, self.width(), line), shares)
             paint.write(painter, head[1].united(head[2]), _("Size of the gradient"), paint.LEFT, bold=True)
