@@ -35,6 +35,7 @@ from core.project.stages import stages
 from core.project.training import Augmentation, Training
 from core.samples import dataset
 from core.samples.importing import read_data, with_imported
+from core.samples.input_kinds import suggested
 from core.settings import settings_of
 from tests.core.export.test_exporting import finished, image_set_project
 from tests.core.jobs.test_kept_weights import locked, trained
@@ -243,7 +244,7 @@ def test_every_source_has_a_script_that_loads_its_data(source, tmp_path):
     if "mnist" not in source and not project.task.answers_with_picture:
         classes = len(project.source.classes)
         output = Dense(units=classes or 1, activation="softmax" if classes else "linear")
-        project = stacked(project, Flatten(), output)
+        project = suggested(project) if project.source.vocabulary else stacked(project, Flatten(), output)
         assert_same_inputs(run_until_built(project, tmp_path), project)
 
 
