@@ -31,7 +31,7 @@ COMMANDS = (
     "download",
     "shortcut",
 )
-EXPORTS = ("keras", "h5", "weights", "json", "python", "notebook")
+EXPORTS = ("keras", "h5", "weights", "json", "python", "r", "notebook")
 
 
 def run(

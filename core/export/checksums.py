@@ -18,7 +18,7 @@ _RECORD = re.compile(LABEL.encode() + rb"((?: [0-9a-f]{8})*)")
 
 
 def with_label(code: str) -> str:
-    """Python code, with a place for the checksums at its end."""
+    """Python or R code, with a place for the checksums at its end."""
     why = _("LayerLab uses these numbers to ask before it replaces an exported file that was edited.")
     return "\n".join([code, *comment(why), f"# {LABEL}", ""])
 

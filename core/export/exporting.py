@@ -11,6 +11,7 @@ from typing import BinaryIO
 
 from core.atomic_write import replace_all
 from core.export import checksums, encoder, kept, own_code
+from core.export.languages import LANGUAGES
 from core.export.prediction import own_code_used, prediction_script
 from core.export.script import WEIGHTS_FILE, data_file, notebook, script
 from core.export.writers import input_writer, task_writer
@@ -26,6 +27,7 @@ from core.samples import dataset
 
 # Python looks in a script's own folder first, so a script with such a name would import itself.
 _LIBRARIES = {"keras", "tensorflow", "numpy", "pandas", "scipy", "sklearn", "matplotlib", "h5py", "PIL"}
+_CODE = (*LANGUAGES, "notebook")
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Format:
     title: str
     suffix: str
     needs_weights: bool
+    # The menu keeps those that few people need one level down.
+    is_common: bool = True
 
     @property
     def label(self) -> str:
@@ -42,10 +46,11 @@ class Format:
 
 FORMATS = {
     "keras": Format(N_("Keras model"), ".keras", needs_weights=True),
-    "h5": Format(N_("HDF5 model"), ".h5", needs_weights=True),
-    "weights": Format(N_("Weights alone"), ".weights.h5", needs_weights=True),
-    "json": Format(N_("Architecture as JSON"), ".json", needs_weights=False),
+    "h5": Format(N_("HDF5 model"), ".h5", needs_weights=True, is_common=False),
+    "weights": Format(N_("Weights alone"), ".weights.h5", needs_weights=True, is_common=False),
+    "json": Format(N_("Architecture as JSON"), ".json", needs_weights=False, is_common=False),
     "python": Format(N_("Python script"), ".py", needs_weights=False),
+    "r": Format(N_("R script"), ".R", needs_weights=False),
     "notebook": Format(N_("Notebook for Jupyter or Colab"), ".ipynb", needs_weights=False),
 }
 
@@ -73,7 +78,7 @@ class _Export:
 
 
 def needs_engine(project: Project, to: str) -> bool:
-    return to not in ("python", "notebook") or project.has_encoder
+    return to not in _CODE or project.has_encoder
 
 
 def export(
@@ -85,7 +90,7 @@ def export(
     """
     if path.is_dir():
         raise _unsaved(path, _("That is a folder. Give the name of a file."))
-    made = _code(project, to, path) if to in ("python", "notebook") else _model(project, run, to, path)
+    made = _code(project, to, path) if to in _CODE else _model(project, run, to, path)
     files, side_files = made.files, list(made.files)[1:]
     if made.keeper:
         files[made.keeper] = checksums.recorded(made.keeper, files, side_files)
@@ -129,7 +134,10 @@ def _code(project: Project, to: str, path: Path) -> _Export:
     loaded = dataset_of(project, start)
     require_trainable(project)
     prefix = _prefix(path, to)
-    code = checksums.with_label(script(project, prefix).text) if to == "python" else notebook(project, prefix)
+    if to == "notebook":
+        code = notebook(project, prefix, loaded.task)
+    else:
+        code = checksums.with_label(script(project, prefix, LANGUAGES[to], loaded.task).text)
     files = {path: code.encode()}
     files[path.with_name(prefix + data_file(project))] = _written(input_writer(project).write_data, loaded)
     if start:

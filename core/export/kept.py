@@ -5,7 +5,8 @@ from typing import Any, BinaryIO
 import numpy as np
 from msgspec.structs import asdict
 
-from core.export.syntax import INDENT, WIDTH, Lines, comment, literal
+from core.export.languages import Language
+from core.export.syntax import WIDTH, Lines, comment
 from core.export.writers import input_writer
 from core.i18n import _
 from core.project.kept_weights import kept_stages
@@ -20,18 +21,22 @@ def write_weights(file: BinaryIO, project: Project, start: Checkpoint) -> None:
     np.savez(file, **arrays, **asdict(start.preparation))
 
 
-def load(path: str) -> Lines:
+def load(path: str, language: Language) -> Lines:
     """`path` is code that gives the file's path."""
     why = _("The weights that were kept in LayerLab only work with the scaling that they learned under.")
-    return [*comment(why), f"kept = dict(np.load({path}))"]
+    return [*comment(why), language.load_arrays("kept", path)]
 
 
-def assign(project: Project) -> Lines:
+def assign(project: Project, language: Language) -> Lines:
     lines = comment(_("These layers start from their trained weights, and not at random."))
     first = len(input_writer(project).first_layers())
     for stage in kept_stages(project):
-        setting = f"model.layers[{first + project.index_of(stage.layer)}].set_weights(["
-        arrays = [f"kept[{literal(name)}]" for name in stage.variable_shapes]
-        whole = f"{setting}{', '.join(arrays)}])"
-        lines += [whole] if len(whole) <= WIDTH else [setting, *(f"{INDENT}{each}," for each in arrays), "])"]
+        place = first + project.index_of(stage.layer)
+        opening, closing = language.pick(
+            python=(f"model.layers[{place}].set_weights([", "])"),
+            r=(f"model$layers[[{place + 1}]] |> set_weights(list(", "))"),
+        )
+        arrays = [f"kept[{language.literal(name)}]" for name in stage.variable_shapes]
+        whole = f"{opening}{', '.join(arrays)}{closing}"
+        lines += [whole] if len(whole) <= WIDTH else language.one_to_a_line(opening, arrays, closing)
     return lines

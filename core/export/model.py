@@ -3,7 +3,8 @@
 import re
 
 from core.export import encoder
-from core.export.syntax import INDENT, Lines, call, comment, indented, literal
+from core.export.languages import PYTHON, Language
+from core.export.syntax import Lines, comment
 from core.export.writers import input_writer
 from core.i18n import _
 from core.project.checks import blocking
@@ -13,123 +14,149 @@ from core.project.layers.block import by_route
 from core.project.project import Project
 from core.project.stages import sized_layers, stages
 
-# What follows the last layer.
-CLOSING = ("])", "model.summary()")
-# Wherever Keras has one of these, it comes first and is usually written without its name.
-_UNNAMED = ("units", "filters", "pool_size", "rate")
+
+def closing(language: Language) -> Lines:
+    """What follows the last layer."""
+    return language.pick(python=["])", "model.summary()"], r=["summary(model)"])
 
 
-def layer_code(layer: Layer) -> str:
-    arguments: Lines = []
-    for name, value in layer.keras_options().items():
-        if name in layer.keras_defaults and value == layer.keras_defaults[name]:
-            continue
-        if name == "kernel_initializer" and layer.closing_activation == "threshold":
-            continue
-        if name in _UNNAMED and not arguments:
-            arguments.append(literal(value))
-        elif (name, value) == ("activation", "threshold"):
-            arguments += ["activation=threshold", *(["**start"] if layer.arithmetic == "weighted" else [])]
-        elif isinstance(value, KerasObject):
-            arguments.append(f"{name}={call(f'keras.{value.module}.{value.name}', **value.options)}")
-        else:
-            arguments.append(f"{name}={literal(value)}")
+def layer_code(layer: Layer, language: Language = PYTHON) -> str:
+    options = {
+        name: value
+        for name, value in layer.keras_options().items()
+        if name not in layer.keras_defaults or value != layer.keras_defaults[name]
+    }
+    if layer.closing_activation == "threshold":
+        options |= layer.seeded_options(seed=0)
     if not layer.trainable:
-        arguments.append("trainable=False")
-    return call(f"layers.{layer.kind}", *arguments)
+        options["trainable"] = False
+    return language.layer(layer.kind, {name: _option(value, language) for name, value in options.items()})
 
 
-def _calls(parts: list[BlockPart], given: str, result: str) -> Lines:
+def _option(value: object, language: Language) -> str:
+    if isinstance(value, KerasObject):
+        return language.keras_object(value)
+    # The script defines this activation itself.
+    return "threshold" if value == "threshold" else language.literal(value)
+
+
+def _calls(parts: list[BlockPart], given: str, result: str, language: Language) -> Lines:
     lines = []
     for part in parts:
-        inputs = [given, given] if part.layer.takes_input_twice else [given]
-        lines.append(f"{result} = {call(layer_code(part.layer), *inputs, **part.layer.call_options())}")
+        code = layer_code(part.layer, language)
+        if part.layer.takes_input_twice:
+            lines.append(
+                language.assign(result, language.call(code, given, given, **part.layer.call_options()))
+            )
+        else:
+            lines.append(language.assign(result, language.apply(code, given)))
         given = result
     return lines
 
 
-def _block_body(block: Layer, shape: Shape | None) -> tuple[str, ...]:
-    """Empty for a plain layer. An unfinished network may give a block no shape."""
+def _sum(terms: str, language: Language) -> str:
+    return language.pick(python=f"y = layers.Add()([{terms}])", r=f"y <- layer_add(list({terms}))")
+
+
+def _input(language: Language) -> str:
+    return language.pick(python="x = keras.Input(shape)", r="x <- layer_input(shape)")
+
+
+def _block_body(block: Layer, shape: Shape | None, language: Language) -> tuple[str, ...]:
+    """Code from `x` to `y`, or none for a plain layer. An unfinished network may give a block no shape."""
     parts = block.parts(shape or ((1, 1) if block.needs_sequence else (1, 1, 1)))
     if not parts:
         return ()
     main, skip, after, second = by_route(parts)
-    lines = ["x = keras.Input(shape)", *_calls(main, "x", "y"), *_calls(skip, "x", "skip")]
+    lines = [_input(language), *_calls(main, "x", "y", language), *_calls(skip, "x", "skip", language)]
     if block.has_skip:
-        lines.append(f"y = layers.Add()([y, {'skip' if skip else 'x'}])")
-    lines += _calls(after, "y", "y")
+        lines.append(_sum("y, skip" if skip else "y, x", language))
+    lines += _calls(after, "y", "y", language)
     if second:
-        lines += [*_calls(second, "y", "z"), "y = layers.Add()([z, y])"]
-    return (*lines, "return keras.Model(x, y)")
+        lines += [*_calls(second, "y", "z", language), _sum("z, y", language)]
+    return tuple(lines)
 
 
-def _block_functions(project: Project, shapes: dict[int, Shape]) -> dict[tuple[str, ...], str]:
+def _small_model(name: str, parameters: str, body: Lines, output: str, language: Language) -> Lines:
+    """A function that makes one. R's also takes what comes before it in the pipe, as its layers do."""
+    result = f"keras.Model(x, {output})"
+    parameters, body, result = language.pick(
+        python=(parameters, body, result),
+        r=(f"object, {parameters}", [*body, f"block <- keras_model(x, {output})"], "object |> block()"),
+    )
+    return [*language.function(name, parameters, body, result), *language.gap]
+
+
+def _block_functions(
+    project: Project, shapes: dict[int, Shape], language: Language
+) -> dict[tuple[str, ...], str]:
     """The name of a function for each body. Blocks that are alike share one."""
     names: dict[tuple[str, ...], str] = {}
     for layer in project.layers:
-        body = _block_body(layer, shapes.get(layer.id))
+        body = _block_body(layer, shapes.get(layer.id), language)
         if body and body not in names:
             stem = re.sub("(?<=[a-z])(?=[A-Z])", "_", layer.kind).lower()
             names[body] = f"{stem}_{1 + sum(name.startswith(stem) for name in names.values())}"
     return names
 
 
-def _in_stack(layer: Layer, shape: Shape | None, functions: dict[tuple[str, ...], str]) -> str:
+def _in_stack(
+    layer: Layer, shape: Shape | None, functions: dict[tuple[str, ...], str], language: Language
+) -> str:
     if layer.is_encoder:
-        return encoder.NAME
-    if body := _block_body(layer, shape):
-        return call(functions[body], shape=shape)
+        return language.pick(python=encoder.NAME, r=f"{encoder.NAME}()")
+    if body := _block_body(layer, shape, language):
+        return language.call(functions[body], shape=shape)
     if layer.takes_input_twice:
-        return call("on_itself", layer_code(layer), shape=shape)
-    return layer_code(layer)
+        return language.call("on_itself", layer_code(layer, language), shape=shape)
+    return layer_code(layer, language)
 
 
-def _on_itself() -> Lines:
+def _on_itself(language: Language) -> Lines:
     why = _("This layer compares its input with itself, and Sequential hands each layer only one input.")
-    return [
-        "def on_itself(layer, shape):",
-        *comment(why, INDENT),
-        f"{INDENT}x = keras.Input(shape)",
-        f"{INDENT}return keras.Model(x, layer(x, x))",
-        "",
-        "",
-    ]
+    return _small_model(
+        "on_itself", "layer, shape", [*comment(why), _input(language)], "layer(x, x)", language
+    )
 
 
-def _threshold() -> Lines:
+def _threshold(language: Language) -> Lines:
     why = _(
         "A step has no slope. Pretending that it has a slope of ½ turns gradient descent on squared error "
         "into the perceptron rule: w += rate × (wanted − got) × x."
     )
-    return [
-        "def threshold(z):",
-        *comment(why, INDENT),
-        f"{INDENT}return keras.ops.cast(z >= 0, z.dtype) + (z - keras.ops.stop_gradient(z)) / 2",
-        "",
-        "",
-        'start = dict(kernel_initializer="zeros", bias_initializer=keras.initializers.Constant(-1))',
-    ]
+    step = language.pick(
+        python="keras.ops.cast(z >= 0, z.dtype) + (z - keras.ops.stop_gradient(z)) / 2",
+        r='op_cast(z >= 0, "float32") + (z - op_stop_gradient(z)) / 2',
+    )
+    return [*language.function("threshold", "z", comment(why), step), *language.gap]
 
 
-def build(project: Project) -> Lines:
-    """The project's layers are the last lines before the closing bracket, one each."""
+def build(project: Project, language: Language = PYTHON) -> Lines:
+    """The project's layers are the last lines before `closing`, one each."""
     lines = []
     if mistake := blocking(project):
         lines += comment(_("This network is not finished: {problem}").format(problem=mistake.headline))
     if any(layer.takes_input_twice for layer in project.layers):
-        lines += _on_itself()
+        lines += _on_itself(language)
     if any(layer.closing_activation == "threshold" for layer in project.layers):
-        lines += _threshold()
-    stack = [call("keras.Input", shape=project.source.input_shape), *input_writer(project).first_layers()]
+        lines += _threshold(language)
     shapes = {stage.layer.id: stage.input for stage in stages(project)}
-    functions = _block_functions(project, shapes)
+    functions = _block_functions(project, shapes, language)
     for body, name in functions.items():
-        lines += [f"def {name}(shape):", *indented(list(body)), "", ""]
-    stack += [_in_stack(layer, shapes.get(layer.id), functions) for layer in sized_layers(project)]
-    return [
-        *lines,
-        f"keras.utils.set_random_seed({project.training.seed})",
-        "model = keras.Sequential([",
-        *(f"{INDENT}{code}," for code in stack),
-        *CLOSING,
-    ]
+        lines += _small_model(name, "shape", list(body), "y", language)
+    stack = input_writer(project, language).first_layers()
+    stack += [_in_stack(layer, shapes.get(layer.id), functions, language) for layer in sized_layers(project)]
+    return [*lines, *_sequential(project, stack, language), *closing(language)]
+
+
+def _sequential(project: Project, stack: Lines, language: Language) -> Lines:
+    seed, shape = project.training.seed, language.literal(project.source.input_shape)
+    *piped, last = [f"model <- keras_model_sequential(input_shape = {shape})", *language.indented(stack)]
+    return language.pick(
+        python=[
+            f"keras.utils.set_random_seed({seed})",
+            "model = keras.Sequential([",
+            *language.indented([f"{code}," for code in [f"keras.Input(shape={shape})", *stack]]),
+        ],
+        r=[f"keras$utils$set_random_seed({seed}L)", *(f"{code} |>" for code in piped), last],
+    )

@@ -19,6 +19,7 @@ _IMPORTS = {
     "pd": "import pandas as pd",
     "layers": "from keras import layers",
     "SimpleImputer": "from sklearn.impute import SimpleImputer",
+    "balanced_accuracy_score": "from sklearn.metrics import balanced_accuracy_score",
     "r2_score": "from sklearn.metrics import mean_absolute_error, mean_squared_error, r2_score",
     "MinMaxScaler": "from sklearn.preprocessing import MinMaxScaler",
     "StandardScaler": "from sklearn.preprocessing import StandardScaler",
@@ -47,11 +48,6 @@ def indented(lines: Lines) -> Lines:
     return [INDENT + line for line in lines]
 
 
-def report(label: str, value: str, spec: str) -> str:
-    """Code that prints `label`, and then the code `value` with a `format` spec."""
-    return f'print({literal(label)}, f"{{{value}:{spec}}}")'
-
-
 def call(function: str, *arguments: str, **named: object) -> str:
     """`arguments` are code, and `named` are values."""
     written = [*arguments, *(f"{name}={literal(value)}" for name, value in named.items())]
@@ -65,13 +61,18 @@ def listed(before: str, values: Iterable[object], after: str = "") -> Lines:
     if len(whole) <= WIDTH:
         return [whole]
     indent = before.removesuffix(before.lstrip())
+    return [f"{before}[", *packed(items, indent + INDENT), f"{indent}]{after}"]
+
+
+def packed(items: Lines, indent: str) -> Lines:
+    """As many to a line as fit, each with a comma after it."""
     rows: Lines = []
     for item in items:
         if rows and len(rows[-1]) + len(item) + 2 <= WIDTH:
             rows[-1] += f" {item},"
         else:
-            rows.append(f"{indent}{INDENT}{item},")
-    return [f"{before}[", *rows, f"{indent}]{after}"]
+            rows.append(f"{indent}{item},")
+    return rows
 
 
 def imports(names: Iterable[str]) -> Lines:

@@ -53,7 +53,7 @@ class Dialogs:
         start = str(self._folder() / (name + next(iter(kinds))))
         typed, chosen = QFileDialog.getSaveFileName(self.window, title, start, ";;".join(filters))
         path = self._chosen(typed)
-        if path is None or path.name.lower().endswith(tuple(kinds)):
+        if path is None or path.name.lower().endswith(tuple(map(str.lower, kinds))):
             return path
         # The dialog has asked about replacing only the name as it was typed.
         path = path.with_name(path.name + filters.get(chosen, next(iter(kinds))))

@@ -112,8 +112,13 @@ class Menus(QMenuBar):
         from core.export.exporting import FORMATS
 
         exporter, tabs = self._files.exporter, self.window().findChild(QTabWidget, "tabs")
+        # Clearing a menu deletes its actions, but not the menus that they open.
+        for earlier in menu.findChildren(QMenu):
+            earlier.deleteLater()
+        others = QMenu(_("Other model formats"), menu)
         for name, form in FORMATS.items():
-            menu.addAction(f"{form.label}…", partial(exporter.export, name))
+            (menu if form.is_common else others).addAction(f"{form.label}…", partial(exporter.export, name))
+        menu.addMenu(others)
         menu.addSeparator()
         menu.addAction(_("History as CSV…"), exporter.export_history)
         menu.addAction(_("Predictions as CSV…"), exporter.export_predictions)

@@ -2,7 +2,10 @@
 
 import json
 
+from PySide6.QtWidgets import QMenu
+
 from core.export.exporting import export
+from tests.own_data import noisy_table
 
 
 def test_the_window_asks_before_it_replaces_an_edited_side_file(app, tmp_path, answer):
@@ -37,6 +40,44 @@ def test_json_is_as_on_the_command_line_and_quitting_waits_for_exports(app, tmp_
     export(project, run, "json", tmp_path / "b.json")
     ours, theirs = (json.loads((tmp_path / name).read_text()) for name in ("a.json", "b.json"))
     assert ours["layerlab"] == theirs["layerlab"] and ours["layerlab"]["preparation"]
+
+
+def test_the_code_tab_shows_and_exports_the_chosen_language(app, tmp_path, answer):
+    app.open("xor")
+    app.tab("code")
+    app.set("code-language", "r")
+    app.click("layer-card")
+    app.set("setting-units", 37)
+    (mark,) = app.find("code-text").extraSelections()
+    assert "layer_dense(units = 37" in mark.cursor.block().text()
+    answer(file=tmp_path / "a.R")
+    app.click("export-script")
+    app.settle()
+    written = (tmp_path / "a.R").read_text("utf-8").replace("a_r_", "")
+    assert written.startswith(app.find("code-text").toPlainText()) and (tmp_path / "a_r_data.csv").exists()
+
+
+def test_the_code_tab_has_balanced_accuracy_once_the_data_is_loaded(app, tmp_path):
+    (tmp_path / "rare.csv").write_text(noisy_table(570, 30))
+    app.window.files.open(tmp_path / "rare.csv")
+    app.settle()
+    app.tab("code")
+    app.wait(lambda: "balanced_accuracy_score" in app.find("code-text").toPlainText(), 10)
+
+
+def test_the_less_used_model_formats_are_one_level_down(app):
+    app.open("xor")
+    menu = next(menu for menu in app.window.findChildren(QMenu) if menu.title() == "Export")
+    for _opening in range(2):
+        menu.aboutToShow.emit()
+        app.pause(0.05)
+    [others] = [action.menu() for action in menu.actions() if action.menu()]
+    assert {"Keras model…", "R script…"} <= {action.text() for action in menu.actions()}
+    assert [action.text() for action in others.actions()] == [
+        "HDF5 model…",
+        "Weights alone…",
+        "Architecture as JSON…",
+    ]
 
 
 def keep_busy(worker):

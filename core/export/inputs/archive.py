@@ -23,9 +23,12 @@ class ArchiveWriter(InputWriter):
                         np.save(member, array[dataset.rows(split)])
 
     def load(self, path: str, task: TaskWriter) -> Lines:
-        return [f"data = dict(np.load({path}))", *task.definitions()]
+        return [self.language.load_arrays("data", path), *task.definitions()]
 
     def split(self) -> Lines:
-        return [
-            f'x_{name}, y_{name} = data["x_{name}"], data["y_{name}"]' for name in splits_of(self.project)
-        ]
+        lines = []
+        for name in splits_of(self.project):
+            lines += self.language.assign_both(
+                f"x_{name}", f'data["x_{name}"]', f"y_{name}", f'data["y_{name}"]'
+            )
+        return lines

@@ -1,16 +1,15 @@
-"""Tables, points and curves: a CSV file of named columns, which scikit-learn fills and scales."""
+"""Tables, points and curves: a CSV file of named columns, which the script fills and scales."""
 
 from functools import lru_cache
-from itertools import groupby
-from typing import BinaryIO, ClassVar
+from typing import BinaryIO, ClassVar, NamedTuple
 
 import numpy as np
 
 from core.data.preparation import Preparation
-from core.data.tables.spreadsheet import harmless
 from core.data.tables.table import Layout
 from core.data.tables.values import shortest
-from core.export.inputs.fields import Columns, Field, columns_of
+from core.export.inputs.fields import Field, columns_of
+from core.export.inputs.table_code import column, encoding, read_table
 from core.export.inputs.table_file import write_table
 from core.export.inputs.writer import InputWriter
 from core.export.syntax import INDENT, Lines, Uses, call, comment, indented, listed, literal, splits_of
@@ -19,7 +18,17 @@ from core.i18n import _, current_language
 from core.samples.dataset import Dataset
 from core.samples.new_rows import category_inputs, missing_code_of
 
-_SCALERS = {"min-max": "MinMaxScaler", "standard": "StandardScaler"}
+
+class _Scaler(NamedTuple):
+    in_sklearn: str
+    offset_in_r: str
+    spread_in_r: str
+
+
+_SCALERS = {
+    "min-max": _Scaler("MinMaxScaler", "min", "max(x) - min(x)"),
+    "standard": _Scaler("StandardScaler", "mean", "sqrt(mean((x - mean(x))^2))"),
+}
 
 
 class ColumnsWriter(InputWriter):
@@ -39,53 +48,83 @@ class ColumnsWriter(InputWriter):
         return {"pd"}
 
     def scaling_libraries(self) -> set[str]:
-        return {
-            "SimpleImputer" if self._has_missing_values else "",
-            _SCALERS.get(self.project.data.scaling, ""),
-        }
+        scaler = _SCALERS.get(self.project.data.scaling)
+        return {"SimpleImputer" if self._has_missing_values else "", scaler.in_sklearn if scaler else ""}
 
     def load(self, path: str, task: TaskWriter) -> Lines:
-        columns = columns_of(self.project)
-        target = f"table[{literal(columns.target.name)}]"
+        language, columns = self.language, columns_of(self.project)
         return [
-            *_read_csv(columns, path),
-            *_encoding(columns.inputs),
+            *read_table(columns, path, language),
+            *encoding(columns.inputs, language),
             *task.definitions(),
-            f"y = {task.labels(target)}",
+            language.assign("y", task.labels(column(columns.target.name, language))),
         ]
 
     def split(self) -> Lines:
-        lines = [f"part = table[{literal(columns_of(self.project).split)}]"]
+        language = self.language
+        lines = [language.assign("part", column(columns_of(self.project).split, language))]
         for name, split in splits_of(self.project).items():
-            lines.append(f'x_{name}, y_{name} = x[part == "{split}"], y[part == "{split}"]')
+            chosen = f'part == "{split}"'
+            rows = language.pick(python=f"x[{chosen}]", r=f"x[{chosen}, , drop = FALSE]")
+            lines += language.assign_both(f"x_{name}", rows, f"y_{name}", f"y[{chosen}]")
         return lines
 
-    def _on_each_split(self, function: str) -> str:
-        names = ", ".join(f"x_{name}" for name in splits_of(self.project))
-        return f"{names} = map({function}, [{names}])"
+    def _on_each_split(self, function: str, *arguments: str) -> Lines:
+        names = [f"x_{name}" for name in splits_of(self.project)]
+        return self.language.pick(
+            python=[f"{', '.join(names)} = map({function}, [{', '.join(names)}])"],
+            r=[f"{name} <- {call(function, name, *arguments)}" for name in names],
+        )
 
     def scale(self) -> Lines:
-        steps = {}
-        if self._has_missing_values:
-            steps["filler"] = 'SimpleImputer(strategy="median", keep_empty_features=True)'
+        lines = self._filling() if self._has_missing_values else []
         if self.project.data.scaling != "none":
-            steps["scaler"] = f"{_SCALERS[self.project.data.scaling]}()"
-        lines = comment(_("Measure on the training part only, so that the test stays fair.")) if steps else []
-        for name, step in steps.items():
-            lines.append(f"{name} = {step}.fit(x_train)")
-            lines.append(self._on_each_split(f"{name}.transform"))
-        return lines
+            lines += self._scaling()
+        why = _("Measure on the training part only, so that the test stays fair.")
+        return [*comment(why), *lines] if lines else []
+
+    def _filling(self) -> Lines:
+        return self.language.pick(
+            python=[
+                'filler = SimpleImputer(strategy="median", keep_empty_features=True).fit(x_train)',
+                *self._on_each_split("filler.transform"),
+            ],
+            r=[
+                "medians <- apply(x_train, 2, median, na.rm = TRUE)",
+                "medians[is.na(medians)] <- 0",
+                "fill <- function(x) ifelse(is.na(x), medians[col(x)], x)",
+                *self._on_each_split("fill"),
+            ],
+        )
+
+    def _scaling(self) -> Lines:
+        scaler = _SCALERS[self.project.data.scaling]
+        return self.language.pick(
+            python=[f"scaler = {scaler.in_sklearn}().fit(x_train)", *self._on_each_split("scaler.transform")],
+            r=[
+                f"offset <- apply(x_train, 2, {scaler.offset_in_r})",
+                f"spread <- apply(x_train, 2, function(x) {scaler.spread_in_r})",
+                *comment(_("A column that never varies always enters as 0.")),
+                "spread[spread == 0] <- Inf",
+                *self._on_each_split("scale", "offset", "spread"),
+            ],
+        )
 
     def scale_as_kept(self) -> Lines:
-        filling = ['x = np.where(np.isnan(x), kept["fill"], x)'] if self._has_missing_values else []
+        language = self.language
+        filling = language.pick(
+            python='x = np.where(np.isnan(x), kept["fill"], x)',
+            r='x <- ifelse(is.na(x), kept["fill"][col(x)], x)',
+        )
+        scaled = language.pick(
+            python='(x - kept["offset"].astype("float32")) * kept["factor"]',
+            r='scale(x, c(kept["offset"]), 1 / c(kept["factor"]))',
+        )
         return [
-            "",
-            "",
-            "def prepare(x):",
-            *indented([*filling, 'return (x - kept["offset"].astype("float32")) * kept["factor"]']),
-            "",
-            "",
-            self._on_each_split("prepare"),
+            *language.gap,
+            *language.function("prepare", "x", [filling] if self._has_missing_values else [], scaled),
+            *language.gap,
+            *self._on_each_split("prepare"),
         ]
 
     def definitions(self, preparation: Preparation) -> Lines:
@@ -129,38 +168,4 @@ class ColumnsWriter(InputWriter):
 
 @lru_cache(maxsize=1)
 def _has_missing_numbers(used: Layout) -> bool:
-    return any(np.isnan(column.values).any() for column in used.inputs if not column.categories)
-
-
-def _read_csv(columns: Columns, path: str) -> Lines:
-    categories = [category for field in (*columns.inputs, columns.target) for category in field.categories]
-    lines = [f"table = pd.read_csv({path})"]
-    if categories:
-        options = f'{INDENT}dtype=str, keep_default_na=False, na_values=[""],'
-        why = _("Read as text, a category such as 1 or NA stays as it was written.")
-        lines = [*comment(why), "table = pd.read_csv(", f"{INDENT}{path},", options, ")"]
-    if any(not name.strip() or harmless(name) != name for name in columns.names):
-        lines += listed("table.columns = ", columns.names)
-    if marked := {harmless(category): category for category in categories if harmless(category) != category}:
-        lines += comment(_("The file marks text that a spreadsheet would take for a formula."))
-        lines += [
-            *listed("marked = ", marked),
-            *listed("table = table.replace(marked, ", marked.values(), ")"),
-        ]
-    return lines
-
-
-def _encoding(inputs: tuple[Field, ...]) -> Lines:
-    """Code that turns `table` into `x`, with the numbers in the order that the app gives them."""
-    if not any(field.categories for field in inputs):
-        return listed("x = table[", (field.name for field in inputs), '].to_numpy("float32")')
-    lines = []
-    for are_categories, fields in groupby(inputs, lambda field: bool(field.categories)):
-        if not are_categories:
-            lines += listed(f"{INDENT}table[", (field.name for field in fields), "],")
-            continue
-        for field in fields:
-            before = f"{INDENT}pd.get_dummies(table[{literal(field.name)}]).reindex(columns="
-            lines += listed(before, field.categories, ", fill_value=0),")
-    one_hot = _("Each category becomes its own column of 0s and 1s.")
-    return [*comment(one_hot), "x = np.hstack([", *lines, ']).astype("float32")']
+    return any(np.isnan(each.values).any() for each in used.inputs if not each.categories)

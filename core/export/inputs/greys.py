@@ -12,7 +12,9 @@ class GreysWriter(PicturesWriter):
     uses: ClassVar[Uses] = {"core.data.images.pixels": ["fit_picture", "light_on_black", "upright_picture"]}
 
     def _min_max(self) -> Lines:
-        return ["scale = layers.Rescaling(1 / 255)"]
+        return self.language.pick(
+            python=["scale = layers.Rescaling(1 / 255)"], r=["scaling <- layer_rescaling(scale = 1 / 255)"]
+        )
 
     def read(self) -> Lines:
         why = _("The training pictures are light on black, so one on white is inverted.")

@@ -20,36 +20,55 @@ class PicturesWriter(ArchiveWriter):
             return []
         lines = comment(_("This layer scales the pixels inside the network."))
         if self.project.data.scaling == "standard":
-            return [*lines, "scale = layers.Normalization()", "scale.adapt(x_train)"]
+            return lines + self.language.pick(
+                python=["scale = layers.Normalization()", "scale.adapt(x_train)"],
+                r=["scaling <- layer_normalization()", "scaling |> adapt(x_train)"],
+            )
         return [*lines, *self._min_max()]
 
     def _min_max(self) -> Lines:
-        return [
-            "low, high = x_train.min(axis=(0, 1, 2)), x_train.max(axis=(0, 1, 2))",
-            "spread = np.maximum(high - low, 1)",
-            "scale = layers.Rescaling((1 / spread).tolist(), offset=(low / spread * -1).tolist())",
-        ]
+        return self.language.pick(
+            python=[
+                "low, high = x_train.min(axis=(0, 1, 2)), x_train.max(axis=(0, 1, 2))",
+                "spread = np.maximum(high - low, 1)",
+                "scale = layers.Rescaling((1 / spread).tolist(), offset=(low / spread * -1).tolist())",
+            ],
+            r=[
+                "low <- apply(x_train, 4, min)",
+                "spread <- pmax(apply(x_train, 4, max) - low, 1)",
+                "scaling <- layer_rescaling(scale = 1 / spread, offset = -low / spread)",
+            ],
+        )
 
     def scale_as_kept(self) -> Lines:
         return [
-            'factor, offset = kept["factor"], kept["offset"]',
-            "scale = layers.Rescaling(factor.tolist(), offset=(-offset * factor).tolist())",
+            *self.language.assign_both("factor", 'kept["factor"]', "offset", 'kept["offset"]'),
+            self.language.pick(
+                python="scale = layers.Rescaling(factor.tolist(), offset=(-offset * factor).tolist())",
+                r="scaling <- layer_rescaling(scale = c(factor), offset = c(-offset * factor))",
+            ),
         ]
 
     def first_layers(self) -> Lines:
         if self.project.has_encoder:
             return []
-        augmentation, edges = self.project.training.augmentation, 'fill_mode="nearest"'
-        shift = augmentation.shift
+        language, augmentation = self.language, self.project.training.augmentation
+        edges, shift = language.argument("fill_mode", '"nearest"'), augmentation.shift
         chosen = [
-            (augmentation.flip, 'layers.RandomFlip("horizontal")'),
-            (augmentation.rotate, f"layers.RandomRotation({augmentation.rotate} / 360, {edges})"),
-            (augmentation.zoom, f"layers.RandomZoom({augmentation.zoom}, {edges})"),
-            (shift, f"layers.RandomTranslation({shift}, {shift}, {edges})"),
+            (augmentation.flip, "RandomFlip", '"horizontal"'),
+            (augmentation.rotate, "RandomRotation", f"{augmentation.rotate} / 360, {edges}"),
+            (augmentation.zoom, "RandomZoom", f"{augmentation.zoom}, {edges}"),
+            (shift, "RandomTranslation", f"{shift}, {shift}, {edges}"),
         ]
-        lines = [code for amount, code in chosen if amount and input_kind(self.project).can_augment]
-        is_scaled = self.project.data.scaling != "none" or kept_stages(self.project)
-        return [*lines, "scale"] if is_scaled else lines
+        lines = [
+            language.call(language.layer_function(kind), arguments)
+            for amount, kind, arguments in chosen
+            if amount and input_kind(self.project).can_augment
+        ]
+        if self.project.data.scaling != "none" or kept_stages(self.project):
+            # R has a function called scale.
+            lines.append(language.pick(python="scale", r="scaling()"))
+        return lines
 
     def read(self) -> Lines:
         shape = self.project.source.shape

@@ -10,7 +10,7 @@ from core.data.preparation import Preparation
 from core.data.sequences.forecasting import span_of
 from core.data.sources.series import SeriesSource
 from core.export.inputs.writer import InputWriter
-from core.export.syntax import Lines, Uses, comment, indented, literal, splits_of
+from core.export.syntax import Lines, Uses, comment, literal, splits_of
 from core.export.tasks.writer import TaskWriter
 from core.i18n import _
 from core.samples.dataset import SPLITS, Dataset
@@ -40,47 +40,85 @@ class SeriesWriter(InputWriter):
         return {"pd"}
 
     def load(self, path: str, task: TaskWriter) -> Lines:
-        meaning = self.project.source.meaning
-        why = _("The network learns the changes from step to step, so that a trend cannot mislead it.")
-        return [
-            f"table = pd.read_csv({path})",
+        language, meaning = self.language, self.project.source.meaning
+        lines = [
+            language.pick(python=f"table = pd.read_csv({path})", r=f"table <- read.csv({path})"),
             *comment(_("A missing value takes the one before it. It is never a target.")),
-            'values = table["value"].ffill().to_numpy()',
-            *(
-                [*comment(why), "steps = np.diff(values, prepend=np.nan)"]
-                if meaning.of_changes
-                else ["steps = values"]
+            *language.pick(
+                python=['values = table["value"].ffill().to_numpy()'],
+                r=["known <- !is.na(table$value)", "values <- c(NA, table$value[known])[cumsum(known) + 1]"],
             ),
-            f"window = {meaning.shape[0]}",
         ]
+        steps = "values"
+        if meaning.of_changes:
+            why = _("The network learns the changes from step to step, so that a trend cannot mislead it.")
+            lines += comment(why)
+            steps = language.pick(python="np.diff(values, prepend=np.nan)", r="c(NA, diff(values))")
+        return [*lines, language.assign("steps", steps), language.assign("window", str(meaning.shape[0]))]
 
     def split(self) -> Lines:
-        body = [
-            *comment(_("A step is in no part if its window would reach into the next part.")),
-            'targets = np.flatnonzero(table["part"] == part)',
-            "x = steps[targets[:, None] + np.arange(-window, 0)]",
-            "return x[:, :, None], steps[targets]",
-        ]
+        language = self.language
+        why = _("A step is in no part if its window would reach into the next part.")
+        body = language.pick(
+            python=[
+                'targets = np.flatnonzero(table["part"] == part)',
+                "x = steps[targets[:, None] + np.arange(-window, 0)]",
+            ],
+            r=["targets <- which(table$part == part)", 'x <- steps[outer(targets, -window:-1, "+")]'],
+        )
+        result = language.pick(
+            python="x[:, :, None], steps[targets]",
+            r="list(array(x, c(length(targets), window, 1)), steps[targets])",
+        )
         calls = [
-            f"x_{name}, y_{name} = windows({literal(split)})"
+            language.pick(python=f"x_{name}, y_{name} = ", r=f"c(x_{name}, y_{name}) %<-% ")
+            + f'windows("{split}")'
             for name, split in splits_of(self.project).items()
         ]
-        repeating = "0" if self.project.source.meaning.of_changes else "x_test[:, -1, 0]"
-        return ["", "", "def windows(part):", *indented(body), "", "", *calls, f"same_as_last = {repeating}"]
+        last = language.pick(python="x_test[:, -1, 0]", r="x_test[, window, 1]")
+        return [
+            *language.gap,
+            *language.function("windows", "part", [*comment(why), *body], result),
+            *language.gap,
+            *calls,
+            language.assign("same_as_last", "0" if self.project.source.meaning.of_changes else last),
+        ]
 
     def scale(self) -> Lines:
         match self.project.data.scaling:
             case "standard":
-                return self._scaled("offset, factor = x_train.mean(), 1 / (x_train.std() or np.inf)")
+                offset, spread = self.language.pick(
+                    python=("x_train.mean()", "x_train.std()"),
+                    r=("mean(x_train)", "sqrt(mean((x_train - offset)^2))"),
+                )
             case "min-max":
-                return self._scaled("offset, factor = x_train.min(), 1 / (np.ptp(x_train) or np.inf)")
-        return []
+                offset, spread = self.language.pick(
+                    python=("x_train.min()", "np.ptp(x_train)"), r=("min(x_train)", "max(x_train) - offset")
+                )
+            case _:
+                return []
+        return self._scaled(
+            self.language.pick(
+                python=[f"offset, factor = {offset}, 1 / ({spread} or np.inf)"],
+                r=[
+                    f"offset <- {offset}",
+                    f"spread <- {spread}",
+                    "factor <- if (spread > 0) 1 / spread else 0",
+                ],
+            )
+        )
 
     def scale_as_kept(self) -> Lines:
-        return self._scaled('offset, factor = kept["offset"], kept["factor"]')
+        return self._scaled(
+            self.language.pick(
+                python=['offset, factor = kept["offset"], kept["factor"]'],
+                r=['offset <- c(kept["offset"])', 'factor <- c(kept["factor"])'],
+            )
+        )
 
-    def _scaled(self, measuring: str) -> Lines:
-        return [measuring, *(f"x_{name} = (x_{name} - offset) * factor" for name in splits_of(self.project))]
+    def _scaled(self, measuring: Lines) -> Lines:
+        names = [f"x_{name}" for name in splits_of(self.project)]
+        return [*measuring, *(self.language.assign(name, f"({name} - offset) * factor") for name in names)]
 
     def read(self) -> Lines:
         return comment(_("The values come oldest first, with None for a missing one."))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import BinaryIO, ClassVar
 
 from core.data.preparation import Preparation
+from core.export.languages import Language
 from core.export.syntax import Lines, Uses
 from core.export.tasks.writer import TaskWriter
 from core.project.project import Project
@@ -22,6 +23,8 @@ class InputWriter(ABC):
     argument: ClassVar[str]
 
     project: Project
+    # Of the training script. The predict file is always in Python.
+    language: Language
 
     # The training script
 
@@ -45,11 +48,11 @@ class InputWriter(ABC):
         """With the scaling in `kept`, which the kept weights learned under."""
 
     def libraries(self) -> set[str]:
-        """What loading and splitting import, besides NumPy."""
+        """What loading and splitting import in Python, besides NumPy."""
         return set()
 
     def scaling_libraries(self) -> set[str]:
-        """What `scale` imports."""
+        """What `scale` imports in Python."""
         return set()
 
     def first_layers(self) -> Lines:

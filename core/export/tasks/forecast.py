@@ -1,7 +1,7 @@
 """Forecasting the next step of a series."""
 
 from core.data.preparation import Preparation
-from core.export.syntax import Lines, comment, indented, report
+from core.export.syntax import Lines, comment, indented
 from core.export.tasks.regression import RegressionWriter
 from core.i18n import _
 
@@ -10,14 +10,22 @@ class ForecastWriter(RegressionWriter):
     libraries = ()
 
     def evaluate(self) -> Lines:
-        own_units = ".astype(float) * y_std + y_mean" if self._is_scaled else ""
+        language = self.language
+        last_rmse, mae, rmse = language.pick(
+            python=(
+                "np.sqrt(np.mean(last_errors**2))",
+                "np.mean(np.abs(errors))",
+                "np.sqrt(np.mean(errors**2))",
+            ),
+            r=("sqrt(mean(last_errors^2))", "mean(abs(errors))", "sqrt(mean(errors^2))"),
+        )
         return [
             *comment(_("The errors are one step ahead, in the series’ own units.")),
-            f"errors = model.predict(x_test, verbose=0)[:, 0]{own_units} - y_test",
-            "last_errors = same_as_last - y_test",
-            report(_("RMSE of the same as last time:"), "np.sqrt(np.mean(last_errors**2))", ".5g"),
-            report(_("Test MAE:"), "np.mean(np.abs(errors))", ".5g"),
-            report(_("Test RMSE:"), "np.sqrt(np.mean(errors**2))", ".5g"),
+            language.assign("errors", f"{self._predicted()} - y_test"),
+            language.assign("last_errors", "same_as_last - y_test"),
+            language.report(_("RMSE of the same as last time:"), last_rmse, ".5g"),
+            language.report(_("Test MAE:"), mae, ".5g"),
+            language.report(_("Test RMSE:"), rmse, ".5g"),
         ]
 
     def network(self, preparation: Preparation) -> Lines:

@@ -1,7 +1,7 @@
 """Drawing a picture again."""
 
 from core.data.preparation import Preparation
-from core.export.syntax import INDENT, Lines, comment, report, splits_of
+from core.export.syntax import INDENT, Lines, comment, splits_of
 from core.export.tasks.writer import TaskWriter
 from core.i18n import _
 
@@ -11,23 +11,39 @@ class ReconstructionWriter(TaskWriter):
         raise NotImplementedError("A table holds no pictures.")
 
     def targets(self) -> Lines:
+        scaling = self.language.pick(python='.astype("float32") / 255', r=" / 255")
         return [
             *comment(_("The targets are the clean pictures, with pixels from 0 to 1.")),
-            *(f'y_{name} = y_{name}.astype("float32") / 255' for name in splits_of(self.project)),
+            *(self.language.assign(f"y_{name}", f"y_{name}{scaling}") for name in splits_of(self.project)),
         ]
 
     def report_validation(self, metric: str) -> str:
-        return report(_("Validation squared error:"), metric, ".5f")
+        return self.language.report(_("Validation squared error:"), metric, ".5f")
 
     def evaluate(self) -> Lines:
+        language = self.language
+        showing = language.pick(
+            python=[
+                "figure, axes = plt.subplots(2, 8)",
+                "for place, picture in zip(axes.flat, [*x_test[:8] / 255, *drawn[:8]]):",
+                f'{INDENT}place.imshow(picture, cmap="gray", vmin=0, vmax=1)',
+                f'{INDENT}place.axis("off")',
+                "plt.figure()",
+            ],
+            r=[
+                "usual <- par(mfcol = c(2, 8), mar = rep(0.2, 4))",
+                "for (i in seq_len(min(8, nrow(x_test)))) {",
+                "  plot(as.raster(x_test[i, , , 1] / 255))",
+                "  plot(as.raster(pmin(pmax(drawn[i, , , 1], 0), 1)))",
+                "}",
+                "par(usual)",
+            ],
+        )
+        error = language.pick(python="np.mean((drawn - y_test) ** 2)", r="mean((drawn - y_test)^2)")
         return [
-            "drawn = model.predict(x_test, verbose=0)",
-            "figure, axes = plt.subplots(2, 8)",
-            "for place, picture in zip(axes.flat, [*x_test[:8] / 255, *drawn[:8]]):",
-            f'{INDENT}place.imshow(picture, cmap="gray", vmin=0, vmax=1)',
-            f'{INDENT}place.axis("off")',
-            "plt.figure()",
-            report(_("Test squared error:"), "np.mean((drawn - y_test) ** 2)", ".5f"),
+            language.assign("drawn", language.predict("model", "x_test")),
+            *showing,
+            language.report(_("Test squared error:"), error, ".5f"),
         ]
 
     def answer(self, preparation: Preparation) -> Lines:

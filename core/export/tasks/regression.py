@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from core.data.preparation import Preparation
-from core.export.syntax import Lines, comment, literal, report
+from core.export.syntax import Lines, comment, literal, splits_of
 from core.export.tasks.writer import TaskWriter
 from core.i18n import _
 from core.project.kept_weights import kept_stages
@@ -17,31 +17,58 @@ class RegressionWriter(TaskWriter):
         return self.project.data.scaling != "none" or bool(kept_stages(self.project))
 
     def labels(self, column: str) -> str:
-        return f"{column}.to_numpy(float)"
+        return self.language.pick(python=f"{column}.to_numpy(float)", r=f"as.numeric({column})")
 
     def targets(self) -> Lines:
         if not self._is_scaled:
             return []
-        measured, kept = "y_train.mean(), y_train.std()", 'kept["target_offset"], kept["target_spread"]'
+        language = self.language
+        if kept_stages(self.project):
+            mean, spread = 'kept["target_offset"]', 'kept["target_spread"]'
+        else:
+            mean, spread = language.pick(
+                python=("y_train.mean()", "y_train.std()"),
+                r=("mean(y_train)", "sqrt(mean((y_train - y_mean)^2))"),
+            )
+        learned = [f"y_{name}" for name in splits_of(self.project) if name != "test"]
         return [
             *comment(_("The network learns the target as a distance from its mean.")),
-            f"y_mean, y_std = {kept if kept_stages(self.project) else measured}",
-            "y_train, y_val = (y_train - y_mean) / y_std, (y_val - y_mean) / y_std"
-            if self.project.data.has_validation
-            else "y_train = (y_train - y_mean) / y_std",
+            language.assign("y_mean", mean),
+            language.assign("y_std", spread),
+            *(language.assign(name, f"({name} - y_mean) / y_std") for name in learned),
         ]
 
     def report_validation(self, metric: str) -> str:
-        return report(_("Validation MAE:"), f"{metric} * y_std" if self._is_scaled else metric, ".5g")
+        value = f"{metric} * y_std" if self._is_scaled else metric
+        return self.language.report(_("Validation MAE:"), value, ".5g")
+
+    def _predicted(self) -> str:
+        """Code for the answers to the test part, in the target's own units."""
+        outputs = self.language.predict("model", "x_test") + self.language.pick(python="[:, 0]", r="[, 1]")
+        if not self._is_scaled:
+            return outputs
+        return self.language.pick(python=f"{outputs}.astype(float)", r=outputs) + " * y_std + y_mean"
 
     def evaluate(self) -> Lines:
-        own_units = ".astype(float) * y_std + y_mean" if self._is_scaled else ""
+        language = self.language
+        r2, mae, rmse = language.pick(
+            python=(
+                "r2_score(y_test, predicted)",
+                "mean_absolute_error(y_test, predicted)",
+                "mean_squared_error(y_test, predicted) ** 0.5",
+            ),
+            r=(
+                "1 - sum((predicted - y_test)^2) / sum((y_test - mean(y_test))^2)",
+                "mean(abs(predicted - y_test))",
+                "sqrt(mean((predicted - y_test)^2))",
+            ),
+        )
         return [
             *comment(_("The errors are in the target’s own units.")),
-            f"predicted = model.predict(x_test, verbose=0)[:, 0]{own_units}",
-            report(_("Test R²:"), "r2_score(y_test, predicted)", ".4f"),
-            report(_("Test MAE:"), "mean_absolute_error(y_test, predicted)", ".5g"),
-            report(_("Test RMSE:"), "mean_squared_error(y_test, predicted) ** 0.5", ".5g"),
+            language.assign("predicted", self._predicted()),
+            language.report(_("Test R²:"), r2, ".4f"),
+            language.report(_("Test MAE:"), mae, ".5g"),
+            language.report(_("Test RMSE:"), rmse, ".5g"),
         ]
 
     def network(self, preparation: Preparation) -> Lines:

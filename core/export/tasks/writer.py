@@ -5,18 +5,21 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from core.data.preparation import Preparation
-from core.export.syntax import Lines, Uses, literal
+from core.export.languages import Language
+from core.export.syntax import Lines, Uses
 from core.project.project import Project
 
 
 @dataclass(frozen=True)
 class TaskWriter(ABC):
-    # What the training script imports for it.
+    # What the training script imports for it, in Python.
     libraries: ClassVar[tuple[str, ...]] = ()
     # What the predict file takes from LayerLab's own code.
     uses: ClassVar[Uses] = {}
 
     project: Project
+    # Of the training script. The predict file is always in Python.
+    language: Language
 
     def definitions(self) -> Lines:
         """For the training script and the predict file alike."""
@@ -34,7 +37,9 @@ class TaskWriter(ABC):
 
     def loss_and_metrics(self, loss: str) -> Lines:
         """Those arguments of `model.compile`."""
-        return [f"loss={literal(loss)}", f"metrics=[{literal(self.reported_metric)}]"]
+        metric = self.language.literal(self.reported_metric)
+        metrics = self.language.pick(python=f"metrics=[{metric}]", r=f"metrics = {metric}")
+        return [*self.language.arguments({"loss": loss}), metrics]
 
     @property
     def reported_metric(self) -> str:
@@ -43,7 +48,20 @@ class TaskWriter(ABC):
 
     def fit_data(self) -> tuple[Lines, Lines]:
         """Code for before `model.fit`, and its arguments that validate and weigh the samples."""
-        return [], ["validation_data=(x_val, y_val)"] if self.project.data.has_validation else []
+        return [], self._validating_on("x_val, y_val")
+
+    def _validating_on(self, arrays: str) -> Lines:
+        argument = self.language.pick(
+            python=f"validation_data=({arrays})", r=f"validation_data = list({arrays})"
+        )
+        return [argument] if self.project.data.has_validation else []
+
+    def validation_score(self) -> Lines:
+        """Code that defines `score`, for the epoch that early stopping kept."""
+        return self.language.pick(
+            python=[f'score = history.history["val_{self.reported_metric}"][early_stop.best_epoch]'],
+            r=[f"score <- history$metrics$val_{self.reported_metric}[kept_epoch]"],
+        )
 
     @abstractmethod
     def report_validation(self, metric: str) -> str:

@@ -39,7 +39,7 @@ from core.samples.input_kinds import suggested
 from core.settings import settings_of
 from tests.core.export.test_exporting import finished, image_set_project
 from tests.core.jobs.test_kept_weights import locked, trained
-from tests.own_data import own_project
+from tests.own_data import noisy_table, own_project
 
 ALLOWED = {"pathlib", "keras", "numpy", "pandas", "sklearn", "matplotlib"}
 HOSTILE = [
@@ -420,3 +420,24 @@ def test_a_notebook_loads_the_kept_weights(tmp_path, monkeypatch):
         if cell["cell_type"] == "code":
             exec(cell["source"], variables)
     np.testing.assert_array_equal(variables["model"].layers[0].kernel, run.checkpoint.variables["1/kernel"])
+
+
+@pytest.mark.parametrize(
+    ("counts", "units", "loss"), [((570, 30), 1, "auto"), ((560, 20, 20), 3, "mean_squared_error")]
+)
+def test_a_script_leads_with_balanced_accuracy_where_the_app_does(counts, units, loss, tmp_path, capsys):
+    output = Dense(units=units, activation="sigmoid" if units == 1 else "softmax")
+    project = own_project(noisy_table(*counts)).append(output)
+    project = project.with_training(epochs=3, patience=1, learning_rate=0.1, class_weights=True, loss=loss)
+    variables = runpy.run_path(str(export(project, None, "python", tmp_path / "a.py")[0]))
+    lines = capsys.readouterr().out.splitlines()
+    run, data = finished(project), dataset.load(project)
+    weights = dict(zip(stages(project)[0].variable_shapes, variables["model"].get_weights(), strict=True))
+    run = replace(run, checkpoint=replace(run.checkpoint, variables=weights))
+    wanted = scores(run, data, ["validation", "test"])
+    assert wanted["test"].balanced_accuracy != wanted["test"].accuracy
+    assert lines[-3:] == [
+        f"Validation balanced accuracy: {wanted['validation'].balanced_accuracy:.4f}",
+        f"Test accuracy: {wanted['test'].accuracy:.4f}",
+        f"Test balanced accuracy: {wanted['test'].balanced_accuracy:.4f}",
+    ]
