@@ -6,13 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec.structs import replace
 
-from core.arrays import Array, Floats
+from core.arrays import Array, Floats, Rows
 from core.engine.gradients import Gradients
 from core.inside.formula import excerpt
 from core.inside.look import Look, affordable, look_at
 from core.project.project import Project
 from core.project.stages import Stage, stages
 from core.runs.checkpoint import Checkpoint
+
+_MOST_SAMPLES = 512
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +75,11 @@ class Checkup:
         """Of the gradients of the kernels, from the first layer to the last."""
         with_kernels = (each for each in self.layers if each.stage.layer.arithmetic != "normalized")
         return [each.gradient for each in with_kernels if each.gradient is not None]
+
+
+def checkup_rows(train: Rows) -> Rows:
+    """The same random choice each time."""
+    return np.random.default_rng(0).choice(train, min(len(train), _MOST_SAMPLES), replace=False)
 
 
 def checkup(project: Project, checkpoint: Checkpoint, inputs: Array, labels: Array) -> Checkup:

@@ -32,9 +32,16 @@ CONTROLS = (
     *(f"setting-{name}" for name in sorted(_SETTINGS)),
 )
 # The tick boxes and choices that are no part of a project, each with its label and its usual state.
-SWITCHES = {
+SWITCHES: dict[str, tuple[str, bool | None]] = {
     "step-crop": (N_("Crop"), True),
     "step-scale": (N_("Scale"), True),
     "step-centre": (N_("Centre"), True),
     "score-test": (N_("Test"), False),
+    # It follows the size of the window until somebody says otherwise.
+    "show-neurons": (N_("Neurons"), None),
 }
+# The buttons that a lesson can press, and ask to have pressed.
+BUTTONS = (
+    *("step-forward", "step-loss", "step-backward", "step-update", "step-next"),
+    *("surface-race", "add-character", "write-again"),
+)

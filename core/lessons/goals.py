@@ -9,10 +9,11 @@ from typing import Annotated, Any
 import numpy as np
 from msgspec import Meta
 
+from core.data.hand_made import HAND_MADE
 from core.i18n import N_, _, number, percent, value_text
 from core.lessons.addresses import DATASET, PARTS, Address, addresses, checked
-from core.lessons.controls import INSIDE_PARTS, SWITCHES, TABS
-from core.lessons.scenes import switches
+from core.lessons.controls import BUTTONS, INSIDE_PARTS, SWITCHES, TABS
+from core.lessons.scenes import hand_made_inputs, switches, temperature
 from core.lessons.section import Section
 from core.project.project import Project
 from core.project.stages import parameters
@@ -35,6 +36,10 @@ class Evidence:
     kept_weights: bool = False
     cross_validated: bool = False
     own_pictures: bool = False
+    pressed: frozenset[str] = frozenset()
+    # How many batches the learner has stepped through, in a run that is paused.
+    stepped: int = 0
+    temperature: float | None = None
 
 
 @dataclass(frozen=True)
@@ -51,7 +56,7 @@ class Measure:
 @dataclass(frozen=True)
 class Condition:
     measure: Measure
-    # "is", or one of _COMPARISONS.
+    # "is", "includes", or one of _COMPARISONS.
     test: str
     wanted: Any
 
@@ -59,6 +64,8 @@ class Condition:
         value = self.measure.read(evidence)
         if value is None:
             return False
+        if self.test == "includes":
+            return bool(self.wanted <= value)
         same = math.isclose(value, self.wanted) if isinstance(value, float) else value == self.wanted
         if self.test in ("is", "is_not"):
             return bool(same == (self.test == "is"))
@@ -71,6 +78,7 @@ class Condition:
             return ""
         text = {
             "is": _("{name}: {value}. Here it should be {wanted}."),
+            "includes": _("{name}: {value}. Here they should include {wanted}."),
             "is_not": _("{name}: {value}. Here it should be something else."),
             "at_least": _("{name}: {value}. Here it should be at least {wanted}."),
             "at_most": _("{name}: {value}. Here it should be at most {wanted}."),
@@ -146,6 +154,10 @@ _AMOUNTS = {
     "loss": _measure(N_("Validation loss"), partial(_score, "validation", "loss"), _loss, True),
     "training_loss": _measure(N_("Training loss"), partial(_score, "train", "loss"), _loss, True),
     "error": _measure(N_("Mean error"), partial(_score, "validation", "mae"), value_text, True),
+    "mse": _measure(
+        N_("Mean squared error"), partial(_score, "validation", "mse"), partial(number, spec=".4f"), True
+    ),
+    "stepped": _measure(N_("Steps taken"), lambda seen: seen.stepped, _short),
     "parameters": _measure(
         N_("Parameters"), lambda seen: parameters(seen.project), partial(number, spec=",.0f"), True
     ),
@@ -161,13 +173,21 @@ _FLAGS = {
 }
 _GUESS = _measure(N_("Guess"), _guess, result=True)
 _TAB = _measure("", lambda seen: seen.tab)
+_PRESSED = _measure("", lambda seen: seen.pressed)
 _INSIDE = _measure("", lambda seen: seen.inside)
+_TEMPERATURE = _measure(N_("Temperature"), lambda seen: seen.temperature, _short)
+_INPUTS = _measure(
+    N_("Inputs"),
+    lambda seen: frozenset(getattr(seen.project.source, "inputs", ())),
+    lambda names: ", ".join(each.label for name, each in HAND_MADE.items() if name in names),
+)
 _COMPARISONS = ("at_least", "at_most", "is_not")
+_OTHERS = ("guess", "inputs", "tab", "inside", "temperature", "switches", "pressed")
 
 
 def read_goal(section: Section, project: Project) -> Goal:
     """`project` is the one that solves the step."""
-    section.allow((*_SHARES, *_AMOUNTS, *_FLAGS, "guess", "tab", "inside", "switches", *PARTS))
+    section.allow((*_SHARES, *_AMOUNTS, *_FLAGS, *_OTHERS, *PARTS))
     found = []
     for address, table in addresses(section, project):
         read = partial(checked, address=address, project=project)
@@ -186,6 +206,12 @@ def read_goal(section: Section, project: Project) -> Goal:
             found += _conditions(section, name, _GUESS, partial(_class, project), False)
         elif name == "tab":
             found.append(Condition(_TAB, "is", section.option(name, TABS)))
+        elif name == "inputs":
+            found.append(Condition(_INPUTS, "includes", frozenset(hand_made_inputs(section, project))))
+        elif name == "temperature":
+            found += _conditions(section, name, _TEMPERATURE, temperature, True)
+        elif name == "pressed":
+            found.append(Condition(_PRESSED, "includes", {section.option(name, BUTTONS)}))
         elif name == "inside":
             found.append(Condition(_INSIDE, "is", section.option(name, INSIDE_PARTS)))
     if not found:
@@ -213,7 +239,7 @@ def _setting(address: Address) -> Measure:
 
 
 def _switch(name: str, evidence: Evidence) -> bool:
-    return evidence.switches.get(name, SWITCHES[name][1])
+    return evidence.switches.get(name, bool(SWITCHES[name][1]))
 
 
 def _share(table: Section, key: str) -> Any:

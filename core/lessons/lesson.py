@@ -12,10 +12,11 @@ import resources
 from core.data.handwriting.strokes import Position, Stroke
 from core.data.sources.source import IMPORTED
 from core.data.text import decode
-from core.i18n import _
+from core.i18n import N_, _
 from core.lessons import scenes
 from core.lessons.controls import CONTROLS
 from core.lessons.goals import Goal, read_goal
+from core.lessons.maths import Maths, read_maths
 from core.lessons.scenes import Scene
 from core.lessons.section import LessonError, Section, Words
 from core.problems import reading, unreadable
@@ -24,14 +25,16 @@ from core.project.project import Project
 from core.samples.input_kinds import input_kind
 
 SUFFIX = ".toml"
+TRACKS = {"school": N_("School"), "university": N_("University")}
 MOST_BYTES, MOST_STEPS, MOST_CHOICES = 200_000, 30, 6
 # tomllib's memory grows with the square of the parts in a dotted name.
 _MOST_DOTS = 300
+_MOST_BATCHES = 50
 _STEP_KEYS = (
     *("title", "text", "question", "choices", "answer", "task", "explanation"),
-    *("hide", "lock", "donor", "setup", "action", "goal"),
+    *("maths", "hide", "lock", "conceal", "donor", "setup", "action", "goal"),
 )
-_ACTION_KEYS = (*scenes.KEYS, "keep_weights", "train", "cross_validate", "draw", "ask")
+_ACTION_KEYS = (*scenes.KEYS, "keep_weights", "train", "step", "cross_validate", "draw", "ask")
 _OnPad = Annotated[float, Meta(ge=0, le=100)]
 _OnPlane = Annotated[float, Meta(ge=-1000, le=1000)]
 
@@ -47,6 +50,8 @@ class Action:
     # On a pad that is 100 wide and 100 high.
     draw: tuple[Stroke, ...]
     ask: Position | None
+    # How many batches to take, one at a time.
+    step: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +65,11 @@ class Step:
     answer: int
     task: Words
     explanation: Words
+    maths: Maths
     hide: frozenset[str]
     lock: frozenset[str]
+    # Hidden until the prediction is made.
+    conceal: frozenset[str]
     # A network that is trained first, so that its weights can be kept.
     source_run: Scene | None
     setup: Scene
@@ -69,6 +77,10 @@ class Step:
     trained: bool
     action: Action
     goal: Goal
+
+    @property
+    def needs_pretrained(self) -> bool:
+        return self.setup.project.has_encoder or self.action.scene.project.has_encoder
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +90,11 @@ class Lesson:
     about: Words
     steps: tuple[Step, ...]
     summary: Words
+    track: str
+
+    @property
+    def questions(self) -> int:
+        return sum(bool(step.choices) for step in self.steps)
 
 
 @cache
@@ -113,7 +130,7 @@ def _parsed(stored: bytes) -> dict[str, Any]:
 
 
 def _lesson(name: str, top: Section) -> Lesson:
-    top.allow(("title", "about", "summary", "hide", "lock", "steps"))
+    top.allow(("title", "about", "summary", "track", "hide", "lock", "steps"))
     top.require("title", "steps")
     tables = top.value(
         "steps",
@@ -125,7 +142,8 @@ def _lesson(name: str, top: Section) -> Lesson:
     for place, fields in enumerate(tables, 1):
         step = _step(Section(fields, place), steps[-1].action.scene if steps else None)
         steps.append(replace(step, hide=hide | step.hide, lock=lock | step.lock))
-    return Lesson(name, top.words("title"), top.words("about"), tuple(steps), top.words("summary"))
+    track = top.option("track", TRACKS, "school")
+    return Lesson(name, top.words("title"), top.words("about"), tuple(steps), top.words("summary"), track)
 
 
 def _step(table: Section, before: Scene | None) -> Step:
@@ -153,6 +171,8 @@ def _step(table: Section, before: Scene | None) -> Step:
         answer=answer,
         task=table.words("task"),
         explanation=table.words("explanation"),
+        maths=read_maths(table.listed("maths")),
+        conceal=table.options("conceal", CONTROLS),
         hide=table.options("hide", CONTROLS),
         lock=table.options("lock", CONTROLS),
         source_run=source_run,
@@ -182,7 +202,11 @@ def _choices(table: Section) -> tuple[tuple[Words, ...], int]:
 def _action(table: Section, setup: Scene) -> Action:
     table.allow(_ACTION_KEYS)
     scene = scenes.changed(setup, table)
-    if table.flag("train"):
+    expected = _("Write a whole number from {low} to {high}, without quotes.").format(
+        low=1, high=_MOST_BATCHES
+    )
+    batches = table.value("step", Annotated[int, Meta(ge=1, le=_MOST_BATCHES)], expected, 0)
+    if table.flag("train") or batches:
         _require_trainable(table, scene)
     draw = table.value(
         "draw",
@@ -196,7 +220,13 @@ def _action(table: Section, setup: Scene) -> Action:
     if ask and scene.project.source.kind != "points":
         raise table.mistake("ask", _("Asking about a point needs a dataset of points."))
     return Action(
-        scene, table.flag("keep_weights"), table.flag("train"), table.flag("cross_validate"), draw, ask
+        scene,
+        table.flag("keep_weights"),
+        table.flag("train"),
+        table.flag("cross_validate"),
+        draw,
+        ask,
+        batches,
     )
 
 

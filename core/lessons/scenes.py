@@ -7,19 +7,34 @@ from typing import Annotated, Any
 from msgspec import Meta
 from msgspec.structs import replace
 
+from core.data.hand_made import HAND_MADE
 from core.data.images.image_set import LARGEST_SIZE, SMALLEST_SIZE
 from core.data.sources.photos import SHAPES, GeneratedShapes
+from core.data.sources.plane import PlaneSource
 from core.i18n import _
 from core.lessons.addresses import PARTS, Address, addresses, checked, setting_value
-from core.lessons.controls import INSIDE_PARTS, SWITCHES, TABS
+from core.lessons.controls import BUTTONS, INSIDE_PARTS, SWITCHES, TABS
 from core.lessons.section import Section
 from core.project.data import Data
 from core.project.examples import example, examples
-from core.project.layers import KINDS, Layer
+from core.project.layers import KINDS, Layer, Pretrained
 from core.project.project import MOST_LAYERS, Project
 from core.settings import settings_of
 
-KEYS = ("example", "shapes", "layers", *PARTS, "tab", "inside", "typed", "switches")
+KEYS = (
+    "example",
+    "shapes",
+    "inputs",
+    "layers",
+    *PARTS,
+    "tab",
+    "inside",
+    "typed",
+    "temperature",
+    "switches",
+    "press",
+)
+_KINDS = KINDS | {"Pretrained": Pretrained}
 
 
 @dataclass(frozen=True)
@@ -33,6 +48,8 @@ class Scene:
     # The part of the Inside tab to turn to, and a text to send through the network. Empty changes nothing.
     inside: str = ""
     typed: str = ""
+    temperature: float | None = None
+    press: str = ""
 
 
 def changed(before: Scene, section: Section) -> Scene:
@@ -48,6 +65,8 @@ def changed(before: Scene, section: Section) -> Scene:
     found = list(addresses(section, project))
     for address, table in found:
         project = address.write(project, checked(table, address.name, address, project))
+    if "inputs" in section.fields:
+        project = project.with_data(inputs=hand_made_inputs(section, project))
     inside = section.option("inside", INSIDE_PARTS)
     typed = section.value("typed", str, _("Write a text in quotes."), "")
     if typed and not project.source.vocabulary:
@@ -59,7 +78,22 @@ def changed(before: Scene, section: Section) -> Scene:
         tuple(address for address, _table in found),
         inside,
         typed,
+        temperature(section, "temperature"),
+        section.option("press", BUTTONS),
     )
+
+
+def hand_made_inputs(section: Section, project: Project) -> tuple[str, ...]:
+    if not isinstance(project.source, PlaneSource):
+        raise section.mistake("inputs", _("Choosing inputs needs a dataset of points."))
+    section.require("inputs")
+    chosen = section.options("inputs", HAND_MADE)
+    return tuple(name for name in HAND_MADE if name in chosen)
+
+
+def temperature(section: Section, key: str) -> Any:
+    expected = _("Write a number from {low} to {high}, without quotes.").format(low=0, high=2)
+    return section.value(key, Annotated[float, Meta(ge=0, le=2)], expected)
 
 
 def switches(section: Section) -> dict[str, bool]:
@@ -89,12 +123,12 @@ def _layers(listed: Section) -> tuple[Layer, ...]:
 
 def _layer(table: Section, id: int) -> Layer:
     table.require("kind")
-    kind = KINDS[table.option("kind", KINDS)]
+    kind = _KINDS[table.option("kind", _KINDS)]
     table.allow(("kind", "locked", *settings_of(kind)))
     values = {
         name: setting_value(table, name, kind, name) for name in settings_of(kind) if name in table.fields
     }
-    return kind(id=id, trainable=not table.flag("locked"), **values)
+    return kind(id=id, trainable=not (table.flag("locked") or kind.is_encoder), **values)
 
 
 def on_other_pictures(scene: Scene) -> Scene:

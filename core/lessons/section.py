@@ -1,8 +1,8 @@
 """One table of a lesson file. It knows where it is, so that every mistake can be given its place."""
 
 import re
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -11,9 +11,10 @@ from core.i18n import LANGUAGES, _, language
 # One text, by language.
 Words = dict[str, str]
 _LONGEST_QUOTE = 60
+T = TypeVar("T")
 
 
-def say(words: Words) -> str:
+def say(words: Mapping[str, T]) -> T | str:
     """In the user's language if the lesson has it, and otherwise as it was written."""
     return words.get(language()) or next(iter(words.values()), "")
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.i18n import _, number
+from core.project.project import Project
 from core.project.stages import stages, unfolded
 from core.runs.headline import headline, kept_text
 from core.runs.run import Run
@@ -95,4 +96,13 @@ def _perceptron(run: Run) -> Advice:
     text = _(
         "It has not settled. A perceptron is one straight line: if no line splits the classes, it never will."
     )
-    return Advice("unsettled", text)
+    return Advice("unsettled", why_pinned(run.project) or text)
+
+
+def why_pinned(project: Project) -> str:
+    """What holds back a perceptron that has no bias. Empty if it has one."""
+    if getattr(project.layers[-1], "use_bias", True):
+        return ""
+    return _(
+        "With no bias, its line must pass through the place where every input is 0. Tick Bias to free it."
+    )

@@ -23,6 +23,8 @@ class LessonAnswer(Frozen, frozen=True, kw_only=True):
     question: str
     answer: str
     is_right: bool
+    # The step that asked, from 1.
+    step: int = 0
 
 
 class LessonResult(Frozen, frozen=True, kw_only=True):
@@ -48,6 +50,11 @@ class HandIn(Frozen, frozen=True, kw_only=True):
     # True for work that began in a release that did not count them.
     has_uncounted_looks: bool = False
     lessons: tuple[LessonResult, ...] = ()
+
+    @property
+    def of_the_learner(self) -> "HandIn":
+        """What goes along when a lesson opens other work."""
+        return HandIn(student=self.student, lessons=self.lessons)
 
     def with_look(self, project: Project, checkpoint: Checkpoint) -> "HandIn":
         look = LookAtTest(data=_data_name(project), weights=_digest(checkpoint))

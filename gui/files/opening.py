@@ -12,6 +12,7 @@ from core.i18n import _, number
 from core.jobs import digit_reader
 from core.project.examples import DEFAULT, example
 from core.project.project import Project
+from core.runs.hand_in import HandIn
 from core.runs.run import Run
 from core.samples import collecting
 from core.samples.drawing_classes import drawn_classes, on_drawn_classes
@@ -53,13 +54,16 @@ class Opening(QObject):
     def open_example(self, name: str, page: str = "train") -> None:
         self.open_built_in(example(name).project, None, page)
 
-    def open_built_in(self, project: Project, run: Run | None, page: str) -> None:
+    def open_built_in(self, project: Project, run: Run | None, page: str, for_lesson: bool = False) -> None:
         """Untitled work takes it as one more edit, so that nothing is lost and nothing need be asked."""
         document = self._document
 
         def put_in(afresh: bool) -> None:
             if afresh:
-                self.show(Work(project, (run,) if run else (), run), None, page)
+                hand_in = (
+                    document.hand_in.of_the_learner if for_lesson or self._lab.lesson_hint.text else HandIn()
+                )
+                self.show(Work(project, (run,) if run else (), run, hand_in), None, page)
             else:
                 self.adopt(project, run, _("Open an example"), page)
             if run and document.run:

@@ -1,17 +1,22 @@
 """One go at a step: the learner's prediction, and whether what they did since meets the goal."""
 
+import math
 from collections.abc import Iterator
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.arrays import Array
 from core.data.sources.photos import GeneratedShapes, PhotoSource
+from core.data.sources.plane import PlaneSource
+from core.i18n import _
 from core.lessons.addresses import Address
 from core.lessons.goals import Evidence
 from core.lessons.lesson import Step
+from core.lessons.section import say
 from core.runs.run import Run
 from gui.lessons.controls import Pointer
 from gui.lessons.performer import USUAL_SWITCHES, Performer
+from gui.lessons.step_maths import StepMaths
 from gui.state.lab import Lab
 
 # A drawing is judged once the pen has rested this long, and not halfway through a stroke.
@@ -20,6 +25,7 @@ _PEN_REST_MS = 700
 
 class Attempt(QObject):
     changed = Signal()
+    predicted = Signal(int)
 
     def __init__(self, step: Step, lab: Lab, performer: Performer, parent: QObject) -> None:
         super().__init__(parent)
@@ -29,6 +35,11 @@ class Attempt(QObject):
         # What met the goal. It stays met, whatever the learner tries next.
         self.passed_with: Evidence | None = None
         self.shortfalls: list[str] = []
+        # Whether it was passed without being done, for want of the pretrained network.
+        self.is_waived = False
+        self.maths = StepMaths(step, lab, self)
+        self.maths.changed.connect(self.changed)
+        self._pressed: set[str] = set()
         self._ended = self._cross_validated = False
         # The numbers of the runs that began during this attempt.
         self._new_runs: set[int] = set()
@@ -45,7 +56,10 @@ class Attempt(QObject):
         lab.focus.changed.connect(self._follow_input)
         lab.document.runs.added.connect(self._note_run)
         lab.document.runs.loaded.connect(self._forget_runs)
+        lab.document.runs.progressed.connect(self._follow_progress)
+        lab.pretrained.changed.connect(self.changed)
         lab.experiments.finished.connect(self._follow_experiment)
+        lab.lesson_hint.say(self.what_next)
         self._check_soon()
 
     @property
@@ -54,14 +68,31 @@ class Attempt(QObject):
 
     def predict(self, choice: int) -> None:
         self.prediction = choice
+        self.predicted.emit(choice)
         self._check_soon()
         self.changed.emit()
+
+    @property
+    def lacks_pretrained(self) -> bool:
+        return self.step.needs_pretrained and not self._lab.pretrained.is_present
+
+    def waive(self) -> None:
+        self.passed_with, self.is_waived = Evidence(self.step.action.scene.project), True
+        self._check_soon()
+        self.changed.emit()
+
+    @property
+    def what_next(self) -> str:
+        if self.passed_with:
+            return _("Done. The lesson says why.")
+        return _("Make your prediction in the lesson first.") if self.is_predicting else say(self.step.task)
 
     def do_it(self) -> None:
         self._performer.act(self.step)
 
     def end(self) -> None:
         self._ended = True
+        self._lab.lesson_hint.say("")
         self._controls.restrain(frozenset(), frozenset())
         self._controls.point_at([])
         self._controls.switch(USUAL_SWITCHES)
@@ -72,6 +103,14 @@ class Attempt(QObject):
     def _check_soon(self) -> None:
         """Not at once: the panels that hear the same signal may still have widgets to build."""
         self._soon.start()
+
+    def _note_press(self) -> None:
+        self._pressed.add(self.sender().objectName())
+        self._check_soon()
+
+    def _follow_progress(self) -> None:
+        if self.step.action.step:
+            self._check_soon()
 
     def _note_run(self, number: int) -> None:
         self._new_runs.add(number)
@@ -112,6 +151,13 @@ class Attempt(QObject):
         is_new = run.number in self._new_runs and run.number != self._performer.prepared
         return run if is_new or not self.step.action.train else None
 
+    def _batches_stepped(self) -> int:
+        run, dataset = self._lab.training.active, self._lab.data.dataset
+        if not (run and dataset and run.state == "paused" and run.number in self._new_runs):
+            return 0
+        in_an_epoch = math.ceil(len(dataset.train) / run.project.training.batch_size)
+        return round((run.epoch - run.first_epoch) * in_an_epoch)
+
     def evidence(self) -> Evidence:
         run, project = self._own_run(), self._document.project
         if run and self.step.action.train:
@@ -125,6 +171,9 @@ class Attempt(QObject):
             probabilities=self._probabilities,
             kept_weights=bool(run and run.kept_layers),
             cross_validated=self._cross_validated,
+            pressed=frozenset(self._pressed | self._controls.held_down),
+            stepped=self._batches_stepped(),
+            temperature=self._lab.focus.writing.temperature,
             own_pictures=isinstance(project.source, PhotoSource)
             and project.source != self.step.setup.project.source,
         )
@@ -132,13 +181,16 @@ class Attempt(QObject):
     def _check(self) -> None:
         if self._ended:
             return
-        self._controls.restrain(self.step.hide, self.step.lock)
+        concealed = self.step.conceal if self.is_predicting else frozenset()
+        self._controls.restrain(self.step.hide | concealed, self.step.lock)
         self._controls.on_toggle(self._check_soon)
+        self._controls.on_press(self._note_press)
         before = self.passed_with, self.shortfalls
         is_trying = not (self.is_predicting or self.passed_with or self._performer.busy)
         if is_trying:
             self._evaluate(self.evidence())
         self._controls.point_at(self._pointers() if is_trying and not self.passed_with else [])
+        self._lab.lesson_hint.say(self.what_next)
         if before != (self.passed_with, self.shortfalls):
             self.changed.emit()
 
@@ -146,6 +198,7 @@ class Attempt(QObject):
         goal, trains = self.step.goal, self.step.action.train
         if goal.is_met(seen) and (seen.run or not trains):
             self.passed_with = seen
+            self.maths.take_from(seen)
         has_tried = seen.run if trains else seen.probabilities
         self.shortfalls = goal.shortfalls(seen) if has_tried else []
 
@@ -156,13 +209,23 @@ class Attempt(QObject):
         action = self.step.action
         if untouched := [*self._untouched()]:
             return untouched
-        if action.train:
+        if action.train and not self._own_run_is_enough():
             return [] if self._lab.training.active else [("train", None)]
         names = {"cross-validate": action.cross_validate, f"page-{action.scene.tab}": action.scene.tab}
         if action.scene.inside not in ("", self._controls.inside):
             # A narrow window has a list in the place of the buttons.
             names |= {f"inside-{action.scene.inside}": True, "inside-parts": True}
+        else:
+            names |= {
+                action.scene.press: action.scene.press,
+                "temperature": action.scene.temperature is not None,
+            }
+            names["perceptron-next" if self._controls.inside == "perceptron" else "step"] = bool(action.step)
         return [(name, None) for name, wanted in names.items() if wanted]
+
+    def _own_run_is_enough(self) -> bool:
+        """Whether all that is left is to look somewhere."""
+        return bool(self._own_run()) and not self.shortfalls
 
     def _untouched(self) -> Iterator[Pointer]:
         action, given, project = self.step.action, self.step.setup, self._document.project
@@ -178,6 +241,10 @@ class Attempt(QObject):
             and not self.evidence().own_pictures
         ):
             yield "own-data", None
+        if isinstance(wanted, PlaneSource) and isinstance(project.source, PlaneSource):
+            missing = [f"input-{name}" for name in wanted.inputs if name not in project.source.inputs]
+            is_folded = missing and not self._controls.switches["show-neurons"].isChecked()
+            yield from ((name, None) for name in (["show-neurons"] if is_folded else missing))
         if action.keep_weights and not self._document.project.keeps_weights:
             yield "keep-weights", None
         for name, button in self._controls.switches.items():

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QTabBar, QTabWidget, QWidget
 from shiboken6 import isValid
 
-from core.lessons.controls import INSIDE_PARTS, SWITCHES, TABS
+from core.lessons.controls import BUTTONS, INSIDE_PARTS, SWITCHES, TABS
 from gui.style import theme
 from gui.widgets import painting as paint
 from gui.widgets.layer_card import LayerCard
@@ -96,6 +96,18 @@ class WindowControls:
         """Call `slot` when a switch, the sidebar or Inside’s part changes. Asking again adds nothing."""
         for button in (*self.switches.values(), *self._buttons("fold"), *self._inside_buttons.values()):
             button.toggled.connect(slot, Qt.ConnectionType.UniqueConnection)
+
+    def on_press(self, slot: Callable[[], object]) -> None:
+        """Call `slot`, a QObject's method, when one of the buttons that a lesson can name is clicked."""
+        for button in (button for name in BUTTONS for button in self._buttons(name)):
+            button.clicked.connect(slot, Qt.ConnectionType.UniqueConnection)
+
+    @property
+    def held_down(self) -> set[str]:
+        """Those of these buttons that stay down, and are down and in view."""
+        return {
+            name for name in BUTTONS for each in self._buttons(name) if each.isChecked() and each.isVisible()
+        }
 
     def switch(self, states: dict[str, bool]) -> None:
         for name, button in self.switches.items():

@@ -15,6 +15,8 @@ from core.lessons.scenes import Scene
 from core.runs.run import Run
 from gui.files.files import Files
 from gui.lessons.controls import WindowControls
+from gui.state.focus import WritingRequest
+from gui.state.inside_choices import FIRST_MOMENT
 from gui.state.lab import Lab
 from gui.widgets.pad import CANVAS, Pad
 
@@ -22,7 +24,14 @@ T = TypeVar("T")
 # A script yields a condition, and goes on once that is true. The window stays free meanwhile.
 Performance = Generator[Callable[[], object], None, T]
 _WATCH_MS = 15
-USUAL_SWITCHES = {name: state for name, (_label, state) in SWITCHES.items()}
+_ROUNDS_OF_QUESTIONS = 3
+USUAL_SWITCHES = {name: state for name, (_label, state) in SWITCHES.items() if state is not None}
+
+
+def _a_moment() -> Callable[[], bool]:
+    """A condition that lets the window handle its events once."""
+    answers = iter((False, True))
+    return lambda: next(answers)
 
 
 class _Interrupted(Exception):
@@ -85,11 +94,16 @@ class Performer(QObject):
 
     def _set_up(self, step: Step, begun: Callable[[], object]) -> Performance[None]:
         yield from self._open(step.source_run or step.setup)
+        self._lab.inside.step.moment = FIRST_MOMENT
         self._document.runs.overlay([])
         if step.action.draw or step.action.ask:
             self._draw(())
             self._lab.focus.choose(None)
+        if self._lab.focus.writing != WritingRequest():
+            self._lab.focus.ask_to_write(WritingRequest())
         begun()
+        if step.setup.project.has_encoder and not self._lab.pretrained.is_present:
+            return
         if step.source_run or step.trained:
             run = yield from self._trained()
             self.prepared = run.number
@@ -99,7 +113,7 @@ class Performer(QObject):
             elif step.action.train:
                 self._document.runs.overlay([run])
         self.controls.switch(USUAL_SWITCHES | step.setup.switches)
-        self._look_inside(step.setup)
+        yield from self._look_inside(step.setup)
 
     def _act(self, step: Step) -> Performance[None]:
         """It starts over from the setup, so that it works whatever the learner has done since."""
@@ -115,7 +129,9 @@ class Performer(QObject):
             yield from self._train(unpaced=False)
         lab.page_wanted.emit("try" if action.draw or action.ask else action.scene.tab)
         self.controls.switch(action.scene.switches)
-        self._look_inside(action.scene)
+        yield from self._look_inside(action.scene)
+        for _batch in range(action.step):
+            yield from self._take_a_step()
         if action.cross_validate:
             lab.page_wanted.emit("results")
             # The button appears once the page has its scores.
@@ -126,12 +142,37 @@ class Performer(QObject):
         if action.ask:
             lab.focus.choose(np.array(action.ask, np.float32))
 
-    def _look_inside(self, scene: Scene) -> None:
+    def _look_inside(self, scene: Scene) -> Performance[None]:
+        lab = self._lab
+        if scene.temperature is not None:
+            lab.focus.ask_to_write(WritingRequest(lab.focus.writing.prompt, scene.temperature))
         if scene.typed:
-            self._lab.focus.type_text(scene.typed)
+            lab.focus.type_text(scene.typed)
         if scene.inside:
-            self._lab.inside.wanted = scene.inside
+            lab.inside.wanted = scene.inside
             self.controls.press(f"inside-{scene.inside}")
+        if scene.press:
+            yield from self._at_rest()
+            self.controls.press(scene.press)
+
+    def _at_rest(self) -> Performance[None]:
+        """A page's buttons do nothing until it has drawn the network, and that takes a few questions."""
+        for _round in range(_ROUNDS_OF_QUESTIONS):
+            yield _a_moment()
+            yield lambda: self._lab.worker.idle and self._lab.loader.idle
+
+    def _take_a_step(self) -> Performance[None]:
+        training = self._lab.training
+        before = training.active.epoch if training.active else 0.0
+        training.step("batch")
+
+        def is_taken() -> bool:
+            run = training.active
+            return run is None or (run.state == "paused" and run.epoch > before)
+
+        yield is_taken
+        if not training.active:
+            raise _Interrupted
 
     def _draw(self, strokes: tuple[Stroke, ...]) -> None:
         scale = CANVAS / 100
@@ -142,7 +183,7 @@ class Performer(QObject):
         project = scene.project
         shown, lab = self._pages_shown, self._lab
         # It shows the page once the project is open: perhaps after a save, and never after Cancel.
-        self._files.opening.open_built_in(project, None, scene.tab or "train")
+        self._files.opening.open_built_in(project, None, scene.tab or "train", for_lesson=True)
         yield lambda: self._pages_shown > shown or (lab.saver.idle and not lab.training.active)
         opened = replace(self._document.project.for_training, start=None)
         if self._pages_shown == shown or opened != project.for_training:

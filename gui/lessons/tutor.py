@@ -1,12 +1,16 @@
 """Where the learner is in a lesson. The window owns it, so it outlasts a change of theme or language."""
 
+import re
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
+from core.files.project_file import SUFFIX
 from core.i18n import _
+from core.runs.hand_in import LessonAnswer
 from gui.files.dialogs import kind
 from gui.files.files import Files
 from gui.state.lab import Lab
@@ -26,8 +30,10 @@ class Tutor(QObject):
 
     def __init__(self, lab: Lab, files: Files) -> None:
         super().__init__(files)
-        self._lab, self._files = lab, files
+        self.lab, self.files = lab, files
         self.is_open = False
+        # The one that the list shows.
+        self.track = "school"
         # With no lesson the panel lists them all. With a lesson and no attempt, it sums that one up.
         self.lesson: Lesson | None = None
         self.attempt: Attempt | None = None
@@ -41,7 +47,7 @@ class Tutor(QObject):
     def performer(self) -> "Performer":
         from gui.lessons.performer import Performer
 
-        made = Performer(self._lab, self._files, self)
+        made = Performer(self.lab, self.files, self)
         made.changed.connect(self.changed)
         return made
 
@@ -75,8 +81,12 @@ class Tutor(QObject):
         self.lesson = None
         self.changed.emit()
 
+    def show_track(self, track: str) -> None:
+        self.track = track
+        self.changed.emit()
+
     def choose_file(self) -> None:
-        if path := self._files.dialogs.file(_("Open a lesson"), kind(_("Lessons"), [".toml"])):
+        if path := self.files.dialogs.file(_("Open a lesson"), kind(_("Lessons"), [".toml"])):
             self.open_file(path)
 
     def open_file(self, path: Path) -> None:
@@ -84,10 +94,10 @@ class Tutor(QObject):
 
         def begin(lesson: "Lesson") -> None:
             self._own[path.resolve()] = lesson
-            self._lab.page_wanted.emit("lessons")
+            self.lab.page_wanted.emit("lessons")
             self.start(lesson)
 
-        self._lab.loader.run(self, lambda: read_lesson(path), begin, self._lab.notices.report)
+        self.lab.loader.run(self, lambda: read_lesson(path), begin, self.lab.notices.report)
 
     def start(self, lesson: "Lesson", place: int = 0) -> None:
         """Go to a step, unless the user is asked about unsaved work and cancels."""
@@ -95,11 +105,12 @@ class Tutor(QObject):
 
         def begin() -> None:
             if lesson is not self.lesson:
-                self.lesson, self.passed = lesson, set()
+                self.lesson, self.passed, self.track = lesson, set(), lesson.track
             if self.attempt:
                 self.attempt.end()
-            self.attempt = Attempt(lesson.steps[place], self._lab, self.performer, self)
+            self.attempt = Attempt(lesson.steps[place], self.lab, self.performer, self)
             self.attempt.changed.connect(self._follow_attempt)
+            self.attempt.predicted.connect(self._record)
             self.changed.emit()
 
         self.performer.set_up(lesson.steps[place], begin)
@@ -112,9 +123,40 @@ class Tutor(QObject):
             self._end_attempt()
             self.changed.emit()
 
+    # Handing in
+
+    @property
+    def answers(self) -> dict[int, LessonAnswer]:
+        """The first that was given to each question of the lesson, by its step's place."""
+        from core.lessons.answers import first_answers
+
+        return first_answers(self.lab.document.hand_in, self.lesson) if self.lesson else {}
+
+    def _record(self, choice: int) -> None:
+        from core.lessons.answers import with_answer
+
+        document = self.lab.document
+        if self.lesson:
+            document.set_hand_in(with_answer(document.hand_in, self.lesson, self.place, choice))
+
+    def sign(self, student: str) -> None:
+        self.lab.document.set_hand_in(replace(self.lab.document.hand_in, student=student.strip()))
+
+    def hand_in(self) -> None:
+        """A teacher who gets forty files should not find them all under one name."""
+        document = self.lab.document
+        student = " ".join(re.findall(r"\w+", document.hand_in.student))
+        name = document.name if document.path or not student else student
+        if path := self.files.dialogs.destination(
+            _("Save the project"), name, {SUFFIX: _("LayerLab project")}
+        ):
+            self.files.saving.save_to(path)
+
+    # Ending a step
+
     def _end_attempt(self) -> None:
         self.performer.cancel()
-        self._lab.document.leave_lesson()
+        self.lab.document.leave_lesson()
         if self.attempt:
             self.attempt.end()
             self.attempt = None

@@ -11,6 +11,7 @@ from gui.state.experiments import Experiments
 from gui.state.focus import Focus
 from gui.state.hand_edits import HandEdits
 from gui.state.inside_choices import InsideChoices
+from gui.state.lesson_hint import LessonHint
 from gui.state.notices import Notices
 from gui.state.own_classes import OwnClasses
 from gui.state.photo_edits import PhotoEdits
@@ -70,6 +71,7 @@ class Lab(QObject):
         self.building = Building(self.document, self.training)
         self.page_wanted.connect(self.building.make_way_for)
         self.inside = InsideChoices()
+        self.lesson_hint = LessonHint(self)
         self.closing = False
         self.document.changed.connect(self.notices.clear)
         self.worker.loaded.connect(self.notices.report)

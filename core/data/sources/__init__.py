@@ -53,6 +53,7 @@ _OFFERED: tuple[Source, ...] = (
     BuiltInTable(name="penguins"),
     BuiltInTable(name="breast-cancer"),
     BuiltInTable(name="auto-mpg"),
+    BuiltInTable(name="coin-flips"),
     PatternPoints(name="blobs"),
     PatternPoints(name="xor"),
     PatternPoints(name="circles"),

@@ -47,4 +47,13 @@ TABLE_WORDS = {
     N_("Europe"),
     N_("Japan"),
     N_("USA"),
+    # Coin flips
+    N_("length"),
+    N_("width"),
+    N_("height"),
+    N_("age"),
+    N_("distance"),
+    N_("coin"),
+    N_("heads"),
+    N_("tails"),
 }

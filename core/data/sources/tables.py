@@ -7,6 +7,7 @@ from numpy.random import Generator
 
 import resources
 from core.data.shared import Shared
+from core.data.sources.generated import GENERATED
 from core.data.sources.named_splits import named_settings
 from core.data.sources.source import (
     IMPORTED,
@@ -53,6 +54,11 @@ TABLES = {
         N_("392 cars, and how many miles each goes on a gallon."),
         N_("Auto MPG: R. Quinlan, 1993; StatLib. CC BY 4.0."),
     ),
+    "coin-flips": _described(
+        N_("Coin flips"),
+        N_("200 made-up parcels, each listed three times, with a random answer. For showing a leak."),
+        GENERATED,
+    ),
 }
 
 
@@ -93,7 +99,7 @@ class TableSource(BaseSource, frozen=True, kw_only=True):
 
 
 class BuiltInTable(TableSource, frozen=True, kw_only=True):
-    name: Literal["iris", "penguins", "breast-cancer", "auto-mpg"]
+    name: Literal["iris", "penguins", "breast-cancer", "auto-mpg", "coin-flips"]
 
     @property
     def table(self) -> Table:

@@ -4,7 +4,7 @@ import numpy as np
 
 from core.arrays import Array
 from core.i18n import _, number
-from core.inside.learning import Checkup, checkup, gradient_sizes
+from core.inside.learning import Checkup, checkup, checkup_rows, gradient_sizes
 from core.jobs.weights import Model, Weights
 from core.project.project import Project
 from core.project.stages import last_activation
@@ -19,7 +19,6 @@ from gui.widgets.inside.tables import HealthChart
 from gui.widgets.legend import Legend, Stroke
 from gui.widgets.message import Message
 
-_MOST_SAMPLES = 512
 # A first layer whose gradient is this many times smaller than the last one's hardly learns.
 _VANISHING = 100
 _EXPLODING = 100
@@ -161,7 +160,7 @@ class GradientPart(Part):
 
 
 def _samples(dataset: Dataset) -> tuple[Array, Array]:
-    rows = np.random.default_rng(0).choice(dataset.train, min(len(dataset.train), _MOST_SAMPLES), False)
+    rows = checkup_rows(dataset.train)
     return dataset.inputs[rows], dataset.labels[rows]
 
 

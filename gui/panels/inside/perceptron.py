@@ -14,6 +14,7 @@ from core.jobs.weights import Model
 from core.project import schedules
 from core.project.project import Project
 from core.project.stages import last_activation
+from core.runs.advice import why_pinned
 from core.runs.run import Run
 from core.samples.dataset import Dataset
 from gui.panels.inside.part import Part
@@ -256,7 +257,8 @@ class PerceptronPart(Part):
         ):
             tone, cause = (
                 "warning",
-                _(
+                why_pinned(run.project)
+                or _(
                     "A perceptron is one straight line. If no line splits the classes, as in XOR, putting "
                     "one point right puts another wrong, and it never settles."
                 ),

@@ -23,17 +23,5 @@ class LessonBand(QFrame):
         self._redraw()
 
     def _redraw(self) -> None:
-        self._text.setText(self._what_next())
-
-    def _what_next(self) -> str:
         attempt = self._tutor.attempt
-        if attempt is None:
-            return _("Lessons")
-        if attempt.passed_with:
-            return _("Done. Go back to the lesson to read why.")
-        if attempt.is_predicting:
-            return _("Go back to the lesson to make your prediction.")
-        # Imported here, so that a launch with no lesson does not pay for it.
-        from core.lessons.section import say
-
-        return say(attempt.step.task)
+        self._text.setText(attempt.what_next if attempt else _("Lessons"))

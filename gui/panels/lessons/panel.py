@@ -37,7 +37,7 @@ class LessonPanel(QFrame):
 
     def _redraw(self) -> None:
         tutor = self._tutor
-        wanted = (tutor.lesson, tutor.attempt, tutor.lessons) if tutor.is_open else None
+        wanted = (tutor.lesson, tutor.attempt, tutor.lessons, tutor.track) if tutor.is_open else None
         if wanted == self._shown:
             return
         self._shown = wanted
@@ -52,8 +52,9 @@ class LessonPanel(QFrame):
 
     def _page(self) -> QWidget:
         # Imported here, so that a launch with no lesson does not pay for them.
-        from gui.panels.lessons.overview import Catalogue, Summary
+        from gui.panels.lessons.overview import Catalogue
         from gui.panels.lessons.step_page import StepPage
+        from gui.panels.lessons.summary import Summary
 
         tutor = self._tutor
         if tutor.lesson and tutor.attempt:

@@ -10,7 +10,7 @@ from core.i18n import _
 from gui.lessons.tutor import Tutor
 from gui.style import theme
 from gui.style.icons import icon
-from gui.widgets.basics import Item, column, configured, icon_button, label, row, rule, scrolling
+from gui.widgets.basics import Item, column, configured, frame, icon_button, label, row, rule, scrolling
 from gui.widgets.tile import Tile
 
 
@@ -40,6 +40,17 @@ def prose(text: str, look: str = "") -> QLabel:
 
 def paragraphs(text: str) -> list[QLabel]:
     return [prose(paragraph) for paragraph in text.split("\n\n") if paragraph]
+
+
+def box(name: str, tone: str, *parts: Item) -> QFrame:
+    made = frame(column(*parts, gap=5, margin=10))
+    made.setObjectName(name)
+    made.setProperty("tone", tone)
+    return made
+
+
+def caption(text: str) -> QLabel:
+    return label(text.upper(), "caption")
 
 
 def badge(text: str = "", done: bool = False) -> QLabel:

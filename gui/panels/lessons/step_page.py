@@ -2,36 +2,30 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
-from PySide6.QtWidgets import QFrame, QLabel, QLayout
+from PySide6.QtWidgets import QLayout
 
 from core.i18n import _
 from core.lessons.goals import Evidence
 from core.lessons.lesson import Lesson
+from core.lessons.maths import Line as MathsLine
 from core.lessons.section import say
+from gui.files.pretrained_offer import PretrainedOffer
 from gui.lessons.attempt import Attempt
 from gui.lessons.tutor import Tutor
-from gui.panels.lessons.parts import Option, Page, badge, empty_circle, paragraphs, prose
+from gui.panels.lessons.parts import Option, Page, badge, box, caption, empty_circle, paragraphs, prose
+from gui.panels.lessons.typeset import Typeset
 from gui.style import theme
-from gui.widgets.basics import Item, Line, button, clear, column, frame, icon_button, label, row
+from gui.widgets.basics import Item, Line, button, clear, column, configured, frame, icon_button, label, row
 
-
-def _box(name: str, tone: str, *parts: Item) -> QFrame:
-    made = frame(column(*parts, gap=5, margin=10))
-    made.setObjectName(name)
-    made.setProperty("tone", tone)
-    return made
+_LAYOUT_MS = 30
 
 
 def _result(name: str, value: str) -> QLayout:
     figure = prose(value, "strong")
     figure.setAlignment(Qt.AlignmentFlag.AlignRight)
     return row((prose(name), 2), (figure, 1))
-
-
-def _caption(text: str) -> QLabel:
-    return label(text.upper(), "caption")
 
 
 class StepPage(Page):
@@ -64,10 +58,12 @@ class StepPage(Page):
         if self._do.hasFocus() and self._tutor.performer.busy:
             self.setFocus()  # Or Qt would pass the focus out of the panel.
         self._do.setEnabled(not self._tutor.performer.busy)
-        self._do.setVisible(not (attempt.is_predicting or passed))
+        self._do.setVisible(not (attempt.is_predicting or passed or attempt.lacks_pretrained))
         self._next.setVisible(bool(passed))
-        state = attempt.prediction, bool(passed), attempt.shortfalls
+        state = attempt.prediction, bool(passed), attempt.shortfalls, attempt.lacks_pretrained
         if state == self._shown:
+            if passed:
+                self._show_maths()
             return
         is_news, self._shown = self._shown is not None, state
         clear(self.body)
@@ -102,7 +98,7 @@ class StepPage(Page):
 
     def _question(self) -> None:
         self._story()
-        self.add(_caption(_("Predict")), prose(say(self._step.question), "strong"))
+        self.add(caption(_("Predict")), prose(say(self._step.question), "strong"))
         self.add(
             *(
                 Option(
@@ -123,18 +119,26 @@ class StepPage(Page):
         if prediction is not None:
             said = _("You predicted: {choice}").format(choice=say(step.choices[prediction]))
             self.add(prose(say(step.question), "muted"), prose(said, "strong"))
-        self.add(_box("lesson-task", "info", _caption(_("Try")), prose(say(step.task))))
-        if shortfalls := self._attempt.shortfalls:
-            self.add(
-                _box("lesson-not-yet", "warning", prose(_("Not yet"), "strong"), *map(prose, shortfalls))
-            )
+        self.add(box("lesson-task", "info", caption(_("Try")), prose(say(step.task))))
+        if self._attempt.lacks_pretrained:
+            offer = PretrainedOffer(self._tutor.lab.pretrained, self._tutor.files.dialogs)
+            self.add(offer, button(_("Go on without it"), self._attempt.waive, name="lesson-waive"))
+            offer.offer(is_wanted=True, is_needed=True)
+        elif shortfalls := self._attempt.shortfalls:
+            self.add(box("lesson-not-yet", "warning", prose(_("Not yet"), "strong"), *map(prose, shortfalls)))
 
     def _explanation(self, seen: Evidence) -> None:
         step, prediction = self._step, self._attempt.prediction
-        results = [_result(name, value) for name, value in step.goal.results(seen)]
-        # Opening a tab meets a goal at once, and the task still says what to look for there.
-        rest: list[Item] = [*results] or [prose(say(step.task), "muted")]
-        self.add(_box("lesson-done", "good", row(badge(done=True), (prose(_("Done"), "strong"), 1)), *rest))
+        if self._attempt.is_waived:
+            said = _("This step was not run. With the pretrained network, this is what you would see.")
+            self.add(box("lesson-waived", "warning", prose(said)))
+        else:
+            results = [_result(name, value) for name, value in step.goal.results(seen)]
+            # Opening a tab meets a goal at once, and the task still says what to look for there.
+            rest: list[Item] = [*results] or [prose(say(step.task), "muted")]
+            self.add(
+                box("lesson-done", "good", row(badge(done=True), (prose(_("Done"), "strong"), 1)), *rest)
+            )
         if prediction is not None:
             choice, answer = say(step.choices[prediction]), say(step.choices[step.answer])
             predictions = [prose(_("You were right: {answer}").format(answer=answer), "strong")]
@@ -143,5 +147,36 @@ class StepPage(Page):
                     prose(_("You predicted: {choice}").format(choice=choice)),
                     prose(_("The answer: {answer}").format(answer=answer), "strong"),
                 ]
+            first = self._tutor.answers.get(self._place)
+            if first and first.is_right != (prediction == step.answer):
+                predictions.append(
+                    prose(_("Your score keeps the answer that you gave the first time."), "small")
+                )
             self.add(prose(say(step.question), "muted"), *predictions, gap=3)
-        self.add(_caption(_("Why")), *paragraphs(say(step.explanation)))
+        self.add(caption(_("Why")), *paragraphs(say(step.explanation)))
+        self._lines: list[MathsLine] = []
+        self._maths = column(gap=8)
+        if step.maths.lines:
+            self._opener = button(_("The maths"), self._attempt.maths.toggle, name="lesson-maths")
+            self.add(configured(self._opener, checkable=True), self._maths, gap=10)
+            self._show_maths()
+
+    def _show_maths(self) -> None:
+        maths = self._attempt.maths
+        lines = maths.lines if maths.is_open else []
+        if lines == self._lines:
+            return
+        self._lines = lines
+        self._opener.setChecked(maths.is_open)
+        clear(self._maths)
+        for line in lines:
+            self._maths.addWidget(prose(line) if isinstance(line, str) else Typeset(line))
+        if lines and maths.run and self._step.maths.wanted:
+            said = _("The numbers are those of run {number}, rounded.").format(number=maths.run.number)
+            self._maths.addWidget(prose(said, "small"))
+        if lines:
+            # Once the layout has made room.
+            QTimer.singleShot(_LAYOUT_MS, self._opener, self._scroll_to_maths)
+
+    def _scroll_to_maths(self) -> None:
+        self.area.verticalScrollBar().setValue(self._opener.y() - theme.px(8))

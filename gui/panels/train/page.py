@@ -218,7 +218,7 @@ class TrainPage(View):
         )
         self.follow(self._show_moment, document.timeline.weights_changed)
         self.follow(self._advise, document.runs.progressed, document.runs.changed, document.changed)
-        self.follow(self._advise, lab.data.changed, lab.automatic_folds.changed)
+        self.follow(self._advise, lab.data.changed, lab.automatic_folds.changed, lab.lesson_hint.changed)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -272,7 +272,9 @@ class TrainPage(View):
         said = advice(run) if run else None
         imbalance = dataset.task.imbalance_text if dataset else ""
         offer: Choices = ()
-        if run and run.is_out_of_date(document.project) and not run.active:
+        if self._lab.lesson_hint.text:
+            tone, text = "info", self._lab.lesson_hint.text
+        elif run and run.is_out_of_date(document.project) and not run.active:
             tone, text = (
                 "warning",
                 _("Out of date: these curves are from before your last change. Press Train."),

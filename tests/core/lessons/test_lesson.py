@@ -33,10 +33,11 @@ def texts(lesson):
         yield from (step.title, step.text, step.question, *step.choices, step.task, step.explanation)
 
 
-def test_there_are_ten_lessons_that_ask_for_a_prediction_at_every_step():
-    assert len(built_in()) == 10
+def test_the_lessons_ask_for_a_prediction_at_every_step_and_school_comes_first():
+    tracks = [lesson.track for lesson in built_in()]
+    assert tracks == sorted(tracks) and tracks.count("school") >= 10
     for lesson in built_in():
-        assert 3 <= len(lesson.steps) <= 5
+        assert 4 <= len(lesson.steps) <= 6
         assert all(step.choices for step in lesson.steps)
 
 
@@ -45,6 +46,8 @@ def test_a_built_in_lesson_is_written_in_every_language(lesson):
     for words in texts(lesson):
         assert words.keys() == i18n.LANGUAGES.keys() and all(words.values()), words
         assert len(words["en"]) < 30 or words["en"] != words["pt_BR"]
+    for line in (line for step in lesson.steps for line in step.maths.lines):
+        assert not isinstance(line["en"], str) or line.keys() == i18n.LANGUAGES.keys()
 
 
 @pytest.mark.parametrize("lesson", built_in(), ids=lambda lesson: lesson.name)
