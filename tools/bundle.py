@@ -23,6 +23,7 @@ SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 TOOLS = SETTINGS["dependency-groups"]["bundle"]
 TOOL_VERSIONS = SETTINGS["tool"]["uv"]["constraint-dependencies"]
 # PyInstaller would take each of these Qt plugins, with every library that it needs: all of GTK, for one.
+# The offscreen platform stays, since the command line draws the report with it.
 UNUSED_PLUGINS = (
     "egldeviceintegrations/*",
     "generic/*",

@@ -56,6 +56,7 @@ class ReportDialog(QDialog):
             QProgressBar(), textVisible=False, maximum=0, accessibleName=_("Progress")
         )
         self._save = button(_("Save as PDF…"), self._start, "primary", name="save-report")
+        self._save.setDefault(True)
         self.setLayout(
             column(
                 column(label(_("Your name"), "strong"), self._student, gap=4),

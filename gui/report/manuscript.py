@@ -42,7 +42,7 @@ def _opening(findings: Findings, title: str, author: str) -> Iterator[Block]:
     yield Paragraph(author, "author")
     yield Paragraph(f"{today} · {known_as} · LayerLab {VERSION}", "note")
     yield Banner(list(_key_figures(findings)))
-    notes = []
+    notes = [_("This run’s training failed.")] if run.state == "failed" else []
     if any(score.interval for score in run.scores.values()):
         notes.append(_("The range under a score is its 95% interval."))
     if run.scores and headline.may_have_seen_anything(findings.checkpoint):

@@ -100,7 +100,7 @@ def training_section(findings: Findings) -> Iterator[Block]:
     run, project = findings.run, findings.project
     yield SectionHeading(_("Training"))
     yield Paragraph(note_text(run))
-    if not can_repeat(run):
+    if run.state == "finished" and not can_repeat(run):
         yield Paragraph(_("These weights were imported or set by hand, so there is no training to show."))
         return
     training = project.training
@@ -133,7 +133,10 @@ def _events(run: Run) -> Iterator[str]:
     for epoch, rate in run.rate_changes:
         text = _("At epoch {epoch}, the learning rate was set to {rate}.")
         yield text.format(epoch=number(round(epoch, 1), ",g"), rate=number(rate, "g"))
-    if run.state != "finished":
+    if run.state == "failed":
+        text = _("The training failed, so these are the weights of epoch {epoch}.")
+        yield text.format(epoch=number(round(run.checkpoint_epoch, 1), ",g"))
+    elif run.state == "stopped":
         yield _("The training ended before its last epoch.")
     if run.kept:
         yield headline.kept_text(run)

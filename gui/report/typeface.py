@@ -19,6 +19,9 @@ from PySide6.QtGui import (
 from gui.report.blocks import TextStyle
 from gui.style import theme
 
+# Text is set this many times too large, and drawn small. A PDF holds an emoji as a bitmap of the font's size.
+_OVERSIZE = 5
+
 
 class Face(NamedTuple):
     size: int
@@ -28,11 +31,11 @@ class Face(NamedTuple):
     colour: str = theme.LIGHT.text
 
     @property
-    def font(self) -> QFont:
-        return theme.font(self.size, self.bold)
+    def oversized_font(self) -> QFont:
+        return theme.font(_OVERSIZE * self.size, self.bold)
 
     def width(self, text: str) -> float:
-        return QFontMetricsF(self.font).horizontalAdvance(text) + 1
+        return QFontMetricsF(self.oversized_font).horizontalAdvance(text) / _OVERSIZE + 1
 
 
 FACES: dict[TextStyle, Face] = {
@@ -59,8 +62,11 @@ class SetLine:
     def draw(self, painter: QPainter, left: float, top: float) -> None:
         """The baseline stays put, even where an emoji or another script brings a taller font."""
         baseline = top + self.face.leading / 2 + 0.36 * self.face.size
+        painter.save()
+        painter.scale(1 / _OVERSIZE, 1 / _OVERSIZE)
         painter.setPen(QColor(self.face.colour))
-        self.line.draw(painter, QPointF(left, baseline - self.line.ascent()))
+        self.line.draw(painter, QPointF(left * _OVERSIZE, baseline * _OVERSIZE - self.line.ascent()))
+        painter.restore()
 
 
 def set_lines(
@@ -70,16 +76,16 @@ def set_lines(
     option = QTextOption(Qt.AlignmentFlag.AlignRight if to_the_right else Qt.AlignmentFlag.AlignLeft)
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     option.setUseDesignMetrics(True)
-    option.setTabStopDistance(2 * face.size)
+    option.setTabStopDistance(2 * face.size * _OVERSIZE)
     start = 0
     for piece in text.split("\n"):
-        layout = QTextLayout(piece, face.font)
+        layout = QTextLayout(piece, face.oversized_font)
         layout.setTextOption(option)
         layout.setCacheEnabled(True)
         layout.setFormats(_tinted(piece, tints[start : start + len(piece)]))
         layout.beginLayout()
         while (line := layout.createLine()).isValid():
-            line.setLineWidth(width)
+            line.setLineWidth(width * _OVERSIZE)
             yield SetLine(face, layout, line)
         layout.endLayout()
         start += len(piece) + 1

@@ -110,6 +110,8 @@ def font(size: float = _FONT_PIXELS, bold: bool = False) -> QFont:
     if now.is_printed:
         # Letters that were fitted to a screen's pixels are spaced unevenly on paper.
         chosen.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+        # With a ligature, a search of the PDF would miss “final”.
+        chosen.setFeature(QFont.Tag("liga"), 0)
     return chosen
 
 

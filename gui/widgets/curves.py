@@ -116,11 +116,13 @@ class Curves(QWidget):
         self._read_out()
 
     def prepare_for_print(self) -> None:
-        """The whole curves, with no controls, and with dots that are shapes and not bitmaps."""
+        """The whole curves, with no controls, and with shapes in place of bitmaps."""
         self.first_drop.setChecked(True)
+        self._legend.show_aside(_("epochs →"))
         for control in (self._axes, *self.readouts):
             control.hide()
         for chart in (self.loss, self.metric_chart):
+            chart.setCacheMode(chart.CacheModeFlag.CacheNone)
             for dots in (chart.dots, chart.rate_marks, chart.estimates):
                 dots.setExportMode(True)
 

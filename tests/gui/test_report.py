@@ -97,6 +97,7 @@ def test_the_window_prints_its_own_numbers_in_any_theme_and_records_the_look(app
     save_report(app, answer, tmp_path / "dark.pdf")
     light, dark = (poppler("pdftoppm", "-r", "50", tmp_path / name) for name in ("light.pdf", "dark.pdf"))
     assert len({light, dark}) == 1 and b"(A4)" in poppler("pdfinfo", tmp_path / "dark.pdf")
+    assert b"image" not in poppler("pdfimages", "-list", tmp_path / "dark.pdf") and "ﬁ" not in text
     assert theme.now.dark and theme.now.scale > 1
 
 
@@ -133,6 +134,15 @@ def test_the_command_counts_its_look_and_leaves_the_project_alone(qapp, tmp_path
     project_file.save(tmp_path / "new.layerlab", Work(project))
     assert export(tmp_path / "new.layerlab")[0] == 2 and "no trained run" in capsys.readouterr().err
     assert not (tmp_path / "new.pdf").exists()
+
+
+def test_a_failed_run_says_so_and_does_not_pass_for_an_import(app, answer, tmp_path):
+    app.open("mpg-network", optimizer="SGD", learning_rate=1000, epochs=3)
+    app.train()
+    app.lab.report_wanted.emit()
+    save_report(app, answer, tmp_path / "a.pdf")
+    text = text_of(tmp_path / "a.pdf")
+    assert "The training failed" in text and "imported" not in text
 
 
 def test_long_text_and_tables_lose_nothing_and_no_heading_ends_a_page(qapp, tmp_path):

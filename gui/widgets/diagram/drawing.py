@@ -1,8 +1,8 @@
 """Paints the diagram: each node with its words, and what leads from one to the next."""
 
-from itertools import pairwise
+from itertools import pairwise, product
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPolygonF
 
 from core.project.layers import Dense, shape_text
@@ -78,7 +78,9 @@ def _draw_weights(painter: QPainter, before: Cell, cell: Cell) -> None:
     wires = len(inputs) * len(units)
     if 0 < wires <= _MOST_WIRES:
         painter.setPen(paint.pen(theme.faded(theme.now.accent, min(0.6, 2.6 / wires**0.5)), theme.stroke(1)))
-        painter.drawLines([QLineF(start, end) for start in inputs for end in units])
+        # One by one, or a PDF would merge them into a single flat shape.
+        for start, end in product(inputs, units):
+            painter.drawLine(start, end)
         return
     corners = [*_ends(before.tensor, inputs), *reversed(_ends(cell.tensor, units))]
     painter.setPen(Qt.PenStyle.NoPen)
