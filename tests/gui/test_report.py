@@ -26,6 +26,7 @@ from gui.report.pdf import Printing
 from gui.report.strips import HEIGHT, Strip, paginated
 from gui.shell.launch import write_report
 from gui.style import theme
+from tests.core.samples.test_collecting import recorded
 from tests.gui.clipping import cut_off
 
 pytestmark = pytest.mark.skipif(not shutil.which("pdftotext"), reason="it needs Poppler to read PDFs")
@@ -222,3 +223,11 @@ def test_the_command_needs_no_display(tmp_path):
     command = [sys.executable, main, "export", file, "--to", "report", "--out", tmp_path / "a.pdf"]
     subprocess.run(command, env=variables, check=True)
     assert "Ótima" in text_of(tmp_path / "a.pdf")
+
+
+@pytest.mark.slow
+def test_photos_with_no_score_have_a_report_that_says_why_and_takes_no_look(qapp, pretrained, tmp_path):
+    run = trained(recorded(1, 1).with_training(epochs=1))
+    write_report(Work(run.project, (run,), run), tmp_path / "a.pdf")
+    text = text_of(tmp_path / "a.pdf")
+    assert run.project.source.why_no_score in text and "this report included" not in text

@@ -26,11 +26,18 @@ class WritingExhibits(Exhibits):
         )
 
     def samples(self) -> Iterator[Block]:
-        labels = self.dataset.labels[self.dataset.train[: _NAMES if self._is_list else 3]]
+        assert isinstance(self.source, TextSource)
+        dataset = self.dataset
+        if self._is_list:
+            texts = [dataset.task.label_text(labels) for labels in dataset.labels[dataset.train[:_NAMES]]]
+        else:
+            # Never so much of a short text that its test part shows.
+            texts = [
+                self.source.corpus.text[: min(_CHARACTERS, len(dataset.train) * self.source.context)],
+                "…",
+            ]
         yield Paragraph(_("Some of the training samples."), "note", leads=True)
-        yield Paragraph(
-            " · ".join(" ".join(self.dataset.task.label_text(each).split()) for each in labels), "cell"
-        )
+        yield Paragraph(self._joined(texts), "cell")
 
     def answers(self, evaluation: Evaluation) -> Iterator[Block]:
         count, length = (_NAMES, LONGEST_NAME) if self._is_list else (1, _CHARACTERS)
