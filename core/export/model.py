@@ -11,6 +11,7 @@ from core.project.checks import blocking
 from core.project.layers import Layer, Shape
 from core.project.layers.base import BlockPart, KerasObject
 from core.project.layers.block import by_route
+from core.project.layers.kernels import THRESHOLD_BIAS
 from core.project.project import Project
 from core.project.stages import sized_layers, stages
 
@@ -34,10 +35,12 @@ def layer_code(layer: Layer, language: Language = PYTHON) -> str:
 
 
 def _option(value: object, language: Language) -> str:
-    if isinstance(value, KerasObject):
-        return language.keras_object(value)
-    # The script defines this activation itself.
-    return "threshold" if value == "threshold" else language.literal(value)
+    # `_threshold` defines these two.
+    if value == "threshold":
+        return "threshold"
+    if value == THRESHOLD_BIAS:
+        return "start"
+    return language.keras_object(value) if isinstance(value, KerasObject) else language.literal(value)
 
 
 def _calls(parts: list[BlockPart], given: str, result: str, language: Language) -> Lines:
@@ -128,7 +131,8 @@ def _threshold(language: Language) -> Lines:
         python="keras.ops.cast(z >= 0, z.dtype) + (z - keras.ops.stop_gradient(z)) / 2",
         r='op_cast(z >= 0, "float32") + (z - op_stop_gradient(z)) / 2',
     )
-    return [*language.function("threshold", "z", comment(why), step), *language.gap]
+    start = language.assign("start", language.keras_object(THRESHOLD_BIAS))
+    return [*language.function("threshold", "z", comment(why), step), *language.gap, start]
 
 
 def build(project: Project, language: Language = PYTHON) -> Lines:

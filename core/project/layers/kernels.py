@@ -5,6 +5,7 @@ from core.project.layers.base import KerasObject, Options
 _PENALTIES = ("l1", "l2")
 # Keras's class for each initializer that draws random numbers.
 _RANDOM = {"glorot_uniform": "GlorotUniform", "he_normal": "HeNormal", "random_normal": "RandomNormal"}
+THRESHOLD_BIAS = KerasObject("initializers", "Constant", {"value": -1.0})
 
 
 def with_penalty(options: Options) -> Options:
@@ -19,8 +20,7 @@ def with_penalty(options: Options) -> Options:
 
 def starting_weights(initializer: str, activation: str, seed: int) -> Options:
     if activation == "threshold":
-        bias = KerasObject("initializers", "Constant", {"value": -1.0})
-        return {"kernel_initializer": "zeros", "bias_initializer": bias}
+        return {"kernel_initializer": "zeros", "bias_initializer": THRESHOLD_BIAS}
     if initializer not in _RANDOM:
         return {}
     return {"kernel_initializer": KerasObject("initializers", _RANDOM[initializer], {"seed": seed})}
