@@ -1,5 +1,6 @@
 """The base of panels that should compute only while they can be seen."""
 
+import sys
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, SignalInstance
@@ -19,7 +20,11 @@ class _Follower(QObject):
     def catch_up(self) -> None:
         if self._stale and self._view.is_on_show():
             self._stale = False
-            self._redraw()
+            try:
+                self._redraw()
+            except Exception:
+                # One that leaves `showEvent` can crash PySide, and take the user's work with it.
+                sys.excepthook(*sys.exc_info())
 
 
 class View(QWidget):
