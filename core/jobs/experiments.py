@@ -18,7 +18,7 @@ from core.runs.metrics import Predictions, with_doubt
 from core.runs.run import Run
 from core.runs.spread import Spread
 from core.samples.dataset import Dataset
-from core.samples.folds import SPARE_GROUPS, folds
+from core.samples.folds import SPARE_GROUPS, cut_down, folds
 
 SEEDS = FOLDS = 5
 # With fewer validation groups, a perfect score could be truly under 82%. The Iris examples have 20.
@@ -64,7 +64,7 @@ def may_need_folds(run: Run) -> bool:
     if not project.data.has_validation:
         return False
     size = project.source.training_size(project.data, project.drawings)
-    # Folds would train on more samples than a limit allows.
+    # A limit leaves the validation part at its full size.
     return size <= _MOST_IN_LITTLE_DATA and not 0 < project.data.limit < size
 
 
@@ -91,11 +91,14 @@ def _seen_at_first(run: Run) -> Seen:
 def folds_of(run: Run, k: int) -> list[Dataset]:
     """Each one's `test` is the fold held out of the training and validation rows."""
     dataset = dataset_of(run.project, run.checkpoint)
-    made = [replace(fold, task=dataset.task) for fold in folds(run.project, dataset, k, _seen_at_first(run))]
+    made = folds(run.project, dataset, k, _seen_at_first(run))
     if not any(leg.training.patience for leg in _provenance(run).legs):
         # Validation then decides nothing, and rows set aside for it would only make each fold learn less.
         made = [replace(f, train=np.append(f.train, f.validation), validation=f.test) for f in made]
-    return made
+    if limit := run.project.data.limit:
+        # The validation part joins the folds, and must not give them more to learn from than the run had.
+        made = [cut_down(run.project, fold, max(limit, len(dataset.train))) for fold in made]
+    return [replace(fold, task=dataset.task) for fold in made]
 
 
 def cross_validate(run: Run, k: int, device: str, progress: ShareDone, done: Trials | None = None) -> Spread:

@@ -59,7 +59,11 @@ class Dataset:
     @property
     def previewed(self) -> Rows:
         """The samples that views may show at any time. The test split stays unseen."""
-        return self.validation if len(self.validation) else self.samples.real(self.train)
+        if len(self.validation):
+            return self.validation
+        # A limit may have left only samples that LayerLab made up.
+        real = self.samples.real(self.train)
+        return real if len(real) else self.train
 
     @property
     def checked(self) -> Rows:

@@ -12,6 +12,7 @@ from core.i18n import _, number
 from core.problems import Problem
 from core.project.project import Project
 from core.samples.dataset import Dataset, prepared
+from core.samples.loading import cut_to_limit
 
 # Of what a fold learns from, this share decides when to stop early.
 _VALIDATION = 0.1
@@ -48,6 +49,14 @@ def folds(project: Project, dataset: Dataset, k: int, seen: Seen) -> list[Datase
         splits = Splits(np.append(rows[always_trains], train), *scored)
         datasets.append(prepared(project, dataset.samples, splits))
     return datasets
+
+
+def cut_down(project: Project, fold: Dataset, most: int) -> Dataset:
+    """The fold with at most this many training samples."""
+    if len(fold.train) <= most:
+        return fold
+    train = cut_to_limit(fold.samples, fold.train, most, np.random.default_rng(project.data.split_seed))
+    return prepared(project, fold.samples, Splits(train, fold.validation, fold.test))
 
 
 def _stratified(dataset: Dataset, rows: Rows, k: int, seed: int) -> Iterator[Splits]:

@@ -27,17 +27,17 @@ def split_samples(project: Project) -> Samples:
     if not len(train) or (data.has_test and not len(test)) or (data.has_validation and not len(validation)):
         raise Problem(_("There are too few samples to split."), _why_too_few(samples))
     if 0 < data.limit < len(train):
-        train = _cut_to_limit(samples, data.limit, shuffler)
+        train = cut_to_limit(samples, train, data.limit, shuffler)
     if samples.mixed_in is not None:
         count = max(len(samples.mixed_in), len(train) // _OTHERS_FOR_EACH_MIXED_IN)
         train = np.concatenate([train, np.resize(samples.mixed_in, count)])
     return replace(samples, splits=Splits(train, validation, test))
 
 
-def _cut_to_limit(samples: Samples, limit: int, shuffler: np.random.Generator) -> Rows:
+def cut_to_limit(samples: Samples, train: Rows, limit: int, shuffler: np.random.Generator) -> Rows:
     if samples.is_chronological:
-        return samples.splits.train[-limit:]
-    return subsample(samples.splits.train, strata_of(samples.labels), limit, shuffler)
+        return train[-limit:]
+    return subsample(train, strata_of(samples.labels), limit, shuffler)
 
 
 def _why_too_few(samples: Samples) -> str:
