@@ -35,13 +35,15 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
+from core.data.pretrained import weights_file
 from core.problems import explained
 from core.project.examples import examples
 from gui.files.dialogs import Dialogs
 from gui.shell.app import Collector
 from gui.shell.workspace import PAGES
+from gui.state.pretrained_file import PretrainedFile
 from tools.driver import LEFT, Driver
-from tools.monkey_tasks import Tasks
+from tools.monkey_features import Features
 from tools.round_trip import reopen_and_compare, save_and_compare
 
 _KEYS = (
@@ -61,7 +63,7 @@ _TYPED = ("0", "1", "2", "3", "5", "10", "0,3", "0.01", "30", "-1", "x", "", "1e
 class Monkey:
     def __init__(self, app: Driver, seed: int, folder: Path) -> None:
         self._app, self._random, self._folder = app, random.Random(seed), folder
-        tasks = self._tasks = Tasks(app, self._random, folder)
+        tasks = self._tasks = Features(app, self._random, folder)
         self._actions = {
             self.press: 30,
             self.edit: 14,
@@ -82,13 +84,25 @@ class Monkey:
             tasks.lock: 3,
             tasks.keep_weights: 2,
             tasks.change_split: 3,
-            tasks.import_data: 2,
+            tasks.import_data: 4,
             tasks.switch_dataset: 3,
             tasks.switch_own_data: 1,
             tasks.paint: 2,
             tasks.restore_run: 3,
             tasks.cross_validate: 1,
             tasks.start_from_trained: 2,
+            tasks.train_another_kind: 3,
+            tasks.change_job: 3,
+            tasks.add_layer: 3,
+            tasks.ask: 4,
+            tasks.fool: 1,
+            tasks.draw_classes: 1,
+            tasks.record: 1,
+            tasks.watch_live: 1,
+            tasks.take_a_lesson: 2,
+            tasks.leave_lessons: 2,
+            tasks.export: 3,
+            tasks.compare_runs: 1,
         }
 
     def play(self, count: int, before_each: Callable[[], object] = lambda: None) -> collections.Counter[str]:
@@ -98,14 +112,16 @@ class Monkey:
         dismissing.timeout.connect(lambda: (dialog := QApplication.activeModalWidget()) and dialog.close())
         dismissing.timeout.connect(QDrag.cancel)
         dismissing.start()
-        with mock.patch.multiple(
+        dialogs = mock.patch.multiple(
             Dialogs,
             ask=lambda *_given: self._random.choice([0, 1, 1, None]),
             destination=lambda _self, _title, name, kinds: self._folder / f"monkey{next(iter(kinds))}",
             file=lambda *_given: self._random.choice([None, *sorted(self._folder.glob("monkey*"))]),
             files=lambda *_given: [],
             folder=lambda *_given: None,
-        ):
+        )
+        # A notice can offer the download too, on a button with no name of its own.
+        with dialogs, mock.patch.object(PretrainedFile, "download"):
             self.open_example()
             for _turn in range(count):
                 action = self._random.choices(list(self._actions), list(self._actions.values()))[0]
@@ -245,6 +261,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--actions", type=int, default=5000)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--pretrained", type=Path, help="a folder that has the pretrained network")
     options = parser.parse_args()
     faulthandler.enable()
     counter = _Counter()
@@ -255,6 +272,8 @@ def main() -> int:
     application.setStyle("Fusion")
     with tempfile.TemporaryDirectory() as home:
         os.environ["LAYERLAB_HOME"] = home
+        if options.pretrained:
+            weights_file.install_from(options.pretrained)
         app = Driver.launch()
         Collector(app.window)
         try:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QTabWidg
 
 from core.data.images.shapes import write_shapes
 from core.files import project_file
+from tools import monkey_files
 from tools.driver import Driver
 
 
@@ -78,21 +79,12 @@ class Tasks:
                 write_shapes(path, each=12)
             QTimer.singleShot(0, partial(self._press, "load-pictures"))
         else:
-            path = self._folder / f"monkey-{self._random.randrange(3)}.csv"
-            path.write_text(self._table())
+            write = self._random.choice(monkey_files.DATA)
+            path = write(self._random, self._folder / f"monkey-{self._random.randrange(3)}")
         self._app.window.files.open(path)
         self._app.wait(lambda: self._app.lab.loader.idle and not QApplication.activeModalWidget())
         if self._random.random() < 0.7:
             self.train_briefly()
-
-    def _table(self) -> str:
-        """With dates, subjects and gaps, so that every way of splitting applies."""
-        rng, lines = self._random, ["date,student,colour,size,grade"]
-        for row in range(60):
-            date, size = f"2024-{1 + row // 20:02}-{1 + row % 20:02}", f"{rng.gauss(row % 2, 1):.3f}"
-            cells = [date, f"s{row % 15}", rng.choice(["red", "blue", ""]), size, "AB"[row % 2]]
-            lines.append(",".join(cells))
-        return "\n".join(lines)
 
     def switch_dataset(self) -> None:
         """The user's own are the last in the list."""
