@@ -83,6 +83,8 @@ def _described(found: ProjectMark, work: Work, run: Run) -> ProjectMark:
     notes = []
     if run.number != work.hand_in.final and len(work.runs) > 1:
         notes.append(_("No run is marked as final, so run {number} was scored.").format(number=run.number))
+    if run.state == "failed":
+        notes.append(_("The run failed, so these are its last sound weights."))
     if run.first_epoch:
         notes.append(_("It continues an earlier run, whose time is not counted."))
     if work.hand_in.has_uncounted_looks:
