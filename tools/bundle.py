@@ -4,6 +4,7 @@ The libraries go into an environment of their own under build/, which later buil
 """
 
 import argparse
+import lzma
 import os
 import platform
 import runpy
@@ -40,7 +41,14 @@ UNUSED_PLUGINS = (
 # Of the plugins in PySide6-Addons, only this kind is used. Its libraries are taken only as these need them.
 ADDONS_KEPT = "multimedia"
 # On Linux, these come with a quarter of a gigabyte of symbols that only a debugger reads.
-STRIPPED = ("tensorflow/libtensorflow_*.so.2", "ml_dtypes/*.so")
+STRIPPED = (
+    "tensorflow/libtensorflow_*.so.2",
+    "tensorflow/**/lib*_common.so",
+    "tensorflow/**/_pywrap_profiler_plugin.so",
+    "ml_dtypes/*.so",
+)
+# The first is for machine code, which most of the app is. Preset 6 would save a tenth, in five times as long.
+XZ_FILTERS = ({"id": lzma.FILTER_X86}, {"id": lzma.FILTER_LZMA2, "preset": 1})
 
 
 def requirements(nvidia: bool, system: str, machine: str) -> list[str]:
@@ -112,7 +120,7 @@ def fetch_model(python: Path) -> None:
 def archive_path(system: str, machine: str, variant: str) -> Path:
     """In the format that each system unpacks by itself, with the right to run kept."""
     version = runpy.run_path(str(ROOT / "core" / "__init__.py"))["VERSION"]
-    suffix = "tar.gz" if system == "Linux" else "zip"
+    suffix = "tar.xz" if system == "Linux" else "zip"
     return DIST / f"LayerLab-{version}-{system.replace('Darwin', 'macOS')}-{machine}-{variant}.{suffix}"
 
 
@@ -122,7 +130,7 @@ def pack(archive: Path) -> None:
     elif sys.platform == "darwin":
         run("ditto", "-c", "-k", "--keepParent", DIST / "LayerLab.app", archive)
     else:
-        with tarfile.open(archive, "w:gz", compresslevel=6) as packed:
+        with lzma.open(archive, "wb", filters=XZ_FILTERS) as file, tarfile.open(None, "w", file) as packed:
             packed.add(DIST / "LayerLab", "LayerLab")
 
 

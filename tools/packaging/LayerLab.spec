@@ -17,7 +17,9 @@ ICON = None if sys.platform == "linux" else str(ROOT / "resources" / "icons" / "
 # Something that we use can import each of these, but never does in LayerLab.
 UNUSED_MODULES = [
     # The app carries the pretrained network, so it never downloads it.
-    *("huggingface_hub", "hf_xet"),
+    *("huggingface_hub", "hf_xet", "yaml"),
+    # Only TensorFlow's debugger and its remote calls use this.
+    "grpc",
     *("clang", "jeepney", "xlsxwriter", "pip", "pkg_resources", "setuptools", "wheel", "_distutils_hack"),
     *("tkinter", "readline", "sqlite3", "curses", "lib2to3", "pydoc_data"),
     *("PySide6.QtDBus", "PySide6.QtUiTools", "pyqtgraph.examples", "pyqtgraph.opengl"),
@@ -33,6 +35,7 @@ UNUSED_FILES = re.compile(
     PySide6/.*translations/(?!qtbase_({"|".join(LANGUAGES)})\.qm)
     | .*\.(pyi|h|inc|lib)$
     | tensorflow/compiler/mlir/stablehlo/
+    | tensorflow/compiler/tf2xla/ops/_xla_ops\.so  # The main library has these operations too.
     | lib({"|".join(DESKTOP_LIBRARIES)})\.so
     """,
     re.VERBOSE,
