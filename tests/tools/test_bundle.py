@@ -114,3 +114,4 @@ def test_licences_travel_with_what_is_bundled_and_nothing_else(tmp_path, monkeyp
     assert [path.name for path in folder.iterdir() if path.is_dir()] == [f"pillow-{pillow.version}"]
     assert "Permission to use" in next(folder.glob("pillow-*/**/LICENSE")).read_text("utf-8")
     assert "LESSER GENERAL PUBLIC LICENSE" in (folder / "LGPL-3.0.txt").read_text()
+    assert "| MNIST |" in (folder / "Data.md").read_text("utf-8")

@@ -11,6 +11,7 @@ from pathlib import Path
 
 _NOTICE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 _HERE = Path(__file__).parent
+_ROOT = _HERE.parents[1]
 
 
 def write(folder: Path, bundled: set[Path]) -> None:
@@ -18,10 +19,17 @@ def write(folder: Path, bundled: set[Path]) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     # The wheels of Qt, libheif and Keras name their licences without including them.
     shutil.copytree(_HERE / "licences", folder)
-    shutil.copyfile(_HERE.parents[1] / "LICENSE", folder / "LayerLab.txt")
+    shutil.copyfile(_ROOT / "LICENSE", folder / "LayerLab.txt")
+    (folder / "Data.md").write_text(_credit_for_data(), encoding="utf-8")
     for name, text in (*_of_python(), *_of_packages(bundled), *_of_system_libraries(bundled)):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(text, folder / name)
+
+
+def _credit_for_data() -> str:
+    """The README's own section, which the app does not otherwise carry."""
+    _before, section = (_ROOT / "README.md").read_text(encoding="utf-8").split("## Licence and credit\n")
+    return section.partition("\n## ")[0].lstrip().replace("(LICENSE)", "(LayerLab.txt)")
 
 
 def _of_python() -> Iterator[tuple[str, Path]]:
