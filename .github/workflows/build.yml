@@ -15,11 +15,11 @@ concurrency:
 
 env:
   UV_PYTHON: "3.11"
-  # What Qt needs. The Linux app takes its copies of the libxcb and libxkbcommon libraries from these.
+  # What Qt and its video decoder need. The Linux app takes its copies of many of these libraries.
   QT_PACKAGES: >-
     fonts-dejavu-core libdbus-1-3 libegl1 libfontconfig1 libgl1 libglib2.0-0 libwayland-client0
     libwayland-cursor0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-randr0 libxcb-shape0
-    libxcb-xfixes0 libxkbcommon-x11-0
+    libxcb-xfixes0 libxkbcommon-x11-0 libdrm2 libpulse0 libva2 libva-drm2 libxext6 libxrandr2
 
 jobs:
   test:

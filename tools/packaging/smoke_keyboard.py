@@ -16,7 +16,7 @@ from core.files import project_file
 from core.problems import Problem
 
 if TYPE_CHECKING:
-    from smoke import App
+    from smoke_app import App
 
 SCREENSHOT = ROOT / "build" / "smoke.png"
 _CONTROL, _KEY_UP, _CLOSE = 0x11, 0x2, 0x10

@@ -5,6 +5,7 @@ So the app needs no door for tests. It takes Xvfb, xdotool and dbus-daemon.
 
 import os
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -17,12 +18,19 @@ from jeepney.io.blocking import DBusConnection, open_dbus_connection
 from jeepney.wrappers import unwrap_msg
 from PIL import ImageGrab
 
+ROOT = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(ROOT))
+
+from tools.videos import scene, write_video
+
 if TYPE_CHECKING:
-    from smoke import App
+    from smoke_app import App
 
 T = TypeVar("T")
 DISPLAY = os.environ.get("SMOKE_DISPLAY", ":74")
-SCREENSHOT = Path(__file__).resolve().parents[2] / "build" / "smoke.png"
+SCREENSHOT = ROOT / "build" / "smoke.png"
+_WINDOW_LIBRARIES = ("libpython", "libQt6Core", "libxcb-cursor", "libxcb-icccm", "libxkbcommon-x11")
+_VIDEO_LIBRARIES = ("libffmpegmediaplugin", "libavcodec", "libpulse", "libva.", "libva-drm", "libXrandr")
 _ACCESSIBLE = "org.a11y.atspi.Accessible"
 # The app may run as another user than this script.
 _BUS = """<busconfig><listen>unix:tmpdir=/tmp</listen><policy context="default">
@@ -55,6 +63,9 @@ class Widget:
     def get(self, name: str) -> str:
         return str(self._call("org.freedesktop.DBus.Properties", "Get", "ss", _ACCESSIBLE, name)[1])
 
+    def role(self) -> str:
+        return str(self._call(_ACCESSIBLE, "GetRoleName"))
+
     def walk(self) -> Iterator["Widget"]:
         for _owner, path in self._call(_ACCESSIBLE, "GetChildren"):
             child = Widget(self._bus, self._owner, path)
@@ -69,8 +80,12 @@ class Widget:
         xdotool("mousemove", *self.point(), "click", 1)
 
 
-def find(bus: DBusConnection, name: str) -> Widget:
+def find(bus: DBusConnection, name: str, role: str | None = None) -> Widget:
     """By its objectName, or by its text."""
+
+    def is_it(widget: Widget) -> bool:
+        is_named = widget.get("AccessibleId").endswith(f".{name}") or widget.get("Name") == name
+        return is_named and role in (None, widget.role())
 
     def look() -> Widget | None:
         for owner in bus.send_and_get_reply(message_bus.ListNames()).body[0]:
@@ -78,7 +93,7 @@ def find(bus: DBusConnection, name: str) -> Widget:
                 # A widget may go away while we look.
                 with suppress(DBusErrorResponse):
                     for widget in Widget(bus, owner).walk():
-                        if widget.get("AccessibleId").endswith(f".{name}") or widget.get("Name") == name:
+                        if is_it(widget):
                             return widget
         return None
 
@@ -97,23 +112,45 @@ def server(*command: str) -> Iterator[str]:
             process.terminate()
 
 
-def train_and_draw(app: "App", seven: Sequence[tuple[float, float]]) -> str:
+@contextmanager
+def window(app: "App", arguments: Sequence[str], libraries: Sequence[str]) -> Iterator[DBusConnection]:
+    """By the end, it must have loaded its own copies of `libraries`."""
     settings = app.home / "bus.conf"
     settings.write_text(_BUS)
     with (
         server("Xvfb", DISPLAY, "-displayfd", "1", "-screen", "0", "1366x768x24", "-noreset"),
         server("dbus-daemon", f"--config-file={settings}", "--print-address") as address,
         open_dbus_connection(address) as bus,
-        app.opened("--example", "digits", DISPLAY=DISPLAY, AT_SPI_BUS_ADDRESS=address) as process,
+        app.opened(*arguments, DISPLAY=DISPLAY, AT_SPI_BUS_ADDRESS=address) as process,
     ):
         try:
-            report = f"{_train(bus)}; {_draw(bus, seven)}"
+            yield bus
         finally:
             ImageGrab.grab(xdisplay=DISPLAY).save(SCREENSHOT)
-        _require_own_libraries(process.pid, app.program.parent)
+        _require_own_libraries(process.pid, app.folder, libraries)
         process.terminate()
         assert process.wait(60) == 0, f"it ended with status {process.returncode}"
-    return report
+
+
+def train_and_draw(app: "App", seven: Sequence[tuple[float, float]]) -> str:
+    with window(app, ("--example", "digits"), _WINDOW_LIBRARIES) as bus:
+        return f"{_train(bus)}; {_draw(bus, seven)}"
+
+
+def add_a_video(app: "App") -> str:
+    """To a class of the project of photos. One second of video makes a take of six."""
+    video = write_video(app.home / "take.avi", scene((220, 30, 30), place=0, count=30))
+    with window(app, ("formas.layerlab",), _VIDEO_LIBRARIES) as bus:
+        find(bus, "Data", "page tab").click()
+        count = find(bus, "class-count")
+        find(bus, "class-add").click()
+        # A menu that pops up is not in the tree. Its first item asks for files.
+        xdotool("sleep", 2, "key", "Down", "Return")
+        find(bus, "fileNameEdit").click()
+        xdotool("type", f"~/{video.name}")
+        xdotool("key", "Return")
+        eventually("the take", lambda: count.get("Name") == "15 photos · 1 take", 60)
+    return "as a take of 6 frames"
 
 
 def _train(bus: DBusConnection) -> str:
@@ -132,12 +169,12 @@ def _draw(bus: DBusConnection, seven: Sequence[tuple[float, float]]) -> str:
         xdotool("mousemove", *pad.point(*place), "sleep", 0.05)
     xdotool("mouseup", 1, "sleep", 1)
     eventually("the guess 7", lambda: guess.get("Name") == "7", 60)
-    return f"a drawn 7 read as 7, {find(bus, 'digit-guess-predictions').get('Name')}"
+    return f"a drawn 7 read as 7, {find(bus, 'digit-guess-verdict').get('Name')}"
 
 
-def _require_own_libraries(process: int, folder: Path) -> None:
+def _require_own_libraries(process: int, folder: Path, names: Sequence[str]) -> None:
     """This computer may have what a lab's lacks, and so hide a gap in the bundle."""
     loaded = {line.split(maxsplit=5)[-1] for line in Path(f"/proc/{process}/maps").read_text().splitlines()}
-    for name in ("libpython", "libQt6Core", "libxcb-cursor", "libxcb-icccm", "libxkbcommon-x11"):
+    for name in names:
         copies = [path for path in loaded if name in path]
         assert copies and all(Path(path).is_relative_to(folder) for path in copies), (name, copies)
