@@ -147,7 +147,7 @@ def add_a_video(app: "App") -> str:
         # A menu that pops up is not in the tree. Its first item asks for files.
         xdotool("sleep", 2, "key", "Down", "Return")
         find(bus, "fileNameEdit").click()
-        xdotool("type", f"~/{video.name}")
+        xdotool("key", "ctrl+a", "type", f"~/{video.name}")
         xdotool("key", "Return")
         eventually("the take", lambda: count.get("Name") == "15 photos · 1 take", 60)
     return "as a take of 6 frames"
