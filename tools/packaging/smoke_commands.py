@@ -18,6 +18,7 @@ EXPORTS = {
     "weights": "rede.weights.h5",
     "json": "rede.json",
     "python": "rede.py",
+    "r": "rede.R",
     "notebook": "rede.ipynb",
 }
 
