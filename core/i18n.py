@@ -14,7 +14,7 @@ import resources
 
 
 @dataclass(frozen=True)
-class Language:
+class SpokenLanguage:
     name: str
     decimal_mark: str
     thousands_mark: str
@@ -23,8 +23,8 @@ class Language:
 
 
 LANGUAGES = {
-    "en": Language("English", decimal_mark=".", thousands_mark=",", cell_separator=","),
-    "pt_BR": Language("Português (Brasil)", decimal_mark=",", thousands_mark=".", cell_separator=";"),
+    "en": SpokenLanguage("English", decimal_mark=".", thousands_mark=",", cell_separator=","),
+    "pt_BR": SpokenLanguage("Português (Brasil)", decimal_mark=",", thousands_mark=".", cell_separator=";"),
 }
 
 _language = "en"
@@ -49,7 +49,7 @@ def language() -> str:
     return _language
 
 
-def current_language() -> Language:
+def current_language() -> SpokenLanguage:
     return LANGUAGES[_language]
 
 

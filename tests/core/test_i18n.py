@@ -49,7 +49,7 @@ def test_numbers_are_written_the_local_way():
 
 
 def test_a_new_language_brings_its_own_separators(monkeypatch):
-    monkeypatch.setitem(i18n.LANGUAGES, "de_CH", i18n.Language("Deutsch", ".", "’", ";"))
+    monkeypatch.setitem(i18n.LANGUAGES, "de_CH", i18n.SpokenLanguage("Deutsch", ".", "’", ";"))
     monkeypatch.setattr(i18n, "_language", "de_CH")
     assert i18n.number(-1234567.5, ",.1f") == "−1’234’567.5"
 

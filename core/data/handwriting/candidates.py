@@ -97,7 +97,7 @@ class Candidate:
 
 
 @dataclass(frozen=True, eq=False)
-class _Part:
+class _Fragment:
     ink: Mark
     # Which of the line's marks it is, or was cut from.
     source: int
@@ -150,7 +150,7 @@ class WrittenLine:
                 specks.append(speck)
         return [joined(group) for group in groups], specks
 
-    def _cut(self) -> Iterator[_Part]:
+    def _cut(self) -> Iterator[_Fragment]:
         for source, mark in enumerate(self._marks):
             whole = self._part(mark, source)
             narrowest = (_CUT_STROKE if mark.cover is None else _CUT_INK) * self.height
@@ -159,12 +159,14 @@ class WrittenLine:
             else:
                 yield whole
 
-    def _part(self, ink: Mark, source: int) -> _Part:
+    def _part(self, ink: Mark, source: int) -> _Fragment:
         upright = ink.points @ np.array([1, -self._slant])
         left, right = float(upright.min()), float(upright.max())
         # The cap of a 5 starts on its own digit, and may end over the next.
         is_flat = ink.height < 0.5 * ink.width
-        return _Part(ink, source, left, right, 0.8 * left + 0.2 * right if is_flat else float(upright.mean()))
+        return _Fragment(
+            ink, source, left, right, 0.8 * left + 0.2 * right if is_flat else float(upright.mean())
+        )
 
     def _depth(self, mark: Mark) -> float:
         """Where a mark starts beside the nearest digit: 0 is that digit's top, and 1 its foot."""

@@ -83,7 +83,7 @@ def is_class_code(name: str, values: Array) -> bool:
 
 
 @dataclass(eq=False)
-class _Candidate:
+class _PossibleTarget:
     column: Column
 
     @cached_property
@@ -127,7 +127,7 @@ class _Candidate:
         return repeats and self.classes < MOST_CATEGORIES and (is_named or self.column.left_out == "text")
 
 
-def _name_points(each: _Candidate, has_x: bool) -> float:
+def _name_points(each: _PossibleTarget, has_x: bool) -> float:
     name, has_classes = each.name, each.classes > 0
     is_short = name.count(" ") < 4
     clues = (
@@ -145,8 +145,8 @@ def _name_points(each: _Candidate, has_x: bool) -> float:
 
 
 def _place_points(
-    candidates: Sequence[_Candidate], has_header: bool, ends_in_names: bool
-) -> dict[_Candidate, float]:
+    candidates: Sequence[_PossibleTarget], has_header: bool, ends_in_names: bool
+) -> dict[_PossibleTarget, float]:
     first, last = candidates[0], candidates[-1]
     points = dict.fromkeys(candidates, 0.0)
     if ends_in_names and not has_header:
@@ -185,7 +185,7 @@ def _place_points(
     return points
 
 
-def _is_one_of_a_series(last: _Candidate, candidates: Sequence[_Candidate]) -> bool:
+def _is_one_of_a_series(last: _PossibleTarget, candidates: Sequence[_PossibleTarget]) -> bool:
     """As “V28” is, after “V27”."""
     stems = {re.sub(r"\d+", "", each.name) for each in candidates[-5:]}
     return len(candidates) > 5 and len(stems) == 1 and last.name not in stems
@@ -198,7 +198,7 @@ def likely_targets(
 
     The `favoured` columns, which something outside the cells points to, start with `favour` points.
     """
-    usable = [each for each in map(_Candidate, columns) if each.could_be_learned]
+    usable = [each for each in map(_PossibleTarget, columns) if each.could_be_learned]
     if not usable:
         return []
     varied = [each for each in usable if each.varies] or usable

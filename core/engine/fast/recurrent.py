@@ -18,7 +18,7 @@ Tensors = list[Tensor]
 Hold = Callable[[Tensors], Tensors]
 
 
-class _Cell(NamedTuple):
+class _CellRule(NamedTuple):
     # From each gate's weighted sums, of the input and of the state, and the states, to the next states.
     step: Callable[[Tensors, Tensors, Tensors, Hold], Tensors]
     states: int
@@ -44,7 +44,11 @@ def _lstm(from_input: Tensors, from_state: Tensors, states: Tensors, hold: Hold)
     return [show * tf.tanh(memory), memory]
 
 
-CELLS = {"SimpleRNN": _Cell(_simple, 1, True), "GRU": _Cell(_gru, 1, False), "LSTM": _Cell(_lstm, 2, True)}
+CELLS = {
+    "SimpleRNN": _CellRule(_simple, 1, True),
+    "GRU": _CellRule(_gru, 1, False),
+    "LSTM": _CellRule(_lstm, 2, True),
+}
 
 
 def recur(layer: Any, x: Tensor) -> Tensor:
@@ -58,7 +62,9 @@ def recur(layer: Any, x: Tensor) -> Tensor:
     return tf.transpose(outputs, [1, 0, 2]) if layer.return_sequences else outputs[-1]
 
 
-def _along_positions(cell: _Cell, from_inputs: Tensor, kernel: Tensor, *bias: Tensor) -> tuple[Tensor, Any]:
+def _along_positions(
+    cell: _CellRule, from_inputs: Tensor, kernel: Tensor, *bias: Tensor
+) -> tuple[Tensor, Any]:
     """The outputs as positions × samples × units, and backpropagation through time as their gradient."""
     length, (units, width) = from_inputs.shape[0], kernel.shape
     gates = partial(tf.split, num_or_size_splits=width // units, axis=1)
