@@ -78,9 +78,8 @@ def write_predictions(path: Path, run: Run, between: Callable[[], None]) -> None
 def _write_forecasts(path: Path, source: SeriesSource, splits: dict[int, str], answers: Array) -> None:
     """In the series' own units, whether the network learned its values or its changes."""
     rows, series = np.array(sorted(splits)), source.series
-    steps = zip(
-        rows.tolist(), source.places[rows].tolist(), source.in_series_units(rows, answers), strict=True
-    )
+    scored = source.steps.only(rows)
+    steps = zip(rows.tolist(), scored.places.tolist(), scored.in_series_units(answers), strict=True)
     lines: Iterator[list[str | float]] = (
         [
             series.calendar.text(place),

@@ -8,6 +8,7 @@ import numpy as np
 
 from core.arrays import Array
 from core.data.identity import Identity
+from core.data.sequences.steps import SeriesSteps
 from core.data.tables.row_inputs import CategoryInput
 from core.i18n import _
 from core.problems import Problem
@@ -24,14 +25,15 @@ class Labelled:
     identity: Identity
     notes: tuple[str, ...] = ()
     texts: tuple[str, ...] = ()
+    steps: SeriesSteps | None = None
 
     def only(self, kept: Array, *notes: str) -> "Labelled":
         whole = self.identity
         signatures = whole.signatures[kept] if whole.signatures.size else whole.signatures
         groups = np.unique(whole.groups[kept], return_inverse=True)[1]
         identity = Identity(whole.fingerprints[kept], groups, signatures)
-        texts = tuple(compress(self.texts, kept))
-        return Labelled(self.inputs[kept], self.labels[kept], identity, (*self.notes, *notes), texts)
+        texts, steps = tuple(compress(self.texts, kept)), self.steps and self.steps.only(kept)
+        return Labelled(self.inputs[kept], self.labels[kept], identity, (*self.notes, *notes), texts, steps)
 
 
 def class_numbers(project: Project, names: Sequence[str]) -> Array:

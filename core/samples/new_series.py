@@ -1,12 +1,15 @@
 """Forecasting from the end of a series: the project's own, or one in a file. Any thread may call this."""
 
+import math
 from collections.abc import Callable
 from pathlib import Path
 
 from core.arrays import Array
 from core.data.formats.reading import grid_to_predict
+from core.data.sequences.calendar import Calendar
 from core.data.sequences.forecasting import run_on, span_of
 from core.data.sequences.time_series import TimeSeries, forecastable, series_of
+from core.data.sources.series import SeriesSource
 from core.data.tables.guesses import with_roles
 from core.data.tables.missing_codes import missing_code_uses
 from core.data.tables.spelling import name_key
@@ -33,7 +36,20 @@ def read_series(project: Project, path: Path) -> TimeSeries:
         cause = _("Steps in the file: {count}. The network looks back over {span}.")
         cause = cause.format(count=number(len(series.values)), span=number(span))
         raise Problem(_("The series is too short."), cause)
+    if isinstance(project.source, SeriesSource):
+        _require_same_step(project.source.series.calendar, series.calendar)
     return series
+
+
+def _require_same_step(learned: Calendar, given: Calendar) -> None:
+    if (
+        learned.seconds_apart
+        and given.seconds_apart
+        and not math.isclose(learned.seconds_apart, given.seconds_apart, rel_tol=0.2)
+    ):
+        cause = _("The network learned steps such as {learned}, and the file has steps such as {given}.")
+        own, other = (f"{each.text(0)} → {each.text(1)}" for each in (learned, given))
+        raise Problem(_("The dates are another distance apart."), cause.format(learned=own, given=other))
 
 
 def forecast(project: Project, history: Array, ahead: int, answers: Callable[[Array], Array]) -> list[float]:

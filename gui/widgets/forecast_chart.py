@@ -3,8 +3,8 @@
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from core.arrays import Array, Rows
-from core.data.sources.series import SeriesSource
+from core.arrays import Array
+from core.data.sequences.steps import SeriesSteps
 from core.i18n import _, number, value_text
 from gui.widgets.basics import column, configured, label
 from gui.widgets.series_chart import SeriesChart, forecast_trace, same_as_last_trace, truth_trace
@@ -14,7 +14,7 @@ _MOST_STEPS = 80
 
 
 def errors_text(truth: Array, forecasts: Array, last: Array | float) -> str:
-    text = _("RMSE: the network {network}, the same as last time {last}")
+    text = _("RMSE of the network: {network} · of “the same as last time”: {last}")
     with np.errstate(over="ignore", invalid="ignore"):
         network, repeating = (float(np.sqrt(np.mean((each - truth) ** 2))) for each in (forecasts, last))
     return text.format(network=value_text(network), last=value_text(repeating))
@@ -34,12 +34,11 @@ class ForecastChart(QWidget):
         self._errors.clear()
         self._chart.show_traces(None)
 
-    def show_forecasts(self, source: SeriesSource, part: str, rows: Rows, answers: Array | None) -> None:
-        """The errors are of all `rows`, and the lines of the latest."""
-        order = np.argsort(rows)
-        rows, series = rows[order], source.series
-        places = source.places[rows]
-        truth, last = series.values[places], series.values[places - 1]
+    def show_forecasts(self, steps: SeriesSteps, part: str, answers: Array | None) -> None:
+        """The errors are of all `steps`, and the lines of the latest."""
+        order = np.argsort(steps.places)
+        steps = steps.only(order)
+        places, truth, last = steps.places, steps.truth, steps.last
         shown = places > places[-1] - _MOST_STEPS
         traces = [truth_trace(places[shown], truth[shown]), same_as_last_trace(places[shown], last[shown])]
         about = _("{part}: each step is forecast from the true values before it.")
@@ -47,11 +46,11 @@ class ForecastChart(QWidget):
             about = _(
                 "{part}: the last {shown} of {count} steps, each forecast from the true values before it."
             )
-        self._about.setText(about.format(part=part, shown=number(shown.sum()), count=number(len(rows))))
+        self._about.setText(about.format(part=part, shown=number(shown.sum()), count=number(len(places))))
         if answers is None:
             self._errors.setText(_("Press Train, and the forecast appears here."))
         else:
-            forecasts = source.in_series_units(rows, answers[order])
+            forecasts = steps.in_series_units(answers[order])
             traces.append(forecast_trace(places[shown], forecasts[shown]))
             self._errors.setText(errors_text(truth, forecasts, last))
-        self._chart.show_traces(series.calendar, traces)
+        self._chart.show_traces(steps.series.calendar, traces)

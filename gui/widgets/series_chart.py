@@ -81,6 +81,18 @@ def paint_shipped_series(painter: QPainter, box: QRectF, project: Project) -> No
     _draw(painter, across, box.bottom() - heights * box.height(), np.ones(len(values) - 1, bool))
 
 
+def _date_marks(calendar: Calendar, first: int, last: int, most: int) -> list[tuple[float, str]]:
+    """Round years where there are enough of them, or else evenly spaced dates."""
+    places = np.arange(first, last + 1)
+    years = calendar.years(places)
+    if years[-1] - years[0] >= 4 and np.abs(years).max() < 1e5:
+        rounded = [year for year in round_ticks(years[0], years[-1]) if year == round(year)]
+        rounded = rounded[:: -(-len(rounded) // (most + 1))]
+        return [(float(np.interp(year, years, places)), f"{year:.0f}") for year in rounded]
+    spaced = np.unique(np.linspace(first, last, most).round().astype(int)).tolist()
+    return [(place, calendar.text(place)) for place in spaced]
+
+
 class _TraceCanvas(QWidget):
     def __init__(self, name: str) -> None:
         super().__init__(accessibleName=name)
@@ -146,13 +158,13 @@ class _TraceCanvas(QWidget):
         assert self.calendar is not None
         width = QFontMetrics(theme.font(11)).horizontalAdvance(self.calendar.text(last)) + theme.px(8)
         count = int(np.clip(box.width() / (1.8 * width) + 1, 2, 6))
-        for place in np.unique(np.linspace(first, last, count).round().astype(int)).tolist():
+        for place, text in _date_marks(self.calendar, first, last, count):
             x = box.left() + (place - first) / (last - first) * box.width()
             painter.setPen(paint.pen(theme.now.muted))
             painter.drawLine(QLineF(x, box.bottom(), x, box.bottom() + theme.px(3)))
             left = min(max(0, x - width / 2), self.width() - width)
             under = QRectF(left, box.bottom() + theme.px(4), width, theme.px(16))
-            paint.write(painter, under, self.calendar.text(place), colour=theme.now.muted, size=11)
+            paint.write(painter, under, text, colour=theme.now.muted, size=11)
 
 
 class SeriesChart(QWidget):

@@ -52,3 +52,25 @@ def test_a_column_is_forecast_run_on_and_given_back(app, tmp_path):
     app.set("table-job", "table")
     app.settle()
     assert app.document.project == as_table
+
+
+def test_results_draw_a_later_series_over_its_own_dates(app, answer, tmp_path):
+    app.open("sunspots", epochs=1)
+    app.train()
+    values = np.random.default_rng(0).uniform(0, 150, 40).round(1)
+    pd.DataFrame({"year": range(2009, 2049), "sunspots": values}).to_csv(tmp_path / "later.csv", index=False)
+    app.tab("results")
+    app.settle()
+    answer(opening=tmp_path / "later.csv")
+    app.find("score-other").menu().actions()[0].trigger()
+    app.settle()
+    truth, last, forecast = app.find("forecast-chart").traces
+    assert truth.values == pytest.approx(values[10:]) and last.values == pytest.approx(values[9:-1])
+    errors = np.abs(forecast.values - truth.values)
+    assert app.find("score").text() == value_text(errors.mean())
+    worst = app.find("forecast-misses").model()
+    assert [worst.index(0, place).data() for place in (0, 1)] == [
+        str(2019 + errors.argmax()),
+        f"{values[10 + errors.argmax()]:.1f}",
+    ]
+    assert "autoregression" in app.find("score-linear").text()

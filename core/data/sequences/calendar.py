@@ -12,6 +12,7 @@ from core.data.tables.dates import DAY
 # What a tick counts: plain numbers, seconds since midnight, or months, weekdays or seconds since 1970.
 Unit = Literal["number", "time of day", "month", "weekday", "second"]
 _FIRST_DAY = np.datetime64("1970-01-01")
+_DAYS_IN_YEAR = 365.2425
 _SHORTEST_MONTH = 29.5 * DAY
 # From the year 1 to the year 9999, which is all that Python can write.
 _DATED_SECONDS = (-62e9, 253e9)
@@ -28,9 +29,25 @@ class Calendar:
     # If not, each reading counts as one step, and `step` is only the usual distance between two.
     is_even: bool
 
+    @property
+    def seconds_apart(self) -> float | None:
+        """About how long a step is. None where steps are uneven, or only counted."""
+        if self.unit == "number" or not self.is_even or len(self.ticks) < 3:
+            return None
+        return self.step * {"month": 30.4 * DAY, "weekday": DAY}.get(self.unit, 1)
+
     def tick(self, place: int) -> float:
         last = len(self.ticks) - 1
         return float(self.ticks[min(place, last)] + max(0, place - last) * self.step)
+
+    def years(self, places: Rows) -> Array:
+        """As years with a fraction. A counter counts as itself."""
+        last = len(self.ticks) - 1
+        ticks = self.ticks[np.minimum(places, last)] + np.maximum(0, places - last) * self.step
+        if self.unit == "number":
+            return np.asarray(ticks)
+        in_a_year = {"month": 12, "weekday": _DAYS_IN_YEAR * 5 / 7}.get(self.unit, _DAYS_IN_YEAR * DAY)
+        return np.asarray(1970 + ticks / in_a_year)
 
     def text(self, place: int) -> str:
         """As ISO 8601 writes it, so that no reader mistakes the day for the month."""

@@ -1,7 +1,7 @@
 """One column of a table as a series: a value for each step in time."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -27,6 +27,16 @@ class TimeSeries:
     # How many rows had no date, and how many shared theirs with an earlier row.
     undated: int
     repeated: int
+
+    @cached_property
+    def decimals(self) -> int:
+        """Enough to show three digits of a usual step."""
+        steps = np.abs(np.diff(self.values[~np.isnan(self.values)]))
+        return int(np.clip(2 - np.floor(np.log10(steps.mean())), 0, 12)) if steps.any() else 2
+
+    def text(self, value: float) -> str:
+        """All with the same decimals, so that a column of them lines up."""
+        return number(value, f",.{self.decimals}f" if abs(value) < 1e15 else ".6g")
 
     @property
     def notes(self) -> list[str]:

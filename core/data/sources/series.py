@@ -8,8 +8,9 @@ from numpy.random import Generator
 
 import resources
 from core.arrays import Array, Rows
-from core.data.identity import Identity, content_fingerprints
+from core.data.identity import Identity
 from core.data.sequences.forecasting import filled, span_of, windows_of
+from core.data.sequences.steps import SeriesSteps
 from core.data.sequences.time_series import TimeSeries, require_forecastable, series_of
 from core.data.shared import Shared
 from core.data.sources.source import (
@@ -105,9 +106,21 @@ class SeriesSource(BaseSource, frozen=True, kw_only=True):
         """For each sample, the step of the series that it forecasts."""
         return _forecast_places(self.series, self.span)
 
-    def in_series_units(self, rows: Rows, answers: Array) -> Array:
-        """The values that these samples' labels or answers stand for."""
-        return answers + self.series.values[self.places[rows] - 1] if self.meaning.of_changes else answers
+    @property
+    def steps(self) -> SeriesSteps:
+        return self.steps_of(self.series)
+
+    def steps_of(self, series: TimeSeries) -> SeriesSteps:
+        """Those that this window can forecast."""
+        return SeriesSteps(series, _forecast_places(series, self.span), self.meaning.of_changes)
+
+    def windows_before(self, steps: SeriesSteps) -> Array:
+        if len(steps.places) * self.window > _MOST_INPUT_VALUES:
+            cause = _("With this many steps, it can be at most {most}.")
+            cause = cause.format(most=number(_MOST_INPUT_VALUES // len(steps.places)))
+            raise Problem(_("The window is too long for this series."), cause)
+        windows = windows_of(filled(steps.series.values), self.window, steps.of_changes)
+        return np.asarray(windows[steps.places - self.span])
 
     @property
     def unused_settings(self) -> tuple[str, ...]:
@@ -130,28 +143,20 @@ class SeriesSource(BaseSource, frozen=True, kw_only=True):
         return without_overlap(Splits(*np.split(rows, [validating, max(0, len(rows) - test)])), self.span)
 
     def load(self, settings: SplitSettings, drawings: Drawings, shuffler: Generator) -> Samples:
-        series, places, splits = self.series, self.places, self._splits(settings)
-        require_forecastable(series)
+        steps, splits = self.steps, self._splits(settings)
+        require_forecastable(self.series)
         if len(splits.train) < 2:
             cause = _("No window may lie in two parts, and that leaves none to train on. Shorten the window.")
             raise Problem(_("The window is too long for this series."), cause)
-        if len(places) * self.window > _MOST_INPUT_VALUES:
-            cause = _("With this many steps, it can be at most {most}.")
-            cause = cause.format(most=number(_MOST_INPUT_VALUES // len(places)))
-            raise Problem(_("The window is too long for this series."), cause)
-        of_changes, values = self.meaning.of_changes, series.values
-        windows = windows_of(filled(values), self.window, of_changes)[places - self.span]
-        last, following = values[places - 1], values[places]
-        fingerprints = content_fingerprints(np.column_stack([series.calendar.ticks[places], last, following]))
         return Samples(
-            windows,
-            following - last if of_changes else following,
-            Identity(fingerprints, np.arange(len(places))),
+            self.windows_before(steps),
+            steps.labels,
+            Identity(steps.fingerprints, np.arange(len(steps.places))),
             splits,
             N_("Split in time: the earliest steps train, and the latest test. No window lies in two parts."),
             is_chronological=True,
             overlap=self.span,
-            same_as_last=np.zeros(len(places)) if of_changes else last,
+            same_as_last=steps.same_as_last,
         )
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from core.data.identity import Identity, Seen
+from core.data.sequences.steps import SeriesSteps
 from core.data.sources.source import Samples
 from core.data.splits import Splits
 from core.i18n import _, number
@@ -16,6 +17,7 @@ from core.samples.dataset import Dataset
 from core.samples.held_back.messages import labelled_messages
 from core.samples.held_back.pictures import labelled_pictures
 from core.samples.held_back.rows import labelled_rows
+from core.samples.held_back.series import labelled_series
 from core.samples.held_back.texts import labelled_book, labelled_names
 from core.samples.labelled import Labelled
 
@@ -27,6 +29,7 @@ _READERS: dict[str, Callable[[Project, Path], Labelled]] = {
     "symbols": labelled_pictures,
     "clothes": labelled_pictures,
     "messages": labelled_messages,
+    "series": labelled_series,
     "book": labelled_book,
     "names": labelled_names,
 }
@@ -40,6 +43,8 @@ class HeldBack:
     # How many samples were left out, because the weights had trained on them or on near copies.
     trained_on: int
     notes: tuple[str, ...]
+    # For a forecast: the step of the other series that each test sample is.
+    steps: SeriesSteps | None
 
 
 class LabelledFile:
@@ -51,10 +56,11 @@ class LabelledFile:
 
     def read_by(self, project: Project) -> Labelled:
         source = project.source
-        if source.kind not in _READERS or not (source.classes or project.layout or source.vocabulary):
+        is_picture = _READERS.get(source.kind) is labelled_pictures
+        if source.kind not in _READERS or (is_picture and not source.classes):
             cause = _("This network is scored on its own test part only.")
             raise Problem(_("“{name}” cannot score this network.").format(name=self.path.name), cause)
-        if project.layout or source.meaning.tokens:
+        if not is_picture:
             return _READERS[source.kind](project, self.path)
         form = source.kind, source.meaning
         if form not in self._pictures:
@@ -94,5 +100,7 @@ def held_back(project: Project, own: Dataset, seen: Seen, file: LabelledFile) ->
         method="",
         texts=(*(own.samples.texts[row] for row in own.train), *fair.texts) if fair.texts else (),
     )
+    if fair.steps and (repeating := own.samples.same_as_last) is not None:
+        samples = replace(samples, same_as_last=np.append(repeating[own.train], fair.steps.same_as_last))
     dataset = replace(own, samples=samples, train=train, validation=test[:0], test=test)
-    return HeldBack(dataset, int(is_seen.sum()), fair.notes)
+    return HeldBack(dataset, int(is_seen.sum()), fair.notes, fair.steps)

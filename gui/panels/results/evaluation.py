@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from core.data.sequences.steps import SeriesSteps
 from core.jobs.training import dataset_of, evaluate
 from core.project.project import Project
 from core.project.tasks.score import Score
@@ -29,6 +30,7 @@ class Evaluation:
     # Where the test split is not the project's own: the name of its file, and notes on how that was read.
     other_data: str = ""
     notes: tuple[str, ...] = ()
+    other_steps: SeriesSteps | None = None
 
 
 def evaluated(
@@ -57,6 +59,7 @@ def evaluated_on(
         other.trained_on,
         file.path.name,
         other.notes,
+        other.steps,
     )
 
 

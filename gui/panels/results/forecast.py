@@ -1,9 +1,9 @@
 """A series in the Results tab: the forecast against the truth, and the dates on which it missed most."""
 
+from core.data.sequences.steps import SeriesSteps
 from core.data.sources.series import SeriesSource
 from core.i18n import _
 from core.runs.metrics import SPLIT_NAMES
-from core.samples.new_series import series_value_text
 from gui.panels.results.evaluation import Evaluation, EvaluationView
 from gui.state.lab import Lab
 from gui.widgets.basics import column, configured, label
@@ -18,29 +18,26 @@ class ForecastResults(EvaluationView):
         self.setLayout(column(self._chart))
 
     def show_evaluation(self, evaluation: Evaluation) -> None:
-        source, predictions = evaluation.project.source, evaluation.predictions
-        assert isinstance(source, SeriesSource)
-        self._chart.show_forecasts(
-            source, _(SPLIT_NAMES[evaluation.split]), predictions.rows, predictions.answers
-        )
+        part = evaluation.other_data or _(SPLIT_NAMES[evaluation.split])
+        self._chart.show_forecasts(steps_scored(evaluation), part, evaluation.predictions.answers)
+
+
+def steps_scored(evaluation: Evaluation) -> SeriesSteps:
+    source = evaluation.project.source
+    assert isinstance(source, SeriesSource)
+    return evaluation.other_steps or source.steps.only(evaluation.predictions.rows)
 
 
 def miss_cells(evaluation: Evaluation) -> SheetCells:
-    source, predictions = evaluation.project.source, evaluation.predictions
-    assert isinstance(source, SeriesSource)
-    worst, series = predictions.worst(), source.series
-    rows = predictions.rows[worst]
-    places = source.places[rows]
-    values = (
-        series.values[places],
-        source.in_series_units(rows, predictions.answers[worst]),
-        series.values[places - 1],
-    )
+    worst = evaluation.predictions.worst()
+    steps = steps_scored(evaluation).only(worst)
+    series = steps.series
+    values = steps.truth, steps.in_series_units(evaluation.predictions.answers[worst]), steps.last
 
     def cell(row: int, place: int) -> str:
-        return series_value_text(values[place - 1][row]) if place else series.calendar.text(places[row])
+        return series.text(values[place - 1][row]) if place else series.calendar.text(steps.places[row])
 
-    return SheetCells([_("Date"), _("True"), _("Forecast"), _("Last time")], len(rows), cell)
+    return SheetCells([_("Date"), _("True"), _("Forecast"), _("Last time")], len(worst), cell)
 
 
 class ForecastMisses(EvaluationView):

@@ -20,7 +20,9 @@ class OtherData(QPushButton):
         super().__init__(_("Other"))
         configured(self, objectName="score-other", checkable=True, autoDefault=False)
         describe(
-            self, _("Other data"), _("Score it on a labelled table, folder of pictures or strokes file.")
+            self,
+            _("Other data"),
+            _("Score it on a labelled table, a text, a folder of pictures or a strokes file."),
         )
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.file: LabelledFile | None = None

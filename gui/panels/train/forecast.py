@@ -27,7 +27,7 @@ class LiveForecast(View):
             return
         part, rows = _(SPLIT_NAMES["validation" if len(dataset.validation) else "train"]), dataset.previewed
         if weights is None:
-            self._chart.show_forecasts(source, part, rows, None)
+            self._chart.show_forecasts(source.steps.only(rows), part, None)
             return
 
         def answered(model: Model) -> tuple[Rows, Array | None]:
@@ -37,6 +37,7 @@ class LiveForecast(View):
 
         def show(found: tuple[Rows, Array | None]) -> None:
             if dataset is self._lab.data.dataset and document.weights:
-                self._chart.show_forecasts(source, part, *found)
+                fair, answers = found
+                self._chart.show_forecasts(source.steps.only(fair), part, answers)
 
         self._lab.worker.ask(self, "picture", weights, answered, show)

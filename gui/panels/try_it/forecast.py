@@ -12,7 +12,7 @@ from core.data.sources.series import SeriesSource
 from core.i18n import _, ngettext, number
 from core.samples.dataset import Dataset
 from core.samples.held_out import leaked_samples
-from core.samples.new_series import forecast, series_value_text
+from core.samples.new_series import forecast
 from gui.files.files import Files
 from gui.state.lab import Lab
 from gui.widgets.basics import Choice, card, column, configured, describe, figure, label, row
@@ -124,7 +124,7 @@ class ForecastPage(View):
             traces.append(forecast_trace(future, np.append(last, forecasts)))
             self._remark.setText(self._verdict(dataset, series.values[start:end][:ahead], forecasts, last))
             cells = [
-                (series.calendar.text(place), series_value_text(value), series_value_text(last))
+                (series.calendar.text(place), series.text(value), series.text(last))
                 for place, value in enumerate(forecasts.tolist(), start)
             ]
             self._sheet.show_rows([_("Date"), _("Forecast"), _("Last time")], cells)

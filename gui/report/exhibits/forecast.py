@@ -9,7 +9,7 @@ from core.i18n import _
 from core.runs.metrics import SPLIT_NAMES
 from gui.panels.data.series import show_series
 from gui.panels.results.evaluation import Evaluation
-from gui.panels.results.forecast import miss_cells
+from gui.panels.results.forecast import miss_cells, steps_scored
 from gui.report.blocks import Block, Illustration, Paragraph
 from gui.report.exhibits.usual import Exhibits, about_part, first_rows
 from gui.widgets.forecast_chart import ForecastChart
@@ -28,10 +28,8 @@ class ForecastExhibits(Exhibits):
 
     def answers(self, evaluation: Evaluation) -> Iterator[Block]:
         def chart() -> QWidget:
-            assert isinstance(self.source, SeriesSource)
-            made, predictions = ForecastChart(), evaluation.predictions
-            part = _(SPLIT_NAMES[evaluation.split])
-            made.show_forecasts(self.source, part, predictions.rows, predictions.answers)
+            made, part = ForecastChart(), _(SPLIT_NAMES[evaluation.split])
+            made.show_forecasts(steps_scored(evaluation), part, evaluation.predictions.answers)
             return made
 
         yield Illustration(about_part(evaluation, _("Forecasts of one step ahead.")), [chart], 340)

@@ -83,9 +83,7 @@ def test_no_value_is_in_two_parts_and_none_comes_from_the_future(opened, seed):
     steps = pd.Series(values).ffill()
     steps = (steps.diff() if learns == "changes" else steps).to_numpy()
     np.testing.assert_allclose(whole.inputs[..., 0], [steps[t - window : t] for t in source.places], 1e-6)
-    np.testing.assert_allclose(
-        source.in_series_units(np.arange(len(whole.labels)), whole.labels), values[source.places]
-    )
+    np.testing.assert_allclose(source.steps.in_series_units(whole.labels), values[source.places])
     assert np.isfinite(whole.labels).all()
     for dataset in (whole, *folds(project, whole, 4, Seen())):
         parts = [source.places[dataset.rows(split)] for split in dataset.splits]
