@@ -50,10 +50,18 @@ def _evaluations(
     def report(share: float) -> None:
         progress((len(found) + share) / len(trials))
 
-    for run, dataset, seed_shift in trials[len(found) :]:
+    for run, given, seed_shift in trials[len(found) :]:
+        dataset = _as_fold(run, given) if split == "test" else given
         checkpoint = replay(run.project, _provenance(run), dataset, device, seed_shift, report)
         found.append(evaluate(run.project, checkpoint, dataset, split, lambda: report(1.0)))
     return found
+
+
+def _as_fold(run: Run, fold: Dataset) -> Dataset:
+    """With its own vocabulary, unless weights that the run started from already say which token is which."""
+    if _provenance(run).origin:
+        return fold
+    return replace(fold, samples=run.project.source.as_learned_from(fold.samples, fold.train))
 
 
 def may_need_folds(run: Run) -> bool:

@@ -29,7 +29,7 @@ def encode_messages(project: Project, texts: Sequence[str]) -> Array:
 
 def message_notes(project: Project, texts: Sequence[str], inputs: Array) -> list[str]:
     meaning, notes = project.source.meaning, []
-    full = (text for text, row in zip(texts, inputs, strict=True) if row[-1] or len(text) > LONGEST_TEXT)
+    full = (text for text, row in zip(texts, inputs, strict=True) if row[0] or len(text) > LONGEST_TEXT)
     if cut := sum(
         len(text) > LONGEST_TEXT or len(tokenized(text, meaning.tokens)) > meaning.shape[0] for text in full
     ):

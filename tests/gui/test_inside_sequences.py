@@ -143,7 +143,7 @@ def test_a_text_to_classify_is_shared_with_try_it_and_keeps_its_padding(app):
         columns = app.find("inside-token-columns")
         columns.grab()
         pieces = [piece.replace(" ", "␣") for piece in tokenized(text, "pieces")]
-        assert list(columns.places.names) == pieces + ["∅"] * (len(columns.places.names) - len(pieces))
+        assert list(columns.places.names) == ["∅"] * (len(columns.places.names) - len(pieces)) + pieces
         vectors, mean, _chances = columns.flow.outputs.values()
         assert mean == pytest.approx(vectors.mean(axis=0), abs=1e-6)
     app.click("inside-another")

@@ -68,9 +68,12 @@ def _numbers(vocabulary: Vocabulary) -> dict[str, int]:
 
 
 def token_rows(texts: Sequence[str], vocabulary: Sequence[str], tokens: str, length: int) -> Array:
-    """A row for each text: its first `length` tokens, and then padding."""
+    """A row for each text: its first `length` tokens.
+
+    The padding comes before them, or a recurrent layer would have forgotten a short text by the row's end.
+    """
     numbers, rows = _numbers(tuple(vocabulary)), np.full((len(texts), length), PADDING, np.uint16)
     for row, text in zip(rows, texts, strict=True):
         found = tokenized(text, tokens)[:length]
-        row[: len(found)] = list(map(numbers.get, found, repeat(NEVER_SEEN)))
+        row[length - len(found) :] = list(map(numbers.get, found, repeat(NEVER_SEEN)))
     return rows

@@ -35,7 +35,7 @@ from core.problems import Problem
 from core.settings import setting
 
 MOST_TOKENS_IN_ALL = 150_000_000
-# The window waits while tokens are counted, so a large table is judged by this many of its characters.
+# Counting tokens is slow, so a large table is judged by this many of its characters.
 _FOR_THE_VOCABULARY, _FOR_THE_LENGTH = 600_000, 100_000
 _READ_WHOLE, _SHORTEST_ROW = 0.99, 16
 COUNTRIES = (
@@ -63,6 +63,7 @@ Tokens = Annotated[
 
 class MessageSource(BaseSource, frozen=True, kw_only=True):
     own_settings = ("tokens",)
+    has_slow_meaning = True
 
     tokens: Tokens = "pieces"
     # The project's own split, which `Data` keeps up to date. The vocabulary comes from its training part.
@@ -97,6 +98,11 @@ class MessageSource(BaseSource, frozen=True, kw_only=True):
     @property
     def unused_settings(self) -> tuple[str, ...]:
         return ("scaling", *named_settings(self.named_split))
+
+    def as_learned_from(self, samples: Samples, train: Rows) -> Samples:
+        """The Embedding keeps its size, so the rarest tokens may not fit."""
+        vocabulary = _vocabulary(self, train)[: len(self.vocabulary)]
+        return replace(samples, inputs=token_rows(samples.texts, vocabulary, self.tokens, self.shape[0]))
 
     def training_size(self, settings: SplitSettings, drawings: Drawings) -> int:
         return settings.training_share_of(len(self.messages.texts))
@@ -238,7 +244,11 @@ def _dealt(messages: Messages, rows: Rows, settings: SplitSettings) -> Samples:
     return Samples(no_inputs, messages.labels, identity, splits, method, is_shuffled=True)
 
 
-@lru_cache(maxsize=8)
+def _vocabulary(source: MessageSource, train: Rows) -> tuple[str, ...]:
+    return vocabulary_from(_some(source.messages.texts, train, _FOR_THE_VOCABULARY), source.tokens)
+
+
+@lru_cache(maxsize=32)
 def _meaning(source: MessageSource) -> Meaning:
     messages = source.messages
     try:
@@ -249,7 +259,7 @@ def _meaning(source: MessageSource) -> Meaning:
         shape=source.input_shape,
         classes=messages.classes,
         target=messages.target,
-        vocabulary=vocabulary_from(_some(messages.texts, train, _FOR_THE_VOCABULARY), source.tokens),
+        vocabulary=_vocabulary(source, train),
         tokens=source.tokens,
         text_column=messages.column,
     )

@@ -109,6 +109,8 @@ class Samples:
 
 
 class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
+    # Whether its meaning is worked out from all of its samples, which the window must not wait for.
+    has_slow_meaning: ClassVar[bool] = False
     # Whether it reads the project's collection of drawings.
     uses_drawings: ClassVar[bool] = False
     # Whether more samples can be had for the asking, by drawing or painting them.
@@ -150,6 +152,10 @@ class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
     def for_split(self, settings: SplitSettings) -> Self:
         """For a source whose meaning depends on which samples train."""
         return self
+
+    def as_learned_from(self, samples: Samples, train: Rows) -> Samples:
+        """The samples for a fold, where their inputs depend on which of them train."""
+        return samples
 
     def training_size(self, settings: SplitSettings, drawings: Drawings) -> int:
         """About how many samples train, found without loading them."""

@@ -58,7 +58,8 @@ class MessageSample(View):
         )
         about = _(
             "The text is cut into tokens, and each enters as its number in the vocabulary. "
-            "One that fewer than two training texts have is “never seen”, 1. Zeros fill up the row."
+            "One that fewer than two training texts have is “never seen”, 1. "
+            "Zeros before them fill up the row."
         )
         another = button(_("Another sample"), self._choose_another, symbol="shuffle", name="another-sample")
         self.setLayout(
@@ -74,8 +75,9 @@ class MessageSample(View):
         focus, tokens = self._lab.focus, self._lab.document.project.source.meaning.tokens
         rows = []
         if tokens and focus.current:
-            pairs = zip(tokenized(focus.text, tokens), focus.current[0].tolist(), strict=False)
-            for position, (token, place) in enumerate(pairs, 1):
+            places = np.trim_zeros(focus.current[0], "f").tolist()
+            pairs = zip(tokenized(focus.text, tokens), places, strict=False)
+            for position, (token, place) in enumerate(pairs, len(focus.current[0]) - len(places) + 1):
                 entering = _("1 (never seen)") if place == NEVER_SEEN else str(place)
                 rows.append([number(position), "".join(map(visible, token)), entering])
         self._text.setText(one_line(focus.text))

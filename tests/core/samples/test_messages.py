@@ -10,8 +10,10 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.svm import LinearSVC
 
 from core.data.sequences.tokens import NEVER_SEEN
+from core.jobs import experiments, training
 from core.project.project import Project
 from core.project.tasks.ngram_model import ngram_guesses
+from core.runs.run import Run
 from core.samples.dataset import load
 from core.samples.importing import read_data, with_imported
 from core.samples.new_messages import encode_messages
@@ -69,6 +71,20 @@ def test_the_vocabulary_is_the_training_parts(opened, seed):
     typed = encode_messages(project, ["Ótimo 😀", unicodedata.normalize("NFD", " ótimo   😀"), "日本"])
     assert (typed[0] == typed[1]).all() and vocabulary.index("😀") in typed[0]
     assert set(typed[2]) == {0, NEVER_SEEN, vocabulary.index(" ")}
+
+
+def test_what_a_fold_trains_on_does_not_depend_on_the_texts_that_it_holds_out(opened, monkeypatch):
+    project = opened(reviews(100)).with_training(epochs=1)
+    run, folds = training.train(Run(project=project), load(project), "CPU", lambda share: None), []
+    monkeypatch.setattr(experiments, "replay", lambda *given: folds.append(given[2]) or run.checkpoint)
+    experiments.cross_validate(run, 2, "CPU", lambda share: None)
+    assert len(folds) == 2
+    for fold in folds:
+        counter = CountVectorizer(analyzer="char", ngram_range=(1, 4), min_df=2, binary=True)
+        counter.fit(f" {fold.samples.texts[row]} " for row in fold.train)
+        known = counter.transform(f" {text} " for text in fold.samples.texts).sum(axis=1).A1
+        is_whole = fold.inputs[:, 0] == 0
+        assert ((fold.inputs > NEVER_SEEN).sum(axis=1) == known)[is_whole].all() and is_whole.mean() > 0.9
 
 
 @pytest.mark.parametrize("seed", range(3))
