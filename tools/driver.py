@@ -91,7 +91,7 @@ class Driver:
 
     def open(self, example: str, **training: object) -> None:
         self.window.files.opening.open_example(example)
-        self.wait(lambda: self.lab.data.dataset and not self.lab.training.active)
+        self.wait(lambda: self.lab.loader.idle and self.lab.data.dataset and not self.lab.training.active)
         self.document.edit(self.document.project.with_training(**training), "settings")
 
     @property

@@ -18,6 +18,7 @@ from core.samples import collecting
 from core.samples.drawing_classes import drawn_classes, on_drawn_classes
 from core.samples.input_kinds import input_kind
 from gui.files.saving import Saving
+from gui.state.data_loader import worked_out
 from gui.state.lab import Lab
 from gui.state.notices import Notice
 from gui.state.preferences import Preferences
@@ -52,7 +53,13 @@ class Opening(QObject):
         self._lab.notices.show(Notice("info", headline, cause, ((_("Resume"), finish),)))
 
     def open_example(self, name: str, page: str = "train") -> None:
-        self.open_built_in(example(name).project, None, page)
+        project = example(name).project
+        self._lab.data.when_ready(
+            "example",
+            lambda: project,
+            lambda ready: self.open_built_in(ready, None, page),
+            project.source.has_slow_meaning,
+        )
 
     def open_built_in(self, project: Project, run: Run | None, page: str, for_lesson: bool = False) -> None:
         """Untitled work takes it as one more edit, so that nothing is lost and nothing need be asked."""
@@ -114,9 +121,13 @@ class Opening(QObject):
     def open_project(self, path: Path) -> None:
         """Of several that are opened in quick succession, the last is the one that stays."""
         self._wanted = path
-        self._lab.loader.run(
-            self, partial(project_file.load, path), partial(self._opened, path), self._lab.notices.report
-        )
+
+        def read() -> Work:
+            work = project_file.load(path)
+            worked_out(work.project)
+            return work
+
+        self._lab.loader.run(self, read, partial(self._opened, path), self._lab.notices.report)
 
     def _opened(self, path: Path, work: Work) -> None:
         self._preferences.add_recent(path)

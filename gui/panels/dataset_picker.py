@@ -7,6 +7,7 @@ from core.data.sources.source import IMPORTED
 from core.i18n import _, ngettext, number
 from core.project.checks import mistakes
 from core.project.data import Data
+from core.project.project import Project
 from core.samples.input_kinds import suggested
 from core.samples.wording import split_text
 from gui.files.files import Files
@@ -85,11 +86,15 @@ class DatasetPicker(View):
     def _choose(self) -> None:
         document, key = self._lab.document, self._choice.currentData()
         if key in self._paintings:
-            document.edit(document.project.switched_to(self._paintings[key]), _("Dataset"))
-        elif self._offered[key].is_same(document.project.source):
-            return
-        else:
-            document.edit(document.project.back_to(self._offered[key]), _("Dataset"))
+            self._switch_to(document.project.switched_to(self._paintings[key]))
+        elif not (source := self._offered[key]).is_same(document.project.source):
+            self._lab.data.edit(
+                "dataset", lambda project: project.back_to(source), self._switch_to, source.has_slow_meaning
+            )
+
+    def _switch_to(self, switched: Project) -> None:
+        document = self._lab.document
+        document.edit(switched, _("Dataset"))
         project = document.project
         if isinstance(project.source, PaintedPoints | DrawnClasses):
             self._lab.page_wanted.emit("try")

@@ -1,5 +1,6 @@
 """Keeps the project's dataset loaded, off the GUI thread."""
 
+from collections.abc import Callable
 from concurrent.futures import Future
 
 from PySide6.QtCore import QObject, Signal
@@ -12,9 +13,17 @@ from gui.state.document import Document
 from gui.threads.background import Background
 
 
+def worked_out(project: Project) -> Project:
+    """For the loading thread. A source keeps its meaning once it has been asked for it."""
+    _meaning = project.source.meaning
+    return project
+
+
 class DataLoader(QObject):
     # Loading began, or ended in a dataset or a problem.
     changed = Signal()
+    # A slow change could not be made. It carries the Problem.
+    refused = Signal(object)
 
     def __init__(self, document: Document, background: Background) -> None:
         super().__init__(document)
@@ -24,8 +33,52 @@ class DataLoader(QObject):
         self.problem: Problem | None = None
         self._wanted: Project | None = None
         self._future: Future[Dataset] | None = None
+        # The latest request of each name that `when_ready` is still working on.
+        self._awaited: dict[str, Future[Project]] = {}
         document.changed.connect(self.refresh)
+        document.replaced.connect(self._awaited.clear)
         document.replaced.connect(self.refresh)
+
+    def when_ready(
+        self, name: str, make: Callable[[], Project], then: Callable[[Project], object], is_slow: bool
+    ) -> None:
+        """Give `then` a project that views can ask about without waiting, as for a vocabulary.
+
+        A later request of the same `name` replaces this one, and so does opening other work.
+        """
+        if earlier := self._awaited.pop(name, None):
+            earlier.cancel()
+        if not is_slow:
+            then(make())
+            return
+
+        def arrive(outcome: Project | Problem) -> None:
+            if self._awaited.get(name) is future:
+                del self._awaited[name]
+                if isinstance(outcome, Problem):
+                    self.refused.emit(outcome)
+                else:
+                    then(outcome)
+
+        future = self._awaited[name] = self._background.run(self, lambda: worked_out(make()), arrive, arrive)
+
+    def edit(
+        self,
+        name: str,
+        change: Callable[[Project], Project],
+        then: Callable[[Project], object],
+        is_slow: bool,
+    ) -> None:
+        """The same for a change of the open project. Edits that are made meanwhile are kept."""
+        before = self._document.project
+
+        def apply(changed: Project) -> None:
+            if self._document.project is before:
+                then(changed)
+            elif self._document.project.source.is_same(before.source):
+                self.edit(name, change, then, is_slow)
+
+        self.when_ready(name, lambda: change(before), apply, is_slow)
 
     def refresh(self) -> None:
         wanted = self._document.project.data_only

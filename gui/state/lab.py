@@ -75,6 +75,7 @@ class Lab(QObject):
         self.closing = False
         self.document.changed.connect(self.notices.clear)
         self.worker.loaded.connect(self.notices.report)
+        self.data.refused.connect(self.notices.report)
         self.worker.troubled.connect(self.notices.report)
 
     @property

@@ -15,9 +15,11 @@ _TYPE_SIZE = 16
 Span = tuple[str, QTextCharFormat]
 
 
-def ink(colour: str = "", bold: bool = False, tint: QColor | None = None) -> QTextCharFormat:
+def ink(
+    colour: str = "", bold: bool = False, tint: QColor | None = None, size: int = _TYPE_SIZE
+) -> QTextCharFormat:
     made = QTextCharFormat()
-    made.setFont(theme.font(_TYPE_SIZE, bold))
+    made.setFont(theme.font(size, bold))
     made.setForeground(QColor(colour or theme.now.text))
     if tint is not None:
         made.setBackground(tint)

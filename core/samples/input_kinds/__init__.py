@@ -1,6 +1,7 @@
 """The kinds of input that a network can have. Each is one file, and one entry here."""
 
 from core.data.sources.source import InputKindName
+from core.project.layers import Layer
 from core.project.project import Project
 from core.project.suggestions import with_suggestion
 from core.samples.input_kinds.characters import Characters
@@ -51,6 +52,8 @@ def drawn_kind(project: Project) -> DrawnPictures:
     return kind if isinstance(kind, DrawnPictures) else Digits()
 
 
-def suggested(project: Project) -> Project:
-    made = with_suggestion(project, input_kind(project).suggest(project))
+def suggested(project: Project, around: type[Layer] | None = None) -> Project:
+    """`around` is one of the input kind's `other_networks`."""
+    kind = input_kind(project)
+    made = kind.built_around(project, around) if around else with_suggestion(project, kind.suggest(project))
     return made if project.data.has_validation else made.with_training(patience=0)

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from core.arrays import Array, Rows
 from core.data.preparation import Preparation
+from core.project.layers import Layer
 from core.project.project import Project
 from core.project.suggestions import Suggestion
 
@@ -19,12 +20,18 @@ class InputKind(ABC):
     reads_digits: ClassVar[bool] = False
     # Whether an answer is the next step of the input, so that a forecast can run on.
     runs_on: ClassVar[bool] = False
+    # The kinds of layer that `built_around` can suggest a network for.
+    other_networks: ClassVar[tuple[type[Layer], ...]] = ()
 
     @abstractmethod
     def prepare(self, inputs: Array, train: Rows, scaling: str) -> Preparation: ...
 
     @abstractmethod
     def suggest(self, project: Project) -> Suggestion: ...
+
+    def built_around(self, project: Project, kind: type[Layer]) -> Project:
+        """With layers and settings that suit one of `other_networks`."""
+        raise NotImplementedError
 
     @abstractmethod
     def read(self, project: Project, path: Path) -> tuple[list[Array | None], list[str]]:

@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QWidget
 
 from core.i18n import _
-from core.problems import Problem
 from core.samples.table_jobs import JOB_NAMES, columns_for, other_jobs, with_job
 from gui.state.lab import Lab
 from gui.widgets.basics import Choice, Line, column, configured
@@ -19,6 +18,7 @@ class JobChoice(QWidget):
         self._job_name, self._column_name = Line(_("Task"), "small"), Line(_("Column"), "small")
         self._job.activated.connect(lambda: self._choose(""))
         self._column.activated.connect(lambda: self._choose(self._column.currentData()))
+        lab.data.refused.connect(self.show_choices)
         self.setLayout(column(self._job_name, self._job, self._column_name, self._column, gap=2))
 
     def show_choices(self) -> None:
@@ -38,8 +38,9 @@ class JobChoice(QWidget):
         document, job = self._lab.document, self._job.currentData()
         if job == document.project.source.kind and name in ("", columns_for(document.project.source)[1]):
             return
-        try:
-            document.edit(with_job(document.project, job, name), _("Task"))
-        except Problem as problem:
-            self._lab.notices.report(problem)
-            self.show_choices()
+        self._lab.data.edit(
+            "job",
+            lambda project: with_job(project, job, name),
+            lambda made: document.edit(made, _("Task")),
+            is_slow=True,
+        )

@@ -19,6 +19,7 @@ from gui.files.files import Files
 from gui.panels.data.columns import ColumnList
 from gui.panels.data.job import JobChoice
 from gui.panels.data.messages import MessagePreview, MessageSample
+from gui.panels.data.other_networks import OtherNetworks
 from gui.panels.data.own_settings import OwnSettings
 from gui.panels.data.photos import PhotoEditor
 from gui.panels.data.sample import SampleView
@@ -113,6 +114,7 @@ class DataPage(View):
         for form in (self._source_form, self._noise_form, self._form):
             form.edited.connect(self._set)
         suggest = button(_("Suggest a network"), self._suggest, name="suggest")
+        self._other_networks = OtherNetworks(self._lab)
         side = frame(
             column(
                 scrolling(
@@ -128,6 +130,7 @@ class DataPage(View):
                         rule(),
                         (self._counts, 1),
                         suggest,
+                        self._other_networks,
                         self._credit,
                         margin=14,
                     )
@@ -175,6 +178,7 @@ class DataPage(View):
     def _show_settings(self, data: Data) -> None:
         source = data.source
         self._job.show_choices()
+        self._other_networks.show_choices()
         self._own_settings.show_source(source)
         is_generated = set(_SOURCE_SETTINGS) <= settings_of(type(source)).keys()
         self._source_form.setVisible(is_generated)
@@ -245,9 +249,14 @@ class DataPage(View):
             self._lab.focus.choose_row(dataset.train[index])
 
     def _set(self, name: str, value: object) -> None:
-        edited = self._document.project.with_data(**{name: value})
-        declared = settings_of(Data) | settings_of(type(edited.source))
-        self._document.edit(edited, _(declared[name].label), merge=name)
+        source = self._document.project.source
+        declared = settings_of(Data) | settings_of(type(source))
+        self._lab.data.edit(
+            name,
+            lambda project: project.with_data(**{name: value}),
+            lambda edited: self._document.edit(edited, _(declared[name].label), merge=name),
+            source.has_slow_meaning,
+        )
 
     def _suggest(self) -> None:
         self._document.edit(suggested(self._document.project), _("Suggest a network"))

@@ -1,5 +1,7 @@
 """Asking about a text: type it, and see which of its parts mattered."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QPlainTextEdit
@@ -18,6 +20,7 @@ from gui.widgets.written import Passage, ink
 
 # In log-odds. A part that moves the guess less than this is never tinted in full.
 _TELLING = 0.5
+_SHORT = 40
 
 
 class MessagePage(View):
@@ -94,12 +97,14 @@ class MessagePage(View):
 
     def _show(self, found: TextSaliency, guess: str) -> None:
         strengths = np.clip(found.drops / max(_TELLING, found.drops.max()), 0, 1).tolist()
+        # In a short text each letter has its own tint, which needs room to be seen.
+        written = partial(ink, size=32) if sum(map(len, found.parts)) <= _SHORT else ink
         self._mattered.show_spans(
             span
             for part, strength in zip(found.parts, strengths, strict=True)
             for span in (
-                (part.rstrip(), ink(tint=theme.faded(theme.now.marker, 0.6 * strength))),
-                (part.removeprefix(part.rstrip()), ink()),
+                (part.rstrip(), written(tint=theme.faded(theme.now.marker, 0.6 * strength))),
+                (part.removeprefix(part.rstrip()), written()),
             )
         )
         legend = _("The deeper the tint, the less sure it is of “{name}” when that part is hidden.")

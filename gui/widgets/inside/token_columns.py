@@ -98,7 +98,8 @@ class TokenColumns(AlongSequence):
         grid = self.grid
         box = QRectF(grid.left, row.top(), grid.right - grid.left, row.height())
         strip = outputs[None] if outputs.ndim == 1 else outputs.reshape(len(outputs), -1).T
-        ink.draw_grid(painter, box, strip)
+        # A lone number has no others to be measured by, and a chance of 0.001 must not look full.
+        ink.draw_grid(painter, box, strip, max(ink.reach(strip), 1.0 if strip.size == 1 else 0.0))
 
     def _draw_guesses(self, painter: QPainter, row: QRectF, flow: TokenFlow, probabilities: Array) -> None:
         grid, look = self.grid, theme.now
