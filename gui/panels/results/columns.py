@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from core.i18n import _, ngettext, number
 from core.jobs.importance import SHUFFLES, Importance, importances
-from core.project.tasks.task import Metric
 from gui.panels.results.evaluation import Evaluation
 from gui.panels.results.latest_job import LatestJob
 from gui.state.lab import Lab
@@ -61,12 +60,14 @@ class ColumnImportance(View):
             self._job.start(
                 shown,
                 partial(importances, shown.project, shown.checkpoint, shown.dataset, shown.split),
-                partial(self._show, shown.dataset.task.lead_metric(shown.score)),
+                partial(self._show, shown),
                 lambda problem: self._about.setText(problem.headline),
             )
 
-    def _show(self, metric: Metric, result: tuple[list[Importance], int]) -> None:
+    def _show(self, evaluation: Evaluation, result: tuple[list[Importance], int]) -> None:
         found, rows = result
+        metric = evaluation.dataset.task.lead_metric(evaluation.score)
+        source = evaluation.project.source
         about = _(
             "How much worse the score gets when one column is shuffled among {samples} of this part "
             "(mean ± standard deviation of {shuffles} shuffles). Columns that say the same thing can "
@@ -78,7 +79,7 @@ class ColumnImportance(View):
         self._sheet.show_rows(
             [_("Column"), _("Worse by"), ""],
             [
-                (each.column, f"{metric.text(each.mean)} ± {metric.text(each.deviation)}", "")
+                (source.shown(each.column), f"{metric.text(each.mean)} ± {metric.text(each.deviation)}", "")
                 for each in found
             ],
         )
