@@ -46,3 +46,19 @@ def test_no_banned_term_is_used(source):
         if (match := re.search(rf"\b({pattern})\b", text, re.IGNORECASE))
     ]
     assert texts and not found, "\n".join(found)
+
+
+def bold_names(page):
+    text = (ROOT / "docs" / page).read_text("utf-8")
+    return [name for bold in re.findall(r"\*\*(.+?)\*\*", text) for name in bold.split(" ▸ ")]
+
+
+def test_the_teachers_pages_name_the_same_controls_as_the_window():
+    def plain(text):
+        return text.replace("&", "").removesuffix("…")
+
+    names = {plain(entry.msgid): plain(entry.msgstr) for entry in polib.pofile(str(FOLDER / "pt_BR.po"))}
+    names["Hand in"] = "Entrega:"
+    assert sorted(names[name] for name in bold_names("teachers.md")) == sorted(
+        bold_names("teachers.pt_BR.md")
+    )

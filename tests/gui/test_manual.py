@@ -46,6 +46,14 @@ def test_the_glossary_and_qts_dialogs_speak_the_users_language(app):
     assert "arquivo" in dialog.findChild(QLabel, "fileNameLabel").text().replace("&", "")
 
 
+def test_the_teachers_page_opens_in_the_users_language(app):
+    app.window.prefer("language", "pt_BR")
+    app.pause(0.01)
+    view = choose(app, "Manual")
+    app.find("manual-contents").setCurrentRow(list(CONTENTS).index("teachers"))
+    assert view.toPlainText().startswith("Para professores")
+
+
 def test_the_glossary_has_as_many_entries_in_every_language():
     files = ["glossary.md", *(f"glossary.{code}.md" for code in LANGUAGES if code != "en")]
     assert len({(FOLDER / file).read_text("utf-8").count("\n| **") for file in files}) == 1

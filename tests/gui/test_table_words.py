@@ -36,6 +36,19 @@ def test_output_and_a_users_own_table_keep_their_names():
     assert own.class_names == ["benign", "malignant"] and own.shown("cell_size") == "cell_size"
 
 
+def test_the_columns_that_mattered_are_named_in_the_users_language(app):
+    app.window.prefer("language", "pt_BR")
+    app.pause(0.01)
+    app.open("iris", epochs=1)
+    app.train()
+    app.tab("results")
+    app.settle()
+    app.find("result-tabs").setCurrentIndex(4)
+    app.settle()
+    model = app.find("importance").model()
+    assert "largura da pétala" in [model.index(row, 0).data() for row in range(model.rowCount())]
+
+
 def test_a_translated_category_is_understood_in_the_form(app):
     app.window.prefer("language", "pt_BR")
     app.pause(0.01)
