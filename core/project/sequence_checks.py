@@ -9,6 +9,7 @@ from core.project.layers import (
     BatchNormalization,
     Conv1D,
     Conv2D,
+    Dense,
     Embedding,
     GlobalAveragePooling1D,
     GlobalAveragePooling2D,
@@ -42,9 +43,10 @@ def first_sequence_mistake(project: Project, working: list[Stage]) -> Mistake | 
 def attention_mistakes(project: Project, working: list[Stage]) -> Iterator[Mistake]:
     blocks = [(index, stage.layer) for index, stage in enumerate(working)]
     transformers = {index: layer for index, layer in blocks if isinstance(layer, Transformer)}
+    yield from _too_narrow(project, working)
     for index, layer in transformers.items():
         width = working[index].input[-1]
-        if width % layer.num_heads:
+        if width > 1 and width % layer.num_heads:
             heads = max(count for count in range(1, layer.num_heads) if width % count == 0)
             cause = _("Each position has {width} numbers here, which {heads} heads cannot share equally.")
             yield Mistake(
@@ -62,6 +64,25 @@ def attention_mistakes(project: Project, working: list[Stage]) -> Iterator[Mista
         cause = _("It weighs what it finds, and not where. Positions marks each place with its own vector.")
         fixed = project.insert(first, Positions())
         yield Mistake("no-positions", first, headline, cause, _("Add Positions"), fixed, blocks=False)
+
+
+def _too_narrow(project: Project, working: list[Stage]) -> Iterator[Mistake]:
+    for index, stage in enumerate(working):
+        if isinstance(stage.layer, Transformer | LayerNormalization) and stage.input[1:] == (1,):
+            cause = _(
+                "LayerNormalization takes away each position’s mean, and of a single number that leaves 0. "
+                "A Dense layer makes a vector of it first."
+            )
+            follows_positions = index > 0 and isinstance(project.layers[index - 1], Positions)
+            fixed = project.insert(
+                index - 1 if follows_positions else index, Dense(units=16, activation="linear")
+            )
+            has_heads_to_share = isinstance(stage.layer, Transformer) and stage.layer.num_heads > 1
+            headline = _("Each position has only one number here.")
+            yield Mistake(
+                "too-narrow", index, headline, cause, _("Add Dense"), fixed, blocks=has_heads_to_share
+            )
+            return
 
 
 def _no_embedding(project: Project) -> Mistake | None:

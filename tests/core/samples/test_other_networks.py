@@ -7,7 +7,8 @@ import pytest
 from core.jobs import training
 from core.project.checks import mistakes
 from core.project.examples import example
-from core.project.layers import GRU
+from core.project.layers import GRU, LayerNormalization, Transformer
+from core.project.stages import stages
 from core.runs.run import Run
 from core.samples.dataset import load
 from core.samples.input_kinds import input_kind, suggested
@@ -27,6 +28,15 @@ def test_each_has_its_layer_and_no_mistake(name):
     for kind in input_kind(project).other_networks:
         made = suggested(project, kind)
         assert any(isinstance(layer, kind) for layer in made.layers) and not mistakes(made)
+
+
+@pytest.mark.parametrize("layer", [Transformer(), Transformer(num_heads=1), LayerNormalization()])
+def test_the_fixes_never_leave_a_series_single_numbers_to_be_normalised(layer):
+    project = example("co2").project.insert(0, layer)
+    for _fix in range(2):
+        project = next((mistake.fixed for mistake in mistakes(project)), project)
+    [stage] = [stage for stage in stages(project) if stage.layer.kind == layer.kind]
+    assert stage.input[-1] > 1 and not mistakes(project)
 
 
 def test_a_gru_forecasts_far_better_than_the_same_as_last_time():
