@@ -14,7 +14,7 @@ _MOST_STEPS = 80
 
 
 def errors_text(truth: Array, forecasts: Array, last: Array | float) -> str:
-    text = _("RMSE of the network: {network} · of “the same as last time”: {last}")
+    text = _("RMSE {network} (the same as last time: {last})")
     with np.errstate(over="ignore", invalid="ignore"):
         network, repeating = (float(np.sqrt(np.mean((each - truth) ** 2))) for each in (forecasts, last))
     return text.format(network=value_text(network), last=value_text(repeating))

@@ -150,6 +150,21 @@ def test_no_text_is_clipped(app, example):
     assert not found, found
 
 
+@pytest.mark.parametrize("example", ["co2", "towns-country"])
+def test_no_text_is_clipped_beside_a_series_or_texts_to_classify(app, example):
+    def pages(app):
+        for page in ("data", "train", "try", "results", "inside"):
+            app.tab(page)
+            yield page
+
+    app.open(example, epochs=1)
+    app.document.edit(app.document.project.with_data(limit=2100), "limit")
+    app.settle()
+    app.train()
+    found = clipped(app, pages)
+    assert not found, found
+
+
 def test_no_text_is_clipped_in_a_lesson_and_its_plot_keeps_room(app):
     def steps(app):
         app.lab.page_wanted.emit("lessons")

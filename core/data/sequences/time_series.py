@@ -30,9 +30,10 @@ class TimeSeries:
 
     @cached_property
     def decimals(self) -> int:
-        """Enough to show three digits of a usual step."""
+        """Enough to show three digits of a usual step. Three decimals would look like thousands."""
         steps = np.abs(np.diff(self.values[~np.isnan(self.values)]))
-        return int(np.clip(2 - np.floor(np.log10(steps.mean())), 0, 12)) if steps.any() else 2
+        decimals = int(np.clip(2 - np.floor(np.log10(steps.mean())), 0, 12)) if steps.any() else 2
+        return 2 if decimals == 3 else decimals
 
     def text(self, value: float) -> str:
         """All with the same decimals, so that a column of them lines up."""

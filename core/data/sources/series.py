@@ -94,8 +94,7 @@ class SeriesSource(BaseSource, frozen=True, kw_only=True):
 
     @property
     def target_name(self) -> str:
-        name = self.shown(self.target)
-        return _("change in {name}").format(name=name) if self.meaning.of_changes else name
+        return _("change") if self.meaning.of_changes else _("forecast")
 
     @property
     def span(self) -> int:
