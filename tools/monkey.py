@@ -19,7 +19,7 @@ from unittest import mock
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtGui import QDrag
+from PySide6.QtGui import QDesktopServices, QDrag
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -103,6 +103,7 @@ class Monkey:
             tasks.leave_lessons: 2,
             tasks.export: 3,
             tasks.compare_runs: 1,
+            tasks.report: 1,
         }
 
     def play(self, count: int, before_each: Callable[[], object] = lambda: None) -> collections.Counter[str]:
@@ -120,8 +121,12 @@ class Monkey:
             files=lambda *_given: [],
             folder=lambda *_given: None,
         )
-        # A notice can offer the download too, on a button with no name of its own.
-        with dialogs, mock.patch.object(PretrainedFile, "download"):
+        # Notices offer the download too, and to open a file in another program, on buttons with no name.
+        with (
+            dialogs,
+            mock.patch.object(PretrainedFile, "download"),
+            mock.patch.object(QDesktopServices, "openUrl"),
+        ):
             self.open_example()
             for _turn in range(count):
                 action = self._random.choices(list(self._actions), list(self._actions.values()))[0]

@@ -1,5 +1,6 @@
 """The monkey's longer errands among the kinds of data, the camera, the lessons and the exports."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu, QTabWidget, QWidget
@@ -113,7 +114,7 @@ class Features(Tasks):
             lesson = self._random.choice(tutor.lessons)
             tutor.start(lesson, self._random.randrange(len(lesson.steps)))
             self._app.pause(0.1)
-        self._press(self._random.choice(["lesson-do", "lesson-next"]))
+        self._press(self._random.choice(["lesson-do", "lesson-next", "lesson-maths"]))
         self._app.pause(0.1)
 
     def leave_lessons(self) -> None:
@@ -135,3 +136,18 @@ class Features(Tasks):
         self._show("runs")
         self._press(self._random.choice(["repeat", "final-run"]))
         self._app.pause(0.3)
+
+    def report(self) -> None:
+        app = self._app
+        self._have_weights()
+        app.lab.report_wanted.emit()
+        for dialog in app.all("report"):
+            # The monkey dismisses whatever is modal.
+            dialog.hide()
+            dialog.setWindowModality(Qt.WindowModality.NonModal)
+            dialog.show()
+        self._press("save-report")
+        for _tenth in range(self._random.choice([1, 100])):
+            if app.all("report") and not self._any("save-report"):
+                app.pause(0.1)
+        self._press("close-report")
