@@ -59,9 +59,11 @@ class Dataset:
     @property
     def previewed(self) -> Rows:
         """The samples that views may show at any time. The test split stays unseen."""
-        if len(self.validation):
-            return self.validation
-        # A limit may have left only samples that LayerLab made up.
+        return self.validation if len(self.validation) else self.shown_train
+
+    @property
+    def shown_train(self) -> Rows:
+        """Without the samples that LayerLab made up, unless a limit has left no others."""
         real = self.samples.real(self.train)
         return real if len(real) else self.train
 

@@ -57,7 +57,7 @@ class Exhibits:
     def samples(self) -> Iterator[Block]:
         """Never those of the test part."""
         dataset, preview = self.dataset, views_of(self.source).preview
-        rows = np.random.default_rng(0).permutation(dataset.samples.real(dataset.train))
+        rows = np.random.default_rng(0).permutation(dataset.shown_train)
         if preview == "gallery":
             labels = dataset.labels[rows[:_PICTURES]]
             captions = [Caption(dataset.task.label_text(each)) for each in labels] if labels.ndim == 1 else []

@@ -43,7 +43,7 @@ def test_extreme_splits_leave_something_to_show_or_say_why_not(project, settings
     except Problem as problem:
         assert problem.cause and "test" in settings
         return
-    assert split_text(dataset) and len(dataset.previewed)
+    assert split_text(dataset) and len(dataset.previewed) and len(dataset.shown_train)
     assert not np.isin(dataset.previewed, dataset.test).any()
     assert np.isfinite(dataset.preparation.factor).all()
 
