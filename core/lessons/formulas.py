@@ -7,14 +7,15 @@ from typing import Literal
 
 from core.i18n import _, current_language, number
 
-Role = Literal["variable", "upright", "function", "operator", "relation", "comma", "large", "gap"]
+Role = Literal["variable", "upright", "function", "operator", "product", "relation", "comma", "large", "gap"]
 LONGEST, _DEEPEST = 400, 8
 _TOKEN = re.compile(r"\\(?:text|run)\{[^{}]*\}|\\[A-Za-z]+|\\.|[0-9]+(?:\.[0-9]+)?|\S")
 _GREEK = "alpha α beta β gamma γ delta δ epsilon ε eta η theta θ kappa κ lambda λ mu μ pi π rho ρ sigma σ"
 _SIGNS: dict[Role, str] = {
     "variable": f"{_GREEK} tau τ phi φ ell ℓ",
     "upright": "Delta Δ partial ∂ nabla ∇ infty ∞ dots … top T % % | ‖",
-    "operator": "cdot · times × pm ± odot ⊙",
+    "operator": "pm ±",
+    "product": "cdot · times × odot ⊙",
     "relation": "approx ≈ le ≤ ge ≥ ne ≠ gets ← to →",
     "large": "sum ∑ prod ∏",
 }
@@ -152,12 +153,18 @@ def run_numbers(formula: Formula) -> set[str]:
 def filled(formula: Formula, numbers: Mapping[str, float], is_base: bool = False) -> Formula:
     """With all its numbers written as the user's language has them."""
     row: Formula = ()
+    mark = current_language().decimal_mark
+    has_numbers = any(isinstance(item, Numeral | RunNumber) for item in formula)
     for item in formula:
         if isinstance(item, Numeral):
-            row += (Glyphs(item.digits.replace(".", current_language().decimal_mark), "upright"),)
+            row += (Glyphs(item.digits.replace(".", mark), "upright"),)
+        elif item == Glyphs(mark, "comma") and has_numbers:
+            row += (Glyphs(";", "comma"),)
         elif isinstance(item, RunNumber):
             written = _written(numbers[item.name])
-            follows_sign = bool(row) and isinstance(row[-1], Glyphs) and row[-1].role == "operator"
+            follows_sign = (
+                bool(row) and isinstance(row[-1], Glyphs) and row[-1].role in ("operator", "product")
+            )
             is_plain = numbers[item.name] >= 0 and len(written) == 1
             needs_brackets = (follows_sign or is_base) and not is_plain
             row += (
@@ -183,7 +190,7 @@ def _written(value: float) -> Formula:
         return (Glyphs(digits, "upright"),)
     exponent = Glyphs(number(int(power.replace("−", "-"))), "upright")
     ten = Compound("scripts", ((Glyphs("10", "upright"),), (), (exponent,)))
-    return Glyphs(digits, "upright"), Glyphs("×", "operator"), ten
+    return Glyphs(digits, "upright"), Glyphs("×", "product"), ten
 
 
 def on_one_line(formula: Formula) -> str:

@@ -32,7 +32,7 @@ _MOST_DOTS = 300
 _MOST_BATCHES = 50
 _STEP_KEYS = (
     *("title", "text", "question", "choices", "answer", "task", "explanation"),
-    *("maths", "hide", "lock", "conceal", "donor", "setup", "action", "goal"),
+    *("maths", "hide", "lock", "donor", "setup", "action", "goal"),
 )
 _ACTION_KEYS = (*scenes.KEYS, "keep_weights", "train", "step", "cross_validate", "draw", "ask")
 _OnPad = Annotated[float, Meta(ge=0, le=100)]
@@ -68,8 +68,6 @@ class Step:
     maths: Maths
     hide: frozenset[str]
     lock: frozenset[str]
-    # Hidden until the prediction is made.
-    conceal: frozenset[str]
     # A network that is trained first, so that its weights can be kept.
     source_run: Scene | None
     setup: Scene
@@ -172,7 +170,6 @@ def _step(table: Section, before: Scene | None) -> Step:
         task=table.words("task"),
         explanation=table.words("explanation"),
         maths=read_maths(table.listed("maths")),
-        conceal=table.options("conceal", CONTROLS),
         hide=table.options("hide", CONTROLS),
         lock=table.options("lock", CONTROLS),
         source_run=source_run,

@@ -9,6 +9,7 @@ import numpy as np
 from core.arrays import Array
 from core.project.project import Project
 from core.project.stages import last_activation, parameters
+from core.project.tasks.intervals import effective_count
 from core.runs.run import Run
 
 Numbers = dict[str, float]
@@ -17,7 +18,7 @@ Sample = tuple[Array, float | None]
 NAMES = (
     *("rate", "momentum", "batch", "epochs", "parameters", "samples", "steps"),
     *("loss", "training_loss", "accuracy", "error", "rmse", "mse", "perplexity"),
-    *("count", "groups", "right", "baseline", "low", "high"),
+    *("count", "effective", "right", "baseline", "low", "high"),
     *("first_gradient", "last_gradient", "y", "sample_loss", "loss_after"),
 )
 # Each letter after the name stands for a count from 1: a Layer, an Input, a Unit.
@@ -54,6 +55,8 @@ def of_run(run: Run, sample: Sample | None, wanted: Collection[str]) -> Numbers:
     dataset = dataset_of(project, checkpoint)
     found = of_project(project.with_training(learning_rate=run.rate)) | _of_scores(run)
     found |= {"samples": len(dataset.train), "steps": checkpoint.step}
+    if len(dataset.validation):
+        found["effective"] = effective_count(dataset.identity.groups[dataset.validation])
     if {"first_gradient", "last_gradient"} & set(wanted):
         rows = checkup_rows(dataset.train)
         if sizes := checkup(project, checkpoint, dataset.inputs[rows], dataset.labels[rows]).sizes:
@@ -68,7 +71,7 @@ def _of_scores(run: Run) -> Numbers:
     if score := run.validation:
         found |= {"loss": score.loss, "accuracy": score.accuracy, "error": score.mae, "rmse": score.rmse}
         found |= {"mse": score.mse, "baseline": score.baseline}
-        found |= {"count": score.count, "groups": score.groups or score.count}
+        found["count"] = score.count
         found["low"], found["high"] = score.interval or (None, None)
         if score.cross_entropy is not None:
             found["perplexity"] = math.exp(score.cross_entropy)

@@ -1,6 +1,6 @@
 """What the pretrained network would add, with the buttons that get it. It is hidden once that is here."""
 
-from PySide6.QtWidgets import QFrame, QProgressBar
+from PySide6.QtWidgets import QBoxLayout, QFrame, QProgressBar
 
 from core.data.pretrained.weights_file import MEGABYTES
 from core.i18n import _
@@ -10,7 +10,8 @@ from gui.widgets.basics import button, column, configured, describe, label, row
 
 
 class PretrainedOffer(QFrame):
-    def __init__(self, file: PretrainedFile, dialogs: Dialogs) -> None:
+    def __init__(self, file: PretrainedFile, dialogs: Dialogs, narrow: bool = False) -> None:
+        """`narrow` puts the buttons under each other."""
         super().__init__()
         configured(self, objectName="pretrained-offer")
         self.setProperty("tone", "info")
@@ -24,6 +25,8 @@ class PretrainedOffer(QFrame):
         self._bar = configured(QProgressBar(), textVisible=False, maximum=1000, accessibleName=_("Progress"))
         self._cancel = button(_("Cancel"), file.cancel, name="cancel-pretrained")
         buttons = row(self._download, self._choose, (self._bar, 20), self._cancel, None, gap=4)
+        if narrow:
+            buttons.setDirection(QBoxLayout.Direction.TopToBottom)
         self.setLayout(column(self.headline, self.cause, buttons, gap=4, margin=8))
         file.changed.connect(self._redraw)
         self.hide()

@@ -181,8 +181,7 @@ class Attempt(QObject):
     def _check(self) -> None:
         if self._ended:
             return
-        concealed = self.step.conceal if self.is_predicting else frozenset()
-        self._controls.restrain(self.step.hide | concealed, self.step.lock)
+        self._controls.restrain(self.step.hide, self.step.lock)
         self._controls.on_toggle(self._check_soon)
         self._controls.on_press(self._note_press)
         before = self.passed_with, self.shortfalls

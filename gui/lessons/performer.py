@@ -25,6 +25,8 @@ T = TypeVar("T")
 Performance = Generator[Callable[[], object], None, T]
 _WATCH_MS = 15
 _ROUNDS_OF_QUESTIONS = 3
+# These parts of Inside show how a run got there, which is forgotten once it leaves the screen.
+_SHOW_THE_WAY = {"surface", "representation"}
 USUAL_SWITCHES = {name: state for name, (_label, state) in SWITCHES.items() if state is not None}
 
 
@@ -105,7 +107,9 @@ class Performer(QObject):
         if step.setup.project.has_encoder and not self._lab.pretrained.is_present:
             return
         if step.source_run or step.trained:
-            run = yield from self._trained()
+            run = yield from self._trained(
+                afresh=bool(_SHOW_THE_WAY & {step.setup.inside, step.action.scene.inside})
+            )
             self.prepared = run.number
             if step.source_run:
                 yield from self._open(step.setup)
@@ -190,10 +194,10 @@ class Performer(QObject):
             raise _Interrupted
         self._document.is_in_lesson = True
 
-    def _trained(self) -> Performance[Run]:
-        """Put a finished run of the open project on screen. It is trained only if there is none yet."""
+    def _trained(self, afresh: bool) -> Performance[Run]:
+        """Put a finished run of the open project on screen. An earlier one serves, unless `afresh`."""
         document, project = self._document, self._document.project.for_training
-        for run in reversed(list(document.runs)):
+        for run in [] if afresh else reversed(list(document.runs)):
             if run.project == project and run.state == "finished" and run.checkpoint and not run.first_epoch:
                 document.runs.show(run)
                 return run

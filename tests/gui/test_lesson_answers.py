@@ -87,6 +87,23 @@ def test_the_learner_steps_through_the_perceptron_rule_and_the_banner_follows(ap
     assert "lesson" not in app.find("coach").cause.text()
 
 
+def test_results_follow_a_run_that_was_off_screen_for_a_moment(app):
+    """As between two steps. Its weights set off for the disk meanwhile."""
+    app.open("iris", epochs=1)
+    app.train()
+    app.tab("results")
+    app.settle()
+    app.document.edit(app.document.project.with_training(epochs=20, learning_rate=0.02), "")
+    app.train()
+    run = app.document.run
+    app.document.runs.show(None)
+    app.document.runs.show(run)
+    app.tab("results")
+    app.settle()
+    assert app.document.run.checkpoint is run.checkpoint
+    assert f"{run.validation.loss:.4f}" in app.find("score-facts").text()
+
+
 def test_formulas_get_no_numbers_from_a_network_that_they_were_not_written_for(app):
     tutor = begin(app, 2, 1)
     choose(app, 0)

@@ -89,10 +89,8 @@ def play(app, lesson, train_unchanged=False):
         calm(app)
         title, explanation = say(step.title), say(step.explanation).split("\n")[0]
         assert tutor.attempt.step is step and not app.all("lesson-do") and not app.all("lesson-maths")
-        assert not any(app.all(name) for name in step.conceal)
         choose(app, step.answer)
         assert not tutor.attempt.passed_with, title
-        assert all(app.all(name) for name in step.conceal)
         if step.trained and step.action.train:
             assert not step.goal.is_met(Evidence(app.document.project, app.document.run)), title
         is_just_train = step.action.scene.project == step.setup.project and step.action.train
@@ -102,6 +100,7 @@ def play(app, lesson, train_unchanged=False):
         assert explanation not in panel_text(app) and not app.all("lesson-next")
         if tutor.attempt.lacks_pretrained:
             app.click("lesson-waive")
+            calm(app)
             assert "This step was not run" in panel_text(app)
         else:
             app.click("lesson-do")

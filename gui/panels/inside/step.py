@@ -4,6 +4,7 @@ import dataclasses
 
 import numpy as np
 from msgspec.structs import replace
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QButtonGroup
 
 from core.i18n import _, number
@@ -24,6 +25,7 @@ from gui.widgets.inside.tables import Figures
 from gui.widgets.inside.way_back import WayBack
 
 _PHASES: tuple[Phase, ...] = ("forward", "loss", "backward", "update")
+_HEADING_MARGINS = 40
 _RATES = (0.001, 0.01, 0.1, 1.0)
 _LOSSES = {
     "binary_crossentropy": "−[y·ln(p) + (1 − y)·ln(1 − p)]",
@@ -41,7 +43,8 @@ class StepPart(Part):
         self.step: DescentStep | None = None
         self._choices = self.lab.inside.step
         self._phases = QButtonGroup(self)
-        for index, title in enumerate((_("Forward"), _("Loss"), _("Backward"), _("Update"))):
+        self._titles = _("Forward"), _("Loss"), _("Backward"), _("Update")
+        for index, title in enumerate(self._titles):
             made = button(f"{index + 1}  {title}", look="flat", name=f"step-{_PHASES[index]}")
             made.setCheckable(True)
             self._phases.addButton(made, index)
@@ -80,6 +83,20 @@ class StepPart(Part):
 
     def suits(self, project: Project) -> bool:
         return is_small(project) and last_activation(project) != "threshold"
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._name_phases()
+
+    def _name_phases(self) -> None:
+        """Where the four names do not fit, only the current phase keeps its own."""
+        buttons = self._phases.buttons()
+        for index, (each, title) in enumerate(zip(buttons, self._titles, strict=True), 1):
+            each.setText(f"{index}  {title}")
+        needed = sum(each.sizeHint().width() for each in (*buttons, self._back, self._next))
+        if needed + theme.px(_HEADING_MARGINS) > self.width():
+            for index, each in enumerate(buttons, 1):
+                each.setText(each.text() if each.isChecked() else str(index))
 
     def _ask(self) -> None:
         current, dataset, rate = self.lab.focus.current, self.subject.dataset, self._rate.currentData()
@@ -141,6 +158,7 @@ class StepPart(Part):
     def _go(self, moment: Moment) -> None:
         self._choices.moment, (phase, depth), step = moment, moment, self.step
         self._phases.button(_PHASES.index(phase)).setChecked(True)
+        self._name_phases()
         self._back.setEnabled(moment != FIRST_MOMENT)
         self._rate.setVisible(phase == "update")
         self._keep.setVisible(phase == "update")

@@ -89,7 +89,7 @@ class StepPage(Page):
             state = "passed" if place in self._tutor.passed else "ahead"
             mark.setProperty("state", "here" if place == self._place else state)
             marks.addWidget(mark, 1)
-        where = label(_("Step {step} of {count}").format(step=self._place + 1, count=count), "small")
+        where = label(_("Step {place} of {count}").format(place=self._place + 1, count=count), "small")
         self.add(row(where, (marks, 1), gap=10), prose(say(self._step.title), "door"))
 
     def _story(self) -> None:
@@ -114,14 +114,14 @@ class StepPage(Page):
 
     def _task(self) -> None:
         step, prediction = self._step, self._attempt.prediction
-        if not self._attempt.shortfalls:
+        if not (self._attempt.shortfalls or self._attempt.lacks_pretrained):
             self._story()
         if prediction is not None:
             said = _("You predicted: {choice}").format(choice=say(step.choices[prediction]))
             self.add(prose(say(step.question), "muted"), prose(said, "strong"))
         self.add(box("lesson-task", "info", caption(_("Try")), prose(say(step.task))))
         if self._attempt.lacks_pretrained:
-            offer = PretrainedOffer(self._tutor.lab.pretrained, self._tutor.files.dialogs)
+            offer = PretrainedOffer(self._tutor.lab.pretrained, self._tutor.files.dialogs, narrow=True)
             self.add(offer, button(_("Go on without it"), self._attempt.waive, name="lesson-waive"))
             offer.offer(is_wanted=True, is_needed=True)
         elif shortfalls := self._attempt.shortfalls:

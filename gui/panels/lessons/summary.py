@@ -22,12 +22,10 @@ class Summary(Page):
         self._progress()
         if lesson.questions:
             self._score()
+            self._hand_in()
         if lesson.summary:
             self.add(caption(_("What to remember")), *paragraphs(say(lesson.summary)))
-        if lesson.questions:
-            self._hand_in()
         self.body.addStretch()
-        self.foot.addWidget(button(_("All lessons"), tutor.leave, "link", "left"))
         self.foot.addStretch()
         if lesson in built_in()[:-1]:
             following = built_in()[built_in().index(lesson) + 1]
@@ -36,6 +34,8 @@ class Summary(Page):
             )
             describe(onwards, onwards.text(), say(following.title))
             self.foot.addWidget(onwards)
+        else:
+            self.foot.addWidget(button(_("All lessons"), tutor.leave, "primary"))
 
     def _progress(self) -> None:
         tutor, lesson = self._tutor, self._lesson
@@ -65,7 +65,7 @@ class Summary(Page):
         )
         self._name.textEdited.connect(self._tutor.sign)
         self._status = configured(prose("", "small"), objectName="lesson-saved")
-        save = button(_("Save the file to hand in…"), self._tutor.hand_in, name="lesson-hand-in")
+        save = button(_("Save to hand in…"), self._tutor.hand_in, name="lesson-hand-in")
         self.add(
             box("lesson-handing-in", "info", caption(_("For your teacher")), self._name, save, self._status)
         )

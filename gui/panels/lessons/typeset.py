@@ -31,7 +31,7 @@ _SIZE = 17
 _DRAWN_AT = 100
 # All that follow are shares of the type size. The axis is the height of a minus sign and a fraction's bar.
 _AXIS, _RULE, _SCRIPT = 0.26, 0.05, 0.7
-_SPACE: dict[Role, float] = {"operator": 0.2, "relation": 0.28, "gap": 0.5}
+_SPACE: dict[Role, float] = {"operator": 0.2, "product": 0.15, "relation": 0.28, "gap": 0.5}
 _INDENT, _LEADING = 1.0, 0.35
 
 
@@ -94,7 +94,7 @@ def _row(formula: Formula, size: float, continues: bool = False) -> _Box:
         if isinstance(item, Compound):
             box.append(_compound(item, size))
         elif isinstance(item, Glyphs):
-            is_sign = item.role == "operator" and before in ("relation", "comma", "gap", "operator")
+            is_sign = item.role == "operator" and before in (*_SPACE, "comma")
             is_tight = is_sign or size < theme.px(_SIZE) * _SCRIPT * 1.01
             space = 0.0 if is_tight else _SPACE.get(item.role, 0.0) * size
             following = formula[place + 1] if place + 1 < len(formula) else None
@@ -211,7 +211,7 @@ def _pieces(
 def _typeset(formula: Formula, width: float) -> _Box:
     """Its top is at y = 0."""
     size, lines = theme.px(_SIZE), [_Box()]
-    for piece in _pieces(formula, size, width, ("gap", "relation", "operator"), continues=False):
+    for piece in _pieces(formula, size, width, ("gap", "relation", "operator", "product"), continues=False):
         if lines[-1].width and lines[-1].width + piece.width > width:
             lines.append(_Box(_INDENT * size))
         lines[-1].append(piece)

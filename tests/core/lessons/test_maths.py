@@ -42,6 +42,7 @@ def test_a_formula_is_read_as_latex_reads_it(text, read):
 def test_numbers_follow_the_language():
     i18n.set_language("pt_BR")
     assert plain(r"0.5 + \run{a} + \run{b}", a=0.25, b=1000.0) == "0,5 + 0,25 + 1.000"
+    assert plain(r"x_{i,j} = [1, 2.5]") == "x_(i , j) = [1 ; 2,5]"
 
 
 @pytest.mark.parametrize(
