@@ -33,7 +33,8 @@ class RunStorage(QObject):
             self._moved.discard(checkpoint)
             self._moved.add(on_disk)
             for run in self._runs:
-                if run.checkpoint is checkpoint and not run.active:
+                # A run may be back on screen by now, and views know its weights by their identity.
+                if run.checkpoint is checkpoint and not (run.active or run is self._runs.shown):
                     self._runs.move_checkpoint(run, on_disk)
 
         self._moved.add(checkpoint)
