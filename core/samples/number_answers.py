@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from core.data.handwriting.whole_numbers import Digit, Number
+from core.data.handwriting.whole_numbers import Digit, WholeNumber
 from core.i18n import _, ngettext, number, percent
 from core.project.tasks.classification import is_unsure
 
@@ -10,7 +10,7 @@ from core.project.tasks.classification import is_unsure
 _SURE_NUMBER = 0.75
 
 
-def is_doubtful(read: Number) -> bool:
+def is_doubtful(read: WholeNumber) -> bool:
     if (
         read.may_lack_digits
         or read.is_too_long
@@ -24,12 +24,12 @@ def shown_label(digit: Digit) -> str:
     return "?" if is_unsure(digit.probabilities) else digit.label
 
 
-def shown_text(read: Number) -> str:
+def shown_text(read: WholeNumber) -> str:
     """With a question mark in place of each digit that it is not sure of."""
     return read.pattern.format(*map(shown_label, read.digits))
 
 
-def ink_note(read: Number) -> str:
+def ink_note(read: WholeNumber) -> str:
     """What became of any ink that is not in the answer."""
     if read.is_too_long:
         return _("There is too much here to read as a number. Show it less at a time.")
@@ -40,7 +40,7 @@ def ink_note(read: Number) -> str:
     return text.format(count=number(count))
 
 
-def number_fields(read: Number) -> dict[str, Any]:
+def number_fields(read: WholeNumber) -> dict[str, Any]:
     digits = [
         {
             "label": digit.label,
@@ -60,6 +60,6 @@ def number_fields(read: Number) -> dict[str, Any]:
     }
 
 
-def number_line(read: Number) -> str:
+def number_line(read: WholeNumber) -> str:
     cells = [read.text.replace("\n", " "), percent(read.confidence)]
     return "\t".join(filter(None, [*cells, _("not sure") if is_doubtful(read) else "", ink_note(read)]))

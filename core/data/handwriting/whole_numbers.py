@@ -52,7 +52,7 @@ class Digit:
 
 
 @dataclass(frozen=True, eq=False)
-class Number:
+class WholeNumber:
     digits: list[Digit]
     # Its separators, with {} for each digit and a newline between lines.
     pattern: str = "{}"
@@ -79,7 +79,7 @@ class Number:
         return each * self.division if len(self.digits) > 1 else each
 
 
-def read_number(writing: Writing, classify: Classifier, steps: Steps = ALL_STEPS) -> Number:
+def read_number(writing: Writing, classify: Classifier, steps: Steps = ALL_STEPS) -> WholeNumber:
     """The digits are found with every step on, and then read with `steps`. Uncropped, all is one digit."""
     if not steps.crop:
         return _as_one(writing, writing.prepared(steps).picture, classify)
@@ -92,7 +92,7 @@ def read_number(writing: Writing, classify: Classifier, steps: Steps = ALL_STEPS
     return replace(read, digits=digits)
 
 
-def read_numbers(writings: Sequence[Writing], classify: Classifier) -> list[Number]:
+def read_numbers(writings: Sequence[Writing], classify: Classifier) -> list[WholeNumber]:
     """The network is asked in a few rounds, each time about the candidates that could still win."""
     searches = [[_Search(writing, line) for line in _lines(writing)] for writing in writings]
     waiting = [search for lines in searches for search in lines]
@@ -185,7 +185,7 @@ def _likeliest(
     return sorted(merged, key=lambda found: found[0])[:_RIVALS]
 
 
-def _number(writing: Writing, searches: list[_Search], classify: Classifier) -> Number:
+def _number(writing: Writing, searches: list[_Search], classify: Classifier) -> WholeNumber:
     digits: list[Digit] = []
     texts: list[str] = []
     left_out, division, may_lack_digits = list(writing.strays), 1.0, False
@@ -205,12 +205,12 @@ def _number(writing: Writing, searches: list[_Search], classify: Classifier) -> 
     if not digits:
         read = _as_one(writing, writing.picture(), classify)
         return replace(read, is_too_long=not searches and writing.ready is None)
-    return Number(digits, "\n".join(texts), division, left_out, may_lack_digits)
+    return WholeNumber(digits, "\n".join(texts), division, left_out, may_lack_digits)
 
 
-def _as_one(writing: Writing, picture: Array, classify: Classifier) -> Number:
+def _as_one(writing: Writing, picture: Array, classify: Classifier) -> WholeNumber:
     only = Digit(joined(writing.marks), 0, picture, classify(picture[None])[0], is_alone=True)
-    return Number([only], left_out=writing.strays)
+    return WholeNumber([only], left_out=writing.strays)
 
 
 def _without_guards(found: list[Candidate], search: _Search) -> list[Candidate]:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from core.data.handwriting.whole_numbers import Number
+from core.data.handwriting.whole_numbers import WholeNumber
 from core.data.sources import SOURCES, Source
 from core.i18n import _, number, percent
 from core.project.tasks.classification import is_unsure
@@ -54,7 +54,7 @@ class NumberAnswer(Answer):
         self._arrange(is_long=False)
         super().show_nothing(source, hint)
 
-    def show_number(self, read: Number, chosen: int, explanation: str = "") -> None:
+    def show_number(self, read: WholeNumber, chosen: int, explanation: str = "") -> None:
         digit, text = read.digits[chosen], shown_text(read)
         lines = text.split("\n")
         fitting = (look for look, long, high in _LOOKS if max(map(len, lines)) <= long and len(lines) <= high)
@@ -71,7 +71,7 @@ class NumberAnswer(Answer):
         )
         self._chosen.setText(caption)
 
-    def _show_whole(self, read: Number, text: str) -> None:
+    def _show_whole(self, read: WholeNumber, text: str) -> None:
         is_sure = not is_doubtful(read)
         if not is_sure and "?" not in text:
             text = "?" if len(text) == 1 else f"{text} ?"

@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject, QRectF, Signal
 
 from core.data.handwriting.digits import ALL_STEPS, Prepared, Steps, Writing
 from core.data.handwriting.marks import Mark
-from core.data.handwriting.whole_numbers import Number, read_number
+from core.data.handwriting.whole_numbers import WholeNumber, read_number
 from core.i18n import _
 from core.jobs import hooked_one
 from core.jobs.weights import Model
@@ -26,7 +26,7 @@ class NumberReading(QObject):
         self.writing: Writing | None = None
         self._steps = ALL_STEPS
         # The last answer, with the writing and the steps that it is about. The pen may be ahead of it.
-        self._read: tuple[Writing, Steps, Number] | None = None
+        self._read: tuple[Writing, Steps, WholeNumber] | None = None
         self._misled: list[bool] = []
         # The digit that the user picked, until the drawing changes.
         self._picked: int | None = None
@@ -57,7 +57,7 @@ class NumberReading(QObject):
             self._lab.reader.is_own and hooked_one.knows_only_mnist(weights) and steps == ALL_STEPS
         )
 
-        def question(model: Model) -> tuple[Number, list[bool]]:
+        def question(model: Model) -> tuple[WholeNumber, list[bool]]:
             read = read_number(writing, model.answers, steps)
             return read, [
                 may_be_misled
@@ -66,7 +66,7 @@ class NumberReading(QObject):
                 for digit in read.digits
             ]
 
-        def keep(found: tuple[Number, list[bool]]) -> None:
+        def keep(found: tuple[WholeNumber, list[bool]]) -> None:
             if self.writing and self._lab.reader.weights and self._pad.picture is picture:
                 self._read, self._misled = (writing, steps, found[0]), found[1]
                 self._show()
