@@ -8,6 +8,7 @@ from core.i18n import _, ngettext, number
 from core.project.checks import mistakes
 from core.project.data import Data
 from core.project.project import Project
+from core.samples.dataset import Dataset
 from core.samples.input_kinds import suggested
 from core.samples.wording import split_text
 from gui.files.files import Files
@@ -16,7 +17,7 @@ from gui.state.notices import Notice
 from gui.style import theme
 from gui.widgets.basics import Choice, Line, column, icon_button, row, step_heading
 from gui.widgets.gallery import Gallery
-from gui.widgets.kind_views import views_of
+from gui.widgets.kind_views import KIND_VIEWS, views_of
 from gui.widgets.view import View
 
 
@@ -27,6 +28,15 @@ def _painting_title(source: Source) -> str:
     count = len(painted_points(source))
     text = ngettext("{name}, with {count} painted point", "{name}, with {count} painted points", count)
     return text.format(name=source.title, count=number(count))
+
+
+def _summary(source: Source, dataset: Dataset) -> str:
+    """Ten drawings must not look like ten thousand."""
+    if not isinstance(source, DrawnClasses):
+        return split_text(dataset)
+    drawings = len(source.drawings)
+    text = _("{drawings} drawings · {copies} distorted copies")
+    return text.format(drawings=number(drawings), copies=number(len(dataset.inputs) - drawings))
 
 
 class DatasetPicker(View):
@@ -46,8 +56,8 @@ class DatasetPicker(View):
         )
         self._strip, self._summary = Gallery(_("Samples"), tile=26, choosable=False), Line(look="small")
         self._strip.setFixedHeight(theme.px(30))
-        heading = row(step_heading(1, _("Data")), (self._choice, 1), row(own, options, gap=0), gap=4)
-        self.setLayout(column(heading, self._strip, self._summary, gap=4, margin=12))
+        heading = row(step_heading(1, _("Data")), (self._strip, 100), None, row(own, options, gap=0))
+        self.setLayout(column(heading, self._choice, self._summary, gap=4, margin=12))
         self.follow(self._redraw, lab.data.changed, lab.document.changed)
 
     def _redraw(self) -> None:
@@ -68,23 +78,35 @@ class DatasetPicker(View):
                 source.name if source.name not in self._offered else f"{source.name}-{len(self._offered)}"
             ] = source
         self._paintings = {f"painting-{place}": data for place, data in enumerate(project.other_paintings)}
-        titles = {key: source.title for key, source in self._offered.items()}
-        titles |= {key: _painting_title(data.source) for key, data in self._paintings.items()}
-        self._choice.offer(titles.items())
+        self._choice.offer_groups(self._groups())
         self._choice.choose(
             next(key for key, source in self._offered.items() if source.is_same(project.source))
         )
-        # In presentation mode the layers need the room more.
-        self._strip.setVisible(views_of(project.source).preview == "gallery" and theme.now.scale == 1)
+        self._strip.setVisible(views_of(project.source).preview == "gallery")
         self._strip.show_pictures(
             dataset.inputs[dataset.train[:16]] if dataset and dataset.inputs.ndim == 4 else ()
         )
-        self._summary.setText(
-            split_text(dataset) if dataset else problem.headline if problem else _("Loading…")
-        )
+        if dataset:
+            self._summary.setText(_summary(project.source, dataset))
+        else:
+            self._summary.setText(problem.headline if problem else _("Loading…"))
+
+    def _groups(self) -> dict[str, list[tuple[object, str]]]:
+        """The built-in datasets by kind, as on the start page, and then the user's own."""
+        groups: dict[str, list[tuple[object, str]]] = {_(views.heading): [] for views in KIND_VIEWS.values()}
+        own = groups[_("My data")] = []
+        for key, source in self._offered.items():
+            is_built_in = key in SOURCES and key != IMPORTED
+            group = groups[_(views_of(source).heading)] if is_built_in else own
+            group.append((key, source.title))
+        own += [(key, _painting_title(data.source)) for key, data in self._paintings.items()]
+        return groups
 
     def _choose(self) -> None:
         document, key = self._lab.document, self._choice.currentData()
+        if key is None:  # A heading.
+            self._redraw()
+            return
         if key in self._paintings:
             self._switch_to(document.project.switched_to(self._paintings[key]))
         elif not (source := self._offered[key]).is_same(document.project.source):

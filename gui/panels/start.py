@@ -1,10 +1,10 @@
-"""The start page: the doors, the lessons, and a card of examples for each dataset."""
+"""The start page: the doors, the lessons, and the datasets of each kind with their examples."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QWidget
 
 from core.i18n import _
 from core.project.examples import Example, families
@@ -14,47 +14,37 @@ from gui.files.files import Files
 from gui.state.lab import Lab
 from gui.style import theme
 from gui.style.icons import icon
-from gui.widgets.basics import Line, button, column, configured, describe, label, row, scrolling
+from gui.widgets.basics import button, column, configured, describe, frame, label, row, scrolling
 from gui.widgets.example_card import ExampleCard
 from gui.widgets.kind_views import KIND_VIEWS, views_of
 from gui.widgets.tile import Tile
 
 _GAP = 12
-_MARGIN = 28
+_MARGIN = 24
 # The least widths, with a gap.
-_CARD_WIDTH = 175
-_DOOR_WIDTH = 255
+_GROUP_WIDTH = 300
+_DOOR_WIDTH = 380
 
 
 def _door(name: str, symbol: str, title: str, about: str, clicked: Callable[[], object]) -> Tile:
-    picture = QLabel(pixmap=icon(symbol, theme.now.accent).pixmap(theme.px(40)))
+    picture = QLabel(pixmap=icon(symbol, theme.now.accent).pixmap(theme.px(36)))
     words = column(None, label(title, "door", wrap=True), label(about, "muted", wrap=True), None, gap=2)
-    door = Tile(f"door-{name}", row(picture, (words, 1), gap=14, margin=14), clicked)
+    door = Tile(f"door-{name}", row(picture, (words, 1), gap=14, margin=12), clicked)
     describe(door, title, about)
     return door
 
 
-def _place(grid: QGridLayout, widget: QWidget, line: int, place: int, span: int = 1) -> None:
-    grid.removeWidget(widget)
-    grid.addWidget(widget, line, place, 1, span)
+def _group(heading: str, cards: Sequence[ExampleCard]) -> QFrame:
+    title = row(label(heading, "title"), margin=6)
+    return frame(column(title, *cards, None, gap=0, margin=6), "card")
 
 
-def _share_width(grid: QGridLayout, across: int) -> None:
+def _lay_out(grid: QGridLayout, widgets: Sequence[QWidget], across: int) -> None:
     for place in range(max(across, grid.columnCount())):
         grid.setColumnStretch(place, int(place < across))
-
-
-def _corners(sizes: Sequence[int], across: int) -> list[tuple[int, int]]:
-    """The line and the column where each group of cards begins: the first line that has room for it all."""
-    filled: list[int] = []
-    corners = []
-    for size in sizes:
-        line = next((line for line, count in enumerate(filled) if count + size <= across), len(filled))
-        if line == len(filled):
-            filled += [0] + [across] * ((size - 1) // across)
-        corners.append((line, filled[line]))
-        filled[line] += size
-    return corners
+    for index, widget in enumerate(widgets):
+        grid.removeWidget(widget)
+        grid.addWidget(widget, *divmod(index, across))
 
 
 class StartPage(QWidget):
@@ -62,9 +52,9 @@ class StartPage(QWidget):
         super().__init__()
         configured(self, objectName="start")
         self._doors, self._groups = self._make_doors(files), self._make_groups(files)
-        self._door_grid, self._card_grid = QGridLayout(), QGridLayout()
+        self._door_grid, self._group_grid = QGridLayout(), QGridLayout()
         self._door_grid.setSpacing(theme.px(_GAP))
-        self._card_grid.setSpacing(theme.px(_GAP))
+        self._group_grid.setSpacing(theme.px(_GAP))
         logo = QLabel(pixmap=icon("app").pixmap(theme.px(52)))
         motto = label(_("Build a neural network and watch it learn."), "muted", wrap=True)
         words = column(label("LayerLab", "hero"), motto, gap=0)
@@ -72,7 +62,7 @@ class StartPage(QWidget):
         opener = button(_("Open…"), files.choose_file, symbol="open")
         lessons = button(_("Lessons"), lambda: lab.page_wanted.emit("lessons"), "primary", "book", "lessons")
         top = row(logo, (words, 1), self.back, opener, lessons, gap=_GAP)
-        page = column(top, self._door_grid, self._card_grid, None, gap=20, margin=_MARGIN)
+        page = column(top, self._door_grid, self._group_grid, None, gap=16, margin=_MARGIN)
         self.setLayout(column(scrolling(page)))
         self._arrange(theme.px(1366))
 
@@ -91,6 +81,13 @@ class StartPage(QWidget):
                 _("Teach it with the camera"),
                 _("Show it your own things, and it tells them apart."),
                 files.opening.teach_with_camera,
+            ),
+            _door(
+                "text",
+                "text",
+                _("Teach it to write"),
+                _("It reads town names, then invents its own."),
+                partial(files.opening.open_example, "towns-invent"),
             ),
             _door(
                 "points",
@@ -115,7 +112,7 @@ class StartPage(QWidget):
             ),
         ]
 
-    def _make_groups(self, files: Files) -> list[tuple[Line, list[ExampleCard]]]:
+    def _make_groups(self, files: Files) -> list[QFrame]:
         groups: dict[str, list[ExampleCard]] = {views.heading: [] for views in KIND_VIEWS.values()}
         for family in families():
             heading = views_of(family[0].project.source).heading
@@ -125,29 +122,12 @@ class StartPage(QWidget):
         blank = Example(own.source.name, 0, about.title, about.about, own, own.source.name)
         card = ExampleCard([blank], lambda _name: files.opening.draw_own_classes())
         groups[views_of(own.source).heading].append(card)
-        return [(Line(_(heading), "title"), cards) for heading, cards in groups.items() if cards]
+        return [_group(_(heading), cards) for heading, cards in groups.items() if cards]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange(self.width())
 
     def _arrange(self, width: int) -> None:
         room = width - theme.px(2 * _MARGIN)
-        self._arrange_doors(next((count for count in (5, 3) if room >= count * theme.px(_DOOR_WIDTH)), 2))
-        self._arrange_cards(min(6, max(2, room // theme.px(_CARD_WIDTH))))
-
-    def _arrange_doors(self, across: int) -> None:
-        _share_width(self._door_grid, across)
-        for index, door in enumerate(self._doors):
-            line, place = divmod(index, across)
-            _place(self._door_grid, door, line, place, across - place if door is self._doors[-1] else 1)
-
-    def _arrange_cards(self, across: int) -> None:
-        """Each line of cards takes two rows of the grid, the upper one for headings."""
-        _share_width(self._card_grid, across)
-        corners = _corners([len(cards) for _heading, cards in self._groups], across)
-        # In reading order, which Tab then follows.
-        for (line, first), (heading, cards) in sorted(zip(corners, self._groups, strict=True)):
-            _place(self._card_grid, heading, 2 * line, first, min(len(cards), across))
-            for index, card in enumerate(cards):
-                down, place = divmod(first + index, across)
-                _place(self._card_grid, card, 2 * (line + down) + 1, place)
+        _lay_out(self._door_grid, self._doors, min(3, max(2, room // theme.px(_DOOR_WIDTH))))
+        _lay_out(self._group_grid, self._groups, 4 if room >= 4 * theme.px(_GROUP_WIDTH) else 2)

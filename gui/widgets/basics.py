@@ -1,11 +1,11 @@
 """Short ways to make the ordinary widgets, so that all are spaced, named and escaped alike."""
 
 import html
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QStandardItem, QStandardItemModel, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -189,6 +189,21 @@ class Choice(QComboBox):
         self.clear()
         for value, text in options:
             self.addItem(text, value)
+
+    def offer_groups(self, groups: Mapping[str, Sequence[tuple[object, str]]]) -> None:
+        """Each group that has options stands under a heading, which cannot be chosen."""
+        self.clear()
+        model = self.model()
+        assert isinstance(model, QStandardItemModel)
+        for title, options in groups.items():
+            if options:
+                heading = QStandardItem(title.upper())
+                heading.setFlags(Qt.ItemFlag.NoItemFlags)
+                heading.setFont(theme.font(11, bold=True))
+                heading.setForeground(QColor(theme.now.accent))
+                model.appendRow(heading)
+            for value, text in options:
+                self.addItem(text, value)
 
     def choose(self, value: object) -> None:
         self.setCurrentIndex(self.findData(value))

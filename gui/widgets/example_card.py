@@ -21,16 +21,18 @@ class ExampleCard(Tile):
         first, *variants = examples
         title = first.project.source.title
         about = label(_(first.project.source.description.about), "small", wrap=True)
-        words = column(label(title, "strong", wrap=True), about, None, gap=0)
-        contents = column(Thumbnail(first.project), (words, 1), gap=4, margin=10)
+        heading = row((label(title, "strong", wrap=True), 1), gap=4)
+        words = column(None, heading, about, None, gap=0)
+        contents = row(Thumbnail(first.project), (words, 1), gap=10, margin=6)
         super().__init__(f"example-{first.name}", contents, partial(open_example, first.name))
+        self.setProperty("look", "entry")
         describe(self, title, _(first.about))
         self._open_example = open_example
         if variants:
             text = ngettext("{count} variant", "{count} variants", len(variants)).format(count=len(variants))
-            more = button(text, self._show_variants, "link", "down", f"variants-{first.name}")
-            more.setAccessibleName(f"{title}: {text}")
-            contents.addLayout(row(more, None))
+            more = button(f"+{len(variants)}", self._show_variants, "link", "down", f"variants-{first.name}")
+            describe(more, f"{title}: {text}")
+            heading.addWidget(more)
             self._list = configured(QFrame(self, Qt.WindowType.Popup), objectName="variants")
             self._list.setProperty("look", "popover")
             # A click on the link that closes the list must not open it again.

@@ -1,4 +1,4 @@
-"""A small picture of a built-in project: its data, then its layers."""
+"""A small picture of a built-in project's data."""
 
 from collections.abc import Callable
 
@@ -8,20 +8,16 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 import resources
-from core.data.sources.awaited import AwaitedData
 from core.data.sources.picture_sets import PictureSet, first_pictures
 from core.data.sources.plane import PatternPoints, PlaneSource
 from core.data.sources.redrawn import with_noise
 from core.data.sources.source import InputKindName
-from core.project.data import Data
 from core.project.project import Project
-from core.project.stages import stages
 from core.samples import dataset
 from core.samples.input_kinds.redrawn import redrawn_source
 from gui.style import theme
 from gui.style.icons import icon
 from gui.widgets import painting as paint
-from gui.widgets.glyphs import draw_tensor
 from gui.widgets.series_chart import paint_shipped_series
 
 
@@ -44,23 +40,12 @@ class Thumbnail(QWidget):
     def __init__(self, project: Project) -> None:
         super().__init__()
         self._project = project
-        self.setFixedHeight(theme.px(72))
+        self.setFixedSize(theme.px(54), theme.px(54))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        side = self.height()
         with paint.painting(self) as painter:
             paint.fill(painter, QRectF(self.rect()), theme.now.raised, 6)
-            self._paint_data(painter, QRectF(0, 0, side, side).adjusted(6, 6, -6, -6))
-            shapes = [stage.output for stage in stages(self._sketch()) if stage.parameters]
-            pitch = min(side / 2.4, (self.width() - side - 6) / len(shapes))
-            left = side + (self.width() - side - 6 - pitch * len(shapes)) / 2
-            for index, shape in enumerate(shapes):
-                height = pitch * 0.95 if len(shape) == 3 else side / 2
-                draw_tensor(painter, QRectF(left + index * pitch, (side - height) / 2, pitch, height), shape)
-
-    def _sketch(self) -> Project:
-        outline = AwaitedData(outline=self._project.source.rough_meaning)
-        return Project(data=Data(source=outline), layers=self._project.layers)
+            self._paint_data(painter, QRectF(self.rect()).adjusted(4, 4, -4, -4))
 
     def _paint_data(self, painter: QPainter, box: QRectF) -> None:
         source = self._project.source
@@ -81,7 +66,7 @@ class Thumbnail(QWidget):
             )
             places = points / np.abs(points).max() * box.width() / 2
             for (x, y), label in zip(places.tolist(), data.labels[data.train].tolist(), strict=True):
-                paint.draw_marker(painter, box.center() + QPointF(x, -y), theme.px(2), label)
+                paint.draw_marker(painter, box.center() + QPointF(x, -y), theme.px(2) * 0.8, label)
         else:
             own = f"data-{source.name}"
             symbol = own if resources.path("icons", f"{own}.svg").exists() else "table"

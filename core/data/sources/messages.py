@@ -13,7 +13,6 @@ import resources
 from core.arrays import Array, Rows
 from core.data.sequences.messages import Messages, classifiable, messages_of
 from core.data.sequences.pieces import LONGEST_TEXT, token_rows, tokenized, vocabulary_from
-from core.data.sequences.tokens import RESERVED
 from core.data.shared import Shared
 from core.data.sources.named_splits import named_settings, with_named_splits
 from core.data.sources.source import (
@@ -132,10 +131,6 @@ class TownCountries(MessageSource, frozen=True, kw_only=True):
         about = N_("Which of eight countries is a town in, going by its name?")
         defaults = {"scaling": "none", "validation": 0.05, "test": 0.1}
         return Description(N_("Towns and countries"), about, TOWNS_CREDIT, defaults)
-
-    @property
-    def rough_meaning(self) -> Meaning:
-        return Meaning(shape=(_SHORTEST_ROW,), classes=COUNTRIES, vocabulary=RESERVED)
 
     def shown(self, name: str) -> str:
         return _(name) if name in (*COUNTRIES, N_("town"), N_("country")) else name

@@ -144,11 +144,6 @@ class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
     def meaning(self) -> Meaning:
         raise NotImplementedError
 
-    @property
-    def rough_meaning(self) -> Meaning:
-        """Enough to sketch its network, where the true one takes too long for the start page."""
-        return self.meaning
-
     def for_split(self, settings: SplitSettings) -> Self:
         """For a source whose meaning depends on which samples train."""
         return self

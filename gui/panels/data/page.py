@@ -138,7 +138,7 @@ class DataPage(View):
             ),
             "card",
         )
-        side.setMinimumWidth(theme.px(240))
+        side.setMinimumWidth(theme.px(276))
         side.setMaximumWidth(theme.px(290))
         return side
 
