@@ -29,7 +29,7 @@ _DOOR_WIDTH = 380
 def _door(name: str, symbol: str, title: str, about: str, clicked: Callable[[], object]) -> Tile:
     picture = QLabel(pixmap=icon(symbol, theme.now.accent).pixmap(theme.px(36)))
     words = column(None, label(title, "door", wrap=True), label(about, "muted", wrap=True), None, gap=2)
-    door = Tile(f"door-{name}", row(picture, (words, 1), gap=14, margin=12), clicked)
+    door = Tile(f"door-{name}", row(picture, (words, 1), gap=14, margin=14), clicked)
     describe(door, title, about)
     return door
 
@@ -62,7 +62,7 @@ class StartPage(QWidget):
         opener = button(_("Open…"), files.choose_file, symbol="open")
         lessons = button(_("Lessons"), lambda: lab.page_wanted.emit("lessons"), "primary", "book", "lessons")
         top = row(logo, (words, 1), self.back, opener, lessons, gap=_GAP)
-        page = column(top, self._door_grid, self._group_grid, None, gap=16, margin=_MARGIN)
+        page = column(top, self._door_grid, self._group_grid, None, gap=22, margin=_MARGIN)
         self.setLayout(column(scrolling(page)))
         self._arrange(theme.px(1366))
 
@@ -100,14 +100,14 @@ class StartPage(QWidget):
                 "data",
                 "table",
                 _("Use my own data"),
-                _("Drop a spreadsheet, a text or a folder of photos here."),
+                _("Drop a spreadsheet, a text or photos here."),
                 lambda: files.importer.menu(self).popup(self.cursor().pos()),
             ),
             _door(
                 "new",
                 "plus",
                 _("Build from nothing"),
-                _("Choose the data, then add each layer yourself."),
+                _("Choose the data, then add each layer."),
                 files.opening.new,
             ),
         ]

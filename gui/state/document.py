@@ -117,7 +117,7 @@ class Document(QObject):
     def weights(self) -> Weights | None:
         """The weights on screen, if they can answer about the data that is chosen now."""
         weights, source = self.timeline.weights, self.project.source
-        if weights is None or weights.project.source.meaning != source.meaning:
+        if weights is None or not source.means_the_same_as(weights.project.source):
             return None
         # Digits are digits in any dataset, but two patterns of points have nothing in common.
         return (

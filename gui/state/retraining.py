@@ -23,6 +23,10 @@ class Retraining(QObject):
         self._timer.timeout.connect(self._stop_and_train)
         document.replaced.connect(self._forget)
 
+    @property
+    def is_waiting(self) -> bool:
+        return self._timer.isActive()
+
     def train_afresh_soon(self) -> None:
         """Weights that went on could have trained on a drawing that has since moved to the test."""
         self.train_soon()

@@ -3,8 +3,9 @@
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QPointF, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
+    QHideEvent,
     QImage,
     QKeyEvent,
     QKeySequence,
@@ -13,6 +14,7 @@ from PySide6.QtGui import (
     QPainterPath,
     QPaintEvent,
     QPointingDevice,
+    QShowEvent,
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -28,6 +30,7 @@ CANVAS = 280.0
 _ERASER_RADIUS = 16.0
 # How many pixels a hand may slip during a click.
 _CLICK = 4
+_SKIPS_MOVES = Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents
 
 
 def erased(strokes: tuple[Stroke, ...], at: Position) -> tuple[Stroke, ...]:
@@ -64,7 +67,8 @@ class Pad(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.strokes: tuple[Stroke, ...] = ()
         self.picture: QImage | None = None
-        self.pen_width = 18.0
+        # Fine enough for five digits in a row to keep their loops open.
+        self.pen_width = 12.0
         self.erasing = False
         self.hint = _("Draw a digit here, or drop a picture of one")
         self._earlier: list[tuple[tuple[Stroke, ...], QImage | None]] = []
@@ -73,6 +77,9 @@ class Pad(QWidget):
         self.boxes: list[DigitBox] = []
         # A press on a box is a click on it until the pen moves: the box, and where it was pressed.
         self._pressed: tuple[int, QPointF] | None = None
+        # Moves that arrive together are announced once.
+        self._moved = QTimer(self, singleShot=True, interval=0)
+        self._moved.timeout.connect(self.changed)
 
     @property
     def is_drawing(self) -> bool:
@@ -185,7 +192,7 @@ class Pad(QWidget):
         elif self.strokes[-1][-1:] != (at,):
             self.strokes = (*self.strokes[:-1], (*self.strokes[-1], at))
         self.update()
-        self.changed.emit()
+        self._moved.start()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
@@ -193,9 +200,19 @@ class Pad(QWidget):
             box, self._pressed = self._pressed[0], None
             self.box_clicked.emit(box)
         elif self._down:
+            if self._moved.isActive():
+                self._moved.stop()
+                self.changed.emit()
             self._down, self._eraser_at = False, None
             self.update()
             self.settled.emit()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # While the window is busy, as when TensorFlow loads, Qt would keep only a stroke's last point.
+        QCoreApplication.setAttribute(_SKIPS_MOVES, False)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        QCoreApplication.setAttribute(_SKIPS_MOVES, True)
 
     def event(self, event: QEvent) -> bool:
         # Straight after drawing, Ctrl+Z takes back a stroke and not an edit of the network.

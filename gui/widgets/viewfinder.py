@@ -24,8 +24,9 @@ def _heat_colours(heat: Array) -> Array:
 
 
 class Viewfinder(QWidget):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, at_top: bool = False) -> None:
         super().__init__()
+        self._is_at_top = at_top
         configured(self, objectName="viewfinder", accessibleName=name)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(theme.px(100), theme.px(100))
@@ -52,6 +53,8 @@ class Viewfinder(QWidget):
         size = QSizeF(self.image.size()) if self.image else QSizeF(4, 3)
         box = QRectF(QPointF(), size.scaled(QSizeF(self.size()), Qt.AspectRatioMode.KeepAspectRatio))
         box.moveCenter(QRectF(self.rect()).center())
+        if self._is_at_top:
+            box.moveTop(0)
         with paint.painting(self) as painter:
             if self.image:
                 self._draw_picture(painter, box, self.image)

@@ -70,7 +70,7 @@ def test_from_the_start_page_to_live_answers_and_a_score(app, answer, video, tmp
     app.train()
     assert app.state == "finished" and not app.lab.camera.is_on
     app.tab("results")
-    assert not app.all("score") and "second take" in app.find("run-status").text()
+    assert not app.all("score") and "second take in another place" in app.find("run-status").text()
 
     app.tab("try")
     app.click("heat-map")
@@ -86,7 +86,14 @@ def test_from_the_start_page_to_live_answers_and_a_score(app, answer, video, tmp
     for place, colour in enumerate((RED, BLUE)):
         add_video(app, place, video(colour, 1))
     app.lab.photos.rename(0, "rose")
-    assert app.document.weights is None and app.document.run.project.source.classes == ("red", "blue")
+    app.tab("try")
+    play(app, answer, video(RED, 0))
+    app.wait(lambda: app.find("guess").text() == "rose", 20)
+    app.tab("data")
+    assert app.document.run.project.source.classes == ("red", "blue")
+    app.lab.photos.delete_class(0)
+    assert app.document.weights is None, "blue now stands where red stood"
+    app.document.undo()
     app.train()
     app.tab("results")
     app.settle()

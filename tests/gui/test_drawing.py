@@ -65,6 +65,9 @@ def test_named_classes_are_drawn_learned_saved_and_undone(app, answer, tmp_path)
         app.settle()
         assert app.find("digit-guess").text() == name
         app.click("digit-clear")
+    app.tab("results")
+    assert app.find("score-test").isChecked()
+    app.tab("try")
 
     app.click("add-class")
     QTest.keyClicks(app.all("class-name")[2], "sun")

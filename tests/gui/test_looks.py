@@ -121,6 +121,19 @@ def drawing_screens(app):
     yield "the reader in the sidebar"
     app.window.files.opening.draw_own_classes()
     yield "drawn classes"
+    app.window.files.opening.draw_a_digit()
+    app.click("digit-clear")
+    app.draw([[(x + shift, y) for x, y in SEVEN[0]] for shift in (-0.27, 0.27)] + [[(0.95, 0.02)]])
+    for place in (1, 3, 0):
+        app.find("digit-tabs").setCurrentIndex(place)
+        yield f"a number, tab {place}"
+    for example in ("fashion", "digit-map", "denoiser"):
+        app.window.files.opening.open_example(example, "try")
+        yield example
+    app.window.files.opening.teach_with_camera()
+    yield "photo classes"
+    app.tab("try")
+    yield "live answers"
 
 
 def test_no_text_is_clipped_beside_the_pad(app):

@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
+from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel, QWidget
 
 from gui.widgets.bars import Bars
 from tools.driver import LEFT
@@ -74,3 +76,47 @@ def test_a_click_on_a_digit_of_a_photo_keeps_the_photo(pad, tmp_path):
     assert middle == pytest.approx(canvas.width() * (0.025 + 0.95 * 414 / 900), abs=4)
     click_box(pad, 0)
     assert longest_bar(pad) == 4 and canvas.picture is not None
+
+
+@pytest.mark.parametrize("reading", ["as usual", "uncropped", "untrained", "quick"])
+def test_a_whole_number_never_joins_the_collection_as_one_digit(pad, reading):
+    if reading == "uncropped":
+        pad.click("step-crop")
+    elif reading == "untrained":
+        readers = pad.find("digit-reader")
+        pad.set("digit-reader", readers.itemData(1 - readers.currentIndex()))
+    pad.find("digit-tabs").setCurrentIndex(1)
+    if reading == "quick":
+        pad.click("quick")
+    key = pad.find("quick-next" if reading == "quick" else "that-was-4")
+    pad.draw(FOUR + TWO)
+    key.click()
+    pad.settle()
+    key.click()
+    assert not pad.document.project.drawings
+    assert any("one digit at a time" in each.text() for each in pad.find("digit-tabs").findChildren(QLabel))
+    pad.click("digit-undo")
+    pad.settle()
+    key.click()
+    assert [len(each.strokes) for each in pad.document.project.drawings] == [2]
+
+
+def test_a_number_is_not_left_on_the_pad_of_other_things_and_no_tip_there_speaks_of_digits(pad):
+    pad.draw(FOUR + TWO)
+    pad.window.files.opening.draw_own_classes()
+    assert not pad.find("digit-pad").strokes
+    pad.window.files.opening.open_example("fashion", "try")
+    assert pad.find("what-mattered")
+    shown = filter(QWidget.isVisible, pad.find("page-try").findChildren(QWidget))
+    assert not [each.toolTip() for each in shown if "digit" in each.toolTip()]
+
+
+def test_the_pad_gets_every_move_of_a_stroke_and_reads_a_backlog_once(pad):
+    canvas, changes = pad.find("digit-pad"), []
+    canvas.changed.connect(lambda: changes.append(canvas.strokes))
+    skips_moves = Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents
+    assert not QCoreApplication.testAttribute(skips_moves)
+    pad.draw(TWO)
+    assert changes == [canvas.strokes] and len(canvas.strokes[0]) == len(TWO[0])
+    pad.tab("train")
+    assert QCoreApplication.testAttribute(skips_moves)

@@ -132,8 +132,20 @@ class Blots:
         darkness = self._masses / self._areas
         is_inked = darkness > np.where(self._is_outer, 0.8, 0.3) * darkness[self.main]
         is_large = self._sizes > 0.3 * self._spans[self.main, 0]
-        missed: Array = ~writing & self._is_likely & ~self._at_edge & is_inked & is_large
+        is_whole = self._is_likely & ~self._at_edge & is_inked
+        missed: Array = ~writing & is_large & (is_whole | self._cut_off(writing))
         return missed
+
+    def _cut_off(self, writing: Array) -> Array:
+        """Marks by the same pen that leave the picture. A table or a printed line runs along its edge."""
+        darkness, height = self._masses / self._areas, self._spans[self.main, 0]
+        is_inked = darkness > 0.6 * darkness[self.main]
+        is_near = self._gaps(writing)[0] < 1.5 * height
+        has_the_size = (self._spans < (1.5 * height, 4 * height)).all(axis=1)
+        touches = (self._lows == 0) | (self._highs == self._mask.shape)
+        runs_along = (touches & (4 * self._spans < self._spans[:, ::-1])).any(axis=1)
+        cut: Array = self._at_edge & is_inked & is_near & has_the_size & ~runs_along & ~self._is_box_side
+        return cut
 
     def pixels(self, chosen: Array) -> Array:
         pixels: Array = np.append(False, chosen)[self._numbers]

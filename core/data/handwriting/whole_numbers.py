@@ -79,6 +79,11 @@ class WholeNumber:
         return each * self.division if len(self.digits) > 1 else each
 
 
+def sure_of_everything(pictures: Array) -> Array:
+    """Stands in for a network where only the division into digits is wanted."""
+    return np.eye(10)[np.zeros(len(pictures), int)]
+
+
 def read_number(writing: Writing, classify: Classifier, steps: Steps = ALL_STEPS) -> WholeNumber:
     """The digits are found with every step on, and then read with `steps`. Uncropped, all is one digit."""
     if not steps.crop:

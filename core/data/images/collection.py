@@ -78,6 +78,11 @@ class PhotoClass(msgspec.Struct, frozen=True, kw_only=True, eq=False):
         """For each of its photos, the batch and the row in it."""
         return [(batch, row) for batch in self.batches for row in range(len(batch.pixels))]
 
+    def shares_photos_with(self, other: "PhotoClass") -> bool:
+        """By the first photo of each batch, since a project that is opened again has new arrays."""
+        theirs = [batch.pixels[0] for batch in other.batches]
+        return any(np.array_equal(batch.pixels[0], first) for batch in self.batches for first in theirs)
+
     def scenes_like(self, frames: Array) -> set[int]:
         """The scenes that these frames are near copies of."""
         from core.data.images.near_copies import near_copy_groups
@@ -165,6 +170,15 @@ class PhotoCollection(msgspec.Struct, frozen=True, kw_only=True, eq=False):
         if self.place_of(name) not in (None, label):
             raise Problem(_("There is already a class called “{name}”.").format(name=name), "")
         return self.with_class(label, replace(self.classes[label], name=name))
+
+    def has_classes_of(self, earlier: "PhotoCollection") -> bool:
+        """Whether each class is the one that stood in its place, by its name or else by its photos."""
+        if (self.shape, len(self.classes)) != (earlier.shape, len(earlier.classes)):
+            return False
+        return all(
+            now.name == then.name or now.shares_photos_with(then)
+            for now, then in zip(self.classes, earlier.classes, strict=True)
+        )
 
     def without_class(self, label: int) -> "PhotoCollection":
         """An empty class takes the place of one that the network cannot do without."""

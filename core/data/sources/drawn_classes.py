@@ -32,6 +32,7 @@ _PICTURES, _PICTURES_OF_A_CLASS = 10_000, 500
 
 class DrawnClasses(BaseSource, frozen=True, kw_only=True):
     is_generated = True
+    trains_on_copies = True
     split_choices = ("auto", "random")
 
     name: Literal["drawn-classes"] = "drawn-classes"

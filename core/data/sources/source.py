@@ -117,6 +117,8 @@ class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
     is_generated: ClassVar[bool] = False
     # If so, a network that was trained elsewhere has most likely seen the validation split.
     validates_on_published_training_set: ClassVar[bool] = False
+    # Whether most training samples are distorted copies, on which a score says nothing at all.
+    trains_on_copies: ClassVar[bool] = False
     # Whether some training samples are of no class.
     has_scribbles: ClassVar[bool] = False
     # The choices of `Data.split` that mean something here.
@@ -183,6 +185,13 @@ class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
     def collection(self) -> PhotoCollection | None:
         """The user's photos, class by class, if they can be edited."""
         return None
+
+    def means_the_same_as(self, trained_on: "BaseSource") -> bool:
+        """Whether a network's answers about that data hold for this. Renaming photos changes no answer."""
+        if self.meaning == trained_on.meaning:
+            return True
+        now, then = self.collection, trained_on.collection
+        return now is not None and then is not None and now.has_classes_of(then)
 
     def is_same(self, other: "BaseSource") -> bool:
         """Whether both are one dataset, whatever their settings."""

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
 
+from core.arrays import Rows
 from core.data.sources import SOURCES
 from core.data.sources.redrawn import RedrawnPictures
 from core.i18n import _, number
@@ -65,6 +66,15 @@ _OWN_SAMPLES: dict[Owner, Callable[[Lab], QWidget]] = {
     NextCharacter: TextSample,
     "messages": MessageSample,
 }
+
+
+def _first_samples(dataset: Dataset, project: Project) -> Rows:
+    """The copies of one drawing come in a long row, so the drawings are followed by a pick of them all."""
+    if not project.source.trains_on_copies:
+        return dataset.train[:MOST]
+    drawn = dataset.samples.real(dataset.train)
+    copies = np.random.default_rng(0).permutation(np.setdiff1d(dataset.train, drawn))
+    return np.append(drawn, copies)[:MOST]
 
 
 class DataPage(View):
@@ -229,7 +239,7 @@ class DataPage(View):
             rows = len(used.columns[0].values)
             self._rows.show_cells(names, rows, lambda r, c: shown_as(cell_text(used.columns[c].cell(r))))
         elif views_of(project.source).preview == "gallery":
-            shown = dataset.train[:MOST] if dataset else np.zeros(0, int)
+            shown = _first_samples(dataset, project) if dataset else np.zeros(0, int)
             captions = (
                 [Caption(project.task.label_text(each)) for each in dataset.labels[shown]]
                 if dataset and dataset.labels.ndim == 1
@@ -246,7 +256,7 @@ class DataPage(View):
 
     def _look_at(self, index: int) -> None:
         if dataset := self._lab.data.dataset:
-            self._lab.focus.choose_row(dataset.train[index])
+            self._lab.focus.choose_row(_first_samples(dataset, self._document.project)[index])
 
     def _set(self, name: str, value: object) -> None:
         source = self._document.project.source

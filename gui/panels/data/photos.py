@@ -27,7 +27,7 @@ class PhotoEditor(View):
         super().__init__()
         self._lab, self._files, self._camera = lab, files, lab.camera
         self._buttons = CameraButtons(lab.camera.start, lab.camera.stop, files.photos.choose_live_video)
-        self._viewfinder = Viewfinder(_("What the camera sees"))
+        self._viewfinder = Viewfinder(_("What the camera sees"), at_top=True)
         self._cards: list[PhotoClassCard] = []
         self._most = _CARDS_AT_ONCE
         self._list = column(gap=6)

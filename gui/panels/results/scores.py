@@ -169,7 +169,8 @@ class ResultsPage(View):
             return
         if checkpoint is not self._checkpoint:
             # The test part is shown only when asked for, each time, unless no other part is fair.
-            usual = "validation" if project.data.has_validation else "train"
+            fallback = "test" if project.source.trains_on_copies and project.data.has_test else "train"
+            usual = "validation" if project.data.has_validation else fallback
             first = "test" if has_likely_seen_validation(project, checkpoint) else usual
             self._splits.button(_SPLITS.index("validation")).setEnabled(project.data.has_validation)
             self._splits.button(_SPLITS.index("test")).setEnabled(project.data.has_test)

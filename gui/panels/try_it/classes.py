@@ -126,8 +126,8 @@ def _status(classes: DrawnClasses) -> str:
         return classes.shortfall
     writers = len(set(writer_keys(classes.drawings).tolist()))
     text = ngettext(
-        "{drawings} drawings by {count} writer. For the score, see Results ▸ Test.",
-        "{drawings} drawings by {count} writers. For the score, see Results ▸ Test.",
+        "{drawings} drawings by {count} writer. For the score, see Results.",
+        "{drawings} drawings by {count} writers. For the score, see Results.",
         writers,
     )
     return text.format(drawings=number(len(classes.drawings)), count=number(writers))

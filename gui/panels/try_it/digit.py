@@ -40,12 +40,12 @@ class DigitPage(View):
             NumberAnswer("digit-guess"),
         )
         self._prepared: digits.Prepared | None = None
-        self._why, self._teach = Why(lab.worker, lab.reader), Teach(lab, files, self._pad)
         # A giant letter has room for a digit, but not for a name.
         self._named_answer = Answer("digit-guess")
         self._answer: Answer = self._digit_answer
         self._number = NumberReading(lab, self._pad, self._digit_answer)
         self._number.chosen.connect(self._show)
+        self._why, self._teach = Why(lab.worker, lab.reader), Teach(lab, files, self._pad, self._number)
         below = self._below = configured(
             QTabWidget(), objectName="digit-tabs", accessibleName=_("More about the drawing")
         )
@@ -68,13 +68,16 @@ class DigitPage(View):
         self._why.steps_changed.connect(self._prepare)
         self._why.steps_changed.connect(self._explain)
         self.follow(self._take_strokes, lab.focus.changed)
-        self.follow(self._ask, lab.reader.changed, lab.worker.loaded, lab.document.changed)
+        self.follow(
+            self._ask, lab.reader.changed, lab.worker.loaded, lab.document.changed, lab.document.runs.added
+        )
         self.follow(self._explain, lab.reader.changed)
 
     def _follow_kind(self) -> None:
         kind = drawn_kind(self._lab.document.project)
         if type(kind) is self._kind:
             return
+        is_left_over = self._kind is not None and self._pad.strokes == self._lab.focus.strokes
         self._kind, has_classes = type(kind), self._lab.own_classes.classes is not None
         self._answer = self._digit_answer if kind.reads_digits else self._named_answer
         self._digit_answer.setVisible(kind.reads_digits)
@@ -82,10 +85,12 @@ class DigitPage(View):
         self._open_reader.setVisible(kind.reads_digits)
         self._below.setTabVisible(1, kind.reads_digits)
         self._below.setTabVisible(2, has_classes)
-        if has_classes:
-            self._below.setCurrentIndex(2)
+        self._below.setCurrentIndex(2 if has_classes else 0)
         self._pad.hint = _(kind.invitation)
         self._digit_answer.say("")
+        # A number on the pad is no garment, and no sample for the user's first class.
+        if is_left_over and self._pad.strokes:
+            self._pad.clear()
         if self._prepared or self._number.writing:
             self._number.take(None, self._why.steps)
             self._prepare()
@@ -110,7 +115,7 @@ class DigitPage(View):
             button(_("Clear"), clear, symbol="trash", name="digit-clear"),
             icon_button("undo", _("Undo the last stroke"), pad.undo, "digit-undo"),
             eraser,
-            icon_button("picture", _("Read a picture of a digit…"), files.inputs.choose_picture),
+            icon_button("picture", _("Read a picture…"), files.inputs.choose_picture),
             None,
             (width, 3),
             gap=4,
@@ -167,12 +172,16 @@ class DigitPage(View):
         if input_kind(self._lab.document.project).takes_strokes and (prepared or had_one):
             self._lab.focus.choose(prepared.picture if prepared else None)
 
+    @property
+    def _is_learning(self) -> bool:
+        return self._lab.training.active is not None or self._lab.retraining.is_waiting
+
     def _ask(self) -> None:
         prepared, weights = self._prepared, self._lab.reader.weights
         source = self._lab.document.project.source
         if weights is None and self._lab.reader.is_own:
             classes = self._lab.own_classes.classes
-            untrained = _("Press Train first.")
+            untrained = _("It is starting to learn…") if self._is_learning else _("Press Train first.")
             if classes:
                 untrained = classes.shortfall or untrained
             self._answer.show_nothing(source, untrained)

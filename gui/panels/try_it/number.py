@@ -34,13 +34,16 @@ class NumberAnswer(Answer):
         self._arrange(is_long=False)
 
     def _arrange(self, is_long: bool, look: str = "giant") -> None:
-        """One digit stands beside its bars, and a number above them."""
+        """One digit stands beside its bars, and a number above them. A projector has no room above."""
         layout, directions = self.layout(), QBoxLayout.Direction
         assert isinstance(layout, QBoxLayout)
-        layout.setDirection(directions.TopToBottom if is_long else directions.LeftToRight)
+        is_above = is_long and theme.now.scale == 1
+        layout.setDirection(directions.TopToBottom if is_above else directions.LeftToRight)
+        layout.setSpacing(theme.px(4 if is_above else 12))
+        widest = self.maximumWidth() if is_above else theme.px(240 if is_long else 96)
         for text in (self.guess, self.remark):
-            text.setMaximumWidth(self.maximumWidth() if is_long else theme.px(96))
-        self.heading.setStretchFactor(self.remark, 0 if is_long else 1)
+            text.setMaximumWidth(widest)
+        self.heading.setStretchFactor(self.remark, 0 if is_above else 1)
         restyle(self.guess, "look", look)
         self.guess.setWordWrap(look == "title")
         self._stepper.setVisible(is_long)

@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject, QRectF, Signal
 
 from core.data.handwriting.digits import ALL_STEPS, Prepared, Steps, Writing
 from core.data.handwriting.marks import Mark
-from core.data.handwriting.whole_numbers import WholeNumber, read_number
+from core.data.handwriting.whole_numbers import WholeNumber, read_number, sure_of_everything
 from core.i18n import _
 from core.jobs import hooked_one
 from core.jobs.weights import Model
@@ -19,6 +19,7 @@ from gui.widgets.pad import Pad
 class NumberReading(QObject):
     # The chosen digit as the network gets it, or None.
     chosen = Signal(object)
+    answered = Signal()
 
     def __init__(self, lab: Lab, pad: Pad, answer: NumberAnswer) -> None:
         super().__init__(answer)
@@ -70,8 +71,18 @@ class NumberReading(QObject):
             if self.writing and self._lab.reader.weights and self._pad.picture is picture:
                 self._read, self._misled = (writing, steps, found[0]), found[1]
                 self._show()
+                self.answered.emit()
 
         self._lab.worker.ask(self, "number", weights, question, keep, urgent=True)
+
+    @property
+    def has_several_digits(self) -> bool:
+        """As the network reads it. Until one has answered, by the shapes alone."""
+        if self.writing is None:
+            return False
+        if self._read and self._read[0] is self.writing and self._read[1].crop:
+            return len(self._read[2].digits) > 1
+        return len(read_number(self.writing, sure_of_everything).digits) > 1
 
     @property
     def _place(self) -> int:

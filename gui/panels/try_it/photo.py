@@ -28,7 +28,8 @@ class PhotoPage(View):
         self._lab, self._camera = lab, lab.camera
         self._picture, self._caption = Viewfinder(_("The picture that it is asked about")), Line(look="small")
         self._gallery = Gallery(_("Validation pictures"), tile=48)
-        self._gallery.setFixedHeight(theme.px(108))
+        # On a projector the photo needs the room more than a second row does.
+        self._gallery.setFixedHeight(theme.px(108 if theme.now.scale == 1 else 52))
         self._gallery.chosen.connect(self._choose)
         self._buttons = CameraButtons(lab.camera.start, lab.camera.stop, files.photos.choose_live_video)
         self._heat = configured(

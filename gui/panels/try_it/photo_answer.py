@@ -66,6 +66,8 @@ class PhotoAnswer(QWidget):
             self._nearest.hide()
         if is_untrained:
             self._ask_untrained(sample)
+        elif weights is None and self._lab.training.active and not document.timeline.weights:
+            self.answer.show_nothing(source, _("It is starting to learn…"))
         elif weights is None and document.timeline.weights:
             self.answer.show_nothing(source, _("The run on screen learned other classes. Press Train."))
         elif weights is None:

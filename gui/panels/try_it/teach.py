@@ -8,6 +8,7 @@ from core.data.sources import SOURCES
 from core.i18n import _, ngettext, number, percent
 from core.jobs.teaching import ReadingScores
 from gui.files.files import Files
+from gui.panels.try_it.number_reading import NumberReading
 from gui.state.lab import Lab
 from gui.widgets.basics import Line, button, column, describe, label, row
 from gui.widgets.pad import Pad
@@ -15,8 +16,9 @@ from gui.widgets.view import View
 
 
 class Teach(View):
-    def __init__(self, lab: Lab, files: Files, pad: Pad) -> None:
+    def __init__(self, lab: Lab, files: Files, pad: Pad, reading: NumberReading) -> None:
         super().__init__()
+        self._reading = reading
         self._lab, self._document, self._teaching, self._pad = lab, lab.document, lab.teaching, pad
         self._prompt, keys = label(look="strong"), row(gap=3)
         self._keys = [
@@ -49,30 +51,31 @@ class Teach(View):
         more.setMenu(menu)
         self.setLayout(
             column(
-                row(self._prompt, (keys, 1), self._next, self._quick),
+                row(self._prompt, (keys, 100), None, self._next, self._quick),
                 row((self._count, 1), more, self._tune),
                 (self._scores, 1),
                 gap=6,
             )
         )
-        self.follow(self._redraw, lab.document.changed, pad.settled)
+        self.follow(self._redraw, lab.document.changed, pad.settled, reading.answered)
         for redraw in (lab.teaching.score, self._show_scores):
             self.follow(redraw, lab.document.changed, lab.document.runs.changed, lab.reader.changed)
         self.follow(self._show_scores, lab.teaching.scored)
 
     def _redraw(self) -> None:
-        count, quick, drawn = (
-            len(self._document.project.drawings),
-            self._teaching.asked is not None,
-            bool(self._pad.strokes),
-        )
-        self._prompt.setText(
-            _("Draw a {digit}, then press Next.").format(digit=self._teaching.asked)
-            if quick
-            else _("That was a")
-        )
+        if self._pad.is_drawing:
+            return
+        count, quick = len(self._document.project.drawings), self._teaching.asked is not None
+        is_number = self._reading.has_several_digits
+        drawn = bool(self._pad.strokes) and not is_number
+        if is_number:
+            self._prompt.setText(_("It learns one digit at a time. Draw just one."))
+        elif quick:
+            self._prompt.setText(_("Draw a {digit}, then press Next.").format(digit=self._teaching.asked))
+        else:
+            self._prompt.setText(_("That was a"))
         for key in self._keys:
-            key.setVisible(not quick)
+            key.setVisible(not quick and not is_number)
             key.setEnabled(drawn)
         self._next.setVisible(quick)
         self._next.setEnabled(drawn)

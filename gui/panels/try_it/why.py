@@ -53,7 +53,7 @@ class Why(QWidget):
             self._step(
                 "scale",
                 _("Scale"),
-                _("Fits the digit into 20×20 pixels, with MNIST’s pen width."),
+                _("Fits the drawing into 20×20 pixels, with MNIST’s pen width."),
                 _("resized"),
             ),
             self._step(
@@ -72,7 +72,7 @@ class Why(QWidget):
         self._reach = Line(_("Where it reads"))
         self._places = self._tile(
             self._reach,
-            _("Each cell moves the digit there without centring. Light cells are still read right."),
+            _("Each cell moves the drawing there without centring. Light cells are still read right."),
             PictureKey(_("lost"), ("black", theme.DARK.good), _("read")),
         )
         self._reach.setMinimumWidth(self._reach.fontMetrics().horizontalAdvance(_reach_text(1)))

@@ -135,6 +135,19 @@ def test_writing_far_from_the_rest_and_a_sign_beside_an_amount_are_reported(read
         assert (fields["label"], fields["left_out"], fields["unsure"]) == ("42", 1, True)
 
 
+@pytest.mark.parametrize("size", [(640, 480), (900, 300)])
+@pytest.mark.parametrize("digit", "023578")
+def test_a_digit_that_any_edge_of_the_photo_cuts_is_read_or_reported(reader, size, digit):
+    (width, height), middle = size, np.array(size) / 2
+    number = [stroke + middle - (72, 50) for stroke in written("42")]
+    for corner in ((-25, middle[1] - 50), (width - 35, middle[1] - 50), (20, -40), (20, height - 60)):
+        image = page([*number, *(stroke + corner for stroke in written(digit))], size, (0, 0))
+        read = read_number(on_page(image), reader)
+        assert len(read.digits) > 2 or ink_note(read), corner
+        # What a side leaves of a 3 is no higher than a dash.
+        assert len(read.digits) > 2 or is_doubtful(read) or digit == "3", corner
+
+
 def test_a_doubted_digit_shows_as_a_question_mark(reader):
     assert shown_text(read_number(on_pad(written("4#2")), reader)) == "4?2"
 
