@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QValidator, QWheelEvent
+from PySide6.QtGui import QResizeEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QCheckBox, QDoubleSpinBox, QGridLayout, QWidget
 
 from core.i18n import _, parse_number
@@ -93,8 +93,10 @@ class Form(QWidget):
 
     edited = Signal(str, object)
 
-    def __init__(self, value: Any, names: Iterable[str], columns: int = 2) -> None:
+    def __init__(self, value: Any, names: Iterable[str], columns: int = 2, least_column: int = 0) -> None:
+        """With a `least_column` width, a form that gets too narrow has fewer columns."""
         super().__init__()
+        self._most_columns, self._least_column = columns, theme.px(least_column)
         self._settings, self._columns = settings_of(type(value)), columns
         self.editors: dict[str, QWidget] = {}
         self._cells: dict[str, QWidget] = {}
@@ -103,8 +105,6 @@ class Form(QWidget):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setHorizontalSpacing(theme.px(8))
         self._grid.setVerticalSpacing(theme.px(6))
-        for index in range(columns):
-            self._grid.setColumnStretch(index, 1)
         for name in names:
             setting = self._settings[name]
             editor = self.editors[name] = self._editor(name, setting, getattr(value, name))
@@ -140,8 +140,20 @@ class Form(QWidget):
         shown = [name for name in self.editors if name not in without]
         if shown != self._shown:
             self._shown = shown
-            for name, cell in self._cells.items():
-                self._grid.removeWidget(cell)
-                if name in shown:
-                    self._grid.addWidget(cell, *divmod(shown.index(name), self._columns))
-                set_shown(cell, name in shown)
+            self._lay_out()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._least_column:
+            columns = min(max(1, self.width() // self._least_column), self._most_columns)
+            if columns != self._columns:
+                self._columns = columns
+                self._lay_out()
+
+    def _lay_out(self) -> None:
+        for index in range(self._most_columns):
+            self._grid.setColumnStretch(index, int(index < self._columns))
+        for name, cell in self._cells.items():
+            self._grid.removeWidget(cell)
+            if name in self._shown:
+                self._grid.addWidget(cell, *divmod(self._shown.index(name), self._columns))
+            set_shown(cell, name in self._shown)

@@ -143,7 +143,7 @@ class Pad(QWidget):
         self.settled.emit()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(theme.px(150), theme.px(150))
+        return QSize(theme.px(150), theme.px(120))
 
     def _box(self) -> QRectF:
         """The canvas. Ink may go beyond it, anywhere on the widget."""

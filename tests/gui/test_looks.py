@@ -123,7 +123,8 @@ def drawing_screens(app):
     yield "drawn classes"
     app.window.files.opening.draw_a_digit()
     app.click("digit-clear")
-    app.draw([[(x + shift, y) for x, y in SEVEN[0]] for shift in (-0.27, 0.27)] + [[(0.95, 0.02)]])
+    sevens = [[(x / 4 + place / 8, y / 3 + 0.3) for x, y in SEVEN[0]] for place in range(7)]
+    app.draw([*sevens, [(0.95, 0.02)]])
     for place in (1, 3, 0):
         app.find("digit-tabs").setCurrentIndex(place)
         yield f"a number, tab {place}"
@@ -275,3 +276,13 @@ def test_the_first_window_fits_on_the_screen_with_its_title_bar(qapp):
     window.end()
     delete(window)
     assert size.width() <= room.width() and size.height() + 30 <= room.height()
+
+
+def test_the_data_tab_has_room_beside_the_sidebar_on_a_small_screen(app):
+    app.open("penguins")
+    app.window.prefer("language", "pt_BR")
+    app.pause(0.01)
+    app.window.resize(PROJECTOR)
+    app.tab("data")
+    app.settle()
+    assert app.find("setting-split_seed") and not cut_off(app.window)

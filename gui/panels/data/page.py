@@ -113,7 +113,7 @@ class DataPage(View):
         self._title, self._about = Line(look="title"), label(look="muted", wrap=True)
         self._credit, self._split = label(look="small", wrap=True), label(look="small", wrap=True)
         self._form, self._counts = (
-            Form(self._document.project.data, _SETTINGS),
+            Form(self._document.project.data, _SETTINGS, least_column=122),
             Bars(_("Samples in each class")),
         )
         self._source_form = Form(SOURCES["blobs"], _SOURCE_SETTINGS)
@@ -148,7 +148,7 @@ class DataPage(View):
             ),
             "card",
         )
-        side.setMinimumWidth(theme.px(276))
+        side.setMinimumWidth(theme.px(240))
         side.setMaximumWidth(theme.px(290))
         return side
 

@@ -1,7 +1,7 @@
 """A network's answer about one sample: its guess, how sure it is, and a bar for each class."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from core.arrays import Array
 from core.data.sources import Source
@@ -15,13 +15,17 @@ from gui.widgets.view import View
 
 
 class Answer(QWidget):
-    def __init__(self, name: str = "guess", large: bool = False) -> None:
+    def __init__(self, name: str = "guess", large: bool = False, on_one_line: bool = False) -> None:
         super().__init__()
         self.guess = label(look="giant") if large else Line(look="figure")
         self.guess.setObjectName(name)
         self.remark, self.bars = label(look="muted", wrap=True), Bars(_("Chance of each class"))
         self.remark.setObjectName(f"{name}-verdict")
+        self._is_on_one_line = on_one_line
         self._is_large, self.heading = large, column(self.guess, self.remark, gap=0)
+        if on_one_line:
+            self.heading.setDirection(QBoxLayout.Direction.LeftToRight)
+            self.heading.setStretchFactor(self.remark, 3)
         if large:
             for text in (self.guess, self.remark):
                 text.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
@@ -31,6 +35,7 @@ class Answer(QWidget):
 
     def show_nothing(self, source: Source, hint: str) -> None:
         self.guess.clear()
+        self.heading.setStretchFactor(self.guess, 0)
         self.remark.setText(hint)
         self.bars.show_probabilities(source.class_names, None)
 
@@ -41,6 +46,7 @@ class Answer(QWidget):
             return
         unsure, probability = bool(is_unsure(answer)), percent(float(answer.max()), 0)
         name = source.class_names[int(answer.argmax())]
+        self.heading.setStretchFactor(self.guess, 2 if self._is_on_one_line else 0)
         # From the back of a room, a giant digit is believed whatever the small print says.
         self.guess.setText("?" if unsure and self._is_large else name)
         restyle(self.guess, "unsure", unsure)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QSlider, QTabWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QSlider, QTabWidget
 
 from core.arrays import Array
 from core.data.handwriting import digits
@@ -41,7 +41,7 @@ class DigitPage(View):
         )
         self._prepared: digits.Prepared | None = None
         # A giant letter has room for a digit, but not for a name.
-        self._named_answer = Answer("digit-guess")
+        self._named_answer = Answer("digit-guess", on_one_line=theme.now.scale > 1)
         self._answer: Answer = self._digit_answer
         self._number = NumberReading(lab, self._pad, self._digit_answer)
         self._number.chosen.connect(self._show)
@@ -51,7 +51,8 @@ class DigitPage(View):
         )
         below.addTab(self._why, _("Why did it say that?"))
         below.addTab(self._teach, _("Teach it"))
-        below.addTab(ClassCards(lab, files, self._pad), _("My classes"))
+        self._classes = ClassCards(lab, files, self._pad)
+        below.addTab(self._classes, _("My classes"))
         below.addTab(FoolIt(lab, self._why), _("Fool it"))
         lower = card(below)
         lower.setContentsMargins(0, -theme.px(10), 0, -theme.px(4))
@@ -85,6 +86,9 @@ class DigitPage(View):
         self._open_reader.setVisible(kind.reads_digits)
         self._below.setTabVisible(1, kind.reads_digits)
         self._below.setTabVisible(2, has_classes)
+        # Even with its tab hidden, a page would keep its height from the ten bars above.
+        height = QSizePolicy.Policy.Preferred if has_classes else QSizePolicy.Policy.Ignored
+        self._classes.setSizePolicy(QSizePolicy.Policy.Preferred, height)
         self._below.setCurrentIndex(2 if has_classes else 0)
         self._pad.hint = _(kind.invitation)
         self._digit_answer.say("")

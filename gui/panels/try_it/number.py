@@ -14,6 +14,7 @@ from gui.widgets.basics import Line, configured, icon_button, label, restyle, ro
 
 # The most characters and lines that each size of text has room for. Longer numbers wrap in the smallest.
 _LOOKS = (("number", 8, 1), ("figure", 16, 2))
+_LOOKS_BESIDE_BARS = (("number", 5, 1), ("figure", 10, 2))
 _LONGEST = 40
 
 
@@ -28,6 +29,7 @@ class NumberAnswer(Answer):
         earlier = icon_button("left", _("The digit before"), lambda: self.stepped.emit(-1), "digit-before")
         later = icon_button("right", _("The next digit"), lambda: self.stepped.emit(1), "digit-next")
         self._stepper = QWidget()
+        self._stepper.setMinimumWidth(theme.px(170))
         self._stepper.setLayout(row(earlier, (self._chosen, 1), later, gap=4))
         self.note = configured(label(look="muted", wrap=True), objectName="digit-note")
         self.heading.addWidget(self._stepper)
@@ -37,7 +39,7 @@ class NumberAnswer(Answer):
         """One digit stands beside its bars, and a number above them. A projector has no room above."""
         layout, directions = self.layout(), QBoxLayout.Direction
         assert isinstance(layout, QBoxLayout)
-        is_above = is_long and theme.now.scale == 1
+        is_above = is_long and (theme.now.scale == 1 or look == "title")
         layout.setDirection(directions.TopToBottom if is_above else directions.LeftToRight)
         layout.setSpacing(theme.px(4 if is_above else 12))
         widest = self.maximumWidth() if is_above else theme.px(240 if is_long else 96)
@@ -60,7 +62,8 @@ class NumberAnswer(Answer):
     def show_number(self, read: WholeNumber, chosen: int, explanation: str = "") -> None:
         digit, text = read.digits[chosen], shown_text(read)
         lines = text.split("\n")
-        fitting = (look for look, long, high in _LOOKS if max(map(len, lines)) <= long and len(lines) <= high)
+        looks = _LOOKS if theme.now.scale == 1 else _LOOKS_BESIDE_BARS
+        fitting = (look for look, long, high in looks if max(map(len, lines)) <= long and len(lines) <= high)
         look = next(fitting, "title") if len(text) > 1 else "giant"
         self._arrange(len(text) > 1, look)
         self.show_answer(SOURCES["mnist"], digit.probabilities)
