@@ -41,7 +41,9 @@ class Confusion(QWidget):
     def _geometry(self) -> tuple[QRectF, float]:
         """The square of cells, and the width of the names to its left."""
         metrics = QFontMetrics(theme.font(12))
-        names = min(self.width() / 3, max(map(metrics.horizontalAdvance, self._labels()[1])) + theme.px(10))
+        names = min(
+            0.42 * self.width(), max(map(metrics.horizontalAdvance, self._labels()[1])) + theme.px(10)
+        )
         return self._square_beside(names), names
 
     def _square_beside(self, names: float) -> QRectF:

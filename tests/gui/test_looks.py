@@ -169,6 +169,8 @@ def test_no_text_is_clipped_beside_a_series_or_texts_to_classify(app, example):
     def pages(app):
         for page in ("data", "train", "try", "results", "inside"):
             app.tab(page)
+            app.settle()
+            app.pause(0.05)  # A label that wraps takes a few rounds of layout.
             yield page
 
     app.open(example, epochs=1)

@@ -149,7 +149,7 @@ class DataPage(View):
             "card",
         )
         side.setMinimumWidth(theme.px(240))
-        side.setMaximumWidth(theme.px(290))
+        side.setMaximumWidth(theme.px(304))
         return side
 
     def _redraw(self) -> None:

@@ -261,9 +261,16 @@ class NetworkMap(Spots):
         metrics = QFontMetrics(theme.font(12, True))
         name += ":" * bool(said)
         room = min(metrics.horizontalAdvance(name) + 2, box.width() - metrics.horizontalAdvance(said) - 6)
-        paint.write(painter, QRectF(box.left(), box.top(), room, box.height()), name, paint.LEFT, bold=best)
+        for_name, for_value = (
+            QRectF(box.left(), box.top(), room, box.height()),
+            box.adjusted(room + 4, 0, 4, 0),
+        )
+        if not look.source.classes and room < metrics.horizontalAdvance(name):
+            # A lone number has room under its name.
+            for_name, for_value = (box.translated(0, half * metrics.height()) for half in (-0.5, 0.5))
+        paint.write(painter, for_name, name, paint.LEFT, bold=best)
         colour = theme.now.accent if best else theme.now.muted
-        paint.write(painter, box.adjusted(room + 4, 0, 4, 0), said, paint.LEFT, colour, bold=best)
+        paint.write(painter, for_value, said, paint.LEFT, colour, bold=best)
 
 
 def _heading_fits(look: Look, column: LayerColumn) -> bool:

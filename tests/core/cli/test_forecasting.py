@@ -58,7 +58,7 @@ def test_scores_forecasts_and_exports_agree(layerlab, trend, monkeypatch, capsys
     layerlab("export s.layerlab --to keras --out m.keras")
     assert layerlab("predict --model m.keras --ahead 3 s.csv") == ahead
     np.testing.assert_allclose(
-        runpy.run_path("m_keras_predict.py")["predict"](values, 3), forecasts, atol=0.01
+        runpy.run_path(str(Path("m_keras_predict.py").resolve()))["predict"](values, 3), forecasts, atol=0.01
     )
 
     monkeypatch.setenv("MPLBACKEND", "Agg")
