@@ -1,6 +1,7 @@
 """The Portuguese keeps to the terms of Brazilian textbooks, with one name for each thing."""
 
 import re
+import tomllib
 
 import polib
 import pytest
@@ -22,6 +23,9 @@ BANNED = {
     r"unidade de limiar": "unidade com degrau",
     r"alarmes? falsos?": "falsos positivos",
     r"refinar|refinada": "ajuste fino",
+    r"igual ao anterior": "previsão ingênua",
+    r"tomadas?": "gravação",
+    r"autocodificador(es)?": "autoencoder",
 }
 
 
@@ -31,12 +35,29 @@ def catalogue():
             yield re.sub(r"\{\w+\}", "…", text)
 
 
+def translated_texts(value):
+    if isinstance(value, dict) and "pt_BR" in value:
+        yield " ".join(value["en"].split()), " ".join(value["pt_BR"].split())
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from translated_texts(each)
+
+
+def lesson_texts():
+    for lesson in (ROOT / "resources" / "lessons").glob("*.toml"):
+        yield from translated_texts(tomllib.loads(lesson.read_text("utf-8")))
+
+
+def lessons():
+    return [portuguese for _english, portuguese in lesson_texts()]
+
+
 def pages():
     for page in (ROOT / "docs").glob("*.pt_BR.md"):
         yield from page.read_text("utf-8").split("\n\n")
 
 
-@pytest.mark.parametrize("source", [catalogue, pages])
+@pytest.mark.parametrize("source", [catalogue, lessons, pages])
 def test_no_banned_term_is_used(source):
     texts = [" ".join(text.split()) for text in source()]
     found = [
@@ -53,12 +74,26 @@ def bold_names(page):
     return [name for bold in re.findall(r"\*\*(.+?)\*\*", text) for name in bold.split(" ▸ ")]
 
 
-def test_the_teachers_pages_name_the_same_controls_as_the_window():
+def names_in_the_window():
     def plain(text):
         return text.replace("&", "").removesuffix("…")
 
-    names = {plain(entry.msgid): plain(entry.msgstr) for entry in polib.pofile(str(FOLDER / "pt_BR.po"))}
-    names["Hand in"] = "Entrega:"
-    assert sorted(names[name] for name in bold_names("teachers.md")) == sorted(
-        bold_names("teachers.pt_BR.md")
-    )
+    entries = polib.pofile(str(FOLDER / "pt_BR.po"))
+    return {plain(entry.msgid): plain(entry.msgstr) for entry in entries}
+
+
+def test_the_teachers_pages_name_the_same_controls_as_the_window():
+    names = names_in_the_window() | {"Hand in": "Entrega:"}
+    expected = [names[name] for name in bold_names("teachers.md")]
+    assert sorted(bold_names("teachers.pt_BR.md")) == sorted(expected)
+
+
+def test_a_control_that_a_lesson_quotes_has_its_name_in_the_window():
+    names = names_in_the_window()
+    quoted = [
+        (names[name], portuguese)
+        for english, portuguese in lesson_texts()
+        for name in re.findall(r"“([A-Z].+?)”", english)
+        if name in names
+    ]
+    assert quoted and not [(name, text) for name, text in quoted if name not in text]
