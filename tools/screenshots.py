@@ -23,7 +23,10 @@ from PySide6.QtWidgets import QApplication, QTabBar, QTabWidget
 from core.project.examples import example
 from tools.driver import SEVEN, Driver
 
-MANUAL = ("builder", "digits-train", "digits-draw", "spiral-train", "digits-inside", "penguins-data")
+MANUAL = (
+    *("builder", "digits-train", "digits-draw", "spiral-train", "digits-inside", "penguins-data"),
+    *("digit-map-try", "tiny-gpt-inside", "sunspots-try"),
+)
 
 
 def screens(app: Driver) -> Iterator[str]:
@@ -65,6 +68,15 @@ def screens(app: Driver) -> Iterator[str]:
             yield f"{name}-{page}"
     app.find("page-data").findChild(QTabBar).setCurrentIndex(2)
     yield "mpg-network-sample"
+    for name in ("digit-map", "sunspots", "towns-country", "tiny-gpt"):
+        app.open(name)
+        app.train()
+        for page in ("train", "try", "results"):
+            app.tab(page)
+            yield f"{name}-{page}"
+    app.tab("inside")
+    app.click("inside-attention")
+    yield "tiny-gpt-inside"
     app.tab("train")
     app.lab.page_wanted.emit("lessons")
     yield "lessons"
