@@ -43,7 +43,8 @@ def write_predictions(path: Path, run: Run, between: Callable[[], None]) -> None
     from core.engine.predictor import Predictor
 
     dataset, used = dataset_of(run.project, run.checkpoint), run.project.layout
-    splits = {row: _(SPLIT_NAMES[split]) for split in SPLITS for row in dataset.rows(split).tolist()}
+    real = {split: dataset.samples.real(dataset.rows(split)).tolist() for split in SPLITS}
+    splits = {row: _(SPLIT_NAMES[split]) for split in SPLITS for row in real[split]}
     rows = sorted(splits)
     # A table's rows without a target are not in the dataset, and must not shift the numbers of the rest.
     numbers = (

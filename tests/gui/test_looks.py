@@ -43,6 +43,7 @@ def test_switching_language_and_theme_keeps_the_work_and_is_remembered(launch):
     app.pause(0.01)
     app.settle()
     assert app.find("train").text() == "Treinar" and app.find("digit-guess").text() == "7"
+    app.click("show-own-network")
     assert app.find("setting-learning_rate").text() == "0,001" and "25.450" in app.find("totals").text()
     assert "Flatten" in [each.text() for each in app.window.findChildren(QLabel)]
     assert app.window.grab().toImage().pixelColor(4, 400).lightness() < 60

@@ -192,7 +192,7 @@ class NextCharacter(Task):
         return self.label_text(label)
 
     def answer_headers(self) -> list[str]:
-        return [_("loss")]
+        return [_("loss of all its characters")]
 
     def answer_cells(self, answer: Array) -> list[str | float]:
         """Of a kept answer."""

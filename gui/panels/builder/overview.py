@@ -75,7 +75,7 @@ class Overview(View):
 
     def _fit_palette(self) -> None:
         """Past its share it scrolls, so that it never crowds the network out."""
-        most = round(_PALETTE_SHARE * self.height())
+        most = round(_PALETTE_SHARE * self.height() / theme.now.scale)
         self._kinds_area.setFixedHeight(min(self.kinds.sizeHint().height(), most))
 
     def _sample(self) -> QImage | None:

@@ -66,11 +66,12 @@ def test_it_writes_the_same_from_its_project_its_model_and_its_predict_file(run,
     [text] = layerlab(f"generate a.layerlab {options}")
     assert text.startswith("Bá😀") and set(text[3:]) <= set(run.project.source.vocabulary)
     assert len(text) == 43 or run.project.source.kind == "names"
-    layerlab("export a.layerlab --to keras --out m.keras")
-    assert layerlab(f"generate m.keras {options}") == [text]
+    # Python imports an export's folder once, so no other test may use this name.
+    layerlab("export a.layerlab --to keras --out writer.keras")
+    assert layerlab(f"generate writer.keras {options}") == [text]
     monkeypatch.setattr(sys, "path", list(sys.path))
-    assert runpy.run_path("m_keras_predict.py")["predict"]("Bá😀", 40, 1, 3) == text
-    imported = import_model(Path("m.keras"), run.project.with_data(context=9))[1]
+    assert runpy.run_path(str(Path("writer_keras_predict.py").resolve()))["predict"]("Bá😀", 40, 1, 3) == text
+    imported = import_model(Path("writer.keras"), run.project.with_data(context=9))[1]
     assert scores(imported, load(imported.project), ["test"])["test"] == run.scores["test"]
     assert len(set(layerlab("generate a.layerlab --count 3 --length 9 --temperature 0"))) == 1
 

@@ -180,7 +180,9 @@ def test_exploded_weights_are_left_out():
 
 
 def test_which_networks_have_a_surface():
-    assert all(has_surface(example(name).project) for name in ("linear-regression", "iris", "moons"))
-    assert not any(has_surface(example(name).project) for name in ("spiral", "digits"))
+    assert all(
+        has_surface(example(name).project) for name in ("linear-regression", "iris", "moons", "spiral")
+    )
+    assert not any(has_surface(example(name).project) for name in ("breast-cancer", "digits"))
     assert not has_surface(network("xor", BatchNormalization(), SIGMOID))
     assert not has_surface(network("linear-regression", Dense(units=1, activation="linear", use_bias=False)))
