@@ -48,7 +48,7 @@ def transformer(empty: Project) -> Project:
     """Without the first LayerNormalization, the blocks' outputs drown the small starting vectors."""
     block = Transformer(expansion=2)
     project = stacked(empty, [Embedding(output_dim=64), Positions(), _NORM, block, block, _NORM])
-    epochs = epochs_for(1700, training_samples(empty), 16, least=1, most=20)
+    epochs = epochs_for(2600, training_samples(empty), 16, least=1, most=20)
     return project.with_training(batch_size=16, epochs=epochs, learning_rate=0.008, schedule="warm-up")
 
 
