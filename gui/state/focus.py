@@ -43,6 +43,8 @@ class Focus(QObject):
         # What is on the pad: strokes, or a photo of a digit.
         self.strokes: tuple[Stroke, ...] = ()
         self.photo: Image | None = None
+        # Whether the pad holds several digits, of which the network is given one.
+        self.is_part_of_number = False
         self.writing = WritingRequest()
         data.changed.connect(self.changed)
 

@@ -46,7 +46,7 @@ def test_the_columns_that_mattered_are_named_in_the_users_language(app):
     app.find("result-tabs").setCurrentIndex(4)
     app.settle()
     model = app.find("importance").model()
-    assert "largura da pétala" in [model.index(row, 0).data() for row in range(model.rowCount())]
+    assert "pétala: largura" in [model.index(row, 0).data() for row in range(model.rowCount())]
 
 
 def test_a_translated_category_is_understood_in_the_form(app):

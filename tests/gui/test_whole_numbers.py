@@ -120,3 +120,13 @@ def test_the_pad_gets_every_move_of_a_stroke_and_reads_a_backlog_once(pad):
     assert changes == [canvas.strokes] and len(canvas.strokes[0]) == len(TWO[0])
     pad.tab("train")
     assert QCoreApplication.testAttribute(skips_moves)
+
+
+def test_inside_shows_the_one_digit_that_it_explains(pad):
+    pad.draw(FOUR + TWO)
+    assert guess(pad) == "42"
+    pad.tab("inside")
+    pad.settle()
+    assert pad.find("inside-pad").picture is not None and not pad.find("inside-pad").strokes
+    pad.tab("try")
+    assert guess(pad) == "42"

@@ -132,7 +132,7 @@ class Chooser(View):
         (sample, truth), page = current, self._turn_to_data()
         about = _("Your input") if self._lab.focus.labels is None else _("A sample of the data")
         if page is self._pad:
-            about = _("Your drawing")
+            about = _("One digit of your number") if self._lab.focus.is_part_of_number else _("Your drawing")
             self._show_on_pad(sample, truth)
         elif page is self._picture:
             self._picture.show_picture(sample)
@@ -162,7 +162,7 @@ class Chooser(View):
         strokes = self._lab.focus.strokes
         if sample is not self._drawn:
             with QSignalBlocker(self._pad):
-                if truth is None and strokes:
+                if truth is None and strokes and not self._lab.focus.is_part_of_number:
                     self._pad.show_drawing(strokes)
                 else:
                     self._pad.show_drawing(picture=image_of(sample))
@@ -174,7 +174,7 @@ class Chooser(View):
         self._drawn = (
             prepared.picture if prepared else np.zeros(self._lab.document.project.source.shape, np.uint8)
         )
-        focus.strokes = pad.strokes
+        focus.strokes, focus.is_part_of_number = pad.strokes, False
         focus.choose(self._drawn)
 
     def _wipe(self) -> None:

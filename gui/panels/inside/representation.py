@@ -9,6 +9,7 @@ from core.i18n import _, number, value_text
 from core.inside.look import affordable
 from core.inside.representation import Projection, has_corners, sheets
 from core.jobs.weights import Model
+from core.project.layers import Layer
 from core.project.project import Project
 from core.project.sequence_checks import answers_each_position
 from core.samples.dataset import Dataset
@@ -21,6 +22,13 @@ from gui.widgets.legend import Legend
 
 _FEWEST, _MOST = 64, 250
 _MOST_COLUMNS, _MOST_CHARACTERS = 6, 90
+_MOST_FULL_TITLES = 6
+
+
+def _title(sheet: Projection, layer: Layer | None, is_crowded: bool) -> str:
+    if layer and is_crowded:
+        return f"{sheet.depth}: {units.short_kind(layer)}"
+    return f"{units.layer_title(sheet.depth, layer)} · {number(sheet.width)}"
 
 
 class RepresentationPart(Part):
@@ -64,10 +72,8 @@ class RepresentationPart(Part):
         self, project: Project, dataset: Dataset, rows: Array, groups: Array, found: list[Projection]
     ) -> None:
         self._shown, layers = (dataset, rows), (None, *project.layers)
-        titled = [
-            (f"{units.layer_title(sheet.depth, layers[sheet.depth])} · {number(sheet.width)}", sheet.points)
-            for sheet in found
-        ]
+        is_crowded = len(found) > _MOST_FULL_TITLES
+        titled = [(_title(sheet, layers[sheet.depth], is_crowded), sheet.points) for sheet in found]
         self._sheets.show_sheets(titled, groups, dataset.inputs[rows] if dataset.inputs.ndim == 4 else None)
         thirds = [_("low values"), _("middle values"), _("high values")]
         self._legend.show_classes(project.source.class_names or project.source.hidden_class_names or thirds)

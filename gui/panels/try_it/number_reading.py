@@ -46,7 +46,7 @@ class NumberReading(QObject):
             self.chosen.emit(writing.prepared(steps) if writing else None)
 
     def forget(self) -> None:
-        self._read = None
+        self._read, self._lab.focus.is_part_of_number = None, False
         self._pad.show_boxes([])
 
     def ask(self) -> None:
@@ -104,6 +104,7 @@ class NumberReading(QObject):
     def _show(self) -> None:
         assert self._read
         (writing, steps, read), place = self._read, self._place
+        self._lab.focus.is_part_of_number = len(read.digits) > 1
         hook = _(
             "This looks like a 1 with a hook. Your network learned only from MNIST, "
             "where nearly every 1 is a plain stroke. Without the hook, it reads 1."

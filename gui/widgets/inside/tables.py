@@ -82,9 +82,7 @@ class HealthChart(Canvas):
         with paint.painting(self) as painter:
             head = cells(QRectF(0, 0, self.width(), line), shares)
             paint.write(painter, head[1].united(head[2]), _("Size of the gradient"), paint.LEFT, bold=True)
-            paint.write(
-                painter, head[0], _("Each weight’s gradient") * (pitch > theme.px(64)), paint.LEFT, bold=True
-            )
+            paint.write(painter, head[0], _("Each gradient") * (pitch > theme.px(64)), paint.LEFT, bold=True)
             paint.write(painter, head[4], _("Dead ReLUs"), paint.LEFT, bold=True)
             every = math.ceil(theme.px(38) * (_LARGEST - self._smallest) / max(1, head[1].width()))
             for power in range(0, self._smallest - 1, -every):
