@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
 
 from core.arrays import Rows
 from core.data.sources import SOURCES
@@ -148,7 +148,7 @@ class DataPage(View):
             ),
             "card",
         )
-        side.setMinimumWidth(theme.px(240))
+        side.setMinimumWidth(theme.px(234))
         side.setMaximumWidth(theme.px(304))
         return side
 
@@ -230,10 +230,6 @@ class DataPage(View):
     def _turn_page(self, tab: int) -> None:
         if 0 <= tab < len(self._offered):
             self._pages.setCurrentIndex(self._offered[tab][1])
-            # A stack would keep room for the cards of classes even while they are hidden.
-            policy = QSizePolicy.Policy
-            across = policy.Preferred if self._pages.currentWidget() is self._photos else policy.Ignored
-            self._photos.setSizePolicy(across, policy.Preferred)
             self._legend.setVisible(self._pages.currentWidget() is self._plane)
 
     def _show_preview(self, project: Project, dataset: Dataset | None) -> None:

@@ -78,7 +78,8 @@ class DigitPage(View):
         kind = drawn_kind(self._lab.document.project)
         if type(kind) is self._kind:
             return
-        is_left_over = self._kind is not None and self._pad.strokes == self._lab.focus.strokes
+        is_change = self._kind is not None
+        is_left_over = is_change and self._pad.strokes == self._lab.focus.strokes
         self._kind, has_classes = type(kind), self._lab.own_classes.classes is not None
         self._answer = self._digit_answer if kind.reads_digits else self._named_answer
         self._digit_answer.setVisible(kind.reads_digits)
@@ -89,7 +90,8 @@ class DigitPage(View):
         # Even with its tab hidden, a page would keep its height from the ten bars above.
         height = QSizePolicy.Policy.Preferred if has_classes else QSizePolicy.Policy.Ignored
         self._classes.setSizePolicy(QSizePolicy.Policy.Preferred, height)
-        self._below.setCurrentIndex(2 if has_classes else 0)
+        if is_change or has_classes:
+            self._below.setCurrentIndex(2 if has_classes else 0)
         self._pad.hint = _(kind.invitation)
         self._digit_answer.say("")
         # A number on the pad is no garment, and no sample for the user's first class.

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from core.project.tasks.next_character import NextCharacter
 from core.project.tasks.reconstruction import Reconstruction
@@ -50,6 +50,12 @@ class TryPage(QStackedWidget):
         self.setCurrentWidget(
             self._own if self._own.turn_to(project) else pages[views_of(project.source).try_page]
         )
+        # A stack would keep room for its hidden pages too.
+        for page in (*pages.values(), self._own):
+            policy = (
+                QSizePolicy.Policy.Preferred if page is self.currentWidget() else QSizePolicy.Policy.Ignored
+            )
+            page.setSizePolicy(policy, policy)
 
     def _read(self, image: "Image") -> None:
         (self._digit if self.currentWidget() is self._digit else self._photo).read(image)
