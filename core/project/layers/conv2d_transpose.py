@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 from core.i18n import N_, _, number
 from core.project.activations import ACTIVATIONS
 from core.project.layers.base import BaseLayer, Options, Shape
-from core.project.layers.conv2d import Filters, KernelSize
+from core.project.layers.conv2d import Conv2D, Filters, KernelSize
 from core.project.layers.fields import L1, L2, HiddenActivationName, Initializer, UseBias
 from core.project.layers.groups import PICTURES
 from core.project.layers.kernels import starting_weights, with_penalty
@@ -21,16 +21,7 @@ class Conv2DTranspose(BaseLayer, frozen=True, kw_only=True):
     group = PICTURES
     needs_picture = True
     per_sample = True
-    keras_defaults: ClassVar[Options] = {
-        "activation": "linear",
-        "strides": 1,
-        "padding": "valid",
-        "use_bias": True,
-        "kernel_initializer": "glorot_uniform",
-        "data_format": "channels_last",
-        "dilation_rate": 1,
-        "groups": 1,
-    }
+    keras_defaults: ClassVar[Options] = Conv2D.keras_defaults
     filters: Filters = 16
     kernel_size: KernelSize = 4
     activation: HiddenActivationName = "relu"
