@@ -1,5 +1,7 @@
 """A run that fails keeps its last sound weights, and one that was saved half-way can be finished."""
 
+import math
+
 import numpy as np
 import pytest
 
@@ -9,10 +11,18 @@ from core.samples.dataset import load
 
 
 def stride(app, whole_epoch):
-    before = app.lab.training.active.epoch if app.lab.training.active else None
+    """Weights also arrive on the way, so this waits for the very step at which the stride ends."""
+    project, active = app.document.project, app.lab.training.active
+    per_epoch = math.ceil(len(app.lab.data.dataset.train) / project.training.batch_size)
+    before = (active or app.document.run).checkpoint.step if app.document.run else 0
+    wanted = (before // per_epoch + 1) * per_epoch if whole_epoch else before + 1
     app.lab.training.step("epoch" if whole_epoch else "batch")
-    app.wait(lambda: app.state == "paused" and app.document.run.checkpoint_epoch != before)
-    app.wait(lambda: app.document.run.checkpoint_epoch == app.document.run.epoch > 0)
+
+    def has_arrived():
+        checkpoint = app.document.run.checkpoint
+        return app.state == "paused" and checkpoint and checkpoint.step == wanted
+
+    app.wait(has_arrived)
 
 
 def assert_same_weights(first, second):
