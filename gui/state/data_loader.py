@@ -36,7 +36,7 @@ class DataLoader(QObject):
         # The latest request of each name that `when_ready` is still working on.
         self._awaited: dict[str, Future[Project]] = {}
         document.changed.connect(self.refresh)
-        document.replaced.connect(self._awaited.clear)
+        document.replaced.connect(self._forget_awaited)
         document.replaced.connect(self.refresh)
 
     def when_ready(
@@ -49,18 +49,34 @@ class DataLoader(QObject):
         if earlier := self._awaited.pop(name, None):
             earlier.cancel()
         if not is_slow:
-            then(make())
+            try:
+                then(make())
+            finally:
+                self._mark_pending()
             return
 
         def arrive(outcome: Project | Problem) -> None:
-            if self._awaited.get(name) is future:
-                del self._awaited[name]
+            if self._awaited.get(name) is not future:
+                return
+            del self._awaited[name]
+            try:
                 if isinstance(outcome, Problem):
+                    self._document.pending.drop_waiting()
                     self.refused.emit(outcome)
                 else:
                     then(outcome)
+            finally:
+                self._mark_pending()
 
         future = self._awaited[name] = self._background.run(self, lambda: worked_out(make()), arrive, arrive)
+        self._mark_pending()
+
+    def _mark_pending(self) -> None:
+        self._document.pending.mark(self, bool(self._awaited))
+
+    def _forget_awaited(self) -> None:
+        self._awaited.clear()
+        self._mark_pending()
 
     def edit(
         self,

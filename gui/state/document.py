@@ -20,6 +20,7 @@ from core.runs.datasets import data_key, has_own_samples
 from core.runs.hand_in import HandIn
 from core.runs.run import Run
 from core.samples.input_kinds import input_kind
+from gui.state.pending_edits import PendingEdits
 from gui.state.runs import RunList
 from gui.state.timeline import Timeline
 from gui.state.undo import UndoHistory
@@ -41,6 +42,7 @@ class Document(QObject):
         # The saver thread adds to it, so that a save knows of the one that was queued just before.
         self.stamps: dict[Path, str] = {}
         self.history = UndoHistory()
+        self.pending = PendingEdits()
         self.hand_in = HandIn()
         self.runs = RunList(self)
         self.timeline = Timeline(self.runs)
@@ -51,6 +53,7 @@ class Document(QObject):
         self.is_in_lesson = False
         # The numbers of the runs that came from a lesson or an example, and have never been saved.
         self.borrowed: set[int] = set()
+        self.replaced.connect(self.pending.drop_waiting)
         self.replaced.connect(self.leave_lesson)
         self.runs.added.connect(self._note_borrowed)
         self.runs.added.connect(self.touch)

@@ -51,6 +51,7 @@ class PhotoEdits(QObject):
     def add_take(self, name: str, frames: Array) -> None:
         """It is added in a moment, once it has been compared with the earlier takes."""
         self._waiting.append((name, frames))
+        self._document.pending.mark(self, True)
         if len(self._waiting) == 1:
             self._compare_next()
 
@@ -75,6 +76,7 @@ class PhotoEdits(QObject):
                 self._keep_take(*self._waiting.pop(0), alike)
             if self._waiting:
                 self._compare_next()
+            self._document.pending.mark(self, bool(self._waiting))
 
         self.comparer.run(self, partial(compared.scenes_like, frames), keep, lambda _problem: keep(set()))
 

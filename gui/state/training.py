@@ -1,6 +1,7 @@
 """Starting and steering runs. GUI thread only; the worker's half is `training_task`."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
@@ -52,6 +53,8 @@ class TrainingController(QObject):
     # What the user can do
 
     def start(self, first: Stride | None = None, unpaced: bool = False) -> None:
+        if self._document.pending.put_off(partial(self.start, first, unpaced)):
+            return
         project = self._document.project.for_training
         self._launch(
             Run(project=project, kept_layers=len(kept_stages(project))), first=first, unpaced=unpaced
@@ -72,6 +75,8 @@ class TrainingController(QObject):
     def resume(self, first: Stride | None = None, unpaced: bool = False) -> None:
         """Continue, from the moment on screen, as a new run."""
         document = self._document
+        if document.pending.put_off(partial(self.resume, first, unpaced)):
+            return
         run, weights = document.run, document.timeline.weights
         if not (self.can_continue and run and weights and weights.checkpoint):
             return
@@ -118,6 +123,8 @@ class TrainingController(QObject):
             self._controls.strides.append(stride)
             self._controls.paused = True
             self._worker.nudge()
+        elif self._document.pending.put_off(partial(self.step, stride)):
+            return
         elif self.can_continue:
             self.resume(first=stride)
         else:

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QStackedWidget
 from core.data.sequences.tokens import PADDING, RESERVED, visible
 from core.data.sources.texts import OwnText, TextSource
 from core.i18n import _, number
-from core.project.project import Project
 from core.samples.dataset import Dataset
 from core.samples.importing import with_other_text_form
 from gui.state.lab import Lab
@@ -62,13 +61,9 @@ class TextPreview(View):
 
     def _read_otherwise(self) -> None:
         document, action = self._lab.document, self._switch.text()
-        project = document.project
-
-        def use(changed: Project) -> None:
-            if document.project is project:
-                document.edit(changed, action)
-
-        self._lab.loader.run(self, lambda: with_other_text_form(project), use, self._lab.notices.report)
+        self._lab.data.edit(
+            "text form", with_other_text_form, lambda changed: document.edit(changed, action), is_slow=True
+        )
 
 
 def _training_names(dataset: Dataset) -> list[str]:
