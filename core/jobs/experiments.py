@@ -122,7 +122,8 @@ def _pooled(found: Trials, dataset: Dataset) -> Score:
     answers = np.concatenate([predictions.answers for predictions, _score in found])
     terms = [dataset.task.loss_terms(predictions.truth).sum() for predictions, _score in found]
     loss = float(np.average([score.loss for _predictions, score in found], weights=terms))
-    together = Predictions(dataset.task, rows, dataset.labels[rows], answers)
+    truth = np.concatenate([predictions.truth for predictions, _score in found])
+    together = Predictions(dataset.task, rows, truth, answers)
     pooled = with_doubt(dataset.task.score_guesses(loss, together.guesses, together.truth), together, dataset)
     if not dataset.samples.is_chronological:
         return pooled

@@ -1,5 +1,6 @@
 """Cutting a text into samples, in which each position's label is the character that follows it."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -49,20 +50,25 @@ def book_samples(corpus: Corpus, context: int, settings: SplitSettings) -> Sampl
     if len(inputs) < _FEWEST_WINDOWS:
         raise _too_short(_FEWEST_WINDOWS * (context + 1), len(corpus.text), repeats)
     splits = chronological_split(identity.groups, identity.groups, settings.validation, settings.test)
-    # A character that this training split lacks was never seen, though another split gave it a token.
-    is_known = np.zeros(len(corpus.vocabulary) + 1, bool)
-    for known in (inputs[splits.train], labels[splits.train], [PADDING, UNCOUNTED]):
-        is_known[known] = True
-    for rows in (splits.validation, splits.test):
-        for tokens in (inputs, labels):
-            tokens[rows] = np.where(is_known[tokens[rows]], tokens[rows], NEVER_SEEN)
     method = N_("The text is cut into windows. Its start trains and its end tests.")
     if repeats:
         method = N_(
             "The text is cut into windows. Its start trains and its end tests. "
             "Left out, as passages that came before: {count} characters."
         )
-    return Samples(inputs, labels, identity, splits, method, {"count": repeats}, is_chronological=True)
+    samples = Samples(inputs, labels, identity, splits, method, {"count": repeats}, is_chronological=True)
+    return with_characters_of(samples, splits.train, corpus.vocabulary)
+
+
+def with_characters_of(samples: Samples, train: Rows, vocabulary: Vocabulary) -> Samples:
+    """A character that the rows `train` lack was never seen, though another split gave it a token."""
+    is_known = np.zeros(len(vocabulary) + 1, bool)
+    for known in (samples.inputs[train], samples.labels[train], [PADDING, NEVER_SEEN, UNCOUNTED]):
+        is_known[known] = True
+    if is_known.all():
+        return samples
+    inputs, labels = (np.where(is_known[rows], rows, NEVER_SEEN) for rows in (samples.inputs, samples.labels))
+    return replace(samples, inputs=inputs, labels=labels)
 
 
 def _in_rows(values: Array, width: int, filling: int) -> Array:

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from numpy.random import Generator
 
 import resources
+from core.arrays import Rows
 from core.data.sequences.corpus import (
     HELD_OUT,
     LONGEST_CONTEXT,
@@ -95,6 +96,12 @@ class TextSource(BaseSource, frozen=True, kw_only=True):
             )
             notes.append(text.format(count=number(cut)))
         return notes
+
+    def as_learned_from(self, samples: Samples, train: Rows) -> Samples:
+        """The network keeps its size, and the tokens of the other characters go unused."""
+        from core.data.sources.text_samples import with_characters_of
+
+        return with_characters_of(samples, train, self.vocabulary)
 
     def training_size(self, settings: SplitSettings, drawings: Drawings) -> int:
         corpus = self.corpus

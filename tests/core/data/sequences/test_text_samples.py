@@ -11,8 +11,11 @@ from core.data.sequences import ngrams
 from core.data.sequences.passages import PASSAGE, is_repeated, passage_hashes
 from core.data.sequences.text_reader import corpus_of
 from core.data.sequences.tokens import NEVER_SEEN, decode
+from core.jobs import experiments, training
+from core.jobs.replay import replay
 from core.problems import Problem
 from core.project.project import Project
+from core.runs.run import Run
 from core.samples.dataset import load
 from core.samples.folds import folds
 from core.samples.held_out import held_out_from
@@ -137,3 +140,24 @@ def test_the_counting_models_match_the_textbook(text):
     counts = Counter(gram[-1] for gram in known[2])
     shares = [(counts[gram[-1]] + 1) / (counts.total() + tokens) for gram in grams(asked, 2, 2)]
     assert dataset.task.baseline(learned[1], asked[1]) == pytest.approx(-np.log(shares).mean())
+
+
+@pytest.mark.parametrize("is_list", [False, True])
+def test_a_fold_knows_only_the_characters_that_it_trains_on(is_list, monkeypatch):
+    rare = [chr(0x4E00 + place) for place in range(20)]
+    if is_list:
+        text = "\n".join(name + "".join(rare[place : place + 1]) for place, name in enumerate(names(60)))
+    else:
+        text = "".join(prose()[200 * place : 200 * (place + 1)] + each for place, each in enumerate(rare))
+    project = project_of(text).with_training(epochs=1)
+    whole, given = load(project), []
+    run = training.train(Run(project=project), whole, "CPU", lambda share: None)
+    monkeypatch.setattr(experiments, "replay", lambda *args: given.append(args[2]) or replay(*args))
+    experiments.cross_validate(run, 2, "CPU", lambda share: None)
+    assert len(given) == 2
+    for fold in given:
+        known = np.union1d(whole.inputs[fold.train], whole.labels[fold.train])
+        for ours, theirs in ((fold.inputs, whole.inputs), (fold.labels, whole.labels)):
+            is_new = ~np.isin(theirs[fold.test], known) & (theirs[fold.test] > NEVER_SEEN)
+            assert is_new.any() and (ours[fold.test] == np.where(is_new, NEVER_SEEN, theirs[fold.test])).all()
+            assert (ours[fold.train] == theirs[fold.train]).all()
