@@ -47,7 +47,7 @@ def _imports(task: TaskWriter, *more: str) -> Lines:
 
 def _about_splits(project: Project) -> Lines:
     if not project.data.has_test:
-        lines = comment(_("The photos are split as in LayerLab. There are too few takes for a test part."))
+        lines = comment(_("The samples are split as in LayerLab. They are too alike for a test part."))
     elif project.data.has_validation:
         lines = comment(_("These are the same three parts as in LayerLab."))
     else:

@@ -40,7 +40,7 @@ def headline_text(run: Run) -> str:
 
 def doubt_text(run: Run) -> str:
     if run.project.source.why_no_score:
-        return _("no score until a second take in another place")
+        return _(run.project.source.no_score_label)
     if not run.project.data.has_validation:
         return _("no validation part")
     score = headline(run)

@@ -6,8 +6,8 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from core.arrays import Array, Rows
-from core.data.identity import Identity, merged_groups
+from core.arrays import Rows
+from core.data.identity import Identity
 from core.data.sequences.text_copies import key_fingerprints, near_copy_groups, text_key
 from core.data.tables.spelling import name_words
 from core.data.tables.table import (
@@ -46,26 +46,18 @@ class Messages:
         return [text_key(text) for text in self.texts]
 
     @cached_property
-    def _near_copies(self) -> Rows:
-        return near_copy_groups(self.keys)
-
-    @cached_property
-    def is_of_few_patterns(self) -> bool:
-        """Whether near copies make up so much of some class that keeping them together leaves no split."""
-        for label in range(len(self.classes)):
-            sizes = np.unique(self._near_copies[self.labels == label], return_counts=True)[1]
-            if len(sizes) < FEWEST_IN_CLASS <= len(np.unique(self._fingerprints[self.labels == label])):
-                return True
-        return False
-
-    @cached_property
-    def _fingerprints(self) -> Array:
-        return key_fingerprints(self.keys)
-
-    @cached_property
     def identity(self) -> Identity:
-        groups = merged_groups(self._fingerprints) if self.is_of_few_patterns else self._near_copies
-        return Identity(self._fingerprints[:, None], groups)
+        return Identity(key_fingerprints(self.keys)[:, None], near_copy_groups(self.keys))
+
+    @property
+    def classes_of_few_patterns(self) -> tuple[str, ...]:
+        """Those that cannot be in every part, once near copies count as one."""
+        groups = self.identity.groups
+        return tuple(
+            name
+            for label, name in enumerate(self.classes)
+            if len(np.unique(groups[self.labels == label])) < FEWEST_IN_CLASS
+        )
 
 
 def texts_in(column: Column) -> list[str]:

@@ -12,7 +12,7 @@ from core.data.images.collection import FEWEST_CLASSES, PhotoCollection, image_s
 from core.data.images.image_set import ImageSet
 from core.data.shared import Shared
 from core.data.sources.photos import OWN_PHOTOS, PhotoSource, photo_identity, split_photos
-from core.data.sources.source import Description, Drawings, Meaning, Samples
+from core.data.sources.source import Description, Drawings, Meaning, Samples, some_names
 from core.data.splits import TEST, VALIDATION, SplitSettings
 from core.i18n import N_, _, number
 from core.problems import Problem
@@ -20,10 +20,11 @@ from core.problems import Problem
 _SPLITS = {"validation": VALIDATION, "test": TEST}
 # The scenes that every class needs for each part. With three, a test part would leave only one to learn from.
 _FEWEST_SCENES = {"validation": 2, "test": 4}
-_MOST_NAMED = 4
 
 
 class CollectedPhotos(PhotoSource, frozen=True, kw_only=True):
+    no_score_label = N_("no score until a second take in another place")
+
     contents: Shared[PhotoCollection]
 
     def __post_init__(self) -> None:
@@ -83,19 +84,19 @@ class CollectedPhotos(PhotoSource, frozen=True, kw_only=True):
     def why_no_score(self) -> str:
         if len(self.missing_splits) < len(_SPLITS):
             return ""
-        names = [f"“{each.name}”" for each in self.collection.classes if each.scenes < 2]
-        shown = ", ".join([*names[:_MOST_NAMED], "…"] if len(names) > _MOST_NAMED else names)
+        names = [each.name for each in self.collection.classes if each.scenes < 2]
         return _(
             "For a score, record a second take of {names} in another place. "
             "The frames of one take are too alike to test each other."
-        ).format(names=shown)
+        ).format(names=some_names(names))
 
     def training_size(self, settings: SplitSettings, drawings: Drawings) -> int:
-        return self._possible(settings).training_share_of(self.collection.size)
+        return self.possible(settings).training_share_of(self.collection.size)
 
-    def _possible(self, settings: SplitSettings) -> SplitSettings:
-        shares = dict.fromkeys(self.missing_splits, 0)
-        return structs.replace(settings, split="auto" if self._has_takes else settings.split, **shares)
+    def possible(self, settings: SplitSettings) -> SplitSettings:
+        return structs.replace(
+            super().possible(settings), split="auto" if self._has_takes else settings.split
+        )
 
     def load(self, settings: SplitSettings, drawings: Drawings, shuffler: Generator) -> Samples:
         if empty := next((each for each in self.collection.classes if not each.size), None):
@@ -103,9 +104,9 @@ class CollectedPhotos(PhotoSource, frozen=True, kw_only=True):
             raise Problem(headline, _("Record or add some in the Data tab, or delete the class."))
         images = self.image_set
         if not self._has_takes:
-            return split_photos(images, photo_identity(images), self._possible(settings), shuffler)
+            return split_photos(images, photo_identity(images), self.possible(settings), shuffler)
         identity = _identity_with_takes(self.collection)
-        samples = split_photos(images, identity, self._possible(settings), shuffler)
+        samples = split_photos(images, identity, self.possible(settings), shuffler)
         method = N_("Takes and near copies stay in one part. Different scenes: {count}.")
         return replace(samples, method=method, details={"count": len(np.unique(identity.groups))})
 

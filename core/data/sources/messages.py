@@ -23,6 +23,7 @@ from core.data.sources.source import (
     InputKindName,
     Meaning,
     Samples,
+    some_names,
 )
 from core.data.sources.texts import TOWNS_CREDIT
 from core.data.splits import SplitSettings, grouped_split
@@ -96,7 +97,7 @@ class MessageSource(BaseSource, frozen=True, kw_only=True):
 
     @property
     def unused_settings(self) -> tuple[str, ...]:
-        return ("scaling", *named_settings(self.named_split))
+        return ("scaling", *named_settings(self.named_split), *self.missing_splits)
 
     def as_learned_from(self, samples: Samples, train: Rows) -> Samples:
         """The Embedding keeps its size, so the rarest tokens may not fit."""
@@ -104,7 +105,7 @@ class MessageSource(BaseSource, frozen=True, kw_only=True):
         return replace(samples, inputs=token_rows(samples.texts, vocabulary, self.tokens, self.shape[0]))
 
     def training_size(self, settings: SplitSettings, drawings: Drawings) -> int:
-        return settings.training_share_of(len(self.messages.texts))
+        return self.possible(settings).training_share_of(len(self.messages.texts))
 
     def load(self, settings: SplitSettings, drawings: Drawings, shuffler: Generator) -> Samples:
         messages, [length] = self.messages, self.input_shape
@@ -141,6 +142,8 @@ class TownCountries(MessageSource, frozen=True, kw_only=True):
 
 
 class OwnMessages(MessageSource, frozen=True, kw_only=True):
+    no_score_label = N_("no score until the texts differ more")
+
     name: Literal["imported"] = IMPORTED
     contents: Shared[Table]
     text: str
@@ -176,6 +179,23 @@ class OwnMessages(MessageSource, frozen=True, kw_only=True):
         return self.table.name
 
     @property
+    def missing_splits(self) -> tuple[str, ...]:
+        """It takes two classes to tell apart. Parts that the files name are left as they are."""
+        if self.table.split is not None:
+            return ()
+        few = _classes_of_few_patterns(self)
+        return ("validation", "test") if few and len(self.messages.classes) - len(few) < 2 else ()
+
+    @property
+    def why_no_score(self) -> str:
+        if not self.missing_splits:
+            return ""
+        return _(
+            "For a score, add texts of {names} that are worded differently. "
+            "They follow only one or two patterns, and near copies cannot test each other."
+        ).format(names=some_names(_classes_of_few_patterns(self)))
+
+    @property
     def notes(self) -> list[str]:
         texts, rare = self.messages.texts, layout(self.table, self.columns).rare_classes
         notes = [*self.table.notes, *rare_class_notes(rare)]
@@ -186,6 +206,11 @@ class OwnMessages(MessageSource, frozen=True, kw_only=True):
                 dropped,
             )
             notes.append(note.format(count=number(dropped)))
+        if (few := _classes_of_few_patterns(self)) and not self.missing_splits:
+            note = _(
+                "The texts of {names} follow only one or two patterns, so a score may count none of them."
+            )
+            notes.append(note.format(names=some_names(few)))
         if max(map(len, texts), default=0) > LONGEST_TEXT:
             notes.append(
                 _("Only the first {count} characters of a text are read.").format(count=number(LONGEST_TEXT))
@@ -217,12 +242,17 @@ def _row_length(messages: Messages, tokens: str) -> int:
     return max(_SHORTEST_ROW, 8 * int(np.ceil(np.quantile(counts or [0], _READ_WHOLE, method="higher") / 8)))
 
 
+@lru_cache(maxsize=32)
+def _classes_of_few_patterns(source: MessageSource) -> tuple[str, ...]:
+    return source.messages.classes_of_few_patterns if source.messages.texts else ()
+
+
 def _split(source: MessageSource) -> Samples:
     """Its samples, still without their inputs."""
     messages, named = source.messages, source.named_split
     deal = partial(_dealt, messages)
     if named is None:
-        return deal(np.arange(len(messages.texts)), source.dealt)
+        return deal(np.arange(len(messages.texts)), source.possible(source.dealt))
     return with_named_splits(named, messages.identity.groups, source.dealt, deal)
 
 
@@ -230,11 +260,6 @@ def _dealt(messages: Messages, rows: Rows, settings: SplitSettings) -> Samples:
     order, identity = np.random.default_rng(settings.split_seed).permutation(rows), messages.identity
     splits = grouped_split(messages.labels, identity.groups, order, settings.validation, settings.test)
     method = N_("Texts are shuffled. Copies and near copies stay in one part.")
-    if messages.is_of_few_patterns:
-        method = N_(
-            "Texts are shuffled, and exact copies stay in one part. A class has only one or two patterns, "
-            "which are in every part, so the score says nothing about other kinds of text."
-        )
     no_inputs: Array = np.zeros((len(messages.texts), 0))
     return Samples(no_inputs, messages.labels, identity, splits, method, is_shuffled=True)
 

@@ -1,10 +1,11 @@
 """What every source of data offers: it describes itself at once, and loads itself when asked."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
+from msgspec import structs
 from numpy.random import Generator
 
 from core.arrays import Array, Rows
@@ -38,6 +39,13 @@ TaskName = Literal["classification", "regression", "next-character", "reconstruc
 Drawings = tuple[Drawing, ...]
 # The name that every source of the user's own has.
 IMPORTED: Literal["imported"] = "imported"
+_MOST_NAMED = 4
+
+
+def some_names(names: Sequence[str]) -> str:
+    """The first few, for a sentence."""
+    quoted = [f"“{name}”" for name in names]
+    return ", ".join([*quoted[:_MOST_NAMED], "…"] if len(quoted) > _MOST_NAMED else quoted)
 
 
 @dataclass(frozen=True)
@@ -121,6 +129,8 @@ class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
     trains_on_copies: ClassVar[bool] = False
     # Whether some training samples are of no class.
     has_scribbles: ClassVar[bool] = False
+    # In English: `why_no_score` in a few words.
+    no_score_label: ClassVar[str] = ""
     # The choices of `Data.split` that mean something here.
     split_choices: ClassVar[tuple[str, ...]] = ()
     # Those of its fields that the Data tab offers.
@@ -247,6 +257,10 @@ class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
     def missing_splits(self) -> tuple[str, ...]:
         """Of "validation" and "test", those that it has too few different samples for. It still trains."""
         return ()
+
+    def possible(self, settings: SplitSettings) -> SplitSettings:
+        """With no share for the splits that are missing."""
+        return structs.replace(settings, **dict.fromkeys(self.missing_splits, 0))
 
     @property
     def why_no_score(self) -> str:

@@ -48,8 +48,6 @@ def _identity(own: Messages, texts: list[str]) -> Identity:
     """A near copy of one of the project's texts takes that text's fingerprint too."""
     keys = [text_key(text) for text in texts]
     fingerprints = key_fingerprints(keys)
-    if own.is_of_few_patterns:
-        return Identity(fingerprints[:, None], np.unique(fingerprints, return_inverse=True)[1])
     own_groups, groups = np.split(near_copy_groups([*own.keys, *keys]), [len(own.keys)])
     twins = np.zeros(len(own_groups) + len(groups), np.uint64)
     twins[own_groups] = own.identity.fingerprints[:, 0]

@@ -97,10 +97,25 @@ def test_copies_and_near_copies_stay_in_one_part(opened, seed):
     assert sum(map(len, originals)) == 60 == len(set(dataset.identity.groups))
 
 
-def test_texts_of_one_pattern_train_and_say_what_the_score_is_worth(opened):
-    patterns = {"ham": "see you at the gate at {}", "spam": "win a free prize, call {}"}
-    rows = [(label, pattern.format(count)) for count in range(30) for label, pattern in patterns.items()]
-    assert "says nothing" in load(opened(pd.DataFrame(rows, columns=["type", "text"]))).samples.method
+def of_patterns(label, patterns):
+    """Thirty texts, which differ only in a number within each pattern."""
+    texts = reviews(2 * patterns, seed=len(label))["texto"]
+    return pd.DataFrame({"nota": label, "texto": [f"{texts[n % patterns]} {n}" for n in range(30)]})
+
+
+@pytest.mark.parametrize("patterns", [(1, 1), (2, 2), (1, 9), (3, 3), (1, 9, 9), (2, 3, 9)])
+def test_no_score_counts_a_text_of_a_pattern_that_trains(opened, patterns):
+    labels = ["x" * length for length in range(1, len(patterns) + 1)]
+    project = opened(pd.concat(map(of_patterns, labels, patterns)))
+    dataset, source = load(project), project.source
+    parts = [
+        {source.messages.texts[row].rsplit(" ", 1)[0] for row in dataset.rows(s)} for s in dataset.splits
+    ]
+    assert sum(map(len, parts)) == sum(patterns)
+    is_scored = sorted(patterns)[-2] >= 3
+    assert dataset.splits == (["train", "validation", "test"] if is_scored else ["train"])
+    assert project.data.has_validation == project.data.has_test == is_scored != bool(source.why_no_score)
+    assert ("“x”" in " ".join([source.why_no_score, *source.notes])) == (patterns[0] < 3)
 
 
 def test_a_table_with_measurements_stays_a_table_until_the_user_chooses(opened):
