@@ -59,7 +59,7 @@ class Transformer(Block, frozen=True, kw_only=True):
 
     def summary(self) -> str:
         heads = ngettext("{count} head", "{count} heads", self.num_heads).format(count=self.num_heads)
-        return f"{heads} · {_('causal')}" if self.causal else heads
+        return heads if self.causal else f"{heads} · {_('not causal')}"
 
     def routes(self, shape: Shape) -> dict[Route, list[BaseLayer]]:
         width = shape[-1]

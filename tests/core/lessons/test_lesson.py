@@ -57,6 +57,20 @@ def test_a_built_in_lesson_trains_in_float32(lesson):
             assert scene.project.training.precision == "float32"
 
 
+@pytest.mark.parametrize("lesson", built_in(), ids=lambda lesson: say(lesson.title))
+def test_no_card_shows_a_term_that_is_kept_for_the_explanation(lesson):
+    def words(*texts):
+        return set(re.findall(r"[a-z]{5,}", " ".join(texts).lower()))
+
+    # These are on cards too, but no question turns on them.
+    told = {"linear", "softmax", "heads"}
+    for step in lesson.steps:
+        told |= words(*map(say, (step.title, step.text, step.question, *step.choices)))
+        on_cards = words(*(layer.summary() for layer in step.setup.project.layers))
+        assert not on_cards & words(say(step.explanation)) - told, say(step.title)
+        told |= words(say(step.explanation))
+
+
 def test_a_step_begins_where_the_action_before_it_ended(read):
     first, second = read(SAMPLE).steps
     assert [layer.units for layer in first.setup.project.layers] == [1, 1]
