@@ -8,6 +8,14 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 
+def _guarded(redraw: Callable[[], object]) -> None:
+    try:
+        redraw()
+    except Exception:
+        # One that leaves `showEvent` can crash PySide, and take the user's work with it.
+        sys.excepthook(*sys.exc_info())
+
+
 class _Follower(QObject):
     def __init__(self, view: "View", redraw: Callable[[], object]) -> None:
         super().__init__(view)
@@ -20,11 +28,7 @@ class _Follower(QObject):
     def catch_up(self) -> None:
         if self._stale and self._view.is_on_show():
             self._stale = False
-            try:
-                self._redraw()
-            except Exception:
-                # One that leaves `showEvent` can crash PySide, and take the user's work with it.
-                sys.excepthook(*sys.exc_info())
+            _guarded(self._redraw)
 
 
 class View(QWidget):
@@ -42,7 +46,11 @@ class View(QWidget):
     def is_on_show(self) -> bool:
         return self.isVisible()
 
+    def came_into_view(self) -> None:
+        """For what must be done at every showing, with or without a signal."""
+
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
+        _guarded(self.came_into_view)
         for follower in self._followers:
             follower.catch_up()

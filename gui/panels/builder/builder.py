@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QTimer
-from PySide6.QtGui import QKeySequence, QShowEvent
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QCheckBox
 
 from core.i18n import _, ngettext, number
@@ -183,8 +183,7 @@ class Builder(View):
             card.setFocus()
         self._reveal_soon()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
+    def came_into_view(self) -> None:
         self._reveal_soon()
 
     def _selected_card(self) -> LayerCard | None:

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtGui import QShowEvent
-
 from core.arrays import Array
 from core.i18n import _
 from core.inside.sequence import Places, depths_of
@@ -66,10 +64,9 @@ class SequencePart(Part):
             self.choices.places, self.choices.position, self.choices.key = places, position, None
             self.redraw()
 
-    def showEvent(self, event: QShowEvent) -> None:
+    def came_into_view(self) -> None:
         """Another part may have moved the position."""
         self.redraw()
-        super().showEvent(event)
 
 
 def offer(choice: Choice, options: Sequence[tuple[int, str]], chosen: int) -> None:

@@ -2,7 +2,6 @@
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from core.arrays import Array
@@ -16,6 +15,7 @@ from gui.threads.worker import Worker
 from gui.widgets.basics import Line, column, configured, describe, row
 from gui.widgets.gallery import Picture
 from gui.widgets.picture_key import PictureKey
+from gui.widgets.view import View
 
 # A third of white, which is how ink that did not matter is drawn.
 _DIM_INK = "#555555"
@@ -32,7 +32,7 @@ def _reach_text(share: float) -> str:
     return _("Read in {share} of places").format(share=percent(share, 0))
 
 
-class Why(QWidget):
+class Why(View):
     steps_changed = Signal()
     picture_changed = Signal()
 
@@ -140,6 +140,5 @@ class Why(QWidget):
             self._places.show_picture(np.zeros(places.shape), _tinted(places, theme.DARK.good))
             self._reach.setText(_reach_text(float((places > 0.5).mean())))
 
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
+    def came_into_view(self) -> None:
         self.explain(self._prepared)
