@@ -4,11 +4,12 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from core.data.sequences.time_series import series_value_text
 from core.i18n import _, number
 from core.jobs.weights import model_of
 from core.problems import Problem
 from core.runs.run import Run
-from core.samples.new_series import FARTHEST, forecast, read_series, series_value_text
+from core.samples.new_series import FARTHEST, forecast, read_series
 
 
 def forecasts(run: Run, paths: Sequence[Path], ahead: int) -> tuple[list[dict[str, object]], list[str]]:

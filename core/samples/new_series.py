@@ -58,8 +58,3 @@ def forecast(project: Project, history: Array, ahead: int, answers: Callable[[Ar
     return run_on(
         history, ahead, meaning.shape[0], meaning.of_changes, lambda window: float(answers(window[None])[0])
     )
-
-
-def series_value_text(value: float) -> str:
-    """With six digits, since a series often moves only in its last few."""
-    return number(value, ",.0f" if 1e5 <= abs(value) < 1e15 else ",.6g")

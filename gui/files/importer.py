@@ -1,27 +1,32 @@
-"""Bringing in the user's own table or folder of pictures, in the background."""
+"""Bringing in the user's own table or folder of pictures, in the background.
+
+The readers are imported where they are used, which keeps them out of the launch.
+"""
 
 import threading
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QMenu, QProgressDialog, QWidget
 
 from core.data.formats.names import TABLE_SUFFIXES
-from core.data.sequences.text_reader import TEXT_SUFFIXES, is_pasted_table, pasted_text, read_text
 from core.data.sources.tables import OwnTable
 from core.data.tables.guesses import with_use
-from core.data.tables.table_reader import read_pasted
 from core.i18n import _, ngettext, number
 from core.problems import Problem
 from core.project.project import Project
-from core.samples import dataset, importing
+from core.samples import dataset
 from gui.files.dialogs import Dialogs, kind
 from gui.files.picture_options import PictureOptions
 from gui.files.target_question import TargetQuestion
 from gui.state.lab import Lab
 from gui.state.notices import Notice
+
+if TYPE_CHECKING:
+    from core.samples.importing import OwnData
 
 ReportProgress = Callable[[int, int], None]
 
@@ -57,10 +62,14 @@ class Importer(QObject):
             self.read(path)
 
     def _choose_text(self) -> None:
+        from core.data.sequences.text_reader import TEXT_SUFFIXES, read_text
+
         if path := self._dialogs.file(_("Open data"), kind(_("Texts"), (*TEXT_SUFFIXES, ".csv"))):
             self._load(lambda _progress: read_text(path))
 
     def _paste_text(self) -> None:
+        from core.data.sequences.text_reader import pasted_text
+
         text = QApplication.clipboard().text()
         self._load(lambda _progress: pasted_text(text))
 
@@ -77,6 +86,8 @@ class Importer(QObject):
             )
 
     def read(self, path: Path) -> None:
+        from core.samples import importing
+
         size, colour = None, True
         if importing.is_image_set(path):
             self._lab.warm_up.expect_photos()
@@ -86,7 +97,7 @@ class Importer(QObject):
             if not accepted:
                 return
 
-        def read(progress: ReportProgress) -> importing.OwnData:
+        def read(progress: ReportProgress) -> "OwnData":
             data = importing.read_data(path, size, colour, progress)
             self.was_read.emit(path, data)
             return data
@@ -94,9 +105,14 @@ class Importer(QObject):
         self._load(read)
 
     def read_pasted(self, text: str) -> None:
+        from core.data.sequences.text_reader import is_pasted_table, pasted_text
+        from core.data.tables.table_reader import read_pasted
+
         self._load(lambda _progress: read_pasted(text) if is_pasted_table(text) else pasted_text(text))
 
-    def _load(self, read: Callable[[ReportProgress], importing.OwnData]) -> None:
+    def _load(self, read: Callable[[ReportProgress], "OwnData"]) -> None:
+        from core.samples import importing
+
         if self._progress:
             # The newer data would take the place of the older in any case.
             self._progress.canceled.emit()
@@ -174,6 +190,8 @@ class Importer(QObject):
 
     def _ask_for_target(self, project: Project) -> None:
         """The best guess is in place already, and stays if the question is dismissed."""
+        from core.samples import importing
+
         source, document = project.source, self._lab.document
         if not (isinstance(source, OwnTable) and source.table.runners_up):
             return

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 
-from core.data.formats.finding import path_to_predict
 from core.data.formats.pixel_set import PixelSet
 from core.data.tables.table import Table
 from core.i18n import _
@@ -26,6 +25,8 @@ class UnlabelledOffer(QObject):
         lab.document.runs.changed.connect(self._offer)
 
     def _remember(self, opened: Path, data: object) -> None:
+        from core.data.formats.finding import path_to_predict
+
         self._waiting, self._offered_run = None, 0
         if isinstance(data, Table | PixelSet) and data.unlabelled:
             self._waiting = data, path_to_predict(opened, data.unlabelled)

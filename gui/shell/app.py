@@ -12,6 +12,7 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from core.problems import explained
+from gui.shell.import_ahead import start_importing
 from gui.shell.window import Window
 
 # Each of the window's many small Python calls waits this long for a busy worker. Python's default is 5 ms.
@@ -81,7 +82,7 @@ def run(file: Path | None, example: str | None) -> int:
         window.files.opening.open_example(example)
     window.show()
     # After the first paint, so that TensorFlow's import does not hold that up.
-    QTimer.singleShot(50, window.lab.worker.start)
+    QTimer.singleShot(50, lambda: start_importing(window.lab.worker))
     if file:
         QTimer.singleShot(0, lambda: window.files.open(file))
     return app.exec()

@@ -1,17 +1,20 @@
 """Opening the window or drawing a report, or saying in a sentence why that cannot be done."""
 
 import ctypes
+import gc
 import os
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from core.files.work import Work
 from core.i18n import _
 from core.problems import Problem, reading
-from core.project.examples import example
+
+if TYPE_CHECKING:
+    from core.files.work import Work
 
 _PACKAGES = (
     "libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 "
@@ -20,7 +23,11 @@ _PACKAGES = (
 
 
 def open_window(file: Path | None, example_name: str | None) -> int:
+    # All that the launch makes is here to stay. The window's `Collector` takes over from there.
+    gc.disable()
     if example_name is not None:
+        from core.project.examples import example
+
         example(example_name)
     if file:
         with reading(file):
@@ -31,7 +38,7 @@ def open_window(file: Path | None, example_name: str | None) -> int:
     return run(file, example_name)
 
 
-def write_report(work: Work, path: Path) -> None:
+def write_report(work: "Work", path: Path) -> None:
     with _naming_missing_libraries():
         from gui.report.command import export_report
     export_report(work, path)

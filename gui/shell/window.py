@@ -121,7 +121,7 @@ class Window(QMainWindow):
             self._screens.setCurrentWidget(self._start)
             return
         if self.workspace is None:
-            # Imported here, because its charts bring in pyqtgraph, which the start page does not need.
+            # It brings in the builder and the lessons' panels, which the start page does not need.
             from gui.shell.workspace import Workspace
 
             self.lab.data.refresh()

@@ -3,8 +3,6 @@
 While the user builds, the whole network takes the place of the tabs' pages.
 """
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
@@ -13,25 +11,19 @@ from gui.files.actions import Actions
 from gui.files.files import Files
 from gui.lessons.tutor import Tutor
 from gui.panels.builder.builder import Builder
-from gui.panels.code import CodePage
-from gui.panels.data.page import DataPage
 from gui.panels.dataset_picker import DatasetPicker
-from gui.panels.inside.page import InsidePage
 from gui.panels.lessons.band import LessonBand
 from gui.panels.lessons.panel import LessonPanel
 from gui.panels.reader_layers import ReaderLayers
-from gui.panels.results.runs import RunsPage
-from gui.panels.results.scores import ResultsPage
 from gui.panels.rewind import Rewind
 from gui.panels.run_bar import RunBar
-from gui.panels.train.page import TrainPage
 from gui.panels.training_settings import TrainingSettings
-from gui.panels.try_it.page import TryPage
+from gui.shell.pages import PAGE_BUILDERS
 from gui.state.lab import Lab
 from gui.style import theme
 from gui.widgets.basics import button, column, configured, describe, frame, restyle, row, rule, scrolling
 
-PAGES = ("data", "train", "try", "results", "runs", "inside", "code")
+PAGES = tuple(PAGE_BUILDERS)
 # Where training can be watched, and so rewound.
 _LIVE_PAGES = ("train", "try", "inside")
 # With less room than this for the tabs, the sidebar folds away behind a button.
@@ -52,7 +44,7 @@ class Workspace(QWidget):
     def __init__(self, lab: Lab, files: Files, actions: Actions, tutor: Tutor) -> None:
         super().__init__()
         configured(self, objectName="workspace")
-        self._lab, self._tutor = lab, tutor
+        self._lab, self._files, self._tutor = lab, files, tutor
         builder = Builder(lab, files.dialogs)
         self._overview = builder.overview
         self._own_network = frame(column((builder, 1), rule(), TrainingSettings(lab, self), gap=0))
@@ -65,15 +57,7 @@ class Workspace(QWidget):
         self.sidebar.setFixedWidth(round(340 * theme.now.scale**0.7))
         titles = (_("Data"), _("Train"), _("Try it"), _("Results"), _("Runs"), _("Inside"), _("Code"))
         # A page is built when it is first shown, which keeps the launch short.
-        self._unbuilt: dict[str, Callable[[], QWidget]] = {
-            "data": lambda: DataPage(lab, files),
-            "train": lambda: TrainPage(lab),
-            "try": lambda: TryPage(lab, files),
-            "results": lambda: ResultsPage(lab, files.dialogs),
-            "runs": lambda: RunsPage(lab, files.dialogs),
-            "inside": lambda: InsidePage(lab),
-            "code": lambda: CodePage(lab, files),
-        }
+        self._unbuilt = dict(PAGE_BUILDERS)
         self.tabs = configured(QTabWidget(), objectName="tabs", accessibleName=_("Views"))
         self._holders = {name: _LazyTab() for name in PAGES}
         for name, title in zip(PAGES, titles, strict=True):
@@ -82,7 +66,7 @@ class Workspace(QWidget):
             area = scrolling(self._holders[name])
             area.setObjectName(f"page-{name}")
             self.tabs.addTab(area, title)
-        self._build("train")
+        # It must be there to receive a picture that is dropped.
         self._build("try")
         self._rewind = Rewind(lab)
         self._lesson, self._band = LessonPanel(tutor), LessonBand(tutor, self._unfold_lesson)
@@ -179,7 +163,7 @@ class Workspace(QWidget):
 
     def _build(self, name: str) -> None:
         if make := self._unbuilt.pop(name, None):
-            self._holders[name].addWidget(make())
+            self._holders[name].addWidget(make(self._lab, self._files))
 
     def _turned(self) -> None:
         self._build(self.page)

@@ -52,6 +52,8 @@ class Worker(QThread):
     def __init__(self) -> None:
         super().__init__()
         self.setStackSize(_STACK_BYTES)
+        # The thread calls this as it starts.
+        self.before_loading: Callable[[], None] = lambda: None
         self.ready = False
         # Both are set before `ready`.
         self.gpus: list[str] = []
@@ -193,6 +195,7 @@ class Worker(QThread):
 
     def _load(self) -> None:
         try:
+            self.before_loading()
             from core.engine import startup
 
             startup.load()

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.arrays import Array
 from core.data.sequences.calendar import Calendar
+from core.data.sequences.time_series import series_value_text
 from core.data.sources.series import shipped_values
 from core.i18n import _
 from core.project.project import Project
-from core.samples.new_series import series_value_text
 from gui.style import theme
 from gui.widgets import painting as paint
 from gui.widgets.basics import column

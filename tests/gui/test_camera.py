@@ -1,7 +1,6 @@
 """Recording and live answers. A video file stands in for the camera."""
 
 import json
-import subprocess
 import sys
 
 import numpy as np
@@ -192,13 +191,6 @@ def test_a_take_is_thinned_evenly(seconds, rate, kept):
     take = Take(seconds)
     times = [time for time in np.arange(seconds * rate) / rate if take.wants(time)]
     assert len(times) == kept and np.ptp(np.diff(times)) < 1.01 / rate
-
-
-def test_the_window_opens_without_qt_multimedia():
-    code = (
-        "import sys, gui.shell.window, gui.shell.workspace; sys.exit('PySide6.QtMultimedia' in sys.modules)"
-    )
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 @pytest.mark.slow

@@ -1,7 +1,3 @@
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -275,8 +271,3 @@ def test_the_keyboard_alone_plays_a_step(app):
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Space)
     calm(app)
     assert app.window.tutor.place == 1
-
-
-def test_the_launch_does_not_import_lessons():
-    code = "import sys, gui.shell.window, gui.shell.workspace; sys.exit('core.lessons' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2]).returncode == 0

@@ -144,3 +144,8 @@ def require_forecastable(series: TimeSeries) -> None:
         cause = _("It has {count} steps, and the limit is {most}. Keep the latest, or average them.")
         cause = cause.format(count=number(len(series.values)), most=number(MOST_STEPS))
         raise Problem(_("The series is too long."), cause)
+
+
+def series_value_text(value: float) -> str:
+    """With six digits, since a series often moves only in its last few."""
+    return number(value, ",.0f" if 1e5 <= abs(value) < 1e15 else ",.6g")
