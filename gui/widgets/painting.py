@@ -1,4 +1,4 @@
-"""Pieces that several hand-painted widgets share."""
+"""Pieces that several custom-painted widgets share."""
 
 import math
 from collections.abc import Iterator

@@ -23,16 +23,14 @@ def spline(points: Array) -> Array:
     return np.vstack([(_CATMULL_ROM @ fours).reshape(-1, 2), points[-1:]])
 
 
-def trace(path: str, rng: Rng, augmentation: float) -> list[Array]:
-    """The strokes of `path`, with each point missed by about `augmentation` and some corners rounded."""
+def trace(path: str, rng: Rng, jitter: float) -> list[Array]:
+    """The strokes of `path`, with each point missed by about `jitter` and some corners rounded."""
     strokes = []
     for stroke in path.split("|"):
         if words := stroke.split():
             points = np.array([word.rstrip("!").split(",") for word in words], float)
             repeats = [1 + (word.endswith("!") and rng.random() < 0.8) for word in words]
-            strokes.append(
-                spline(np.repeat(points + rng.normal(0, augmentation, points.shape), repeats, axis=0))
-            )
+            strokes.append(spline(np.repeat(points + rng.normal(0, jitter, points.shape), repeats, axis=0)))
     return strokes
 
 

@@ -1,1 +1,1 @@
-"""Bringing what an earlier release stored up to today's format."""
+"""Bringing what an earlier release stored up to the current format."""

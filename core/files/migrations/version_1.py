@@ -1,4 +1,4 @@
-"""From format version 1 to version 2. It works on plain JSON, and must never use today's classes."""
+"""From format version 1 to version 2. It works on plain JSON, and must never use the current classes."""
 
 from collections.abc import Callable
 from typing import Any

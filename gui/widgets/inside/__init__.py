@@ -1,1 +1,1 @@
-"""The hand-painted pictures of the Inside tab."""
+"""The custom-painted pictures of the Inside tab."""

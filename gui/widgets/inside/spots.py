@@ -20,7 +20,7 @@ Spot = tuple[int, int | None]
 
 
 class Canvas(QWidget):
-    """A hand-painted widget that takes the room it is given."""
+    """A custom-painted widget that takes the room it is given."""
 
     def __init__(self, name: str, title: str, interactive: bool = True) -> None:
         super().__init__()
