@@ -47,6 +47,7 @@ CONTENTS = {
     "files": N_("Files"),
     "command-line": N_("Command line"),
     "install": N_("Installing"),
+    "performance": N_("Performance"),
 }
 _PICTURE_WIDTH = 600
 
