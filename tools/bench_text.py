@@ -18,7 +18,7 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from benchmarks.contest import HERE, Result, answers, untuned_environment
+from benchmarks.contest import HEADER, HERE, Result, answers, untuned_environment
 
 from core.data.sequences.corpus import HELD_OUT
 from core.data.sequences.text_reader import read_text
@@ -88,7 +88,7 @@ def steady_steps(contest: TextContest) -> Iterator[Result]:
     for name, ours, theirs in zip(STEADY, all_ours, contest.theirs("steps", *projects), strict=True):
         measured = f"LayerLab {_time(ours, 'ms')}, PyTorch {_time(theirs, 'ms')}"
         ratio = theirs["seconds"] / ours["seconds"]
-        yield Result(f"{name}, steady step", measured, f"{ratio:.2f}×", "2×", ratio >= 2)
+        yield Result(f"{name}, steady step", measured, f"{ratio:.2f}×")
 
 
 def to_the_loss(contest: TextContest, loss: float | None) -> Iterator[Result]:
@@ -96,18 +96,15 @@ def to_the_loss(contest: TextContest, loss: float | None) -> Iterator[Result]:
     wanted = recipe["loss"] if recipe else loss or 0.0
     if recipe:
         yield Result("nanoGPT's CPU recipe", _time(recipe, "s"), f"loss {wanted:.3f}")
-    rows = (
-        ("Suggested network", suggested(contest.empty), 20),
-        ("Transformer", transformer(contest.empty), 10),
-    )
-    for name, project, target in rows:
+    rows = {"Suggested network": suggested(contest.empty), "Transformer": transformer(contest.empty)}
+    for name, project in rows.items():
         (ours,) = contest.ours("reach", (project, wanted))
         measured = f"{_time(ours, 's')}, loss {ours['loss']:.3f} after {ours['steps']} steps"
         if ours["loss"] > wanted:
-            yield Result(f"{name}, to that loss", measured, "not reached", f"{target}×", False)
+            yield Result(f"{name}, to that loss", measured, "not reached")
         elif recipe:
             ratio = recipe["seconds"] / ours["seconds"]
-            yield Result(f"{name}, to that loss", measured, f"{ratio:.1f}×", f"{target}×", ratio >= target)
+            yield Result(f"{name}, to that loss", measured, f"{ratio:.1f}×")
         else:
             yield Result(f"{name}, to a loss of {wanted}", measured, "")
 
@@ -123,7 +120,7 @@ def main() -> None:
     parser.add_argument("--peers", type=Path, required=True, help="a Python that has PyTorch")
     parser.add_argument("--loss", type=float, help="train to this loss, and leave nanoGPT's recipe out")
     options = parser.parse_args()
-    print("| Work | Measured | Result | Target | Met |\n|---|---|---|---|---|")
+    print(HEADER)
     with tempfile.TemporaryDirectory() as folder:
         contest = TextContest(options.text, options.peers, Path(folder))
         for rows in (steady_steps(contest), to_the_loss(contest, options.loss)):

@@ -18,7 +18,7 @@ def test_their_networks_can_train_and_are_all_different():
     from benchmarks.stacks import random_stacks
     from benchmarks.training import different_networks
 
-    projects = [*random_stacks(2), *different_networks(120)]
+    projects = [*random_stacks(10), *different_networks(120)]
     assert len({project.layers for project in projects}) == 130
     assert not any(map(blocking, projects))
 

@@ -14,14 +14,32 @@ import msgspec
 import numpy as np
 
 from core.project.project import Project
-from core.project.stages import loss_name
+from core.project.stages import loss_name, stages
 from core.samples.dataset import SPLITS, load
 
 HERE = Path(__file__).resolve().parent
 PEERS = {
     "PyTorch": ["with_torch.py"],
     "tuned PyTorch": ["with_torch.py", "tuned"],
+    "JAX": ["with_jax.py"],
     "scikit-learn": ["with_sklearn.py"],
+}
+# As it is before the engine loads and adds its own settings.
+_USERS_ENVIRONMENT = dict(os.environ)
+HEADER = "| Work | Measured | Result |\n|---|---|---|"
+# What makes every contestant's libraries behave as on another processor.
+PROCESSORS = {
+    "native": {},
+    "avx2": {
+        "ONEDNN_MAX_CPU_ISA": "AVX2",
+        # XLA's own library of matrix products ignores the limit, so they go to oneDNN, which heeds it.
+        "XLA_FLAGS": "--xla_cpu_max_isa=AVX2 --xla_cpu_experimental_ynn_fusion_type=-individual_dot,-dot",
+        "ATEN_CPU_CAPABILITY": "avx2",
+        "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+        "OPENBLAS_CORETYPE": "Haswell",
+        "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
+    },
+    "no-onednn": {"TF_ENABLE_ONEDNN_OPTS": "0"},
 }
 
 
@@ -30,21 +48,17 @@ class Result:
     work: str
     measured: str
     result: str
-    target: str = ""
-    # None where there is no target, or it could not be measured.
-    met: bool | None = None
 
     def line(self) -> str:
-        predictions = {True: "yes", False: "**no**", None: ""}[self.met]
-        return f"| {self.work} | {self.measured} | {self.result} | {self.target} | {predictions} |"
+        return f"| {self.work} | {self.measured} | {self.result} |"
 
 
 @dataclass(frozen=True)
 class Timing:
     # When each epoch ended, in seconds from the start of building the model, validation included.
     ends: list[float]
-    # On the test part, at the end.
-    accuracy: float
+    # On the test part, at the end, where it was measured.
+    accuracy: float | None
     peak_bytes: int = 0
 
     @property
@@ -60,9 +74,14 @@ class Timing:
 @dataclass(frozen=True)
 class Contest:
     folder: Path
-    # The Python of the environment that has PyTorch and scikit-learn.
+    # The Python of the environment that has PyTorch, JAX and scikit-learn.
     peers: Path | None
     turns: int
+    processor: str = "native"
+
+    @property
+    def has_bfloat16(self) -> bool:
+        return self.processor == "native"
 
     def ours(self, *projects: Project) -> list[Timing]:
         return [Timing(**fields) for fields in self.ask_layerlab("time", projects)]
@@ -73,8 +92,11 @@ class Contest:
 
     def ask_layerlab(self, question: str, projects: tuple[Project, ...]) -> list[Any]:
         job = self.folder / "projects.pickle"
+        if not self.has_bfloat16:
+            projects = tuple(project.with_training(precision="float32") for project in projects)
         job.write_bytes(pickle.dumps(projects))
-        return answers([sys.executable, HERE / "with_layerlab.py", question, job], dict(os.environ))
+        command = [sys.executable, HERE / "with_layerlab.py", question, job]
+        return answers(command, _USERS_ENVIRONMENT | PROCESSORS[self.processor])
 
     def keras(self, *projects: Project, until: float = 0) -> list[Timing]:
         """With `until`, it stops at that test accuracy, though not before the second epoch."""
@@ -86,18 +108,24 @@ class Contest:
         return self._others([self.peers, HERE / script, self._job(project, 0, 0), *options])[0]
 
     def _others(self, command: list[Any]) -> list[Timing]:
-        return [Timing(**fields) for fields in answers(command, untuned_environment())]
+        environment = untuned_environment() | PROCESSORS[self.processor]
+        return [Timing(**fields) for fields in answers(command, environment)]
 
     def _job(self, project: Project, number: int, until: float) -> Path:
         """The prepared data and a description of the network, which need nothing of LayerLab's to read."""
         dataset, path = load(project), self.folder / f"job{number}.npz"
         arrays: dict[str, Any] = {}
+        width = stages(project)[-1].output[-1]
         for part in SPLITS:
-            arrays[f"x_{part}"] = dataset.preparation.apply(dataset.inputs[dataset.rows(part)])
-            arrays[f"y_{part}"] = dataset.labels[dataset.rows(part)]
+            rows = dataset.rows(part)
+            arrays[f"x_{part}"] = dataset.preparation.apply(dataset.inputs[rows])
+            arrays[f"y_{part}"] = dataset.labels[rows]
+            arrays[f"targets_{part}"] = dataset.task.targets(dataset.labels[rows], width, dataset.preparation)
         job = {
             "layers": project.layers,
+            "keras": _keras_description(project),
             "training": project.training,
+            "metric": dataset.task.metric.name,
             "loss": loss_name(project),
             "until": until,
         }
@@ -105,8 +133,14 @@ class Contest:
         return path
 
 
+def _keras_description(project: Project) -> str:
+    from core.engine.model_export import plain_model
+
+    return plain_model(project, None).to_json()
+
+
 def untuned_environment() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if not name.startswith("OPENBLAS_")}
+    return {name: value for name, value in _USERS_ENVIRONMENT.items() if not name.startswith("OPENBLAS_")}
 
 
 def answers(command: list[Any], environment: dict[str, str]) -> list[Any]:

@@ -3,53 +3,48 @@
 import json
 import sys
 import time
-from typing import Any
 
 import keras
 import numpy as np
 
 
-def layer(fields: dict[str, Any]) -> Any:
-    kind, _id, l1, l2 = fields.pop("kind"), fields.pop("id"), fields.pop("l1", 0), fields.pop("l2", 0)
-    if l1 or l2:
-        fields["kernel_regularizer"] = keras.regularizers.L1L2(l1, l2)
-    if fields.get("strides") == 0:
-        del fields["strides"]
-    return getattr(keras.layers, kind)(**fields)
-
-
 def timed(path: str) -> dict[str, object]:
     data = dict(np.load(path))
     job, ends = json.loads(str(data["job"])), []
-    training, test = job["training"], (data["x_test"], data["y_test"])
+    training = job["training"]
+    is_padded = job["loss"].startswith("sparse") and data["targets_train"].min() < 0
     keras.utils.set_random_seed(training["seed"])
     began = time.perf_counter()
-    model = keras.Sequential([keras.Input(data["x_train"].shape[1:]), *map(layer, job["layers"])])
+    model = keras.models.model_from_json(job["keras"])
     model.compile(
         getattr(keras.optimizers, training["optimizer"])(training["learning_rate"]),
-        job["loss"].replace("categorical", "sparse_categorical"),
-        metrics=["accuracy"],
+        # A negative target is a text's padding.
+        keras.losses.SparseCategoricalCrossentropy(ignore_class=-1) if is_padded else job["loss"],
+        metrics=[job["metric"]],
     )
+
+    def accuracy() -> float:
+        return float(np.mean(model.predict(data["x_test"], 500, 0).argmax(1) == data["y_test"]))
 
     def epoch_ended(epoch: int, _logs: object) -> None:
         nonlocal began
         now = time.perf_counter()
         ends.append(now - began)
         if job["until"] and epoch:
-            model.stop_training = np.mean(model.predict(test[0], 500, 0).argmax(1) == test[1]) >= job["until"]
+            model.stop_training = accuracy() >= job["until"]
             # The clock stands still while we peek at the test part.
             began += time.perf_counter() - now
 
     model.fit(
         data["x_train"],
-        data["y_train"],
+        data["targets_train"],
         training["batch_size"],
         training["epochs"],
-        validation_data=(data["x_validation"], data["y_validation"]),
+        validation_data=(data["x_validation"], data["targets_validation"]),
         callbacks=[keras.callbacks.LambdaCallback(on_epoch_end=epoch_ended)],
         verbose=0,
     )
-    return {"ends": ends, "accuracy": model.evaluate(*test, training["batch_size"], verbose=0)[1]}
+    return {"ends": ends, "accuracy": accuracy() if job["until"] else None}
 
 
 if __name__ == "__main__":
