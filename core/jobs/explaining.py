@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from core.arrays import Array, Floats, Rows
+from core.jobs.familiar_drawings import unfamiliar_drawings
 from core.jobs.saliency import log_odds
 from core.jobs.training import dataset_of
 from core.jobs.weights import Model
@@ -69,14 +70,14 @@ def explain(model: Model, photo: Array, dataset: Dataset | None = None) -> Expla
     )
 
 
-def unfamiliar(model: Model, photos: Array) -> Array:
-    """`Explanation.is_unfamiliar` of each. A model that comes without its photos cannot tell."""
-    if not (model.project.has_encoder and can_use_pretrained(model.project) and len(photos)):
-        return np.zeros(len(photos), bool)
+def unfamiliar(model: Model, samples: Array) -> Array:
+    """Whether each is unlike every class. It takes the user's own photos or drawings to tell."""
+    if not (model.project.has_encoder and can_use_pretrained(model.project) and len(samples)):
+        return unfamiliar_drawings(model, samples)
     from core.engine.encoder.features import features_of
 
     known = known_photos(model.project, dataset_of(model.project, model.checkpoint()))
-    return np.asarray(known.likeness(features_of(photos)).max(axis=1) < known.threshold)
+    return np.asarray(known.likeness(features_of(samples)).max(axis=1) < known.threshold)
 
 
 def means_without_each(maps: Floats) -> Floats:

@@ -65,6 +65,11 @@ def test_named_classes_are_drawn_learned_saved_and_undone(app, answer, tmp_path)
         app.settle()
         assert app.find("digit-guess").text() == name
         app.click("digit-clear")
+    for _tangle in range(3):
+        app.draw([rng.uniform(0.1, 0.9, (14, 2)).tolist()])
+        app.settle()
+        assert app.find("digit-guess").text() == "Not sure"
+        app.click("digit-clear")
     app.tab("results")
     assert app.find("score-test").isChecked()
     app.tab("try")

@@ -56,6 +56,13 @@ class Answer(QWidget):
         self.remark.setText(text.format(name=name, chance=probability))
         self.bars.show_probabilities(source.class_names, answer)
 
+    def show_stranger(self, source: Source, probabilities: Array, why: str) -> None:
+        """For a sample that is unlike every class, however sure the network is."""
+        self.show_answer(source, probabilities)
+        self.guess.setText(_("Not sure"))
+        restyle(self.guess, "unsure", True)
+        self.remark.setText(why)
+
 
 class FocusAnswer(View):
     """The answer of the run on screen about the sample in focus, kept up to date."""

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QSlider, QTabWidget
 from core.arrays import Array
 from core.data.handwriting import digits
 from core.i18n import _
+from core.jobs.explaining import unfamiliar
+from core.jobs.weights import Model
 from core.samples.input_kinds import drawn_kind, input_kind
 from gui.files.files import Files
 from gui.panels.try_it.answer import Answer
@@ -207,19 +209,24 @@ class DigitPage(View):
         elif weights:
             if not self._lab.worker.ready:
                 self._answer.show_nothing(source, _("Loading TensorFlow…"))
-            self._lab.worker.ask(
-                self,
-                "guess",
-                weights,
-                lambda model: model.answers(prepared.picture[None])[0],
-                self._show_probabilities,
-                urgent=True,
-            )
+            pictures, is_at_rest = prepared.picture[None], weights.checkpoint is not None
 
-    def _show_probabilities(self, probabilities: Array) -> None:
+            def question(model: Model) -> tuple[Array, bool]:
+                # Weights in training would have all the drawings compared anew at every step.
+                return model.answers(pictures)[0], is_at_rest and bool(unfamiliar(model, pictures)[0])
+
+            self._lab.worker.ask(self, "guess", weights, question, self._show_guess, urgent=True)
+
+    def _show_guess(self, found: tuple[Array, bool]) -> None:
+        probabilities, is_unfamiliar = found
         source = self._lab.document.project.source
         # The classes may have changed since it was asked.
-        if self._prepared and self._lab.reader.weights and len(probabilities) == len(source.classes):
+        if not (self._prepared and self._lab.reader.weights and len(probabilities) == len(source.classes)):
+            return
+        if is_unfamiliar:
+            why = _("This is unlike every drawing that it learned from.")
+            self._answer.show_stranger(source, probabilities, why)
+        else:
             self._answer.show_answer(source, probabilities)
 
     def _explain(self) -> None:

@@ -17,7 +17,7 @@ from gui.panels.try_it.answer import Answer
 from gui.state.lab import Lab
 from gui.style import theme
 from gui.widgets.bars import Bars
-from gui.widgets.basics import column, configured, label, restyle
+from gui.widgets.basics import column, configured, label
 from gui.widgets.gallery import Caption, Gallery
 
 T = TypeVar("T")
@@ -113,10 +113,8 @@ class PhotoAnswer(QWidget):
     def _show_explanation(self, found: Explanation) -> None:
         source = self._lab.document.project.source
         if found.is_unfamiliar:
-            self.answer.remark.setText(_("This is unlike every photo that it learned from."))
-            self.answer.guess.setText(_("Not sure"))
-            restyle(self.answer.guess, "unsure", True)
-            self.answer.bars.show_probabilities(source.class_names, found.probabilities)
+            why = _("This is unlike every photo that it learned from.")
+            self.answer.show_stranger(source, found.probabilities, why)
         else:
             self._show(found.probabilities)
         names = source.class_names

@@ -161,6 +161,9 @@ def test_an_open_outline_of_trousers_is_filled_except_between_the_legs():
 @pytest.mark.slow
 @pytest.mark.skipif(not SYMBOLS.exists(), reason="the symbols are not part of the repository")
 def test_five_drawings_of_ten_symbols_read_other_writers():
-    from tools.measure_symbols import accuracies
+    from tools.measure_symbols import measured
 
-    assert np.mean(accuracies(read_strokes(SYMBOLS), ["Korean", "Latin"], 5)) >= 0.97
+    right, new_doubted, _others, scribbles_doubted = np.mean(
+        measured(read_strokes(SYMBOLS), ["Korean", "Latin"], 5), axis=0
+    )
+    assert right >= 0.97 and new_doubted < 0.06 and scribbles_doubted > 0.7
