@@ -42,6 +42,7 @@ def screens(app: Driver) -> Iterator[str]:
     yield "digits-draw"
     app.window.findChild(QTabWidget, "digit-tabs").setCurrentIndex(1)
     app.click("that-was-7")
+    app.settle()
     app.draw(SEVEN)
     yield "digits-teach"
     for page in ("inside", "results", "data", "code"):

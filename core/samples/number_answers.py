@@ -33,11 +33,13 @@ def ink_note(read: WholeNumber) -> str:
     """What became of any ink that is not in the answer."""
     if read.is_too_long:
         return _("There is too much here to read as a number. Show it less at a time.")
-    if not read.left_out:
-        return ""
-    count = len(read.left_out)
-    text = ngettext("{count} mark was left out.", "{count} marks were left out.", count)
-    return text.format(count=number(count))
+    notes = []
+    if count := len(read.left_out):
+        text = ngettext("{count} mark was left out.", "{count} marks were left out.", count)
+        notes.append(text.format(count=number(count)))
+    if read.has_background:
+        notes.append(_("Lines or faint marks were taken for the background."))
+    return " ".join(notes)
 
 
 def number_fields(read: WholeNumber) -> dict[str, Any]:
@@ -57,6 +59,7 @@ def number_fields(read: WholeNumber) -> dict[str, Any]:
         "text": read.text,
         "digits": digits,
         "left_out": len(read.left_out),
+        "background": read.has_background,
     }
 
 

@@ -110,10 +110,12 @@ def test_drawings_are_collected_saved_and_fine_tuned_on_without_forgetting(pad, 
     for strokes in (ZERO, ONE):
         pad.draw(strokes)
         pad.click("quick-next")
+        pad.wait(lambda: not pad.find("digit-pad").strokes)
     pad.click("quick")
     for lean in range(6):
         pad.draw([[(x + 0.03 * lean * y, y) for x, y in SEVEN[0]]])
         pad.click("that-was-7")
+        pad.wait(lambda: not pad.find("digit-pad").strokes)
     answer(file=tmp_path / "class")
     pad.window.files.exporter.export_drawings()
     pad.settle()

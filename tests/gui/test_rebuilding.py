@@ -129,6 +129,7 @@ def test_teaching_outlasts_its_panel(app):
     for lean in range(6):
         app.draw([[(x + 0.03 * lean * y, y) for x, y in SEVEN[0]]])
         app.click("that-was-7")
+        app.wait(lambda: not app.find("digit-pad").strokes)
     app.click("quick")
     press_f11(app)
     assert "of 6" in teach() and app.find("quick").isChecked()

@@ -7,7 +7,11 @@ from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QWidget
 
+from core.data.handwriting.digits import on_pad
+from core.data.handwriting.whole_numbers import read_number, sure_of_everything
+from core.jobs.weights import model_of
 from gui.widgets.bars import Bars
+from gui.widgets.pad import CANVAS
 from tools.driver import LEFT
 
 FOUR = [[(0.3, 0.3), (0.15, 0.58), (0.42, 0.58)], [(0.35, 0.35), (0.35, 0.75)]]
@@ -98,7 +102,35 @@ def test_a_whole_number_never_joins_the_collection_as_one_digit(pad, reading):
     pad.click("digit-undo")
     pad.settle()
     key.click()
+    pad.settle()
     assert [len(each.strokes) for each in pad.document.project.drawings] == [2]
+
+
+@pytest.mark.parametrize("reading", ["unanswered", "uncropped", "untrained"])
+def test_nor_does_a_pair_that_only_a_network_can_part(pad, reading):
+    def counts(strokes):
+        writing = on_pad([np.array(stroke) * CANVAS for stroke in strokes], CANVAS, 14)
+        return [len(read_number(writing, each).digits) for each in (sure_of_everything, reader)]
+
+    shipped = pad.lab.reader.shipped
+    reader = model_of(shipped.project, shipped.checkpoint).answers
+    closer = ([*FOUR, np.subtract(TWO[0], (shift, 0)).tolist()] for shift in np.arange(0.1, 0.3, 0.01))
+    touching = [strokes for strokes in closer if counts(strokes) == [1, 2]]
+    if reading == "uncropped":
+        pad.click("step-crop")
+    elif reading == "untrained":
+        readers = pad.find("digit-reader")
+        pad.set("digit-reader", readers.itemData(1 - readers.currentIndex()))
+    pad.find("digit-tabs").setCurrentIndex(1)
+    key = pad.find("that-was-4")
+    for strokes, kept in ((touching[len(touching) // 2], 0), (FOUR, 1)):
+        pad.click("digit-clear")
+        pad.draw(strokes)
+        if reading != "unanswered":
+            pad.settle()
+        key.click()
+        pad.settle()
+        assert len(pad.document.project.drawings) == kept
 
 
 def test_a_number_is_not_left_on_the_pad_of_other_things_and_no_tip_there_speaks_of_digits(pad):

@@ -133,7 +133,9 @@ class Blots:
         is_inked = darkness > np.where(self._is_outer, 0.8, 0.3) * darkness[self.main]
         is_large = self._sizes > 0.3 * self._spans[self.main, 0]
         is_whole = self._is_likely & ~self._at_edge & is_inked
-        missed: Array = ~writing & is_large & (is_whole | self._cut_off(writing))
+        # An edge can leave as little of a digit as the two bulges of an 8.
+        is_cut = self._cut_off(writing) & (self._sizes > 0.15 * self._spans[self.main, 0])
+        missed: Array = ~writing & ((is_large & is_whole) | is_cut)
         return missed
 
     def _cut_off(self, writing: Array) -> Array:
@@ -144,8 +146,13 @@ class Blots:
         has_the_size = (self._spans < (1.5 * height, 4 * height)).all(axis=1)
         touches = (self._lows == 0) | (self._highs == self._mask.shape)
         runs_along = (touches & (4 * self._spans < self._spans[:, ::-1])).any(axis=1)
-        cut: Array = self._at_edge & is_inked & is_near & has_the_size & ~runs_along & ~self._is_box_side
+        # So does the last sliver of a digit, but it is no longer than one.
+        is_print = (runs_along | self._is_box_side) & (self._sizes > 1.2 * height)
+        cut: Array = self._at_edge & is_inked & is_near & has_the_size & ~is_print
         return cut
+
+    def has_any_as_long_as(self, length: float) -> bool:
+        return bool((self._sizes >= length).any())
 
     def pixels(self, chosen: Array) -> Array:
         pixels: Array = np.append(False, chosen)[self._numbers]

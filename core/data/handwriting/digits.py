@@ -1,7 +1,7 @@
 """Preparing a drawing or a photo as MNIST was prepared: crop, fit to 20×20, centre by mass in 28×28."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
@@ -75,6 +75,8 @@ class Writing:
     pen: float = 0
     # The picture itself, if it came in MNIST's form. Preparing it again would only blur it.
     ready: Array | None = None
+    # Whether lines or faint marks on the page were taken for print or shadows.
+    has_background: bool = False
 
     def prepared(self, steps: Steps = ALL_STEPS, part: Mark | None = None) -> Prepared:
         """All of it as one drawing, or only a `part`."""
@@ -130,7 +132,8 @@ def on_page(image: "Image") -> Writing | None:
     size = np.array(cover.shape[::-1])
     ready = _bytes(cover)[..., None] if _is_prepared(cover) else None
     corner = (size - size.max()) / 2
-    return Writing(scan.marks, scan.strays, scan.page, whole, corner, float(size.max()), ready=ready)
+    writing = Writing(scan.marks, scan.strays, scan.page, whole, corner, float(size.max()))
+    return replace(writing, ready=ready, has_background=scan.has_background)
 
 
 def from_strokes(

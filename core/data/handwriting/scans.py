@@ -10,7 +10,7 @@ from PIL import Image
 from core.arrays import Array
 from core.data.handwriting.blots import Blots
 from core.data.handwriting.box_lines import without_box_lines
-from core.data.handwriting.marks import Mark
+from core.data.handwriting.marks import Mark, joined
 from core.data.handwriting.morphology import dilate, grow
 from core.data.handwriting.paper import THUMBNAIL, brightness, darkness, without_ruling
 
@@ -76,13 +76,16 @@ class Scan:
     # The writing, and the marks elsewhere that are large enough to be missed.
     marks: list[Mark]
     strays: list[Mark]
+    # Whether lines or faint marks that are large enough to be missed were taken for print or shadows.
+    has_background: bool
 
 
 def find_writing(image: Image.Image) -> Scan | None:
     """None if nothing is written on the page."""
     grey = brightness(image)
     is_thumbnail = max(grey.shape) <= THUMBNAIL
-    ink = np.maximum(np.quantile(grey, 0.85) - grey, 0) if is_thumbnail else without_ruling(darkness(grey))
+    everything = np.maximum(np.quantile(grey, 0.85) - grey, 0) if is_thumbnail else darkness(grey)
+    ink = everything if is_thumbnail else without_ruling(everything)
     # First whatever stands out from the grain, to learn how dark the pen is; then only what is that dark.
     grain = min(3.5 * float(np.quantile(ink, 0.7)), 0.3)
     rough = max(_FAINTEST_INK, grain)
@@ -106,7 +109,18 @@ def find_writing(image: Image.Image) -> Scan | None:
         return None
     writing = blots.writing()
     marks, strays = (blots.marks(page, chosen) for chosen in (writing, blots.strays(writing)))
-    return Scan(Patch(page.astype(np.float32)), marks, strays)
+    height = max(mark.height for mark in marks)
+    has_background = _has_more_than([*marks, *strays], everything > rough, height)
+    return Scan(Patch(page.astype(np.float32)), marks, strays, has_background)
+
+
+def _has_more_than(marks: list[Mark], is_dark: Array, height: float) -> bool:
+    """Whether anything else stands out from the paper, and is half as long as a digit is high."""
+    is_marked = np.zeros_like(is_dark)
+    x, y = joined(marks).points.T
+    is_marked[y, x] = True
+    rest = is_dark & ~dilate(is_marked, 2)
+    return bool(rest.any()) and Blots(rest.astype(np.float32), rest).has_any_as_long_as(height / 2)
 
 
 def _cover(ink: Array, full: float) -> Array:

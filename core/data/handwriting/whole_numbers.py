@@ -63,6 +63,8 @@ class WholeNumber:
     may_lack_digits: bool = False
     # There was too much writing to divide, and it was read as one digit.
     is_too_long: bool = False
+    # As `Writing` has it.
+    has_background: bool = False
 
     @property
     def label(self) -> str:
@@ -210,12 +212,14 @@ def _number(writing: Writing, searches: list[_Search], classify: Classifier) -> 
     if not digits:
         read = _as_one(writing, writing.picture(), classify)
         return replace(read, is_too_long=not searches and writing.ready is None)
-    return WholeNumber(digits, "\n".join(texts), division, left_out, may_lack_digits)
+    return WholeNumber(
+        digits, "\n".join(texts), division, left_out, may_lack_digits, has_background=writing.has_background
+    )
 
 
 def _as_one(writing: Writing, picture: Array, classify: Classifier) -> WholeNumber:
     only = Digit(joined(writing.marks), 0, picture, classify(picture[None])[0], is_alone=True)
-    return WholeNumber([only], left_out=writing.strays)
+    return WholeNumber([only], left_out=writing.strays, has_background=writing.has_background)
 
 
 def _without_guards(found: list[Candidate], search: _Search) -> list[Candidate]:

@@ -20,6 +20,7 @@ class DigitsWriter(GreysWriter):
         several = _(
             "A number of several digits gives one entry: its digits, and the chance that all are right."
         )
+        background = _("Lines or faint marks were taken for the background.")
         return [
             *comment(steps),
             *self._open("PAGE_DETAIL"),
@@ -29,6 +30,8 @@ class DigitsWriter(GreysWriter):
             "number = read_number(writing, lambda pictures: probabilities(model.predict_on_batch(pictures)))",
             "if number.left_out:",
             f"{INDENT}print({literal(_('Marks left out:'))}, len(number.left_out), file=sys.stderr)",
+            "if number.has_background:",
+            f"{INDENT}print({literal(background)}, file=sys.stderr)",
             *comment(several),
             "if len(number.digits) > 1:",
             f"{INDENT}return {{number.label: number.confidence}}",

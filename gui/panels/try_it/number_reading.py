@@ -1,5 +1,7 @@
 """Reading the pad as a number, and which of its digits the other views explain."""
 
+from collections.abc import Callable
+
 import numpy as np
 from PySide6.QtCore import QObject, QRectF, Signal
 
@@ -29,6 +31,8 @@ class NumberReading(QObject):
         # The last answer, with the writing and the steps that it is about. The pen may be ahead of it.
         self._read: tuple[Writing, Steps, WholeNumber] | None = None
         self._misled: list[bool] = []
+        # A writing, and how many digits LayerLab's reader found in it.
+        self._counted: tuple[Writing, int] | None = None
         # The digit that the user picked, until the drawing changes.
         self._picked: int | None = None
         self._prepared: Prepared | None = None
@@ -80,9 +84,33 @@ class NumberReading(QObject):
         """As the network reads it. Until one has answered, by the shapes alone."""
         if self.writing is None:
             return False
+        return (self._digit_count or len(read_number(self.writing, sure_of_everything).digits)) > 1
+
+    @property
+    def _digit_count(self) -> int | None:
+        """None until a network has divided the writing. With Crop off, it reads all as one."""
+        if self._counted and self._counted[0] is self.writing:
+            return self._counted[1]
         if self._read and self._read[0] is self.writing and self._read[1].crop:
-            return len(self._read[2].digits) > 1
-        return len(read_number(self.writing, sure_of_everything).digits) > 1
+            return len(self._read[2].digits)
+        return None
+
+    def if_one_digit(self, then: Callable[[], object]) -> None:
+        """Shapes alone cannot part digits that touch, so it may have to ask LayerLab's reader first."""
+        writing, reader = self.writing, self._lab.reader.shipped
+        if self._digit_count == 1:
+            then()
+        elif writing and reader and self._digit_count is None:
+
+            def keep(read: WholeNumber) -> None:
+                if self.writing is writing:
+                    self._counted = writing, len(read.digits)
+                    self.answered.emit()
+                    self.if_one_digit(then)
+
+            self._lab.worker.ask(
+                self, "count", reader, lambda model: read_number(writing, model.answers), keep, urgent=True
+            )
 
     @property
     def _place(self) -> int:

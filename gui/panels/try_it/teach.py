@@ -58,6 +58,7 @@ class Teach(View):
             )
         )
         self.follow(self._redraw, lab.document.changed, pad.settled, reading.answered)
+        self.follow(self._redraw, lab.worker.loaded, lab.reader.changed)
         for redraw in (lab.teaching.score, self._show_scores):
             self.follow(redraw, lab.document.changed, lab.document.runs.changed, lab.reader.changed)
         self.follow(self._show_scores, lab.teaching.scored)
@@ -67,7 +68,8 @@ class Teach(View):
             return
         count, quick = len(self._document.project.drawings), self._teaching.asked is not None
         is_number = self._reading.has_several_digits
-        drawn = bool(self._pad.strokes) and not is_number
+        can_check = self._lab.worker.ready and self._lab.reader.shipped is not None
+        drawn = bool(self._pad.strokes) and can_check and not is_number
         if is_number:
             self._prompt.setText(_("It learns one digit at a time. Draw just one."))
         elif quick:
@@ -90,8 +92,11 @@ class Teach(View):
             action.setEnabled(count > 0)
 
     def _add(self, digit: int) -> None:
-        if self._teaching.add(digit, self._pad.strokes):
-            self._pad.clear()
+        def add() -> None:
+            if self._teaching.add(digit, self._pad.strokes):
+                self._pad.clear()
+
+        self._reading.if_one_digit(add)
 
     def _toggle_quick(self) -> None:
         self._teaching.toggle_quick()

@@ -148,6 +148,37 @@ def test_a_digit_that_any_edge_of_the_photo_cuts_is_read_or_reported(reader, siz
         assert len(read.digits) > 2 or is_doubtful(read) or digit == "3", corner
 
 
+@pytest.mark.parametrize("size", [(640, 480), (900, 300)])
+@pytest.mark.parametrize("digit", "0128")
+@pytest.mark.parametrize("inside", [4, 9])
+def test_so_is_a_thin_sliver_of_one(reader, size, digit, inside):
+    width, middle = size[0], np.array(size) / 2
+    number = [stroke + middle - (72, 50) for stroke in written("42")]
+    (left, _top), (right, bottom) = (end(np.concatenate(written(digit)), axis=0) for end in (np.min, np.max))
+    shows = inside - 2
+    corners = [(shows - right, middle[1] - 50), (width - shows - left, middle[1] - 50)]
+    if digit == "1":
+        corners = [(-left, middle[1] - 50), (width - 1 - left, middle[1] - 50)]
+    elif digit == "2":
+        corners = [(middle[0], shows - bottom)]
+    for corner in corners:
+        image = page([*number, *(stroke + corner for stroke in written(digit))], size, (0, 0))
+        read = read_number(on_page(image), reader)
+        assert len(read.digits) > 2 or ink_note(read), corner
+        assert len(read.digits) > 2 or is_doubtful(read) or digit != "1", corner
+
+
+@pytest.mark.parametrize("shade", [20, 150, 195])
+@pytest.mark.parametrize(
+    "line", [(15, 0, 15, 200), (0, 160, 520, 158), (230, 45, 230, 145), (505, 20, 505, 180)]
+)
+def test_a_line_however_pale_is_read_or_reported(reader, shade, line):
+    image = page(written("42"))
+    ImageDraw.Draw(image).line(line, shade, 3)
+    read = read_number(on_page(image), reader)
+    assert read.label == "421" or (read.label == "42" and ink_note(read))
+
+
 def test_a_doubted_digit_shows_as_a_question_mark(reader):
     assert shown_text(read_number(on_pad(written("4#2")), reader)) == "4?2"
 
