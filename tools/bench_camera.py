@@ -11,8 +11,6 @@ import time
 from pathlib import Path
 from unittest.mock import patch
 
-import numpy as np
-from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from core.data.pretrained import weights_file
@@ -22,6 +20,7 @@ from gui.panels.try_it.photo_answer import PhotoAnswer
 from gui.shell.app import Collector
 from gui.widgets.bars import Bars
 from tools.driver import Driver
+from tools.stall_clock import StallClock
 from tools.videos import scene, write_video
 
 SECONDS = 6
@@ -29,23 +28,19 @@ COLOURS = ((220, 30, 30), (30, 30, 220))
 
 
 def watch(driver: Driver, title: str) -> None:
-    ticks, maps = [], []
-    clock = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
-    clock.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    maps = []
     found = driver.window.findChild(PhotoAnswer).heat_found
     counting = found.connect(lambda heat: maps.append(heat is not None))
     with patch.object(
         Bars, "show_probabilities", autospec=True, side_effect=Bars.show_probabilities
     ) as shown:
-        clock.start()
-        used = time.process_time()
+        clock, used = StallClock(), time.process_time()
         driver.pause(SECONDS)
         used = time.process_time() - used
-    clock.stop()
     found.disconnect(counting)
     print(
         f"{title}: {shown.call_count / SECONDS:.1f} answers and {sum(maps) / SECONDS:.1f} maps a second, "
-        f"longest stall {1000 * np.diff(ticks).max():.0f} ms, "
+        f"longest stall {clock.longest():.0f} ms, "
         f"{1000 * used / max(1, shown.call_count):.1f} ms of processor time an answer"
     )
 

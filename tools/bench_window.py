@@ -23,6 +23,15 @@ if TYPE_CHECKING:
 
 Figures = dict[str, float]
 now = time.perf_counter
+FIRST_DIGIT = "launch to the first digit read, s"
+# TensorFlow imports these if they are installed, as they are for the tests.
+_NOT_IN_THE_APP = ("pandas", "scipy", "sklearn", "matplotlib", "jax")
+_IMPORT_TENSORFLOW = """
+import json, os, sys, time
+sys.modules.update(dict.fromkeys(sys.argv[1:]))
+import tensorflow
+print(json.dumps({"seconds": time.time() - float(os.environ["STARTED"])}))
+"""
 
 
 def timed(app: "Driver", action: Callable[[], object], done: Callable[[], object]) -> float:
@@ -45,20 +54,30 @@ def launch(app: "Driver") -> Figures:
     return {"launch to a usable window, s": time.time() - float(os.environ["STARTED"])}
 
 
-def stalls(app: "Driver") -> Figures:
-    from PySide6.QtCore import Qt, QTimer
+def first_digit(app: "Driver") -> Figures:
+    from tools.driver import SEVEN
 
-    ticks, timer = [now()], QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(lambda: ticks.append(now()))
-    timer.start()
+    app.click("door-draw")
+    app.draw(SEVEN)
+    guess = app.find("digit-guess")
+    app.wait(lambda: guess.text() == "7")
+    return {FIRST_DIGIT: time.time() - float(os.environ["STARTED"])}
+
+
+def stalls(app: "Driver") -> Figures:
+    from tools.stall_clock import StallClock
+
+    clock = StallClock()
 
     def longest(done: Callable[[], object]) -> float:
-        ticks[:] = [now()]
+        clock.longest()
         app.wait(done)
-        return 1000 * max(later - earlier for earlier, later in zip(ticks, [*ticks[1:], now()], strict=True))
+        return clock.longest()
 
     app.pause(0.02)
-    found = {"longest stall while TensorFlow loads, ms": longest(lambda: app.lab.worker.ready)}
+    found = {
+        "longest stall while TensorFlow loads, ms": longest(lambda: app.lab.idle and app.lab.worker.ready)
+    }
     ready(app, "xor")
     app.window.files.opening.open_example("digits")
     app.pause(0.02)
@@ -214,7 +233,20 @@ def networks(app: "Driver") -> Figures:
     return {"each of 120 different networks, after the first 50, MB": slope(used[49:])}
 
 
-ROWS = {row.__name__: row for row in (launch, stalls, controls, pen, boundary, full_speed, memory, networks)}
+def kind_stalls(app: "Driver") -> Figures:
+    from tools import bench_window_kinds
+
+    return bench_window_kinds.kind_stalls(app)
+
+
+def kind_memory(app: "Driver") -> Figures:
+    from tools import bench_window_kinds
+
+    return bench_window_kinds.kind_memory(app)
+
+
+_OF_TIME = (launch, first_digit, stalls, kind_stalls, controls, pen, boundary, full_speed)
+ROWS = {row.__name__: row for row in (*_OF_TIME, memory, kind_memory, networks)}
 
 
 def measure_here(row: str) -> None:
@@ -240,39 +272,44 @@ def measure_here(row: str) -> None:
     main.main()
 
 
-def in_a_process(*arguments: str) -> tuple[str, float]:
+def in_a_process(*arguments: str) -> Figures:
+    from core.data.pretrained import weights_file
+
+    variables = os.environ | {"LANGUAGE": "en", "PRETRAINED": str(weights_file.whole_copy() or "")}
+    # An installed app does not compile its source at every launch.
+    variables.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as home:
-        started = time.time()
-        variables = os.environ | {"LAYERLAB_HOME": home, "LANGUAGE": "en", "STARTED": str(started)}
+        variables |= {"LAYERLAB_HOME": home, "STARTED": str(time.time())}
         done = subprocess.run([sys.executable, *arguments], env=variables, capture_output=True, text=True)
         if not done.stdout:
             sys.exit(done.stderr + Path(home, "layerlab.log").read_text())
-        return done.stdout, started
+        return json.loads(done.stdout)
+
+
+def trial(row: str) -> Figures:
+    figures = in_a_process(__file__, "--here", row)
+    if row == "first_digit":
+        for title, hidden in (("import tensorflow", ()), ("import tensorflow alone", _NOT_IN_THE_APP)):
+            seconds = in_a_process("-c", _IMPORT_TENSORFLOW, *hidden)["seconds"]
+            figures |= {f"{title}, s": seconds, f"first digit over {title}": figures[FIRST_DIGIT] / seconds}
+    return figures
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rows", nargs="*", default=list(ROWS))
+    parser.add_argument("rows", nargs="*", default=list(ROWS), help=f"any of: {', '.join(ROWS)}")
     parser.add_argument("--here", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.here:
         measure_here(options.here)
         return
+    if unknown := set(options.rows) - set(ROWS):
+        parser.error(f"no such row: {', '.join(sorted(unknown))}")
+    print("| Measured | Result |\n|---|---|")
     for row in options.rows:
-        trials = [
-            json.loads(in_a_process(__file__, "--here", row)[0])
-            for _each in range(3 if row in ("launch", "stalls") else 1)
-        ]
-        figures = {name: statistics.median(trial[name] for trial in trials) for name in trials[0]}
-        if row == "launch":
-            imports = [
-                in_a_process("-c", "import tensorflow, time; print(time.time())") for _each in range(3)
-            ]
-            figures["import tensorflow, s"] = statistics.median(
-                float(ended) - started for ended, started in imports
-            )
-        for name, value in figures.items():
-            print(f"| {name} | {value:,.2f} |", flush=True)
+        trials = [trial(row) for _each in range(3 if row in ("launch", "first_digit", "stalls") else 1)]
+        for name in trials[0]:
+            print(f"| {name} | {statistics.median(each[name] for each in trials):,.2f} |", flush=True)
 
 
 if __name__ == "__main__":
