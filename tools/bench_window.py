@@ -1,6 +1,7 @@
 """How the real window feels: xvfb-run -s "-screen 0 1366x768x24" python tools/bench_window.py [ROW...]
 
 Each row is measured in a process of its own, which starts the app through main.py.
+The rows `memory` and `networks` take minutes, and run only when they are named.
 """
 
 import argparse
@@ -200,9 +201,8 @@ def full_speed(app: "Driver") -> Figures:
 def memory(app: "Driver") -> Figures:
     import resource
 
-    import psutil
-
     from core.project.examples import examples
+    from tools.bench_window_kinds import megabytes_after_training
 
     app.lab.training.set_pace(0.0)
     ready(app, "digits")
@@ -213,14 +213,14 @@ def memory(app: "Driver") -> Figures:
     for turn in range(210):
         app.open(names[turn % 10], epochs=2)
         app.document.edit(app.document.project.with_data(limit=500), "")
-        app.train()
-        used.append(psutil.Process().memory_info().rss / 1e6)
+        used.append(megabytes_after_training(app))
     return found | {"growth over 200 rounds, after one of each network, MB": used[-1] - used[9]}
 
 
 def networks(app: "Driver") -> Figures:
-    import psutil
     from benchmarks.training import different_networks, slope
+
+    from tools.bench_window_kinds import megabytes_after_training
 
     app.lab.training.set_pace(0.0)
     ready(app, "spiral")
@@ -228,8 +228,7 @@ def networks(app: "Driver") -> Figures:
     for project in different_networks(120):
         app.document.edit(project, "")
         app.settle()
-        app.train()
-        used.append(psutil.Process().memory_info().rss / 1e6)
+        used.append(megabytes_after_training(app))
     return {"each of 120 different networks, after the first 50, MB": slope(used[49:])}
 
 
@@ -245,8 +244,8 @@ def kind_memory(app: "Driver") -> Figures:
     return bench_window_kinds.kind_memory(app)
 
 
-_OF_TIME = (launch, first_digit, stalls, kind_stalls, controls, pen, boundary, full_speed)
-ROWS = {row.__name__: row for row in (*_OF_TIME, memory, kind_memory, networks)}
+USUAL = (launch, first_digit, stalls, kind_stalls, controls, pen, boundary, full_speed, kind_memory)
+ROWS = {row.__name__: row for row in (*USUAL, memory, networks)}
 
 
 def measure_here(row: str) -> None:
@@ -297,7 +296,7 @@ def trial(row: str) -> Figures:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rows", nargs="*", default=list(ROWS), help=f"any of: {', '.join(ROWS)}")
+    parser.add_argument("rows", nargs="*", default=[row.__name__ for row in USUAL], help=", ".join(ROWS))
     parser.add_argument("--here", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.here:

@@ -1,5 +1,6 @@
 """The rows of bench_window.py that take each kind of data through the window in turn."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -18,6 +19,14 @@ PHOTOS = "pretrained photos"
 EXAMPLES = ("towns-invent", "tiny-gpt", "towns-country", "sunspots", "digit-map", "denoiser", "handwriting")
 _SECONDS_OF_TRAINING = 4
 _ROUNDS, _FIRST_ROUNDS = 6, 2
+
+
+def megabytes_after_training(app: Driver) -> float:
+    """The window collects all its garbage when the user rests, which a benchmark never does."""
+    gc.collect()
+    app.train()
+    assert app.state == "finished"
+    return psutil.Process().memory_info().rss / 1e6
 
 
 def _kinds() -> tuple[str, ...]:
@@ -51,14 +60,16 @@ def kind_stalls(app: Driver) -> dict[str, float]:
     for kind in kinds:
         clock.longest()
         _open(app, kind)
+        app.pause(0.05)
+        found[f"longest stall while {kind} opens and loads, ms"] = clock.longest()
         app.click("train")
         app.wait(lambda: app.document.run and app.document.run.epoch)
         app.wait(lambda: not app.lab.training.active or app.document.run.seconds > _SECONDS_OF_TRAINING)
         if app.lab.training.active:
             app.click("stop")
         app.settle()
-        found[f"longest stall while {kind} loads and trains, ms"] = clock.longest()
-    return found | {"longest stall of all those kinds, ms": max(found.values())}
+        found[f"longest stall while {kind} trains, ms"] = clock.longest()
+    return found
 
 
 def kind_memory(app: Driver) -> dict[str, float]:
@@ -68,8 +79,7 @@ def kind_memory(app: Driver) -> dict[str, float]:
         for kind in kinds:
             _open(app, kind)
             app.document.edit(app.document.project.with_training(epochs=1).with_data(limit=500), "")
-            app.train()
-            assert app.state == "finished", kind
-        used.append(psutil.Process().memory_info().rss / 1e6)
+            megabytes = megabytes_after_training(app)
+        used.append(megabytes)
     title = f"growth over {_ROUNDS - _FIRST_ROUNDS} rounds of {len(kinds)} kinds, after {_FIRST_ROUNDS}, MB"
     return {title: used[-1] - used[_FIRST_ROUNDS - 1]}

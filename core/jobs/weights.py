@@ -46,7 +46,7 @@ def in_pieces(ask: Callable[[Array], Array], between: Callable[[], None]) -> Cal
     """`ask`, a few milliseconds' worth of samples at a time, with a call to `between` after each piece."""
 
     def asked(inputs: Array) -> Array:
-        pieces, size, done = [], 16, 0
+        pieces, size, done = [], 1, 0
         while done < len(inputs):
             started = time.perf_counter()
             pieces.append(ask(inputs[done : done + size]))

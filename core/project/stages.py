@@ -53,7 +53,8 @@ class Stage:
 
 def sized_layers(project: Project) -> list[Layer]:
     """With what they take from the data: an Embedding has a row for each token."""
-    return [layer.for_vocabulary(len(project.source.vocabulary)) for layer in project.layers]
+    tokens = len(project.source.vocabulary)
+    return [layer.for_vocabulary(tokens) for layer in project.layers]
 
 
 def stages(project: Project) -> list[Stage]:
@@ -61,7 +62,7 @@ def stages(project: Project) -> list[Stage]:
     found: list[Stage] = []
     shape = project.source.input_shape
     for layer in sized_layers(project):
-        has_tokens = bool(project.source.vocabulary) and not found
+        has_tokens = not found and bool(project.source.vocabulary)
         if not layer.takes(shape) or (layer.needs_tokens and not has_tokens):
             break
         if layer.is_encoder and found:

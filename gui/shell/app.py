@@ -4,6 +4,7 @@ import gc
 import logging
 import signal
 import sys
+import time
 from pathlib import Path
 from types import TracebackType
 
@@ -19,8 +20,11 @@ from gui.shell.window import Window
 # Windows waits in whole milliseconds, so there anything shorter is a spin.
 _SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0002
 _COLLECT_MS = 250
-# Every this many collections is a full one, if the worker is idle.
-_FULL_EVERY = 120
+# After this many collections, a full one is due. With many networks traced it takes a tenth of a second,
+# so it waits until the window has rested for a few of them: no pen, no camera, no training.
+_FULL_AFTER, _ROUNDS_OF_REST = 120, 4
+# The window rests while its thread works for less than this between two collections.
+_RESTING_SECONDS = 0.01
 
 
 class Collector(QObject):
@@ -28,7 +32,9 @@ class Collector(QObject):
 
     def __init__(self, window: Window) -> None:
         super().__init__(window)
-        self._lab, self._rounds = window.lab, 0
+        self._lab = window.lab
+        self._rounds = self._resting_rounds = 0
+        self._worked = time.thread_time()
         gc.disable()
         timer = QTimer(self, interval=_COLLECT_MS)
         timer.timeout.connect(self._collect)
@@ -38,11 +44,14 @@ class Collector(QObject):
         if not self._lab.worker.ready:
             return  # All that TensorFlow makes while it loads is here to stay.
         self._rounds += 1
-        if self._rounds >= _FULL_EVERY and self._lab.idle:
+        is_resting = self._lab.idle and time.thread_time() - self._worked < _RESTING_SECONDS
+        self._resting_rounds = self._resting_rounds + 1 if is_resting else 0
+        if self._rounds >= _FULL_AFTER and self._resting_rounds >= _ROUNDS_OF_REST:
             self._rounds = 0
             gc.collect()
         else:
             gc.collect(self._rounds % 2)
+        self._worked = time.thread_time()
 
 
 class _FileOpenFilter(QObject):

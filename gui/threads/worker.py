@@ -68,6 +68,8 @@ class Worker(QThread):
         self._broken: Problem | None = None
         # Worker thread only: the weights in training, and the model that has them.
         self.live: tuple[Weights, Model] | None = None
+        # Worker thread only: the weights that were asked about last, since the pad asks at every move.
+        self._last: tuple[Weights, Model] | None = None
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     # Called on the GUI thread
@@ -241,4 +243,6 @@ class Worker(QThread):
             return self.live[1]
         if weights.checkpoint is None:
             raise Cancelled  # Their training has not begun, or is over.
-        return model_of(weights.project, weights.checkpoint)
+        if not (self._last and self._last[0] is weights):
+            self._last = weights, model_of(weights.project, weights.checkpoint)
+        return self._last[1]

@@ -86,8 +86,9 @@ class Pad(QWidget):
         return self._down
 
     def show_boxes(self, boxes: list[DigitBox]) -> None:
-        self.boxes = boxes
-        self.update()
+        if boxes != self.boxes:
+            self.boxes = boxes
+            self.update()
 
     def area_of(self, box: DigitBox) -> QRectF:
         """On the screen, with room round the ink."""

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QIcon, QImage, QPaintDevice, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QIcon, QImage, QPaintDevice, QPainter, QPen, QPixmap, QPolygonF
 
 from core.arrays import Array
 from gui.style import theme
@@ -87,17 +88,26 @@ def draw_picture(painter: QPainter, box: QRectF, picture: QImage) -> None:
 
 
 def draw_marker(painter: QPainter, centre: QPointF, radius: float, label: int, hollow: bool = False) -> None:
+    edge, inside, shape = _marker(radius, label, hollow, theme.now.surface)
+    painter.setPen(edge)
+    painter.setBrush(inside)
+    if isinstance(shape, QRectF):
+        painter.drawEllipse(shape.translated(centre))
+    else:
+        painter.drawPolygon(shape.translated(centre))
+
+
+@lru_cache(maxsize=64)
+def _marker(radius: float, label: int, hollow: bool, surface: str) -> tuple[QPen, QBrush, QRectF | QPolygonF]:
+    """Its edge, its inside and its shape round (0, 0). Making them takes longer than drawing them."""
     colour, (corners, turn) = theme.class_colour(label), _MARKERS[label % len(_MARKERS)]
-    painter.setPen(pen(colour, radius / 2.5) if hollow else pen(theme.now.surface, radius / 5))
-    painter.setBrush(QColor(theme.now.surface) if hollow else colour)
+    edge = pen(colour, radius / 2.5) if hollow else pen(surface, radius / 5)
+    inside = QBrush(QColor(surface) if hollow else colour)
     radius *= 0.8 if hollow else 1
     if not corners:
-        painter.drawEllipse(centre, radius, radius)
-        return
+        return edge, inside, QRectF(-radius, -radius, 2 * radius, 2 * radius)
     angles = [math.radians(turn + 360 * corner / corners) for corner in range(corners)]
-    painter.drawPolygon(
-        QPolygonF([centre + QPointF(math.sin(a), -math.cos(a)) * radius * 1.3 for a in angles])
-    )
+    return edge, inside, QPolygonF([QPointF(math.sin(a), -math.cos(a)) * radius * 1.3 for a in angles])
 
 
 def marker_icon(label: int) -> QIcon:
