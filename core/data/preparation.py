@@ -69,8 +69,9 @@ def _moments(pieces: Iterator[Array], width: int) -> tuple[Array, Array]:
     # Measured from one sample, so that a small spread about a large mean is not lost in rounding.
     origin = first[0, :width].astype(float)
     count, sums = 0, np.zeros((2, first.shape[1]))
+    origins = np.tile(origin, first.shape[1] // width).astype(np.float32 if first.itemsize == 1 else float)
     for piece in chain([first], pieces):
-        away = piece - np.resize(origin, piece.shape[1]).astype(np.float32 if piece.itemsize == 1 else float)
+        away = piece - origins
         sums += away.sum(axis=0), np.einsum("ij,ij->j", away, away)
         count += len(piece)
     mean, square = (sums / count).reshape(2, -1, width).mean(axis=1)

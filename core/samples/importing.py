@@ -143,7 +143,7 @@ def report(data: OwnData, uses: tuple[Use, ...] = ()) -> dict[str, Any]:
     """How the data was read, as plain values for JSON."""
     if isinstance(data, Corpus):
         return {
-            "rows": len(data.names) if data.is_list else len(data.text) // (usual_context(data) + 1),
+            "rows": data.text.count("\n") if data.is_list else len(data.text) // (usual_context(data) + 1),
             "columns": [],
             "classes": {},
             "skipped": [],

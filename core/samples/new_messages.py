@@ -10,7 +10,8 @@ import numpy as np
 from core.arrays import Array
 from core.data.formats.reading import grid_to_predict
 from core.data.sequences.messages import texts_in
-from core.data.sequences.pieces import LONGEST_TEXT, token_rows, tokenized
+from core.data.sequences.piece_rows import many_token_rows
+from core.data.sequences.pieces import LONGEST_TEXT, tokenized
 from core.data.sequences.tokens import NEVER_SEEN
 from core.data.tables.body import Body
 from core.data.tables.spelling import name_key
@@ -24,7 +25,7 @@ from core.samples.new_rows import as_written
 
 def encode_messages(project: Project, texts: Sequence[str]) -> Array:
     meaning = project.source.meaning
-    return token_rows(texts, meaning.vocabulary, meaning.tokens, meaning.shape[0])
+    return many_token_rows(texts, meaning.vocabulary, meaning.tokens, meaning.shape[0])
 
 
 def message_notes(project: Project, texts: Sequence[str], inputs: Array) -> list[str]:

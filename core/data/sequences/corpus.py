@@ -1,11 +1,13 @@
 """A text to learn from: one long text, or a list of names with one on each line."""
 
+from functools import lru_cache
 from typing import Annotated
 
 import numpy as np
 from msgspec import Meta
 
-from core.data.sequences.tokens import MOST_TOKENS, RESERVED, Vocabulary, vocabulary_of
+from core.arrays import Array
+from core.data.sequences.tokens import MOST_TOKENS, RESERVED, Vocabulary, code_points, vocabulary_of
 from core.settings import Frozen
 
 MOST_CHARACTERS = 20_000_000
@@ -33,9 +35,11 @@ class Corpus(Frozen, frozen=True, kw_only=True):
         if self.vocabulary[: len(RESERVED)] != RESERVED or any(len(each) != 1 for each in characters):
             raise ValueError("vocabulary")
 
-    @property
-    def names(self) -> list[str]:
-        return self.text.split("\n")[:-1]
+
+@lru_cache(maxsize=2)
+def name_lengths(text: str) -> Array:
+    """Of each name of a list's text, without its line break."""
+    return np.diff(np.flatnonzero(code_points(text) == ord("\n")), prepend=-1) - 1
 
 
 def book_corpus(name: str, text: str) -> Corpus:
@@ -54,6 +58,6 @@ def usual_context(corpus: Corpus) -> int:
     """Of a list: room for nearly every name, since a few long ones would make all the others wait."""
     if not corpus.is_list:
         return _USUAL_CONTEXT if len(corpus.text) > _SHORT_TEXT else _USUAL_CONTEXT // 2
-    lengths = np.fromiter(map(len, corpus.names), int)
+    lengths = name_lengths(corpus.text)
     longest = min(int(lengths.max()), max(_USUAL_CONTEXT - 1, int(np.quantile(lengths, 0.99))))
     return int(np.clip(longest + 1, SHORTEST_CONTEXT, 2 * _USUAL_CONTEXT))

@@ -66,13 +66,6 @@ def is_repeated(hashes: Array) -> Array:
     return covered
 
 
-def name_hashes(names: list[str], length: int) -> Array:
-    """For each name, a hash of at most `length` of its first characters."""
-    cut = [name[:length] for name in names]
-    codes, lengths = plain_codes("".join(cut)), np.fromiter(map(len, cut), int)
-    starts = np.cumsum(lengths) - lengths
-    hashes = np.zeros(len(cut), np.uint64)
-    for place in range(int(lengths.max())):
-        longer = np.flatnonzero(lengths > place)
-        hashes[longer] += codes[starts[longer] + place] * _MULTIPLIERS[place]
-    return hashes
+def name_hashes(codes: Array) -> Array:
+    """From a row of `plain_codes` for each name, with zeros after its end."""
+    return np.asarray(np.einsum("ij,j->i", codes, _MULTIPLIERS[: codes.shape[1]]))

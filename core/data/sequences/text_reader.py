@@ -88,8 +88,9 @@ def corpus_of(name: str, text: str, as_list: bool | None = None) -> Corpus:
     if not (is_list(text[:_ENOUGH_TO_TELL]) if as_list is None else as_list):
         # Nobody can see the spaces at the end of a line, so a network should not learn them.
         return book_corpus(name, "\n".join(map(str.rstrip, text.split("\n"))) if " \n" in text else text)
-    lines = (line.rstrip(",; \t").strip() for line in text.split("\n"))
-    names = [_unquoted(line) for line in lines if line and not line.startswith(_NOT_NAMES)]
+    names = [name for line in text.split("\n") if (name := line.rstrip(",; \t").strip())]
+    if any(sign in text for sign in ('"', *_NOT_NAMES)):
+        names = [_unquoted(name) for name in names if not name.startswith(_NOT_NAMES)]
     if not names:
         raise unreadable(Path(name), _("It is empty."))
     for place, line in enumerate(names[: min(_MOST_TITLE_LINES, len(names) - 1)]):

@@ -12,7 +12,8 @@ from numpy.random import Generator
 import resources
 from core.arrays import Array, Rows
 from core.data.sequences.messages import Messages, classifiable, messages_of
-from core.data.sequences.pieces import LONGEST_TEXT, token_rows, tokenized, vocabulary_from
+from core.data.sequences.piece_rows import many_token_rows
+from core.data.sequences.pieces import LONGEST_TEXT, tokenized, vocabulary_from
 from core.data.shared import Shared
 from core.data.sources.named_splits import named_settings, with_named_splits
 from core.data.sources.source import (
@@ -102,7 +103,7 @@ class MessageSource(BaseSource, frozen=True, kw_only=True):
     def as_learned_from(self, samples: Samples, train: Rows) -> Samples:
         """The Embedding keeps its size, so the rarest tokens may not fit."""
         vocabulary = _vocabulary(self, train)[: len(self.vocabulary)]
-        return replace(samples, inputs=token_rows(samples.texts, vocabulary, self.tokens, self.shape[0]))
+        return replace(samples, inputs=many_token_rows(samples.texts, vocabulary, self.tokens, self.shape[0]))
 
     def training_size(self, settings: SplitSettings, drawings: Drawings) -> int:
         return self.possible(settings).training_share_of(len(self.messages.texts))
@@ -116,7 +117,7 @@ class MessageSource(BaseSource, frozen=True, kw_only=True):
             raise Problem(
                 _("The table is too large."), cause.format(rows=number(MOST_TOKENS_IN_ALL // length))
             )
-        inputs = token_rows(messages.texts, self.vocabulary, self.tokens, length)
+        inputs = many_token_rows(messages.texts, self.vocabulary, self.tokens, length)
         return replace(_split(self), inputs=inputs, texts=messages.texts)
 
 

@@ -4,13 +4,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.random import Generator
 
 from core.arrays import Array, Rows
 from core.data.identity import Identity
-from core.data.sequences.corpus import UNCOUNTED, Corpus
-from core.data.sequences.passages import PASSAGE, is_repeated, name_hashes, passage_hashes
-from core.data.sequences.tokens import NEVER_SEEN, PADDING, RESERVED, Vocabulary, encode, encode_lines
+from core.data.sequences.corpus import UNCOUNTED, Corpus, name_lengths
+from core.data.sequences.passages import PASSAGE, is_repeated, name_hashes, passage_hashes, plain_codes
+from core.data.sequences.tokens import NEVER_SEEN, PADDING, RESERVED, Vocabulary, encode
 from core.data.sources.source import Samples
 from core.data.splits import Splits, SplitSettings, chronological_split, grouped_split
 from core.i18n import N_, _, number
@@ -95,21 +96,30 @@ def _too_short(fewest: int, length: int, repeats: int) -> Problem:
     return Problem(_("The text is too short to learn from."), cause)
 
 
-def name_rows(names: list[str], vocabulary: Vocabulary, context: int) -> TextRows:
+def name_rows(text: str, vocabulary: Vocabulary, context: int) -> TextRows:
     """A line break comes before each name, and the last label is the one that ends it."""
-    labels = encode_lines([f"{name}\n" for name in names], vocabulary, context)
+    lengths = name_lengths(text)
+    starts = np.cumsum(lengths + 1) - lengths - 1
+    labels = _stretches(encode(text, vocabulary), starts, lengths + 1, context)
     inputs = np.roll(labels, 1, axis=1)
     inputs[:, 0] = vocabulary.index("\n")
-    inputs[labels == PADDING] = PADDING
-    labels[labels == PADDING] = UNCOUNTED
-    whole = name_hashes(names, _TELLING_LENGTH)
-    as_read = name_hashes(names, context) if context < _TELLING_LENGTH else whole
+    is_padding = labels == PADDING
+    inputs[is_padding], labels[is_padding] = PADDING, UNCOUNTED
+    codes = _stretches(plain_codes(text), starts, lengths, min(_TELLING_LENGTH, int(lengths.max())))
+    whole, as_read = name_hashes(codes), name_hashes(codes[:, :context])
     groups = np.unique(as_read, return_inverse=True)[1]
     return TextRows(inputs, labels, Identity(np.column_stack([whole, as_read]), groups))
 
 
+def _stretches(values: Array, starts: Rows, lengths: Rows, width: int) -> Array:
+    """A row of `width` for each stretch of `values`: its start, and then zeros."""
+    rows: Array = sliding_window_view(np.pad(values, (0, width)), width)[starts]
+    rows *= np.arange(width) < lengths[:, None]
+    return rows
+
+
 def name_samples(corpus: Corpus, context: int, settings: SplitSettings, shuffler: Generator) -> Samples:
-    inputs, labels, identity, _repeats = name_rows(corpus.names, corpus.vocabulary, context)
+    inputs, labels, identity, _repeats = name_rows(corpus.text, corpus.vocabulary, context)
     order = shuffler.permutation(len(labels))
     splits = grouped_split(labels, identity.groups, order, settings.validation, settings.test)
     splits = _with_every_character(splits, np.maximum(labels, PADDING), identity.groups)

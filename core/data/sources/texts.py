@@ -1,7 +1,7 @@
 """Texts whose next character is to be guessed: the built-in town names, and the user's own."""
 
 import csv
-from functools import cache, lru_cache
+from functools import cache
 from typing import Annotated, Literal
 
 from numpy.random import Generator
@@ -14,6 +14,7 @@ from core.data.sequences.corpus import (
     SHORTEST_CONTEXT,
     Corpus,
     list_corpus,
+    name_lengths,
 )
 from core.data.shared import Shared
 from core.data.sources.source import (
@@ -156,6 +157,5 @@ def _town_names(name: str) -> Corpus:
     return list_corpus(name, [town for town, country in rows if name == "world-towns" or country == "Brazil"])
 
 
-@lru_cache(maxsize=4)
 def _count_names(corpus: Corpus, shortest: int) -> int:
-    return sum(len(name) >= shortest for name in corpus.names)
+    return int((name_lengths(corpus.text) >= shortest).sum())

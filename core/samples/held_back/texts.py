@@ -16,5 +16,5 @@ def labelled_book(project: Project, path: Path) -> Labelled:
 
 def labelled_names(project: Project, path: Path) -> Labelled:
     source = project.source
-    found = name_rows(read_text(path, as_list=True).names, source.vocabulary, source.shape[0])
+    found = name_rows(read_text(path, as_list=True).text, source.vocabulary, source.shape[0])
     return Labelled(found.inputs, found.labels, found.identity)

@@ -77,7 +77,7 @@ def test_a_column_of_names_loses_its_heading_and_quotes(tmp_path):
     path = tmp_path / "a.csv"
     path.write_text("\n".join(["Nome", '"Silva, Ana"', *names()]), "utf-8")
     corpus = read_data(path)
-    assert corpus.names == ["Silva, Ana", *names()] and corpus.heading == "Nome"
+    assert corpus.text.splitlines() == ["Silva, Ana", *names()] and corpus.heading == "Nome"
 
 
 @pytest.mark.parametrize(
@@ -86,7 +86,7 @@ def test_a_column_of_names_loses_its_heading_and_quotes(tmp_path):
 def test_what_a_spreadsheet_adds_is_no_name(before, after_each, tmp_path):
     path = tmp_path / "a.csv"
     path.write_text(before + "".join(f"{name}{after_each}\n" for name in ["Name", *names()]), "utf-8")
-    assert read_data(path).names == names()
+    assert read_data(path).text.splitlines() == names()
 
 
 def test_a_table_stays_a_table_under_any_name(tmp_path):
