@@ -9,6 +9,7 @@ from core.arrays import Array
 from core.data.sources.messages import MessageSource
 from core.data.sources.series import SeriesSource
 from core.data.tables.spreadsheet import write_csv
+from core.data.tables.table import Table
 from core.i18n import _
 from core.jobs.training import dataset_of
 from core.jobs.weights import in_pieces, model_of
@@ -17,6 +18,8 @@ from core.runs.run import Run
 from core.samples.dataset import SPLITS
 from core.samples.new_messages import encode_message_file
 from core.samples.new_rows import encode_table
+
+_ROWS_AT_ONCE = 256
 
 
 def write_history(path: Path, run: Run) -> None:
@@ -99,6 +102,14 @@ def write_answers(path: Path, run: Run, table_path: Path, between: Callable[[], 
     assert run.checkpoint is not None
     task, model = run.project.task, model_of(run.project, run.checkpoint)
     answers = map(task.answer_cells, in_pieces(model.answers, between)(inputs))
-    lines = ([*(column.cell(row) for column in table.columns), *answer] for row, answer in enumerate(answers))
+    lines = ([*cells, *answer] for cells, answer in zip(_rows_of(table, between), answers, strict=True))
     write_csv(path, [*(column.name for column in table.columns), *task.answer_headers()], lines)
     return tuple(notes)
+
+
+def _rows_of(table: Table, between: Callable[[], None]) -> Iterator[tuple[str | float, ...]]:
+    for first in range(0, table.rows, _ROWS_AT_ONCE):
+        between()
+        yield from zip(
+            *(column.cells(slice(first, first + _ROWS_AT_ONCE)) for column in table.columns), strict=True
+        )

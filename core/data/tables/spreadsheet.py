@@ -17,6 +17,8 @@ Cell = str | float | None
 # LibreOffice splits at commas, semicolons and tabs alike unless told otherwise, so a formula can start there.
 _FORMULA = re.compile(r'(^|[,;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])')
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)*([eE][-+]?\d+)?")
+# In characters: 15 digits and a point. Only a longer number can be a float32 written out in full.
+_SURELY_SHORTEST = 16
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
@@ -43,6 +45,7 @@ def harmless(text: str) -> str:
 def _number(value: float | None, mark: str) -> str:
     if value is None or not math.isfinite(value):
         return ""
-    if value == int(value) and abs(value) < 1e15:
+    text = str(value := float(value))
+    if value.is_integer() and abs(value) < 1e15:
         return str(int(value))
-    return str(shortest(value)).replace(".", mark)
+    return (text if len(text) <= _SURELY_SHORTEST else str(shortest(value))).replace(".", mark)

@@ -74,10 +74,15 @@ class Column(msgspec.Struct, frozen=True, kw_only=True, eq=False):
             raise ValueError("columns[].categories")
 
     def cell(self, row: int) -> str | float:
-        value = float(self.values[row])
-        if not self.categories or math.isnan(value):
-            return value
-        return self.categories[int(value)] if value < len(self.categories) else "…"
+        return self.cells(slice(row, row + 1))[0]
+
+    def cells(self, rows: slice) -> list[str | float]:
+        values, names = self.values[rows].tolist(), self.categories
+        if not names:
+            return list(values)
+        return [
+            each if math.isnan(each) else names[int(each)] if each < len(names) else "…" for each in values
+        ]
 
 
 class Table(msgspec.Struct, frozen=True, kw_only=True, eq=False):
