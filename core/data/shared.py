@@ -8,7 +8,7 @@ Value = TypeVar("Value", covariant=True)
 class Shared(Generic[Value]):
     """Two are equal when they hold the very same value, so comparing projects never compares arrays."""
 
-    __slots__ = ("value",)
+    __slots__ = ("__weakref__", "value")
 
     def __init__(self, value: Value) -> None:
         self.value = value

@@ -24,13 +24,16 @@ def members_of(photos: np.ndarray) -> dict[str, bytes]:
     from core.data.images.jpeg import from_jpeg, to_jpeg
 
     if id(photos) not in _encoded:
-        members, pieces, compressor = {}, [], zlib.compressobj()
-        for row, photo in enumerate(photos):
-            members[f"{row}.jpg"] = stored = to_jpeg(photo)
+        jpegs, pieces, compressor = [to_jpeg(photo) for photo in photos], [], zlib.compressobj()
+        for photo, stored in zip(photos, jpegs, strict=True):
             pieces.append(compressor.compress((photo - from_jpeg(stored)).tobytes()))
-        _encoded[id(photos)] = members | {REMAINDER: b"".join([*pieces, compressor.flush()])}
-        weakref.finalize(photos, _encoded.pop, id(photos), None)
+        _remember(photos, jpegs, b"".join([*pieces, compressor.flush()]))
     return _encoded[id(photos)]
+
+
+def _remember(photos: np.ndarray, jpegs: Sequence[bytes], remainder: bytes) -> None:
+    _encoded[id(photos)] = {f"{row}.jpg": stored for row, stored in enumerate(jpegs)} | {REMAINDER: remainder}
+    weakref.finalize(photos, _encoded.pop, id(photos), None)
 
 
 def photos_from(jpegs: Sequence[bytes], remainder: bytes, reserve: Callable[[int], None]) -> np.ndarray:
@@ -44,4 +47,5 @@ def photos_from(jpegs: Sequence[bytes], remainder: bytes, reserve: Callable[[int
     photos = differences.reshape(len(jpegs), *shape).copy()
     for photo, stored in zip(photos, jpegs, strict=True):
         photo += from_jpeg(stored)
+    _remember(photos, jpegs, remainder)
     return photos

@@ -36,6 +36,8 @@ VERSION = 2
 MOST_BYTES = 4 * 2**30
 _MOST_DESCRIPTION_BYTES = 256 * 2**20
 _DESCRIPTION = "project.json"
+# Wraps the user's data, once that is decoded.
+Share = Callable[[object], Shared[object]]
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -69,14 +71,14 @@ class _Packer:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
         self._names: dict[tuple[object, ...], str] = {}
-        self._places: dict[Shared[object], int] = {}
+        self.places: dict[Shared[object], int] = {}
         self.arrays: dict[str, np.ndarray] = {}
         # What the photos take once they are decoded.
         self.photo_bytes = 0
 
     def pack(self, work: Work) -> bytes:
         project, runs = self._encoded(work.project), self._encoded(work.runs)
-        shared = [self._encoded(each.value) for each in self._places]
+        shared = [self._encoded(each.value) for each in self.places]
         current = work.runs.index(work.run) if work.run else None
         return msgspec.json.encode(_StoredWork(VERSION, shared, project, runs, current, work.hand_in))
 
@@ -85,7 +87,7 @@ class _Packer:
 
     def _reference(self, value: Shared[object] | np.ndarray) -> int | str:
         if isinstance(value, Shared):
-            return self._places.setdefault(value, len(self._places))
+            return self.places.setdefault(value, len(self.places))
         key = (value.shape, value.dtype, hashlib.sha256(np.ascontiguousarray(value).data).digest())
         if key not in self._names and photo_arrays.is_photos(value):
             self._names[key] = f"{photo_arrays.FOLDER}{len(self._names)}"
@@ -138,7 +140,10 @@ class _Unpacker:
         return name
 
 
-def _decoded(description: bytes, array: Callable[[str], np.ndarray]) -> Work:
+def _decoded(
+    description: bytes, array: Callable[[str], np.ndarray], share: Callable[[int, object], Shared[object]]
+) -> Work:
+    """`share` is given the place and the value of each thing that several projects hold."""
     stored = msgspec.json.decode(description, type=_StoredWork)
     shared: dict[tuple[int, object], Shared[object]] = {}
 
@@ -149,7 +154,7 @@ def _decoded(description: bytes, array: Callable[[str], np.ndarray]) -> Work:
             value = msgspec.json.decode(
                 stored.shared[reference], type=get_args(kind)[0], dec_hook=referred_to
             )
-            shared[reference, kind] = Shared(value)
+            shared[reference, kind] = share(reference, value)
         return shared[reference, kind]
 
     project = msgspec.json.decode(stored.project, type=Project, dec_hook=referred_to)
@@ -163,10 +168,11 @@ def save(path: Path, work: Work, expected: str | None = None) -> str:
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         packer = _Packer(archive)
         description = packer.pack(work)
-        archive.writestr(_DESCRIPTION, description, zipfile.ZIP_DEFLATED)
+        # On a long text, the usual level takes four times as long, to save a sixth.
+        archive.writestr(_DESCRIPTION, description, zipfile.ZIP_DEFLATED, compresslevel=1)
         if _is_too_large(archive) or packer.photo_bytes > MOST_BYTES:
             raise Problem(headline, _("It is too large. Delete some runs under “Runs” and save again."))
-        if fault := _why_it_would_not_open(description, packer.arrays):
+        if fault := _why_it_would_not_open(description, packer):
             logging.getLogger(__name__).error("Work that would not open again: %s", fault)
             cause = _("It would not open again ({detail}). Undo your last changes, or delete that run.")
             raise Problem(headline, cause.format(detail=fault))
@@ -175,10 +181,12 @@ def save(path: Path, work: Work, expected: str | None = None) -> str:
     return stamp_of(archive)
 
 
-def _why_it_would_not_open(description: bytes, arrays: dict[str, np.ndarray]) -> str:
+def _why_it_would_not_open(description: bytes, packer: _Packer) -> str:
     """A file that the reader refuses must never take the place of one that it opens."""
+    # The data is decoded, and then the original stands in for it, whose split and vocabulary are known.
+    originals = list(packer.places)
     try:
-        work = _decoded(description, arrays.__getitem__)
+        work = _decoded(description, packer.arrays.__getitem__, lambda place, _value: originals[place])
     except msgspec.ValidationError as error:
         return str(error)
     broken = next((run for run in work.runs if not _is_whole(run)), None)
@@ -190,11 +198,11 @@ def _is_too_large(archive: zipfile.ZipFile) -> bool:
     return size > MOST_BYTES or archive.getinfo(_DESCRIPTION).file_size > _MOST_DESCRIPTION_BYTES
 
 
-def load(path: Path) -> Work:
+def load(path: Path, share: Share = Shared) -> Work:
     with reading(path), path.open("rb") as file:
         try:
             with zipfile.ZipFile(file) as archive:
-                return _read(path, archive)
+                return _read(path, archive, share)
         except (ValueError, msgspec.DecodeError) as error:
             cause = _("Part of the project is not valid: {detail}").format(detail=error)
             raise unreadable(path, cause) from error
@@ -203,7 +211,7 @@ def load(path: Path) -> Work:
             raise unreadable(path, cause) from error
 
 
-def _read(path: Path, archive: zipfile.ZipFile) -> Work:
+def _read(path: Path, archive: zipfile.ZipFile, share: Share) -> Work:
     # Only these two methods unpack piece by piece, and so stop at the size that the zip declares.
     if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in archive.filelist):
         raise zipfile.BadZipFile
@@ -218,7 +226,7 @@ def _read(path: Path, archive: zipfile.ZipFile) -> Work:
     if version == 1:
         upgraded = version_1.upgraded_project(msgspec.json.decode(description), unpacker.array, unpacker.add)
         description = msgspec.json.encode(upgraded)
-    work = _decoded(description, unpacker.array)
+    work = _decoded(description, unpacker.array, lambda _place, value: share(value))
     if not all(map(_is_whole, work.runs)):
         raise unreadable(path, _("Its weights do not fit its network."))
     return dataclasses.replace(with_provenance(work) if version == 1 else work, stamp=stamp_of(archive))

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.files import project_file
+from core.files.same_data import shared_with_earlier
 from core.files.work import Work
 from core.i18n import _
 from core.jobs.training import dataset_of, evaluate
@@ -65,7 +66,8 @@ def mark(file: Path, data: LabelledFile | None, between: Callable[[], None] = la
     """A project that cannot be scored gets a mark that says why."""
     found = ProjectMark(file)
     try:
-        work = project_file.load(file)
+        # A class mostly hands in the same data, and finding its copies takes far longer than scoring it.
+        work = project_file.load(file, shared_with_earlier)
         found = replace(found, hand_in=work.hand_in)
         if (run := work.final_run) is None:
             raise Problem(

@@ -3,6 +3,7 @@
 import dataclasses
 import time
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -93,9 +94,26 @@ def evaluate(
     project: Project, checkpoint: Checkpoint, dataset: Dataset, split: str, between: Callable[[], None]
 ) -> tuple[Predictions, Score]:
     """Every answer on one part, and the score that they add up to."""
+    dataset = _held_out(dataset, checkpoint)
+    known = _evaluations_of(project, checkpoint, dataset)
+    if split not in known:
+        known[split] = _evaluated(project, checkpoint, dataset, split, between)
+    return known[split]
+
+
+@lru_cache(maxsize=1)
+def _evaluations_of(
+    project: Project, checkpoint: Checkpoint, dataset: Dataset
+) -> dict[str, tuple[Predictions, Score]]:
+    """By split. The end of a run, the Results tab and the report all ask about the same weights."""
+    return {}
+
+
+def _evaluated(
+    project: Project, checkpoint: Checkpoint, dataset: Dataset, split: str, between: Callable[[], None]
+) -> tuple[Predictions, Score]:
     from core.engine.predictor import Predictor
 
-    dataset = _held_out(dataset, checkpoint)
     rows, task = dataset.rows(split), dataset.task
     predictor, truth = Predictor(project, checkpoint, dataset=dataset), dataset.labels[rows]
     answers, score = predictor.evaluate(dataset.inputs, dataset.labels, between, rows)
