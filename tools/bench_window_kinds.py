@@ -73,12 +73,16 @@ def kind_stalls(app: Driver) -> dict[str, float]:
 
 
 def kind_memory(app: Driver) -> dict[str, float]:
-    kinds, used = _kinds(), []
+    """The photos are read once, because Undo rightly keeps every set that was read."""
+    kinds, projects, used = _kinds(), {}, []
     app.lab.training.set_pace(0.0)
     for _round in range(_ROUNDS):
         for kind in kinds:
-            _open(app, kind)
-            app.document.edit(app.document.project.with_training(epochs=1).with_data(limit=500), "")
+            if kind not in projects:
+                _open(app, kind)
+                projects[kind] = app.document.project.with_training(epochs=1).with_data(limit=500)
+            app.window.files.opening.open_built_in(projects[kind], None, "train")
+            app.settle()
             megabytes = megabytes_after_training(app)
         used.append(megabytes)
     title = f"growth over {_ROUNDS - _FIRST_ROUNDS} rounds of {len(kinds)} kinds, after {_FIRST_ROUNDS}, MB"
