@@ -31,7 +31,7 @@ jobs:
       - name: Install system packages
         run: |
           sudo apt-get update
-          xargs sudo apt-get install -y desktop-file-utils <<< "$QT_PACKAGES"
+          xargs sudo apt-get install -y desktop-file-utils poppler-utils <<< "$QT_PACKAGES"
       - name: Lint
         run: |
           uv run ruff check .
@@ -40,6 +40,10 @@ jobs:
           uv run lint-imports
       - name: Check the pins and their wheels
         run: uv run tools/pin.py --check
+      - name: Fetch the oldest Keras and the pretrained network, without which their tests are skipped
+        run: |
+          uv pip install --no-deps --target build/oldest-keras keras==3.10.0
+          LAYERLAB_HOME=build/pretrained uv run layerlab download
       - name: Test
         run: uv run pytest -n 2
       - name: Train and draw on the newest Python

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QLabel, QWidget
 
 from core import VERSION
 from core.data.sources.picture_sets import PICTURE_SETS
+from core.data.sources.series import SERIES
 from core.data.sources.tables import TABLES
 from core.data.sources.texts import TOWNS_CREDIT
 from core.i18n import _
@@ -21,6 +22,7 @@ _LIBRARIES = (
     ("TensorFlow", "tensorflow", "Apache 2.0"),
     ("Keras", "keras", "Apache 2.0"),
     ("Qt for Python (PySide6)", "PySide6", "LGPL 3"),
+    ("FFmpeg", "", "LGPL 2.1"),
     ("pyqtgraph", "pyqtgraph", "MIT"),
     ("NumPy", "numpy", "BSD"),
     ("Pillow", "PIL", "MIT-CMU"),
@@ -44,7 +46,12 @@ def about_sections(lab: Lab) -> dict[str, list[str]]:
         "It learned what is no digit from Omniglot’s characters, "
         "by Lake, Salakhutdinov and Tenenbaum, 2015. MIT licence."
     )
-    credits = dict.fromkeys(_(each.credit) for each in (*PICTURE_SETS.values(), *TABLES.values()))
+    pretrained = _(
+        "The pretrained network, and the names of its classes: MobileNetV3 from Ross Wightman’s timm, "
+        "trained on ImageNet. Apache 2.0."
+    )
+    shipped = (*PICTURE_SETS.values(), *TABLES.values(), *SERIES.values())
+    credits = dict.fromkeys(_(each.credit) for each in shipped)
     return {
         _("Device"): [
             f"CPU: {platform.system()} {platform.machine()}",
@@ -55,7 +62,7 @@ def about_sections(lab: Lab) -> dict[str, list[str]]:
             f"Python {platform.python_version()} (PSF)",
             *versions,
         ],
-        _("Data"): [*credits, _(TOWNS_CREDIT), pens, characters],
+        _("Data"): [*credits, _(TOWNS_CREDIT), pretrained, pens, characters],
     }
 
 

@@ -18,6 +18,8 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import delete
 
+from core.data.sources import SOURCES
+from core.data.sources.generated import GENERATED
 from core.i18n import LANGUAGES
 from core.lessons.lesson import built_in
 from core.lessons.section import say
@@ -258,7 +260,9 @@ def test_about_names_versions_the_device_and_credits(app):
     app.wait(lambda: app.lab.worker.ready)
     show_about(app.window, app.lab)
     text = " ".join(each.text() for each in app.find("about").findChildren(QLabel))
-    assert all(words in text for words in ("TensorFlow 2.", "GPU", "LeCun", "Alpaydin", "LGPL"))
+    assert all(words in text for words in ("TensorFlow 2.", "GPU", "Alpaydin", "LGPL", "FFmpeg", "timm"))
+    credits = {source.description.credit for source in SOURCES.values() if not source.uses_drawings}
+    assert not {credit for credit in credits - {GENERATED} if credit not in text}
 
 
 def test_tab_goes_through_the_steps_in_reading_order(app):

@@ -1,5 +1,4 @@
 import shutil
-from pathlib import Path
 
 import msgspec
 import numpy as np
@@ -14,8 +13,6 @@ from core.project.project import Project
 from core.samples.dataset import load
 from core.samples.importing import read_data, with_imported
 from core.samples.input_kinds import suggested
-
-FRUIT = Path(__file__).parents[4] / "shared" / "data" / "samples" / "fruit"
 
 
 def score_on_test(project):
@@ -59,16 +56,14 @@ def test_it_learns_the_example_shapes(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not FRUIT.is_dir(), reason="the sample files are not here")
-def test_it_reaches_90_percent_on_fruit():
-    project = with_imported(Project(), read_data(FRUIT))
+def test_it_reaches_90_percent_on_fruit(samples):
+    project = with_imported(Project(), read_data(samples / "fruit"))
     assert np.mean([score_on_test(project.with_seed(seed)).accuracy for seed in range(3)]) >= 0.9
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not FRUIT.is_dir(), reason="the sample files are not here")
-def test_it_beats_guessing_on_the_fruit_that_its_publishers_set_aside(tmp_path):
-    for photo in FRUIT.glob("*/*.jpg"):
+def test_it_beats_guessing_on_the_fruit_that_its_publishers_set_aside(samples, tmp_path):
+    for photo in samples.glob("fruit/*/*.jpg"):
         folder = tmp_path / photo.name.partition("_")[0] / photo.parent.name
         folder.mkdir(parents=True, exist_ok=True)
         shutil.copy(photo, folder)

@@ -14,14 +14,7 @@ from core.project.project import Project
 from core.samples.dataset import load
 from core.samples.importing import read_data, report, with_imported
 
-SAMPLES = Path(__file__).parents[4] / "shared" / "data" / "samples"
 TEXT = "Peso Médio,cor,fruta\n" + "".join(f"{n}.5,{'ab'[n % 2]},{'xyz'[n % 3]}\n" for n in range(30))
-
-
-def sample(name):
-    if not (SAMPLES / name).exists():
-        pytest.skip("the sample files are not here")
-    return read_data(SAMPLES / name)
 
 
 @pytest.mark.parametrize(
@@ -36,8 +29,10 @@ def sample(name):
         ("AirQualityUCI.xlsx", 9357, 15, 13, 0, ["date", "date"], []),
     ],
 )
-def test_published_tables_are_ready_untouched(name, rows, columns, numbers, missing, left_out, classes):
-    table = sample(name)
+def test_published_tables_are_ready_untouched(
+    samples, name, rows, columns, numbers, missing, left_out, classes
+):
+    table = read_data(samples / name)
     found = report(table)
     assert (found["rows"], len(found["columns"])) == (rows, columns)
     assert sum(column["type"] == "number" for column in found["columns"]) == numbers
@@ -51,8 +46,8 @@ def test_published_tables_are_ready_untouched(name, rows, columns, numbers, miss
     assert not mistakes(project) and np.isfinite(dataset.preparation.apply(dataset.inputs)).all()
 
 
-def test_published_photos():
-    found = report(sample("fruit"))
+def test_published_photos(samples):
+    found = report(read_data(samples / "fruit"))
     assert (found["rows"], len(found["classes"]), found["skipped"]) == (457, 5, [])
 
 
