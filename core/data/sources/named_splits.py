@@ -6,17 +6,34 @@ from dataclasses import replace
 import numpy as np
 from msgspec.structs import replace as replace_settings
 
-from core.arrays import Rows
+from core.arrays import Array, Rows
 from core.data.sources.source import Samples
 from core.data.splits import TEST, TRAIN, VALIDATION, Splits, SplitSettings
 from core.i18n import N_, _
 from core.problems import Problem
 
+_SPLITS = {"validation": VALIDATION, "test": TEST}
+_LARGEST_SHARE = 0.3
+
 
 def named_settings(named: Rows | None) -> tuple[str, ...]:
     """The shares that the files have settled."""
-    splits = {"validation": VALIDATION, "test": TEST}
-    return tuple(name for name, split in splits.items() if named is not None and (named == split).any())
+    return tuple(name for name, split in _SPLITS.items() if named is not None and (named == split).any())
+
+
+def in_latest_file(named: Rows, groups: Rows) -> Array:
+    """For each row, whether no later split's file has a row of its group."""
+    latest = np.full(len(named), TRAIN)
+    np.maximum.at(latest, groups, named)
+    return np.asarray(latest[groups] == named)
+
+
+def with_named_shares(named: Rows, settings: SplitSettings) -> SplitSettings:
+    """For dealing all the rows anew, to splits of about the files' sizes."""
+    shares = {
+        name: min(float((named == _SPLITS[name]).mean()), _LARGEST_SHARE) for name in named_settings(named)
+    }
+    return replace_settings(settings, **shares)
 
 
 def with_named_splits(
@@ -26,9 +43,7 @@ def with_named_splits(
 
     A row that has a copy in a later split's file is left out.
     """
-    latest = np.full(len(named), TRAIN)
-    np.maximum.at(latest, copies, named)
-    is_kept = latest[copies] == named
+    is_kept = in_latest_file(named, copies)
     free = np.flatnonzero(is_kept & (named == TRAIN))
     if not len(free):
         cause = _("Every training row is in the test file too. Move that file to another folder.")

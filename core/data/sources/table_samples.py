@@ -1,5 +1,6 @@
 """A table's rows as samples, split so that no row has a copy, its subject or its future in training."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
@@ -9,10 +10,9 @@ from numpy.random import Generator
 
 from core.arrays import Array, Rows
 from core.data.identity import Identity, merged_groups
-from core.data.sources.named_splits import with_named_splits
+from core.data.sources.named_splits import in_latest_file, with_named_shares, with_named_splits
 from core.data.sources.source import Samples
 from core.data.splits import (
-    TRAIN,
     Splits,
     SplitSettings,
     chronological_split,
@@ -27,6 +27,9 @@ from core.data.tables.subjects import subject_column, subject_keys
 from core.data.tables.table import Layout
 from core.data.tables.usable import require_classes, usable_target
 from core.i18n import N_
+
+# The share of a file's rows that must remain, once those of a later file's subjects are left out.
+_LEAST_KEPT = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,15 +55,31 @@ def split_table(used: Layout, settings: SplitSettings, shuffler: Generator, name
     split = partial(_split_rows, inputs, labels, kinship, shuffler)
     if named is None:
         return split(np.arange(len(labels)), settings)
-    samples = with_named_splits(named[rows], kinship.copies, settings, split)
-    is_training, groups = named[rows] == TRAIN, kinship.identity.groups
-    is_shared = np.isin(groups[samples.splits.train], groups[~is_training]).any()
-    if not is_shared:
-        return samples
-    # Whoever published the files chose to test on new rows of known subjects.
-    method = N_("The files name their parts. The same “{column}” is in both, so new ones may score lower.")
-    identity = Identity(kinship.identity.fingerprints[:, :-1], kinship.copies)
-    return replace(samples, identity=identity, method=method, details={"column": kinship.subject})
+    return _split_files(named[rows], kinship, settings, split)
+
+
+def _split_files(
+    named: Rows, kinship: _Kinship, settings: SplitSettings, split: Callable[[Rows, SplitSettings], Samples]
+) -> Samples:
+    """The files keep their parts as far as that leaves no subject in two of them."""
+    groups, subject = kinship.identity.groups, {"column": kinship.subject}
+    is_original, is_apart = in_latest_file(named, kinship.copies), in_latest_file(named, groups)
+    if (is_original == is_apart).all():
+        return with_named_splits(named, kinship.copies, settings, split)
+    if settings.split == "random":
+        method = N_(
+            "The files name their parts. The same “{column}” is in both, so new ones may score lower."
+        )
+        return replace(
+            with_named_splits(named, kinship.copies, settings, split), method=method, details=subject
+        )
+    if all(is_apart[named == part].mean() >= _LEAST_KEPT for part in np.unique(named)):
+        samples = with_named_splits(named, groups, settings, split)
+        method = N_("The files name their parts. Left out, as rows of a “{column}” in a later part: {count}.")
+        return replace(samples, method=method, details={**samples.details, **subject})
+    samples = split(np.arange(len(named)), with_named_shares(named, settings))
+    method = N_("The files share values of “{column}”, so their rows are dealt anew, with each in one part.")
+    return replace(samples, method=method, details=subject)
 
 
 def _split_rows(
