@@ -13,7 +13,7 @@ from core.data.pretrained import weights_file
 from core.data.sequences.corpus import Corpus, usual_context
 from core.data.shared import Shared
 from core.data.sources import Source
-from core.data.sources.photos import OwnPhotos
+from core.data.sources.photos import OwnPhotos, classes_too_alike
 from core.data.sources.pixels import OwnPixels
 from core.data.sources.tables import OwnTable
 from core.data.sources.texts import OwnText
@@ -75,7 +75,7 @@ def with_imported(
         source = (
             OwnPixels(contents=Shared(data))
             if isinstance(data, PixelSet)
-            else OwnPhotos(contents=Shared(data))
+            else OwnPhotos(contents=Shared(data), too_alike=classes_too_alike(data))
         )
     else:
         require_rows(data.rows)

@@ -21,9 +21,6 @@ __all__ = ["near_copy_groups", "resembles", "signatures"]
 _NEIGHBOURS = 16
 # Every picture is tried against its nearest two, and in a small set against more, up to this many pairs.
 _AFFORDABLE_PAIRS = 4000
-# A chain of links stops growing at this share of the pictures, or no split would be left to make.
-_LARGEST_SHARE = 0.25
-_ALWAYS_ALLOWED = 50
 
 _FARTHEST_DESCRIPTOR = 0.9
 _LEAST_SHARED_DETAIL = 0.45
@@ -95,7 +92,6 @@ class _ComparedPairs:
 def _chain(comparison: _ComparedPairs) -> Rows:
     """Join the groups of near copies, nearest neighbours first, and give each row the first of its group."""
     count, ranks = comparison.neighbours.shape
-    largest = max(_ALWAYS_ALLOWED, _LARGEST_SHARE * count)
     groups = np.arange(count)
     members = [[row] for row in range(count)]
     for rank in range(ranks):
@@ -111,7 +107,7 @@ def _chain(comparison: _ComparedPairs) -> Rows:
             smaller, larger = sorted(
                 (groups[row], groups[others[row]]), key=lambda group: len(members[group])
             )
-            if smaller != larger and len(members[smaller]) + len(members[larger]) <= largest:
+            if smaller != larger:
                 groups[members[smaller]] = larger
                 members[larger] += members[smaller]
     _names, firsts, places = np.unique(groups, return_index=True, return_inverse=True)

@@ -4,10 +4,11 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 import numpy as np
 from msgspec import Meta
+from msgspec.structs import replace
 from numpy.random import Generator
 
 from core.arrays import Rows
@@ -24,8 +25,10 @@ from core.data.sources.source import (
     InputKindName,
     Meaning,
     Samples,
+    some_names,
 )
 from core.data.splits import TEST, TRAIN, VALIDATION, SplitSettings, grouped_split, in_order, stratified_split
+from core.data.tables.table import FEWEST_IN_CLASS
 from core.data.tables.usable import require_classes, require_trained
 from core.i18n import N_, _
 
@@ -50,7 +53,7 @@ class PhotoSource(BaseSource, frozen=True, kw_only=True):
     def load(self, settings: SplitSettings, drawings: Drawings, shuffler: Generator) -> Samples:
         images = self.image_set
         require_classes(images.labels, images.classes)
-        return split_photos(images, photo_identity(images), settings, shuffler)
+        return split_photos(images, photo_identity(images), self.possible(settings), shuffler)
 
 
 def split_photos(
@@ -88,8 +91,44 @@ def split_photos(
     return samples(method, {"count": len(np.unique(groups))})
 
 
+def classes_too_alike(images: ImageSet) -> tuple[str, ...]:
+    """Those with too few scenes to be in every part, unless that leaves two classes to tell apart."""
+    if images.split.any():
+        return ()
+    groups = photo_identity(images).groups
+    few = tuple(
+        name
+        for label, name in enumerate(images.classes)
+        if len(np.unique(groups[images.labels == label])) < FEWEST_IN_CLASS
+    )
+    return few if len(images.classes) - len(few) < 2 else ()
+
+
 class OwnPhotos(PhotoSource, frozen=True, kw_only=True):
+    no_score_label = N_("no score until the photos differ more")
+
     contents: Shared[ImageSet]
+    # From `classes_too_alike`. Comparing the pictures is too slow to do whenever the window asks.
+    too_alike: tuple[str, ...] = ()
+    # Whether the project's split scores them all the same. `Data` keeps it up to date.
+    is_leaky: bool = False
+
+    def for_split(self, settings: SplitSettings) -> Self:
+        is_leaky = bool(self.too_alike) and settings.split == "random"
+        return self if is_leaky == self.is_leaky else replace(self, is_leaky=is_leaky)
+
+    @property
+    def missing_splits(self) -> tuple[str, ...]:
+        return ("validation", "test") if self.too_alike and not self.is_leaky else ()
+
+    @property
+    def why_no_score(self) -> str:
+        if not self.missing_splits:
+            return ""
+        return _(
+            "For a score, add photos of {names} from other places. "
+            "They show only one or two scenes, and near copies cannot test each other."
+        ).format(names=some_names(self.too_alike))
 
     @property
     def image_set(self) -> ImageSet:
@@ -126,10 +165,11 @@ class OwnPhotos(PhotoSource, frozen=True, kw_only=True):
     @property
     def unused_settings(self) -> tuple[str, ...]:
         named = {"validation": VALIDATION, "test": TEST}
-        return tuple(name for name, split in named.items() if (self.image_set.split == split).any())
+        settled = (name for name, split in named.items() if (self.image_set.split == split).any())
+        return (*settled, *self.missing_splits)
 
     def training_size(self, settings: SplitSettings, drawings: Drawings) -> int:
-        return settings.training_share_of(len(self.image_set.labels))
+        return self.possible(settings).training_share_of(len(self.image_set.labels))
 
 
 class GeneratedShapes(PhotoSource, frozen=True, kw_only=True):

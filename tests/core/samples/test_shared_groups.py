@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.files import project_file
 from core.project.project import Project
 from core.samples.dataset import load
 from core.samples.importing import read_data, with_imported
+from tests.core.data.images.test_near_copies import photo
 
 
 def visits(folder, **patients_of):
@@ -49,3 +51,34 @@ def test_no_subject_is_in_two_parts(tmp_path, files, said):
 def test_at_random_keeps_the_files_as_they_are(tmp_path):
     project, rows = visits(tmp_path, train=range(60), test=range(60))
     assert sorted(load(project.with_data(split="random")).test) == list(rows.index[rows.part == "test"])
+
+
+def pans(folder, **lengths_of):
+    """A project on bursts of these lengths for each class, and each picture's burst."""
+    rng, bursts = np.random.default_rng(0), []
+    for name, lengths in lengths_of.items():
+        (folder / name).mkdir(parents=True)
+        for length in lengths:
+            scene, first = photo(rng, 192), len(bursts)
+            for shot in range(length):
+                scene.crop((shot, 0, shot + 96, 96)).save(folder / name / f"{first + shot:03}.bmp")
+            bursts += [first] * length
+    return with_imported(Project(), read_data(folder, 32)), np.array(bursts)
+
+
+def test_a_burst_that_is_most_of_a_folder_stays_in_one_part(tmp_path):
+    project, bursts = pans(tmp_path, cat=[90, *[1] * 6], dog=[1] * 7)
+    dataset = load(project)
+    assert len(dataset.test) and not set(bursts[dataset.train]) & set(
+        bursts[[*dataset.validation, *dataset.test]]
+    )
+
+
+def test_one_burst_for_each_class_trains_with_no_score(tmp_path):
+    project, bursts = pans(tmp_path / "pets", cat=[70], dog=[70])
+    project_file.save(tmp_path / "saved", project_file.Work(project))
+    project = project_file.load(tmp_path / "saved").project
+    assert len(load(project).train) == len(bursts) and "“cat”, “dog”" in project.source.why_no_score
+    leaky = project.with_data(split="random")
+    assert len(load(leaky).test) and not leaky.source.why_no_score
+    assert leaky.with_data(split="auto") == project

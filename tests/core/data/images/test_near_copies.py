@@ -102,11 +102,11 @@ def test_a_burst_is_chained_though_its_ends_share_nothing(step):
     assert ((groups[:, None] == groups) == (order[:, None] // 32 == order // 32)).all()
 
 
-def test_one_long_burst_still_leaves_groups_to_split():
+def test_a_burst_is_one_group_however_long():
     rng = np.random.default_rng(4)
     scene = photo(rng, 480)
     shots = [scene.crop((shot, 0, shot + 96, 96)) for shot in range(300)]
-    assert 30 < np.bincount(near_copy_groups(fitted(shots))).max() <= 75
+    assert not near_copy_groups(fitted(shots)).any()
 
 
 def test_different_objects_before_a_fixed_camera_stay_apart():
