@@ -33,7 +33,7 @@ def with_collection(project: Project, collection: PhotoCollection) -> Project:
 
 
 def read_photos(
-    paths: Sequence[Path], shape: tuple[int, ...], progress: Callable[[int, int], None]
+    paths: Sequence[Path], shape: tuple[int, ...], white: float | None, progress: Callable[[int, int], None]
 ) -> tuple[Array, list[Skipped]]:
     """Photos of one class: these files, and all that is in these folders. Any thread may call this."""
     from core.data.images.jpeg import as_stored
@@ -50,7 +50,7 @@ def read_photos(
     for done, file in enumerate(filter(Path.is_file, files)):
         progress(done, len(files))
         try:
-            photos.append(as_stored(fit_picture(open_picture(file, max(shape[:2])), shape)))
+            photos.append(as_stored(fit_picture(open_picture(file, max(shape[:2]), white), shape)))
         except Problem as problem:
             skipped.append(Skipped(file.name, problem.cause))
     return np.array(photos, np.uint8).reshape(-1, *shape), skipped

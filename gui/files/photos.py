@@ -70,7 +70,8 @@ class PhotoImporter(QObject):
             self._add_videos(name, videos)
 
         if photos:
-            self._read(photos[0], partial(read_photos, photos, self._document.project.source.shape), keep)
+            source = self._document.project.source
+            self._read(photos[0], partial(read_photos, photos, source.shape, source.white), keep)
         else:
             self._add_videos(name, videos)
 
@@ -81,8 +82,9 @@ class PhotoImporter(QObject):
             if self._lab.photos.add_images(images):
                 self._tell_added(len(images.labels), images.skipped, images.notes)
 
-        side, _width, channels = self._document.project.source.shape
-        self._read(folder, partial(read_image_set, folder, side, channels == 3), keep)
+        source = self._document.project.source
+        side, _width, channels = source.shape
+        self._read(folder, partial(read_image_set, folder, side, channels == 3, white=source.white), keep)
 
     def _read(
         self, path: Path, read: Callable[[Callable[[int, int], None]], T], then: Callable[[T], object]

@@ -10,28 +10,39 @@ from core.arrays import Array
 
 # Cameras, scanners and microscopes store these depths in 16-bit files without scaling them.
 _DEPTHS = (8, 10, 12, 14, 16)
+_TOP = 2**16 - 1
 _DEEP_COLOUR = re.compile(r"(RGB[AX]?;16)([BLN])")
 
 
-def load_eight_bit(picture: ImageFile.ImageFile, file: IO[bytes]) -> Image.Image:
-    """Decode `picture`, just opened from `file`, as RGB or RGBA."""
+def load_eight_bit(picture: ImageFile.ImageFile, file: IO[bytes], white: float | None) -> Image.Image:
+    """Decode `picture`, just opened from `file`, as RGB or RGBA.
+
+    `white` is the value that becomes 255 in a deep picture, and 0 is the top of the file's own range. With None
+    it is guessed from this picture alone, and the guess is left in `info["white"]`.
+    """
     low_byte_tiles = _low_byte_tiles(picture)
     picture.load()
+    picture.info.pop("white", None)
     loaded: Image.Image = picture
     if picture.mode[0] in "IF":
         # Pillow's own conversion clips deep greys at 255, which leaves the picture white.
         values = np.nan_to_num(np.asarray(picture, np.float32), posinf=0).clip(0)
-        white = max(1, values.max()) if picture.mode == "F" else _white(values)
+        if white is None and picture.mode != "F":
+            white = _white(values)
+        white = white or max(1 if picture.mode == "F" else _TOP, float(values.max()))
         loaded = Image.fromarray(_shades(values, white))
+        loaded.info["white"] = white
     elif low_byte_tiles:
         channels = np.array(picture)
         high = channels[..., :3] * np.uint16(256)
-        if _white(high + 255) < 2**16 - 1:
+        if 0 < (_white(high + 255) if white is None else white) < _TOP:
             again = Image.open(file, formats=[str(picture.format)])
             again.tile = low_byte_tiles
             values = high + np.asarray(again)[..., :3]
-            channels[..., :3] = _shades(values, _white(values))
+            white = white or _white(values)
+            channels[..., :3] = _shades(values, white)
             loaded = Image.fromarray(channels)
+        loaded.info["white"] = white or _TOP
     mode = "RGBA" if loaded.has_transparency_data else "RGB"
     return loaded if loaded.mode == mode else loaded.convert(mode)
 

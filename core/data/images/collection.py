@@ -16,7 +16,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from core.arrays import Array
-from core.data.images.image_set import MOST_BYTES, ImageSet
+from core.data.images.image_set import MOST_BYTES, ImageSet, White
 from core.data.splits import TRAIN
 from core.data.tables.spelling import category_key, tidy
 from core.data.tables.table import MOST_CATEGORIES
@@ -123,6 +123,7 @@ class PhotoCollection(msgspec.Struct, frozen=True, kw_only=True, eq=False):
     name: str = ""
     shape: tuple[int, int, Literal[1, 3]]
     classes: tuple[PhotoClass, ...] = ()
+    white: White = 0
 
     def __post_init__(self) -> None:
         if any(batch.pixels.shape[1:] != self.shape for batch in self.batches) or min(self.shape) < 1:
@@ -213,7 +214,9 @@ def collection_of(images: ImageSet) -> PhotoCollection:
     batches: dict[str, PhotoClass] = {name: PhotoClass(name=name) for name in images.classes}
     for name, split, pixels in _by_class(images):
         batches[name] = batches[name].with_photos(pixels, split)
-    return PhotoCollection(name=images.name, shape=images.pixels.shape[1:], classes=tuple(batches.values()))
+    return PhotoCollection(
+        name=images.name, shape=images.pixels.shape[1:], classes=tuple(batches.values()), white=images.white
+    )
 
 
 @lru_cache(maxsize=2)
@@ -231,4 +234,5 @@ def image_set_of(collection: PhotoCollection) -> ImageSet:
             [first.setdefault(hashlib.sha256(p).digest(), row) for row, p in enumerate(pixels)]
         ),
         split=np.concatenate([np.full(len(batch.pixels), batch.split) for batch in batches]),
+        white=collection.white,
     )

@@ -55,10 +55,12 @@ def read_image_set(
     size: int | None = DEFAULT_SIZE,
     colour: bool = True,
     progress: Progress = lambda done, total: None,
+    white: float | None = None,
 ) -> ImageSet:
     """`progress(done, total)` is called on this thread after each file. To cancel, raise from it.
 
     With no `size`, photos keep as much detail as there is room for, and small pictures get the default.
+    Give the `white` of the pictures that these are to join, if any.
     """
     if size is not None and not SMALLEST_SIZE <= size <= LARGEST_SIZE:
         cause = _("Choose a size from {least} to {most} pixels.").format(
@@ -71,14 +73,20 @@ def read_image_set(
         side = size or _side_for_photos(labelling.placed, opener)
         shape = (side, side, 3 if colour else 1)
         _require_room(path, labelling.placed, shape)
-        pixels, kept = _decode_all(
-            labelling.placed,
-            opener,
-            shape,
-            lambda file: as_stored(fit_picture(decode_picture(file, shape[0]), shape)),
-            progress,
-            skipped,
-        )
+        whites: set[float] = set()
+
+        def prepare(file: IO[bytes]) -> NDArray[np.uint8]:
+            picture = decode_picture(file, shape[0], white)
+            if "white" in picture.info:
+                whites.add(picture.info["white"])
+            return as_stored(fit_picture(picture, shape))
+
+        pixels, kept = _decode_all(labelling.placed, opener, shape, prepare, progress, skipped)
+        if white is None:
+            # One white for all, or a dark picture would come out as bright as a light one.
+            white = max(whites, default=0)
+            if len(whites) > 1:
+                pixels, kept = _decode_all(kept, opener, shape, prepare, progress, skipped)
     _require_pictures(path, kept)
     rare, notes = rare_classes(kept)
     if rare:
@@ -100,6 +108,8 @@ def read_image_set(
         split=np.array([file.split for file in kept]),
         skipped=tuple(sorted(skipped, key=lambda file: file.path)),
         notes=(*labelling.notes, *notes),
+        # Fractions up to 1 are the whole range of a file of floats.
+        white=float(white) if white > 1 else 0,
     )
 
 

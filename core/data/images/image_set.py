@@ -1,5 +1,7 @@
 """The pictures of an image folder, resized and ready to keep in a project."""
 
+from typing import Annotated
+
 import msgspec
 import numpy as np
 
@@ -9,6 +11,8 @@ SMALLEST_SIZE, DEFAULT_SIZE, LARGEST_SIZE = 8, 64, 224
 SMALLEST_PHOTO = 96
 # Of all the resized pictures.
 MOST_BYTES = 2**30
+# The value that became 255 in pictures of more than 8 bits. 0 stands for the top of each file's range.
+White = Annotated[float, msgspec.Meta(ge=0)]
 
 
 class Skipped(msgspec.Struct, frozen=True):
@@ -29,6 +33,7 @@ class ImageSet(msgspec.Struct, frozen=True, kw_only=True, eq=False):
     skipped: tuple[Skipped, ...] = ()
     # How the classes were found, and what was left out, as whole sentences.
     notes: tuple[str, ...] = ()
+    white: White = 0
 
     def __post_init__(self) -> None:
         pixels = self.pixels

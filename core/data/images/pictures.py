@@ -19,18 +19,18 @@ def has_picture_suffix(name: str) -> bool:
     return Image.registered_extensions().get(Path(name).suffix.lower()) in formats
 
 
-def open_picture(path: Path, at_least: int) -> Image.Image:
+def open_picture(path: Path, at_least: int, white: float | None = None) -> Image.Image:
     """As `upright_picture` gives it."""
     with reading(path), path.open("rb") as file:
         try:
-            return decode_picture(file, at_least)
+            return decode_picture(file, at_least, white)
         except NotAPicture as error:
             raise unreadable(path, str(error)) from error
 
 
-def decode_picture(file: IO[bytes], at_least: int) -> Image.Image:
+def decode_picture(file: IO[bytes], at_least: int, white: float | None = None) -> Image.Image:
     try:
-        return upright_picture(file, at_least)
+        return upright_picture(file, at_least, white)
     except UnidentifiedImageError as error:
         raise NotAPicture(_("It is not a picture, or not of a kind that LayerLab reads.")) from error
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:

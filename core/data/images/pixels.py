@@ -39,13 +39,16 @@ def registered_formats() -> list[str]:
     return [name for name in FORMATS if name in Image.OPEN]
 
 
-def upright_picture(file: IO[bytes], at_least: int) -> Image.Image:
-    """An upright 8-bit RGB or RGBA picture, shrunk while its shorter side stays `at_least` pixels long."""
+def upright_picture(file: IO[bytes], at_least: int, white: float | None = None) -> Image.Image:
+    """An upright 8-bit RGB or RGBA picture, shrunk while its shorter side stays `at_least` pixels long.
+
+    `white` is as in `load_eight_bit`.
+    """
     opened = Image.open(file, formats=registered_formats())
     opened.draft(None, (at_least, at_least))
     if opened.width * opened.height > MOST_PIXELS:
         raise Image.DecompressionBombError(f"The picture has more than {MOST_PIXELS:,} pixels.")
-    picture = load_eight_bit(opened, file)
+    picture = load_eight_bit(opened, file, white)
     if (turn := _upright_turn(opened)) is not None:
         picture = picture.transpose(turn)
     factor = min(picture.size) // at_least

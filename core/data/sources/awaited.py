@@ -4,6 +4,7 @@ from typing import Literal
 
 from numpy.random import Generator
 
+from core.data.images.image_set import White
 from core.data.sources.source import (
     IMPORTED,
     BaseSource,
@@ -29,6 +30,7 @@ class AwaitedData(BaseSource, frozen=True, kw_only=True):
     # Enough for an exported model of pictures to answer without them.
     input_kind: InputKindName = "table"
     outline: Meaning = _NOTHING
+    noted_white: White = 0
 
     @property
     def kind(self) -> InputKindName:
@@ -45,6 +47,10 @@ class AwaitedData(BaseSource, frozen=True, kw_only=True):
     @property
     def meaning(self) -> Meaning:
         return self.outline
+
+    @property
+    def white(self) -> float | None:
+        return self.noted_white or super().white
 
     def training_size(self, settings: SplitSettings, drawings: Drawings) -> int:
         return 0

@@ -40,6 +40,10 @@ class CollectedPhotos(PhotoSource, frozen=True, kw_only=True):
         return image_set_of(self.collection)
 
     @property
+    def white(self) -> float:
+        return self.collection.white
+
+    @property
     def own_contents(self) -> object:
         return self.collection
 

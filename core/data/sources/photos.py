@@ -139,6 +139,10 @@ class OwnPhotos(PhotoSource, frozen=True, kw_only=True):
         return collection_of(self.image_set)
 
     @property
+    def white(self) -> float:
+        return self.image_set.white
+
+    @property
     def own_contents(self) -> object:
         return self.image_set
 

@@ -192,6 +192,11 @@ class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
         return False
 
     @property
+    def white(self) -> float | None:
+        """For new pictures of more than 8 bits, as in `load_eight_bit`. Ink on a page needs no fixed one."""
+        return 0 if self.kind == "photos" else None
+
+    @property
     def collection(self) -> PhotoCollection | None:
         """The user's photos, class by class, if they can be edited."""
         return None

@@ -79,9 +79,11 @@ class PicturesWriter(ArchiveWriter):
         ]
 
     def _open(self, at_least: str) -> Lines:
+        white = self.project.source.white
+        options = "" if white is None else f", white={white}"
         return [
             'with open(path, "rb") as file:',
-            f"{INDENT}picture = upright_picture(file, at_least={at_least})",
+            f"{INDENT}picture = upright_picture(file, at_least={at_least}{options})",
         ]
 
     def example(self, preparation: Preparation) -> Lines:

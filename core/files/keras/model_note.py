@@ -79,7 +79,9 @@ def note_text(project: Project, checkpoint: Checkpoint | None) -> str:
     source = project.source
     if source.is_private:
         source = AwaitedData(
-            file_name=source.title, columns=source.columns if isinstance(source, TableHolder) else ()
+            file_name=source.title,
+            columns=source.columns if isinstance(source, TableHolder) else (),
+            noted_white=source.white or 0,
         )
     provenance = checkpoint.provenance if checkpoint else Provenance()
     note = Note(

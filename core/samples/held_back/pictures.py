@@ -67,7 +67,7 @@ def _folder(project: Project, path: Path) -> Labelled:
 
     def prepare(file: IO[bytes]) -> Array:
         """A page with nothing to read counts as a blank picture, and so most likely as a mistake."""
-        sample = kind.sample_of(project, decode_picture(file, kind.detail(project)))
+        sample = kind.sample_of(project, decode_picture(file, kind.detail(project), project.source.white))
         return np.zeros(shape, np.uint8) if sample is None else sample
 
     pictures, files, skipped = read_samples(path, shape, prepare)

@@ -111,7 +111,7 @@ class Photos(InputKind):
     def open(self, project: Project, path: Path) -> "Image":
         from core.data.images.pictures import open_picture
 
-        return open_picture(path, self.detail(project))
+        return open_picture(path, self.detail(project), project.source.white)
 
     def sample_of(self, project: Project, image: "Image") -> Array | None:
         from core.data.images.pixels import fit_picture

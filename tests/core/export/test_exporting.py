@@ -44,12 +44,18 @@ def exported_predict(run, folder, to="keras"):
     return runpy.run_path(str(files[1]), run_name="__main__" if run.project.layout else "script")["predict"]
 
 
-def image_set_project(channels=3):
+def image_set_project(channels=3, white=0):
     pixels = np.random.default_rng(0).integers(10, 240, (30, 12, 12, channels), np.uint8)
     rows = np.arange(30)
     classes = ('a"b', "maçã", "c\nd")
     image_set = ImageSet(
-        name="fruit", classes=classes, pixels=pixels, labels=rows % 3, original=rows, split=rows * 0
+        name="fruit",
+        classes=classes,
+        pixels=pixels,
+        labels=rows % 3,
+        original=rows,
+        split=rows * 0,
+        white=white,
     )
     project = own_project(image_set, scaling="standard", split_seed=7)
     for layer in (

@@ -127,7 +127,7 @@ def photos(folder):
 
 def grey_photos(folder):
     save_photos(folder)
-    return picture_case(image_set_project(1), folder)
+    return picture_case(image_set_project(1, white=4095), folder)
 
 
 def clothes(folder):
