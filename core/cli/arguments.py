@@ -127,6 +127,7 @@ def _command_parser() -> argparse.ArgumentParser:
             choices=("table", "series", "messages", "text"),
             help=_("how to read a table, in place of the guess"),
         )
+        added.add_argument("--series", metavar="NAME", help=_("which of a table’s series to forecast"))
         added.add_argument("--size", type=int, metavar="N", help=_("the side of an image folder’s pictures"))
         added.add_argument("--grey", action="store_true", help=_("read an image folder without colour"))
 

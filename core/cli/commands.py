@@ -19,6 +19,7 @@ from core.problems import Problem, reading
 from core.project.examples import examples as all_examples
 from core.project.project import Project
 from core.samples import dataset, importing
+from core.samples.table_jobs import with_series
 from core.samples.wording import LEFT_OUT, ROLES, TYPES, split_method_text
 
 
@@ -59,6 +60,7 @@ def inspect(options: Namespace) -> None:
     report = importing.report(data, uses)
     try:
         project = importing.with_imported(Project(), data, options.target, options.job)
+        project = with_series(project, options.series)
         report |= importing.job_report(project.source)
         report["split"] = split_method_text(dataset.load(project))
     except Problem as problem:

@@ -28,6 +28,7 @@ from core.samples import dataset, importing
 from core.samples.drawing_classes import has_named_labels, with_drawings
 from core.samples.input_kinds import suggested
 from core.samples.suffixes import is_strokes_file
+from core.samples.table_jobs import with_series
 from core.settings import settings_of
 
 
@@ -40,10 +41,13 @@ def _work(options: Namespace) -> Work:
     if options.data:
         data = read_given(options)
         project = importing.with_imported(Project(), data, options.target, options.job)
+        project = with_series(project, options.series)
         tell(options, [*guess_notes_for(options, data), *project.source.notes])
         return Work(project)
     if options.job is not None:
         raise Problem(_("--as goes with --data."), _("A project or an example has its target already."))
+    if options.series is not None:
+        raise Problem(_("--series goes with --data."), _("A project or an example has its target already."))
     if options.target is not None:
         raise Problem(_("--target goes with --data."), _("A project or an example has its target already."))
     return project_file.load(options.file) if options.file else Work(example(options.example).project)

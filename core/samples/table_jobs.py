@@ -7,13 +7,23 @@ from msgspec.structs import replace
 from core.data.sequences.autoregression import suited_window
 from core.data.sequences.messages import classifiable, lone_text
 from core.data.sequences.row_times import row_times
-from core.data.sequences.time_series import FEWEST_VALUES, forecastable, lone_series, series_of
+from core.data.sequences.time_series import (
+    FEWEST_VALUES,
+    column_of,
+    forecastable,
+    fullest_series,
+    lone_series,
+    measurements,
+    series_in,
+    series_of,
+)
 from core.data.shared import Shared
 from core.data.sources import Source
 from core.data.sources.messages import OwnMessages
 from core.data.sources.series import OwnSeries
 from core.data.sources.source import Meaning
 from core.data.sources.tables import OwnTable
+from core.data.tables.spelling import category_key
 from core.data.tables.table import MOST_TEXTS, Role, Table, Use, layout
 from core.i18n import N_, _, number
 from core.problems import Problem
@@ -61,7 +71,7 @@ def uses_in(source: TableHolder) -> tuple[Use, ...]:
     codes = {use.name: use.missing_code for use in source.columns}
     return tuple(
         Use(name=name, role="target", type="number", missing_code=codes.get(name))
-        if name == source.forecast
+        if name == source.series.column
         else Use(name=name, role="ignored", left_out="date" if name == source.series.clock else None)
         for name in (column.name for column in source.table.columns)
     )
@@ -85,10 +95,32 @@ def other_jobs(source: Source) -> list[Job]:
 def columns_for(source: Source) -> tuple[list[str], str]:
     """The columns that the source's job could work on, and the one that it does."""
     if isinstance(source, OwnSeries):
-        return forecastable(source.table, source.columns), source.forecast
+        return measurements(source.table, source.columns), source.series.column
     if isinstance(source, OwnMessages):
         return classifiable(source.table, source.columns), source.text
     return [], ""
+
+
+def series_for(source: Source) -> tuple[dict[str, str], str]:
+    """As `series_in` gives them, the series in the column that the source forecasts, and the chosen one."""
+    if isinstance(source, OwnSeries):
+        return series_in(source.table, source.series.column), source.forecast
+    return {}, ""
+
+
+def with_series(project: Project, wanted: str | None) -> Project:
+    """Forecast another of the table's series, such as “Recife”, however that is spelled. None keeps it."""
+    if wanted is None:
+        return project
+    names = series_for(project.source)[0]
+    for name, which in names.items():
+        if which and category_key(which) == category_key(wanted):
+            return with_job(project, "series", name)
+    if len(names) > 1:
+        cause = _("The series are: {names}.").format(names="; ".join([*names.values()][:50]))
+    else:
+        cause = _("It takes a table of several series, read with --as series.")
+    raise Problem(_("There is no series called “{name}”.").format(name=wanted), cause)
 
 
 def with_job(project: Project, job: Job, column: str = "") -> Project:
@@ -107,7 +139,7 @@ def set_up_as(source: Source, kind: str, meaning: Meaning, uses: tuple[Use, ...]
     """The user's data, set up as it was for an exported model, as far as that can be done."""
     if not isinstance(source, TableHolder):
         return source
-    if kind == "series" and meaning.target in forecastable(source.table, uses):
+    if kind == "series" and _holds_series(source.table, uses, meaning.target):
         learns = "changes" if meaning.of_changes else "values"
         return OwnSeries(
             contents=source.contents,
@@ -123,6 +155,11 @@ def set_up_as(source: Source, kind: str, meaning: Meaning, uses: tuple[Use, ...]
     return OwnTable(contents=source.contents, columns=uses)
 
 
+def _holds_series(table: Table, uses: tuple[Use, ...], name: str) -> bool:
+    column = column_of(table, name) or name
+    return column in forecastable(table, uses) and name in series_in(table, column)
+
+
 def _messages(table: Table, uses: tuple[Use, ...], column: str) -> OwnMessages:
     if not column:
         cause = _("It takes a column of free text and a column of classes, in at most {most} rows.")
@@ -131,7 +168,7 @@ def _messages(table: Table, uses: tuple[Use, ...], column: str) -> OwnMessages:
 
 
 def _likeliest_series(table: Table, uses: tuple[Use, ...]) -> str:
-    names, target = forecastable(table, uses), layout(table, uses).target
+    names, target = measurements(table, uses), layout(table, uses).target
     if target and target.name in names:
         return target.name
     if not names:
@@ -139,10 +176,13 @@ def _likeliest_series(table: Table, uses: tuple[Use, ...]) -> str:
     return names[0]
 
 
-def _series(table: Table, uses: tuple[Use, ...], column: str) -> OwnSeries:
-    if column not in forecastable(table, uses):
+def _series(table: Table, uses: tuple[Use, ...], name: str) -> OwnSeries:
+    """`name` is that of a column, or of one series in it."""
+    if name in forecastable(table, uses):
+        name = fullest_series(table, name)
+    if not _holds_series(table, uses, name):
         cause = _("A forecast needs a column of numbers that change, besides the dates.")
-        raise Problem(_("“{name}” cannot be forecast.").format(name=column), cause)
-    window, of_changes = suited_window(series_of(table, uses, column).values)
+        raise Problem(_("“{name}” cannot be forecast.").format(name=name), cause)
+    window, of_changes = suited_window(series_of(table, uses, name).values)
     learns = "changes" if of_changes else "values"
-    return OwnSeries(contents=Shared(table), columns=uses, forecast=column, window=window, learns=learns)
+    return OwnSeries(contents=Shared(table), columns=uses, forecast=name, window=window, learns=learns)

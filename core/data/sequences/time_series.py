@@ -8,6 +8,7 @@ import numpy as np
 from core.arrays import Array
 from core.data.sequences.calendar import Calendar, calendar_of
 from core.data.sequences.row_times import row_times
+from core.data.sequences.several_series import several_series
 from core.data.tables.table import Column, Table, Use, layout
 from core.i18n import _, ngettext, number
 from core.problems import Problem
@@ -18,7 +19,9 @@ MOST_STEPS = 1_000_000
 
 @dataclass(frozen=True, eq=False)
 class TimeSeries:
+    # Its column's, and which of several series it is, as in “rain (Recife)”.
     name: str
+    column: str
     # NaN where a value is missing. The first and the last are known.
     values: Array
     calendar: Calendar
@@ -91,6 +94,37 @@ def forecastable(table: Table, uses: tuple[Use, ...]) -> list[str]:
     return [column.name for column in [each for each in numeric if not _is_row_number(each)] or numeric]
 
 
+def measurements(table: Table, uses: tuple[Use, ...]) -> list[str]:
+    """Of the `forecastable` columns, those that do not merely number the series."""
+    names, several = forecastable(table, uses), several_series(table)
+    return [name for name in names if not several or name not in several.keys] or names
+
+
+def series_in(table: Table, column: str) -> dict[str, str]:
+    """For each series in the column, its full name and what tells it from the others, if there are any."""
+    several = several_series(table)
+    if several is None or column in several.keys:
+        return {column: ""}
+    return {f"{column} ({which})": which for which in several.rows}
+
+
+def fullest_series(table: Table, column: str) -> str:
+    """The name of the first of the column's series with the most values."""
+    names, several = series_in(table, column), several_series(table)
+    if several is None or column in names:
+        return column
+    is_known = ~np.isnan(next(each.values for each in table.columns if each.name == column))
+    return max(names, key=lambda name: is_known[several.rows[names[name]]].sum())
+
+
+def column_of(table: Table, name: str) -> str | None:
+    """The column with this name, or that holds the series with this name."""
+    names = [column.name for column in table.columns]
+    if name in names:
+        return name
+    return next((each for each in names if name.startswith(each) and name in series_in(table, each)), None)
+
+
 def lone_series(table: Table, uses: tuple[Use, ...]) -> str | None:
     """The column to forecast, if the table holds nothing but it and its dates."""
     found = row_times(table)
@@ -111,12 +145,16 @@ def lone_series(table: Table, uses: tuple[Use, ...]) -> str | None:
 
 @lru_cache(maxsize=4)
 def series_of(table: Table, uses: tuple[Use, ...], name: str) -> TimeSeries:
+    column = column_of(table, name) or name
     uses = tuple(
-        Use(name=name, type="number", missing_code=use.missing_code) for use in uses if use.name == name
-    ) or (Use(name=name, type="number"),)
-    values = next(column.values for column in layout(table, uses).columns if column.name == name)
+        Use(name=column, type="number", missing_code=use.missing_code) for use in uses if use.name == column
+    ) or (Use(name=column, type="number"),)
+    values = next(each.values for each in layout(table, uses).columns if each.name == column)
     found = row_times(table)
     times = found.times if found else np.arange(1.0, len(values) + 1)
+    if name != column and (several := several_series(table)):
+        rows = several.rows[series_in(table, column)[name]]
+        values, times = values[rows], times[rows]
     has_value = ~np.isnan(values)
     is_known = has_value & np.isfinite(times)
     if not is_known.any():
@@ -132,7 +170,7 @@ def series_of(table: Table, uses: tuple[Use, ...], name: str) -> TimeSeries:
     steps = np.full(len(calendar.ticks), np.nan)
     steps[places] = np.bincount(which, values[is_known]) / counts
     undated, repeated = int((has_value & ~is_known).sum()), int((counts - 1).sum())
-    return TimeSeries(name, steps, calendar, found.names[0] if found else "", undated, repeated)
+    return TimeSeries(name, column, steps, calendar, found.names[0] if found else "", undated, repeated)
 
 
 def require_forecastable(series: TimeSeries) -> None:

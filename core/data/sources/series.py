@@ -10,8 +10,9 @@ import resources
 from core.arrays import Array, Rows
 from core.data.identity import Identity
 from core.data.sequences.forecasting import filled, span_of, windows_of
+from core.data.sequences.several_series import several_series
 from core.data.sequences.steps import SeriesSteps
-from core.data.sequences.time_series import TimeSeries, require_forecastable, series_of
+from core.data.sequences.time_series import TimeSeries, column_of, require_forecastable, series_of
 from core.data.shared import Shared
 from core.data.sources.source import (
     IMPORTED,
@@ -21,6 +22,7 @@ from core.data.sources.source import (
     InputKindName,
     Meaning,
     Samples,
+    some_names,
 )
 from core.data.sources.tables import builtin_table
 from core.data.splits import Splits, SplitSettings, without_overlap
@@ -181,12 +183,13 @@ class BuiltInSeries(SeriesSource, frozen=True, kw_only=True):
 class OwnSeries(SeriesSource, frozen=True, kw_only=True):
     name: Literal["imported"] = IMPORTED
     contents: Shared[Table]
+    # The name of a column or, if that holds several series, of one of them.
     forecast: str
     # How the table was used. It gives the codes for gaps, and is there again if the user goes back.
     columns: tuple[Use, ...] = ()
 
     def __post_init__(self) -> None:
-        if all(column.name != self.forecast for column in self.table.columns):
+        if column_of(self.table, self.forecast) is None:
             raise ValueError("forecast")
 
     @property
@@ -215,8 +218,12 @@ class OwnSeries(SeriesSource, frozen=True, kw_only=True):
 
     @property
     def notes(self) -> list[str]:
-        codes = tuple(use for use in self.columns if use.name == self.forecast)
-        return [*self.table.notes, *missing_code_notes(codes), *self.series.notes]
+        codes = tuple(use for use in self.columns if use.name == self.series.column)
+        notes = list(self.table.notes)
+        if self.forecast != self.series.column and (several := several_series(self.table)):
+            note = _("The table holds a series for each {keys}. Only “{name}” is forecast.")
+            notes.append(note.format(keys=some_names(several.keys), name=self.forecast))
+        return [*notes, *missing_code_notes(codes), *self.series.notes]
 
 
 @lru_cache(maxsize=2)

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from core.i18n import _
-from core.samples.table_jobs import JOB_NAMES, columns_for, other_jobs, with_job
+from core.samples.table_jobs import JOB_NAMES, columns_for, other_jobs, series_for, with_job
 from gui.state.lab import Lab
 from gui.widgets.basics import Choice, Line, column, configured
 
@@ -16,10 +16,23 @@ class JobChoice(QWidget):
         self._job = configured(Choice(_("Task"), help=help), objectName="table-job")
         self._column = configured(Choice(_("Column")), objectName="job-column")
         self._job_name, self._column_name = Line(_("Task"), "small"), Line(_("Column"), "small")
+        self._series = configured(Choice(_("Series")), objectName="job-series")
+        self._series_name = Line(_("Series"), "small")
+        self._series.activated.connect(lambda: self._choose(self._series.currentData()))
         self._job.activated.connect(lambda: self._choose(""))
         self._column.activated.connect(lambda: self._choose(self._column.currentData()))
         lab.data.refused.connect(self.show_choices)
-        self.setLayout(column(self._job_name, self._job, self._column_name, self._column, gap=2))
+        self.setLayout(
+            column(
+                self._job_name,
+                self._job,
+                self._column_name,
+                self._column,
+                self._series_name,
+                self._series,
+                gap=2,
+            )
+        )
 
     def show_choices(self) -> None:
         source = self._lab.document.project.source
@@ -32,11 +45,17 @@ class JobChoice(QWidget):
             widget.setVisible(bool(others))
         for widget in (self._column_name, self._column):
             widget.setVisible(len(names) > 1)
-        self.setVisible(bool(others) or len(names) > 1)
+        series, forecast = series_for(source)
+        self._series.offer(series.items())
+        self._series.choose(forecast)
+        for widget in (self._series_name, self._series):
+            widget.setVisible(len(series) > 1)
+        self.setVisible(bool(others) or len(names) > 1 or len(series) > 1)
 
     def _choose(self, name: str) -> None:
         document, job = self._lab.document, self._job.currentData()
-        if job == document.project.source.kind and name in ("", columns_for(document.project.source)[1]):
+        source = document.project.source
+        if job == source.kind and name in ("", columns_for(source)[1], series_for(source)[1]):
             return
         self._lab.data.edit(
             "job",

@@ -13,7 +13,8 @@ from core.project.project import Project
 from core.samples.dataset import load
 from core.samples.folds import folds
 from core.samples.importing import read_data, with_imported
-from core.samples.table_jobs import other_jobs, with_job
+from core.samples.new_series import read_series
+from core.samples.table_jobs import other_jobs, series_for, set_up_as, with_job, with_series
 
 VALUES = np.round(100 + np.random.default_rng(0).normal(1, 5, 120).cumsum(), 2)
 
@@ -120,3 +121,66 @@ def test_what_cannot_be_forecast_is_refused_by_name(opened):
 def test_each_forecast_goes_into_the_next_window():
     assert run_on([1, 1, None, 2], 3, 2, False, lambda window: float(window.sum())) == [3, 5, 8]
     assert run_on([0, 1, 3], 2, 2, True, lambda window: 2 * float(window[-1, 0])) == [7, 15]
+
+
+def long_table(keys):
+    """A series for each row of `keys`, each 1,000 above the one before."""
+    keys = pd.DataFrame(keys).to_dict("records")
+    return pd.concat(
+        pd.DataFrame({"date": dates("D"), **key, "rain": VALUES + 1000 * n}) for n, key in enumerate(keys)
+    )
+
+
+@pytest.mark.parametrize("order", ["by series", "by date", "shuffled", "with gaps"])
+@pytest.mark.parametrize(
+    ("keys", "names"),
+    [
+        ({"city": ["Recife", "Natal", "Belém"]}, ["Recife", "Natal", "Belém"]),
+        ({"store": [7, 8, 12]}, ["store 7", "store 8", "store 12"]),
+        ({"people": [900, 800], "state": ["PE", "RN"], "country": "BR"}, ["PE", "RN"]),
+        (
+            {"city": ["A", "A", "B", "B"], "well": [1, 2, 1, 2]},
+            ["A, well 1", "A, well 2", "B, well 1", "B, well 2"],
+        ),
+        ({"town": [f"Town {n}" for n in range(110)]}, [f"Town {n}" for n in range(110)]),
+    ],
+)
+def test_several_series_are_never_averaged(opened, keys, names, order):
+    table = long_table(keys)
+    table = {
+        "by date": table.sort_values("date"),
+        "shuffled": table.sample(frac=1, random_state=0),
+        "with gaps": table.drop(index=[5, 50]),
+    }.get(order, table)
+    project = opened(table, job="series")
+    assert sorted(series_for(project.source)[0].values()) == sorted(names)
+    assert project.source.forecast in " ".join(project.source.notes)
+    for place, name in enumerate(names[:4]):
+        values = with_series(project, name.upper()).source.series.values
+        np.testing.assert_allclose(values[60:], VALUES[60:] + 1000 * place)
+
+
+@pytest.mark.parametrize("other", ["nothing", "replicate", "humidity", "remark"])
+def test_repeated_readings_of_one_series_are_averaged(opened, other):
+    table = long_table({"replicate": [1, 2, 3]}).assign(nothing="x", remark=[f"note {n}" for n in range(360)])
+    table["humidity"] = np.random.default_rng(0).integers(40, 60, len(table))
+    series = opened(table[["date", other, "rain"]], job="series", target="rain").source.series
+    np.testing.assert_allclose(series.values, VALUES + 1000)
+
+
+def test_a_file_to_forecast_gives_the_series_that_was_learned_or_says_why_not(opened, tmp_path):
+    table, path = long_table({"city": ["Recife", "Natal", "Belém"]}), tmp_path / "new.csv"
+    project = with_series(opened(table, job="series"), "Natal")
+    source = project.source
+    assert (
+        set_up_as(opened(table).source, "series", source.meaning, source.columns).forecast == "rain (Natal)"
+    )
+    for rows in (table[::-1], table[table.city == "Natal"].assign(wind=-VALUES)):
+        rows.to_csv(path, index=False)
+        np.testing.assert_allclose(read_series(project, path).values, VALUES + 1000)
+    table[table.city != "Natal"].to_csv(path, index=False)
+    for trained in (project, opened({"date": dates("D"), "rain": VALUES})):
+        with pytest.raises(Problem, match="several series.*Recife"):
+            read_series(trained, path)
+    with pytest.raises(Problem, match="no series called.*Recife; Natal"):
+        with_series(project, "Lima")
