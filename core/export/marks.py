@@ -44,10 +44,6 @@ def _score_text(mark: ProjectMark) -> str:
     return mark.metric.text(mark.score.lead) if mark.metric and mark.score else ""
 
 
-def _looks_text(mark: ProjectMark) -> str:
-    return f"≥ {mark.looks}" if mark.hand_in.has_uncounted_looks else str(mark.looks)
-
-
 def remarks(mark: ProjectMark) -> str:
     return " ".join(filter(None, [mark.problem, *mark.notes]))
 
@@ -62,7 +58,7 @@ _LEADING = (
     MarkColumn(N_("Trained on"), lambda mark: mark.trained_on),
     MarkColumn(N_("Parameters"), lambda mark: mark.parameters),
     MarkColumn(N_("Seconds"), lambda mark: mark.seconds),
-    MarkColumn(N_("Looks at the test"), lambda mark: mark.looks, _looks_text),
+    MarkColumn(N_("Test looks on record"), lambda mark: mark.looks),
     MarkColumn(N_("Right in lessons"), _lessons_right, _lessons_text),
 )
 _REMARKS = MarkColumn(N_("Remarks"), remarks)

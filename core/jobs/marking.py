@@ -99,7 +99,7 @@ def _described(found: ProjectMark, work: Work, run: Run) -> ProjectMark:
         run=run.number,
         parameters=parameters(run.project),
         seconds=run.seconds,
-        looks=work.hand_in.looks_at(run.project),
+        looks=work.hand_in.with_looks_of(work.runs).looks_at(run.project),
         notes=tuple(notes),
     )
 

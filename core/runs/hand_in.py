@@ -1,12 +1,14 @@
 """What a project says to the teacher: whose it is, which run counts, and how it came about."""
 
 import hashlib
+from collections.abc import Iterable
 
 import numpy as np
 from msgspec.structs import replace
 
 from core.project.project import Project
 from core.runs.checkpoint import Checkpoint
+from core.runs.run import Run
 from core.settings import Frozen
 
 
@@ -60,8 +62,19 @@ class HandIn(Frozen, frozen=True, kw_only=True):
         look = LookAtTest(data=_data_name(project), weights=_digest(checkpoint))
         return self if look in self.looks else replace(self, looks=(*self.looks, look))
 
+    def with_looks_of(self, runs: Iterable[Run]) -> "HandIn":
+        """A run that has a test score was looked at, even where that went unrecorded, as in a lesson."""
+        hand_in = self
+        for run in runs:
+            if run.checkpoint and "test" in run.scores:
+                hand_in = hand_in.with_look(run.project, run.checkpoint)
+        return hand_in
+
     def looks_at(self, project: Project) -> int:
-        """How many sets of weights were scored on the test split of this project's data."""
+        """At least this many sets of weights were scored on the test split of this project's data.
+
+        Commands that only read a project cannot record theirs.
+        """
         return sum(look.data == _data_name(project) for look in self.looks)
 
 

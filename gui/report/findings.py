@@ -28,7 +28,7 @@ class Findings:
     # For each split that can be scored, from training to test.
     evaluations: dict[str, Evaluation]
     others: list[Run]
-    # With the look at the test part that the report itself takes.
+    # With a look for each test score that the report can print.
     hand_in: HandIn
     # Slow work calls this between its pieces. It may raise to give up.
     between: Callable[[], None]
@@ -69,7 +69,7 @@ def measured(work: Work, compared: Iterable[Run], device: str, between: Callable
     evaluations = {split: evaluated(project, checkpoint, split, between) for split in splits}
     run = replace(run, scores={split: each.score for split, each in evaluations.items()})
     run, *others = (_with_folds(each, device, between) for each in (run, *comparable(run, compared)))
-    hand_in = work.hand_in.with_look(project, checkpoint) if "test" in evaluations else work.hand_in
+    hand_in = work.hand_in.with_looks_of([*work.runs, run])
     return Findings(run, checkpoint, dataset, evaluations, others, hand_in, between)
 
 

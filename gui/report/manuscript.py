@@ -66,9 +66,7 @@ def _key_figures(findings: Findings) -> Iterator[KeyFigure]:
     yield KeyFigure(_("Parameters"), number(parameters(run.project)), [layers])
     looks = number(findings.hand_in.looks_at(run.project))
     remark = _("this report included") if "test" in run.scores else ""
-    yield KeyFigure(
-        _("Looks at the test"), f"≥ {looks}" if findings.hand_in.has_uncounted_looks else looks, [remark]
-    )
+    yield KeyFigure(_("Looks at the test"), f"≥ {looks}", [remark])
 
 
 def _lessons_section(hand_in: HandIn) -> Iterator[Block]:

@@ -90,9 +90,10 @@ def _notes(findings: Findings) -> Iterator[str]:
     yield findings.dataset.task.imbalance_text
     if "test" in findings.evaluations:
         looks = findings.hand_in.looks_at(findings.project)
-        text = _("Looks at the test part, this report included: {count}.")
+        text = _("Looks at the test part, this report included: at least {count}.")
         meaning = _("A look is one set of weights whose test score was shown.")
-        yield f"{text.format(count=number(looks))} {meaning}"
+        unrecorded = _("Marking, and other reports from the command line, leave no record in the project.")
+        yield f"{text.format(count=number(looks))} {meaning} {unrecorded}"
     if findings.hand_in.has_uncounted_looks:
         yield _("It began in an older LayerLab, which did not count looks at the test part.")
 

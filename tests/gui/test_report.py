@@ -15,7 +15,8 @@ from core import i18n
 from core.cli import arguments
 from core.files import project_file
 from core.files.work import Work
-from core.jobs.training import train
+from core.jobs.marking import mark
+from core.jobs.training import scores, train
 from core.project.examples import example
 from core.runs.hand_in import HandIn, LessonAnswer, LessonResult
 from core.runs.run import Run
@@ -130,11 +131,23 @@ def test_the_command_counts_its_look_and_leaves_the_project_alone(qapp, tmp_path
     before, (status, out) = file.read_bytes(), export(file)
     text = text_of(out)
     assert status == 0 and file.read_bytes() == before
-    assert "this report included: 2." in text and "Seed 2 → 1" in text and "XOR" not in text
+    assert "this report included: at least 2." in text and "Seed 2 → 1" in text and "XOR" not in text
     assert "Lines: 1 of 2" in text and "Why? Because" in text and "−" in text
     project_file.save(tmp_path / "new.layerlab", Work(project))
     assert export(tmp_path / "new.layerlab")[0] == 2 and "no trained run" in capsys.readouterr().err
     assert not (tmp_path / "new.pdf").exists()
+
+
+def test_every_test_score_in_a_report_or_a_file_is_among_its_looks(qapp, tmp_path):
+    project = example("moons").project.with_training(epochs=2)
+    first, second, final = (trained(project.with_training(seed=seed), seed) for seed in (1, 2, 3))
+    tested = replace(first, scores=scores(first, load(first.project), ["test"]))
+    file = saved(
+        tmp_path / "a.layerlab", tested, replace(second, scores={}), replace(final, scores={}), final=3
+    )
+    before = file.read_bytes()
+    assert "this report included: at least 2." in text_of(export(file)[1])
+    assert mark(file, None).looks == 1 and file.read_bytes() == before
 
 
 def test_a_failed_run_says_so_and_does_not_pass_for_an_import(app, answer, tmp_path):

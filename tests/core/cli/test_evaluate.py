@@ -143,7 +143,7 @@ def test_a_class_gets_one_spreadsheet_and_a_reason_for_each_bad_project(layerlab
     rows = list(csv.DictReader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines(keepends=True)))
     assert [row["Name"] for row in rows] == ["'=Ana()", "Bia", "c", "d", "e"]
     assert float(rows[0]["Score"]) == pytest.approx(found[0]["accuracy"])
-    assert (rows[0]["Looks at the test"], rows[0]["Right in lessons"]) == ("2", "1")
+    assert (rows[0]["Test looks on record"], rows[0]["Right in lessons"]) == ("2", "1")
     assert "run 2 was scored" in rows[4]["Remarks"]
     assert arguments.run(["evaluate", "class", "--data", "held.csv", "--csv", "held.csv"], None) == 2
 
