@@ -1,5 +1,6 @@
 """Every command of the command line, by its name. The long ones have files of their own."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Callable
 from functools import partial
@@ -84,6 +85,8 @@ def export(options: Namespace) -> None:
     require_other(options.out, options.file)
     written = [str(path) for path in exporting.export(work.project, work.run, options.to, options.out)]
     print_result(options, written, written)
+    if contents := exporting.private_contents(work.project, work.run, options.to):
+        print(contents, file=sys.stderr)
 
 
 def report(options: Namespace, write_report: Callable[[Work, Path], None]) -> None:

@@ -81,6 +81,18 @@ def needs_engine(project: Project, to: str) -> bool:
     return to not in _CODE or project.has_encoder
 
 
+def private_contents(project: Project, run: Run | None, to: str) -> str:
+    """What the exported files hold of the user's own samples, as a sentence, if they hold any."""
+    source = (run.project if run and FORMATS[to].needs_weights else project).source
+    if not source.is_private:
+        return ""
+    if to in _CODE:
+        return _("The data file holds your samples.")
+    if source.meaning.tokens:
+        return _("The export lists the words, pieces or characters that are in two or more of your texts.")
+    return ""
+
+
 def export(
     project: Project, run: Run | None, to: str, path: Path, replace_edited: bool = False
 ) -> list[Path]:

@@ -59,12 +59,13 @@ class Exporter(QObject):
         job: Callable[[], object],
         needs_keras: bool = False,
         failed: Callable[[Problem | None], object] | None = None,
+        note: str = "",
     ) -> None:
         def tell(result: object) -> None:
             paths = result if isinstance(result, list) and result and isinstance(result[0], Path) else [path]
             # A folder is named once, for all the files in it.
             names = dict.fromkeys(each.relative_to(path.parent).parts[0] for each in paths)
-            notes = result if isinstance(result, tuple) else ()
+            notes = result if isinstance(result, tuple) else (note,)
             self._lab.notices.tell(_("Saved {names}.").format(names=", ".join(names)), " ".join(notes))
 
         failed = failed or self._lab.notices.report
@@ -113,7 +114,8 @@ class Exporter(QObject):
                 self._export(project, run, to, path, replace_edited=True)
 
         job = partial(exporting.export, project, run, to, path, replace_edited)
-        self._write(path, job, needs_keras=exporting.needs_engine(project, to), failed=failed)
+        note = exporting.private_contents(project, run, to)
+        self._write(path, job, needs_keras=exporting.needs_engine(project, to), failed=failed, note=note)
 
     def export_picture(self, widget: QWidget, title: str) -> None:
         path = self._dialogs.destination(_("Export"), title, {".png": "PNG", ".svg": "SVG"})

@@ -11,6 +11,7 @@ from numpy.random import Generator
 
 import resources
 from core.arrays import Array, Rows
+from core.data.identity import merged_groups
 from core.data.sequences.messages import Messages, classifiable, messages_of
 from core.data.sequences.piece_rows import many_token_rows
 from core.data.sequences.pieces import LONGEST_TEXT, tokenized, vocabulary_from
@@ -27,7 +28,7 @@ from core.data.sources.source import (
     some_names,
 )
 from core.data.sources.texts import TOWNS_CREDIT
-from core.data.splits import SplitSettings, grouped_split
+from core.data.splits import SplitSettings, first_of_each, grouped_split
 from core.data.tables.table import Table, Use, layout
 from core.data.tables.table_notes import rare_class_notes
 from core.data.tables.usable import require_classes, require_rows
@@ -266,7 +267,10 @@ def _dealt(messages: Messages, rows: Rows, settings: SplitSettings) -> Samples:
 
 
 def _vocabulary(source: MessageSource, train: Rows) -> tuple[str, ...]:
-    return vocabulary_from(_some(source.messages.texts, train, _FOR_THE_VOCABULARY), source.tokens)
+    """Copies of a text count once, or all its words would pass for common and go into every export."""
+    messages = source.messages
+    different = first_of_each(merged_groups(messages.identity.fingerprints[:, 0]), train)
+    return vocabulary_from(_some(messages.texts, different, _FOR_THE_VOCABULARY), source.tokens)
 
 
 @lru_cache(maxsize=32)

@@ -10,6 +10,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.svm import LinearSVC
 
 from core.data.sequences.tokens import NEVER_SEEN
+from core.export.exporting import FORMATS, private_contents
 from core.jobs import experiments, training
 from core.project.project import Project
 from core.project.tasks.ngram_model import ngram_guesses
@@ -140,3 +141,16 @@ def test_the_linear_model_is_scikit_learns(classes):
     )
     ours = ngram_guesses(texts[:150], labels[:150], np.ones(150), texts[150:], lambda: None)
     assert (ours == theirs).mean() > 0.99
+
+
+@pytest.mark.parametrize(("tokens", "secret"), [("words", "wyxkq"), ("pieces", "yxkq"), ("characters", "w")])
+def test_a_name_in_one_text_is_in_no_export_however_often_the_text_is_copied(opened, tokens, secret):
+    copies = pd.DataFrame({"nota": "bom", "texto": ["falei com Wyxkq", "Falei com WYXKQ!"] * 2})
+    project = opened(pd.concat([reviews(60), copies])).with_data(tokens=tokens, validation=0.0, test=0.05)
+    assert {60, 61, 62, 63} <= set(load(project).train)
+    assert secret not in project.source.vocabulary and len(project.source.vocabulary) > 5
+    for to in FORMATS:
+        assert "your texts" in private_contents(project, None, to) or "data file" in private_contents(
+            project, None, to
+        )
+        assert not private_contents(Project().with_source("towns"), None, to)
