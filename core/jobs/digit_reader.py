@@ -26,7 +26,10 @@ def shipped() -> tuple[Project, Run]:
 
 def fine_tuning(project: Project, checkpoint: Checkpoint, drawings: tuple[Drawing, ...]) -> Project:
     """A short, gentle run on the drawings, mixed with enough of MNIST that the network does not forget it."""
-    data = Data.of(MnistAndDrawings(), limit=6000, scaling=project.data.scaling)
+    knows_scribbles = project.source.has_scribbles or project.layers == shipped()[0].layers
+    data = Data.of(
+        MnistAndDrawings(rehearses_scribbles=knows_scribbles), limit=6000, scaling=project.data.scaling
+    )
     if not project.data.has_validation:
         data = data.changed(validation=0.0)
     training = Training(

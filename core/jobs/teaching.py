@@ -9,7 +9,7 @@ import numpy as np
 from core.arrays import Array
 from core.data.handwriting.digits import picture_of
 from core.data.handwriting.strokes import Drawing
-from core.data.sources.drawings import drawing_fingerprints
+from core.data.sources.drawings import by_writer, drawing_fingerprints, has_several_writers
 from core.jobs.training import dataset_of
 from core.jobs.weights import in_pieces, model_of
 from core.project.project import Project
@@ -24,6 +24,8 @@ class ReadingScores:
     right: dict[str, bool]
     # Otherwise `mnist` is of the test part.
     is_of_validation: bool
+    # Whether there are several writers, so that `right` holds only those that it never trained on.
+    is_by_writer: bool
 
     @property
     def own(self) -> float:
@@ -57,10 +59,14 @@ def reading_scores(
         rows = data.validation if len(data.validation) else data.test
         guesses = in_pieces(probabilities, between)(data.inputs[rows]).argmax(axis=1)
         mnist = float((guesses == data.labels[rows]).mean())
-    is_seen = checkpoint.provenance.seen.holds(drawing_fingerprints(drawings))
+    trained_on, is_by_writer = checkpoint.provenance.seen, has_several_writers(drawings)
+    if is_by_writer:
+        is_seen = by_writer(drawings).is_seen(trained_on)
+    else:
+        is_seen = trained_on.holds(drawing_fingerprints(drawings))
     unseen = [drawing for drawing, seen in zip(drawings, is_seen, strict=True) if not seen]
     if not unseen:
-        return ReadingScores(mnist, {}, project.data.has_validation)
+        return ReadingScores(mnist, {}, project.data.has_validation, is_by_writer)
     read = in_pieces(
         lambda places: probabilities(np.array([_picture(unseen[place]) for place in places])), between
     )
@@ -69,4 +75,5 @@ def reading_scores(
         mnist,
         {each.fingerprint: each.label == guess for each, guess in zip(unseen, guesses.tolist(), strict=True)},
         project.data.has_validation,
+        is_by_writer,
     )

@@ -9,7 +9,9 @@ from numpy.random import Generator
 from core.arrays import Array, Rows
 from core.data.handwriting.digits import pictures_of
 from core.data.handwriting.strokes import tidy_name
+from core.data.handwriting.writers import held_out_writers
 from core.data.identity import Identity, content_fingerprints, merged_groups
+from core.data.sources.handwriting import with_scribbles
 from core.data.sources.picture_sets import DIGITS, PICTURE_SETS, PictureSet
 from core.data.sources.source import BaseSource, Description, Drawings, InputKindName, Meaning, Samples
 from core.data.splits import Splits, SplitSettings, grouped_split, stratified_split
@@ -50,13 +52,12 @@ class DrawnDigits(BaseSource, frozen=True, kw_only=True):
 
     def load(self, settings: SplitSettings, drawings: Drawings, shuffler: Generator) -> Samples:
         pictures, labels, identity = _drawn(drawings)
-        keys = writer_keys(drawings)
-        writers = set(keys.tolist())
+        writers = set(writer_keys(drawings).tolist())
         if settings.split == "random" or len(writers) == 1:
             splits = _in_turn(labels, settings.validation, settings.test, settings.split)
             method = N_("The drawings take turns, in the order collected.")
             return Samples(pictures, labels, identity, splits, method, is_shuffled=True)
-        identity = Identity(np.column_stack([identity.fingerprints, keys]), merged_groups(keys))
+        identity = by_writer(drawings)
         if len(writers) == 2:
             method = N_("One writer’s drawings train, and the other’s validate and test.")
             splits = _one_against_other(labels, identity.groups, validates=settings.validation > 0)
@@ -73,6 +74,12 @@ class MnistAndDrawings(BaseSource, frozen=True, kw_only=True):
     validates_on_published_training_set = True
 
     name: Literal["mnist-and-drawings"] = "mnist-and-drawings"
+    # So that a network which says “not sure” of scribbles goes on doing so.
+    rehearses_scribbles: bool = False
+
+    @property
+    def has_scribbles(self) -> bool:
+        return self.rehearses_scribbles
 
     @property
     def kind(self) -> InputKindName:
@@ -83,7 +90,7 @@ class MnistAndDrawings(BaseSource, frozen=True, kw_only=True):
         return replace(
             PICTURE_SETS["mnist"],
             title=N_("MNIST + drawings"),
-            about=N_("MNIST, with two in three of your drawings mixed into the training part."),
+            about=N_("MNIST, with about two in three of your drawings mixed into the training part."),
         )
 
     @property
@@ -100,14 +107,38 @@ class MnistAndDrawings(BaseSource, frozen=True, kw_only=True):
     def load(self, settings: SplitSettings, drawings: Drawings, shuffler: Generator) -> Samples:
         pictures, labels, identity = _drawn(drawings)
         mnist = _MNIST.load(settings, drawings, shuffler)
-        fingerprints = np.concatenate([mnist.identity.fingerprints, identity.fingerprints])
+        if self.rehearses_scribbles:
+            mnist = with_scribbles(mnist)
+        if settings.split == "random" or not has_several_writers(drawings):
+            taught = _in_turn(labels, 0, _KEPT_OUT, settings.split).train
+        else:
+            identity = by_writer(drawings)
+            # Those with no name are the user's own, which is the hand that it is to learn.
+            is_named = np.array([bool(drawing.writer) for drawing in drawings])
+            everyone = np.ones(len(labels), bool)
+            taught = np.flatnonzero(~held_out_writers(labels, identity.groups, everyone, is_named, _KEPT_OUT))
+        no_writers = (0, 0), (0, identity.fingerprints.shape[1] - 1)
+        fingerprints = np.concatenate(
+            [np.pad(mnist.identity.fingerprints, no_writers), identity.fingerprints]
+        )
         return replace(
             mnist,
             inputs=np.concatenate([mnist.inputs, pictures]),
             labels=np.concatenate([mnist.labels, labels]),
-            identity=Identity(fingerprints, np.arange(len(fingerprints))),
-            mixed_in=len(mnist.labels) + _in_turn(labels, 0, _KEPT_OUT, settings.split).train,
+            identity=Identity(
+                fingerprints, np.append(mnist.identity.groups, len(mnist.labels) + identity.groups)
+            ),
+            mixed_in=len(mnist.labels) + taught,
         )
+
+
+def has_several_writers(drawings: Drawings) -> bool:
+    return len(set(writer_keys(drawings).tolist())) > 1
+
+
+def by_writer(drawings: Drawings) -> Identity:
+    keys = writer_keys(drawings)
+    return Identity(np.column_stack([drawing_fingerprints(drawings), keys]), merged_groups(keys))
 
 
 def drawing_fingerprints(drawings: Drawings) -> Array:

@@ -21,7 +21,6 @@ _GENERATED = 37_000
 
 class Handwriting(BaseSource, frozen=True, kw_only=True):
     validates_on_published_training_set = True
-    has_scribbles = True
 
     name: Literal["handwriting"] = "handwriting"
 
@@ -42,6 +41,10 @@ class Handwriting(BaseSource, frozen=True, kw_only=True):
         return DIGITS
 
     @property
+    def has_scribbles(self) -> bool:
+        return True
+
+    @property
     def unused_settings(self) -> tuple[str, ...]:
         return _MNIST.unused_settings
 
@@ -49,21 +52,29 @@ class Handwriting(BaseSource, frozen=True, kw_only=True):
         return _MNIST.training_size(settings, drawings) + _GENERATED
 
     def load(self, settings: SplitSettings, drawings: Drawings, shuffler: Generator) -> Samples:
-        mnist = _MNIST.load(settings, drawings, shuffler)
-        pictures, labels, fingerprints = _generated()
-        rows = len(mnist.labels) + np.arange(len(labels))
-        # They all come from a few hundred templates, so they are one group.
-        groups = np.append(mnist.identity.groups, np.full(len(rows), rows[0]))
-        # Mixed, so that a preview shows every sort.
-        train = np.random.default_rng(0).permutation(np.append(mnist.splits.train, rows))
-        return Samples(
-            np.concatenate([mnist.inputs, pictures]),
-            np.append(mnist.labels, labels),
-            Identity(np.concatenate([mnist.identity.fingerprints, fingerprints]), groups),
-            mnist.splits._replace(train=train),
-            N_("Generated pictures only train. The validation and test parts are MNIST’s."),
-            train_only=rows,
-        )
+        return _with_generated(_MNIST.load(settings, drawings, shuffler), *_generated())
+
+
+def with_scribbles(mnist: Samples) -> Samples:
+    pictures, labels, fingerprints = _generated()
+    is_scribble = labels < 0
+    return _with_generated(mnist, pictures[is_scribble], labels[is_scribble], fingerprints[is_scribble])
+
+
+def _with_generated(mnist: Samples, pictures: Array, labels: Rows, fingerprints: Array) -> Samples:
+    rows = len(mnist.labels) + np.arange(len(labels))
+    # They all come from a few hundred templates, so they are one group.
+    groups = np.append(mnist.identity.groups, np.full(len(rows), rows[0]))
+    # Mixed, so that a preview shows every sort.
+    train = np.random.default_rng(0).permutation(np.append(mnist.splits.train, rows))
+    return Samples(
+        np.concatenate([mnist.inputs, pictures]),
+        np.append(mnist.labels, labels),
+        Identity(np.concatenate([mnist.identity.fingerprints, fingerprints]), groups),
+        mnist.splits._replace(train=train),
+        N_("Generated pictures only train. The validation and test parts are MNIST’s."),
+        train_only=rows,
+    )
 
 
 @lru_cache(maxsize=1)

@@ -127,8 +127,6 @@ class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
     validates_on_published_training_set: ClassVar[bool] = False
     # Whether most training samples are distorted copies, on which a score says nothing at all.
     trains_on_copies: ClassVar[bool] = False
-    # Whether some training samples are of no class.
-    has_scribbles: ClassVar[bool] = False
     # In English: `why_no_score` in a few words.
     no_score_label: ClassVar[str] = ""
     # The choices of `Data.split` that mean something here.
@@ -189,6 +187,11 @@ class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
     @property
     def is_only_copy(self) -> bool:
         """Whether the user put it together here, so that no file could bring it back."""
+        return False
+
+    @property
+    def has_scribbles(self) -> bool:
+        """Whether some training samples are of no class."""
         return False
 
     @property

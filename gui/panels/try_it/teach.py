@@ -39,7 +39,7 @@ class Teach(View):
         describe(
             self._tune,
             _("Fine-tune"),
-            _("Trains on two in three of your drawings, mixed with MNIST. The rest give the score."),
+            _("Trains on about two in three of your drawings, mixed with MNIST. The rest give the score."),
         )
         more, menu = button(_("Collection"), symbol="down", name="collection"), QMenu(self)
         menu.addAction(_("Add a strokes file…"), files.inputs.choose_strokes)
@@ -123,8 +123,12 @@ class Teach(View):
         parts = [text.format(accuracy=percent(scores.mnist))]
         if scores.right:
             text = _("your drawings that it never trained on: {accuracy} ({right} of {count})")
+            if scores.is_by_writer:
+                text = _("writers that it never trained on: {accuracy} ({right} of {count})")
             right, count = sum(scores.right.values()), len(scores.right)
             parts.append(text.format(accuracy=percent(scores.own, 0), right=right, count=count))
+        elif scores.is_by_writer:
+            parts.append(_("it has trained on all these writers, so add another’s drawings to score it"))
         elif self._document.project.drawings:
             parts.append(_("it has trained on all your drawings, so add more to score it"))
         return " · ".join(parts)

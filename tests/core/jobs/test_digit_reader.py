@@ -1,14 +1,18 @@
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 import resources
 from core.data.handwriting.digits import picture_of, pictures_of
 from core.data.handwriting.strokes import Drawing, read_strokes
+from core.data.identity import Seen
 from core.data.sources.drawings import drawing_fingerprints
 from core.engine.predictor import Predictor
 from core.jobs import digit_reader
+from core.jobs.teaching import reading_scores
 from core.jobs.training import begin
 from core.project.tasks.classification import is_unsure
 from core.samples import dataset
@@ -92,6 +96,31 @@ def test_fine_tuning_learns_a_new_form_and_keeps_mnist(predictor):
     assert np.sum(predictor.predict(kept_out)[:, 7] > 0.5) <= 1
     assert np.sum(trainer.predict(kept_out)[:, 7] > 0.5) >= 9
     assert trainer.score(data.validation[:2000]).accuracy > 0.99
+    doodles = samples.scribbles(scribbles.UNTAUGHT, 300, rng)[0]
+    assert unsure_share(trainer.predict(doodles)) >= unsure_share(predictor.predict(doodles)) - 0.02
+
+
+@pytest.mark.parametrize("writers", [["", "Ana"], ["Ana", "Bia"], ["", "Ana", "ana ", "Bia", "Caio", "Davi"]])
+def test_the_score_of_teach_it_counts_no_writer_that_trained(writers):
+    rng = np.random.default_rng(0)
+    drawings = tuple(
+        Drawing(label=digit, writer=writer, strokes=(tuple(map(tuple, rng.random((4, 2)).tolist())),))
+        for writer in writers
+        for digit in (1, 1, 7, 7)
+    )
+    project, run = digit_reader.shipped()
+
+    def scored(seen):
+        checkpoint = replace(run.checkpoint, provenance=replace(run.checkpoint.provenance, seen=seen))
+        right = reading_scores(project, checkpoint, drawings, lambda: None, mnist=1).right
+        return {each.writer.strip().lower() for each in drawings if each.fingerprint in right}
+
+    seen = dataset.load(digit_reader.fine_tuning(project, run.checkpoint, drawings)).seen
+    is_taught = seen.holds(drawing_fingerprints(drawings))
+    taught = {each.writer.strip().lower() for each in compress(drawings, is_taught)}
+    assert scored(seen) and not scored(seen) & taught and "" not in scored(seen)
+    # An earlier round, when the collection held one drawing.
+    assert writers[0].lower() not in scored(Seen(fingerprints=drawing_fingerprints(drawings[:1])))
 
 
 def test_the_recipe_adds_to_the_training_part_only():
