@@ -55,6 +55,8 @@ def _name_in(table: Table, uses: tuple[Use, ...], learned: str) -> str:
         headline = _("The column “{name}” is missing.").format(name=learned)
         raise Problem(headline, _("A forecast needs dates with values."))
     names = series_in(table, columns[0])
+    if learned in names:
+        return learned
     for name in names:
         if len(names) == 1 or name_key(name) == name_key(learned):
             return name

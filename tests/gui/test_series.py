@@ -74,3 +74,23 @@ def test_results_draw_a_later_series_over_its_own_dates(app, answer, tmp_path):
         f"{values[10 + errors.argmax()]:.1f}",
     ]
     assert "autoregression" in app.find("score-linear").text()
+
+
+def test_one_of_several_series_is_chosen_and_its_export_says_what_it_holds(app, answer, tmp_path):
+    rain, dates = np.random.default_rng(0).random(60), pd.date_range("2020", periods=60)
+    cities = {"Recife": rain, "Natal": rain + 100}
+    table = pd.concat(
+        pd.DataFrame({"date": dates, "city": name, "rain": each}) for name, each in cities.items()
+    )
+    table.to_csv(tmp_path / "long.csv", index=False)
+    drop(app, tmp_path / "long.csv")
+    app.set("table-job", "series")
+    app.wait(lambda: app.document.project.source.kind == "series")
+    app.settle()
+    app.set("job-series", "rain (Natal)")
+    app.wait(lambda: app.document.project.source.forecast == "rain (Natal)")
+    app.settle()
+    assert app.find("series-preview").traces[0].values[:20] == pytest.approx(cities["Natal"][:20])
+    answer(file=tmp_path / "a.py")
+    app.window.files.exporter.export("python")
+    app.wait(lambda: app.lab.notices.current and "holds your samples" in app.lab.notices.current.cause)

@@ -17,8 +17,8 @@ _DEEP_COLOUR = re.compile(r"(RGB[AX]?;16)([BLN])")
 def load_eight_bit(picture: ImageFile.ImageFile, file: IO[bytes], white: float | None) -> Image.Image:
     """Decode `picture`, just opened from `file`, as RGB or RGBA.
 
-    `white` is the value that becomes 255 in a deep picture, and 0 is the top of the file's own range. With None
-    it is guessed from this picture alone, and the guess is left in `info["white"]`.
+    `white` is the value that becomes 255 in a deep picture, and 0 is the top of the file's own range.
+    With None it is guessed from this picture alone, and the guess is left in `info["white"]`.
     """
     low_byte_tiles = _low_byte_tiles(picture)
     picture.load()

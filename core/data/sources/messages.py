@@ -267,10 +267,11 @@ def _dealt(messages: Messages, rows: Rows, settings: SplitSettings) -> Samples:
 
 
 def _vocabulary(source: MessageSource, train: Rows) -> tuple[str, ...]:
-    """Copies of a text count once, or all its words would pass for common and go into every export."""
     messages = source.messages
-    different = first_of_each(merged_groups(messages.identity.fingerprints[:, 0]), train)
-    return vocabulary_from(_some(messages.texts, different, _FOR_THE_VOCABULARY), source.tokens)
+    if source.is_private:
+        # Copies of a text count once, or all its words would pass for common and go into every export.
+        train = first_of_each(merged_groups(messages.identity.fingerprints[:, 0]), train)
+    return vocabulary_from(_some(messages.texts, train, _FOR_THE_VOCABULARY), source.tokens)
 
 
 @lru_cache(maxsize=32)

@@ -180,7 +180,7 @@ def test_a_file_to_forecast_gives_the_series_that_was_learned_or_says_why_not(op
         np.testing.assert_allclose(read_series(project, path).values, VALUES + 1000)
     table[table.city != "Natal"].to_csv(path, index=False)
     for trained in (project, opened({"date": dates("D"), "rain": VALUES})):
-        with pytest.raises(Problem, match="several series.*Recife"):
+        with pytest.raises(Problem, match=r"several series.*Recife"):
             read_series(trained, path)
-    with pytest.raises(Problem, match="no series called.*Recife; Natal"):
+    with pytest.raises(Problem, match=r"no series called.*Recife; Natal"):
         with_series(project, "Lima")
