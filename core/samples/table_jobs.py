@@ -23,7 +23,7 @@ from core.data.sources.messages import OwnMessages
 from core.data.sources.series import OwnSeries
 from core.data.sources.source import Meaning
 from core.data.sources.tables import OwnTable
-from core.data.tables.spelling import category_key
+from core.data.tables.spelling import name_key
 from core.data.tables.table import MOST_TEXTS, Role, Table, Use, layout
 from core.i18n import N_, _, number
 from core.problems import Problem
@@ -113,8 +113,8 @@ def with_series(project: Project, wanted: str | None) -> Project:
     if wanted is None:
         return project
     names = series_for(project.source)[0]
-    for name, which in names.items():
-        if which and category_key(which) == category_key(wanted):
+    for key in (str, name_key):
+        if name := next((name for name, which in names.items() if which and key(which) == key(wanted)), None):
             return with_job(project, "series", name)
     if len(names) > 1:
         cause = _("The series are: {names}.").format(names="; ".join([*names.values()][:50]))

@@ -156,7 +156,7 @@ def test_several_series_are_never_averaged(opened, keys, names, order):
     assert sorted(series_for(project.source)[0].values()) == sorted(names)
     assert project.source.forecast in " ".join(project.source.notes)
     for place, name in enumerate(names[:4]):
-        values = with_series(project, name.upper()).source.series.values
+        values = with_series(project, name.upper().replace("É", "E")).source.series.values
         np.testing.assert_allclose(values[60:], VALUES[60:] + 1000 * place)
 
 
