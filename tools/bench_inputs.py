@@ -115,12 +115,12 @@ class Recipe(NamedTuple):
 RECIPES = {
     "table": Recipe(table, "rows of 50 columns", 1000, 50_000),
     "long table": Recipe(table, "rows of 50 columns", 10_000, 1_000_000),
-    "arrays": Recipe(arrays, "grey pictures of 28×28", 1000, 60_000),
+    "arrays": Recipe(arrays, "grey pictures of 28×28", 1000, 20_000),
     "photos": Recipe(photos, "JPEGs of 640×480", 100, 500),
     "strokes": Recipe(strokes, "drawings", 200, 10_000),
-    "book": Recipe(book, "characters", 50_000, 500_000),
+    "book": Recipe(book, "characters", 50_000, 250_000),
     "long book": Recipe(book, "characters", 1_000_000, 10_000_000),
     "names": Recipe(names, "names", 2000, 1_000_000),
-    "messages": Recipe(messages, "messages", 1000, 50_000),
+    "messages": Recipe(messages, "messages", 1000, 20_000),
     "series": Recipe(series, "hours", 1000, 100_000),
 }

@@ -162,7 +162,7 @@ def time_whole_commands(costs: Costs, scratch: Path) -> None:
         picture.save(path := scratch / "number.png")
         note(
             costs,
-            ("`predict`, from the start", "a picture of 1 or 8 digits"),
+            ("`predict`, from the start", "A picture of 1 or 8 digits"),
             column,
             from_the_start("predict", path),
         )
