@@ -13,6 +13,7 @@ from core.project.activations import ACTIVATIONS
 from core.project.layers import Dense, Shape, shape_text
 from core.project.tasks import intervals
 from core.project.tasks.linear_models import LinearModel, logistic_regression
+from core.project.tasks.references import Reference, TextReference
 from core.project.tasks.score import Score, loss_text
 from core.project.tasks.task import Metric, Misfit, Task
 
@@ -140,6 +141,13 @@ class Classification(Task):
     ) -> LinearModel:
         sample_weights = self.class_weights(labels)[labels].astype(float) if weighs else np.ones(len(labels))
         return logistic_regression(inputs, labels, sample_weights, between)
+
+    @property
+    def reference(self) -> Reference:
+        if not self.source.meaning.tokens:
+            return super().reference
+        text = N_("A linear model (an SVM on pieces of 1 to 4 characters): {value}")
+        return TextReference(text, len(self.source.classes))
 
     def is_guessing(self, metric: float, baseline: float) -> bool:
         return metric < baseline + 0.02

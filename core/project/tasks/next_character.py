@@ -1,6 +1,5 @@
 """Guessing, at each position of a text, which character comes next."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from core.i18n import N_, _, ngettext, number, percent
 from core.project.activations import ACTIVATIONS
 from core.project.layers import Dense, Layer, Shape, shape_text
 from core.project.tasks import intervals
+from core.project.tasks.references import CountingReference, Reference
 from core.project.tasks.score import Score, loss_text
 from core.project.tasks.task import Metric, Misfit, Task
 
@@ -55,7 +55,6 @@ class NextCharacter(Task):
         is_share=True,
     )
     of_linear_model = N_("Counting what follows each three characters (a smoothed 4-gram model): {value}")
-    has_own_reference = True
 
     @property
     def alphabet(self) -> Alphabet:
@@ -150,13 +149,9 @@ class NextCharacter(Task):
     def baseline(self, learned: Array, truth: Array) -> float:
         return ngrams.unigram_loss(learned, truth, self._tokens)
 
-    def reference_guesses(
-        self, inputs: Array, labels: Array, train: Array, asked: Array, between: Callable[[], None]
-    ) -> Array:
-        """Only its losses are worked out, and not its likeliest characters."""
-        learned, wanted = (inputs[train], labels[train]), (inputs[asked], labels[asked])
-        nats = ngrams.ngram_losses(learned, wanted, self._tokens, between)
-        return np.stack([np.zeros_like(nats), nats], axis=-1)
+    @property
+    def reference(self) -> Reference:
+        return CountingReference(self.of_linear_model, self._tokens)
 
     def is_guessing(self, metric: float, baseline: float) -> bool:
         return metric > 0.98 * baseline

@@ -14,6 +14,7 @@ from core.i18n import _, ngettext, number
 from core.project.layers import Dense, Flatten, Layer, Shape
 from core.project.tasks.intervals import Interval
 from core.project.tasks.linear_models import LinearModel
+from core.project.tasks.references import LinearReference, Reference
 from core.project.tasks.score import Score
 
 
@@ -48,11 +49,9 @@ class Misfit:
 @dataclass(frozen=True)
 class Task(ABC):
     metric: ClassVar[Metric]
-    # In English, with a place for the {value} that `linear_model` scores. Empty for a task without one.
+    # In English, with a place for the {value} that `reference` scores. Empty for a task without one.
     of_linear_model: ClassVar[str] = ""
     can_weigh_classes: ClassVar[bool] = False
-    # Whether a model of its own stands where the linear model does.
-    has_own_reference: ClassVar[bool] = False
     answers_with_picture: ClassVar[bool] = False
 
     source: Source
@@ -166,11 +165,10 @@ class Task(ABC):
         """Fitted on flat rows, with class weights if it `weighs`. `between` may raise to give up."""
         raise NotImplementedError
 
-    def reference_guesses(
-        self, inputs: Array, labels: Array, train: Array, asked: Array, between: Callable[[], None]
-    ) -> Array:
-        """With `has_own_reference`: that model's guesses on the rows `asked`, after learning from `train`."""
-        raise NotImplementedError
+    @property
+    def reference(self) -> Reference:
+        """The simple model whose score stands beside the network's."""
+        return LinearReference(self.of_linear_model, self.linear_model, max(1, len(self.source.classes)))
 
     @abstractmethod
     def is_guessing(self, metric: float, baseline: float) -> bool: ...

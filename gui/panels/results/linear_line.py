@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QLabel
 from core.i18n import _, number
 from core.jobs.linear_baseline import (
     cross_validated_linear_score,
-    linear_model_text,
     linear_score,
     samples_fitted,
 )
@@ -45,7 +44,7 @@ class LinearLine(QLabel):
             job = partial(cross_validated_linear_score, cross_validated, len(spread.values))
         else:
             job = partial(linear_score, shown.project, shown.dataset, shown.split)
-        self.setText(_("Scoring…") if shown.dataset.task.has_own_reference else _("Fitting a linear model…"))
+        self.setText(_(shown.dataset.task.reference.waiting_text))
         self._job.start(wanted, job, partial(self._show, shown.dataset), lambda _problem: self.clear())
 
     def _show(self, dataset: Dataset, score: Score | None) -> None:
@@ -55,7 +54,7 @@ class LinearLine(QLabel):
 def linear_text(dataset: Dataset, score: Score | None) -> str:
     if score is None:
         return _("The data is too large to fit a linear model for comparison.")
-    text = linear_model_text(dataset).format(value=dataset.task.lead_metric(score).text(score.lead))
+    text = _(dataset.task.reference.text).format(value=dataset.task.lead_metric(score).text(score.lead))
     if samples_fitted(dataset) < len(dataset.train):
         text += " " + _("(fitted on only {count} samples)").format(count=number(samples_fitted(dataset)))
     return text
