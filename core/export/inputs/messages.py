@@ -1,13 +1,19 @@
 """Texts to classify: a NumPy archive of token numbers, and LayerLab's own code for making more."""
 
 import json
+from pathlib import Path
 from typing import ClassVar
 
+from core.arrays import Array, Rows
 from core.data.preparation import Preparation
+from core.data.sources.messages import MessageSource
+from core.data.tables.table import Table
 from core.export.inputs.archive import ArchiveWriter
 from core.export.syntax import Lines, Uses, comment, literal
 from core.export.tasks.writer import TaskWriter
 from core.i18n import _
+from core.samples.dataset import Dataset
+from core.samples.new_messages import encode_message_file
 
 
 class MessagesWriter(ArchiveWriter):
@@ -46,3 +52,11 @@ class MessagesWriter(ArchiveWriter):
 
     def example(self, preparation: Preparation) -> Lines:
         return [f"print(predict(input({literal(_('Type a text:') + ' ')})))"]
+
+    def file_rows(self, dataset: Dataset) -> Rows:
+        source = self.project.source
+        assert isinstance(source, MessageSource)
+        return source.messages.rows
+
+    def table_to_answer(self, path: Path) -> tuple[Table, Array, list[str]]:
+        return encode_message_file(self.project, path)

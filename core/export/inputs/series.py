@@ -2,14 +2,16 @@
 
 import csv
 import io
+from collections.abc import Iterator
 from typing import BinaryIO, ClassVar
 
 import numpy as np
 
+from core.arrays import Array
 from core.data.preparation import Preparation
 from core.data.sequences.forecasting import span_of
 from core.data.sources.series import SeriesSource
-from core.export.inputs.writer import InputWriter
+from core.export.inputs.writer import InputWriter, Spreadsheet
 from core.export.syntax import Lines, Uses, comment, literal, splits_of
 from core.export.tasks.writer import TaskWriter
 from core.i18n import _
@@ -131,3 +133,19 @@ class SeriesWriter(InputWriter):
             f'typed = input({literal(prompt + " ")}).replace(",", ".").split()',
             "print(predict([float(each) for each in typed]))",
         ]
+
+    def predictions(self, dataset: Dataset, parts: dict[int, str], answers: Array) -> Spreadsheet:
+        """In the series' own units, whether the network learned its values or its changes."""
+        source = self.project.source
+        assert isinstance(source, SeriesSource)
+        series, scored = source.series, source.steps.only(np.array(list(parts)))
+        steps = zip(parts.values(), scored.places.tolist(), scored.in_series_units(answers), strict=True)
+        lines: Iterator[list[str | float]] = (
+            [
+                series.calendar.text(place),
+                part,
+                *map(float, (series.values[place], value, series.values[place - 1])),
+            ]
+            for part, place, value in steps
+        )
+        return [_("date"), _("part"), _("true"), _("forecast"), _("the same as last time")], lines
