@@ -32,8 +32,8 @@ from core.project.stages import parameters, stages
 from core.project.training import Augmentation, Training
 from core.samples import dataset
 from core.samples.input_kinds.photos import restarted
+from tests.core.export.scripts import HOSTILE, app_score, stacked, variants
 from tests.core.export.test_exporting import finished, image_set_project, outputs
-from tests.core.export.test_script import HOSTILE, app_score, stacked, variants
 from tests.core.pretrained.photos import project_of
 from tests.own_data import noisy_table, own_project
 
