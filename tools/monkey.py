@@ -28,9 +28,9 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDoubleSpinBox,
     QLineEdit,
-    QPushButton,
     QSlider,
     QTabBar,
+    QToolButton,
     QWidget,
 )
 from shiboken6 import isValid
@@ -157,7 +157,7 @@ class Monkey:
 
     def press(self) -> None:
         button = self._pick(QAbstractButton)
-        if isinstance(button, QPushButton) and button.menu():
+        if isinstance(button, QToolButton) and button.menu():
             self._random.choice(button.menu().actions()).trigger()
         elif isinstance(button, QAbstractButton):
             button.click()

@@ -15,7 +15,7 @@ from gui.files.files import Files
 from gui.state.lab import Lab
 from gui.state.notices import Notice
 from gui.style import theme
-from gui.widgets.basics import Choice, Line, column, icon_button, row, step_heading
+from gui.widgets.basics import Choice, Line, MenuButton, column, icon_button, row, step_heading
 from gui.widgets.gallery import Gallery
 from gui.widgets.kind_views import KIND_VIEWS, views_of
 from gui.widgets.view import View
@@ -49,7 +49,7 @@ class DatasetPicker(View):
         self._choice = Choice(_("Dataset"), help=_("What the network learns from."))
         self._choice.setObjectName("dataset")
         self._choice.activated.connect(self._choose)
-        own = icon_button("open", _("Use my own data"), name="own-data")
+        own = MenuButton(_("Use my own data"), "open", "own-data", "icon")
         own.setMenu(files.importer.menu(own))
         options = icon_button(
             "sliders", _("Look at the data and change its split"), lambda: lab.page_wanted.emit("data")

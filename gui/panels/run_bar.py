@@ -13,7 +13,7 @@ from gui.state.lab import Lab
 from gui.state.training import PACES
 from gui.style import theme
 from gui.style.icons import icon
-from gui.widgets.basics import Line, button, column, configured, describe, icon_button, label, row
+from gui.widgets.basics import Line, MenuButton, button, column, configured, describe, icon_button, label, row
 from gui.widgets.restraints import set_enabled
 
 
@@ -34,7 +34,7 @@ class RunBar(QFrame):
         resume = button(_("Continue"), actions.resume.trigger, "flat", "continue", "continue")
         self._buttons += [(train, actions.train), (resume, actions.resume)]
         self._pause = self._tool("pause", actions.pause)
-        step, strides = icon_button("step", _("Step"), name="step"), QMenu(self)
+        step, strides = MenuButton(_("Step"), "step", "step", "icon"), QMenu(self)
         strides.addActions([actions.step_batch, actions.step_epoch])
         step.setMenu(strides)
         self._speed = configured(

@@ -5,6 +5,7 @@ from PySide6.QtCore import QObject, Signal
 from gui.state.automatic_folds import AutomaticFolds
 from gui.state.building import Building
 from gui.state.camera import LiveCamera
+from gui.state.chart_choices import ChartChoices
 from gui.state.data_loader import DataLoader
 from gui.state.document import Document
 from gui.state.experiments import Experiments
@@ -71,6 +72,7 @@ class Lab(QObject):
         self.building = Building(self.document, self.training)
         self.page_wanted.connect(self.building.make_way_for)
         self.inside = InsideChoices()
+        self.charts = ChartChoices()
         self.lesson_hint = LessonHint(self)
         self.closing = False
         self.document.changed.connect(self.notices.clear)

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
@@ -80,6 +81,29 @@ def icon_button(
     made.setIconSize(QSize(theme.px(18), theme.px(18)))
     describe(made, meaning)
     return made
+
+
+class MenuButton(QToolButton):
+    """It opens a menu. Qt shows screen readers only a split button's menu, so it is one, with no arrow."""
+
+    def __init__(self, text: str, symbol: str, name: str, look: str = "framed") -> None:
+        """With the look "icon", `text` is only its tooltip."""
+        super().__init__()
+        configured(self, objectName=name, accessibleName=text)
+        self.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
+        self.clicked.connect(self.showMenu)
+        self.setProperty("look", look)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        side = theme.px(18 if look == "icon" else 16)
+        self.setIconSize(QSize(side, side))
+        if symbol:
+            self.setIcon(icon(symbol, theme.now.accent if look == "link" else ""))
+        if look == "icon":
+            describe(self, text)
+        else:
+            self.setText(text)
+            self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
 
 
 def _filled(box: Box, items: Iterable[Item], gap: int, margin: int) -> Box:

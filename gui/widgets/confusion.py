@@ -15,6 +15,17 @@ from gui.widgets import painting as paint
 _MOVES = {Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0)}
 
 
+def _fitting(texts: Sequence[str], width: float) -> int:
+    """The largest type in which they all fit, since half a number would be another class's."""
+    longest = max(texts, key=len)
+    sizes = (
+        size
+        for size in range(12, 7, -1)
+        if QFontMetrics(theme.font(size)).horizontalAdvance(longest) <= width
+    )
+    return next(sizes, 8)
+
+
 class Confusion(QWidget):
     # (true class, guess)
     chosen = Signal(int, int)
@@ -80,9 +91,11 @@ class Confusion(QWidget):
             paint.write_upwards(
                 painter, QRectF(box.left() - names - line, box.top(), line, box.height()), _("true")
             )
-            labels = zip(*self._labels(), strict=True) if side >= theme.px(11) else ()
+            heads, row_names = self._labels()
+            labels = zip(heads, row_names, strict=True) if side >= theme.px(11) else ()
             for index, (head, name) in enumerate(labels):
-                paint.write(painter, QRectF(box.left() + index * side, box.top() - line, side, line), head)
+                above = QRectF(box.left() + index * side, box.top() - line, side, line)
+                paint.write(painter, above, head, size=_fitting(heads, side))
                 beside = QRectF(box.left() - names, box.top() + index * side, names - theme.px(6), side)
                 paint.write(painter, beside, name, paint.RIGHT)
             self._paint_cells(painter, box, side)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,6 +14,17 @@ _FIRST_DROP = 0.1
 # It stays on the chart unless that squeezes the rest into less than this share of the height.
 _SQUEEZED = 0.5
 _CLOSEST_ZOOM = 1 / 64
+
+
+@dataclass
+class AxesChoices:
+    """What the user chose. It can outlast the charts, which a change of theme builds anew."""
+
+    is_log: bool = False
+    shows_first_drop: bool = False
+    # The epochs on show, unless all are, and how far the axis reached when they were chosen.
+    zoom: Span | None = None
+    reach: float = 1.0
 
 
 def _between(curve: Array, first: float, last: float) -> Array:

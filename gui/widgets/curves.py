@@ -16,9 +16,9 @@ from core.project.tasks.task import Metric
 from core.runs.run import Point, Run
 from gui.style import theme
 from gui.widgets import painting as paint
-from gui.widgets.basics import Line, button, column, configured, describe, label, row
+from gui.widgets.basics import Line, MenuButton, column, configured, describe, label, row
 from gui.widgets.chart import Chart, Series, nearest
-from gui.widgets.curve_axes import Span, linear_span, log_span, values_to_show, zoomed
+from gui.widgets.curve_axes import AxesChoices, linear_span, log_span, values_to_show, zoomed
 from gui.widgets.legend import Legend, Stroke
 
 P = TypeVar("P", bound=Point)
@@ -55,8 +55,9 @@ class Curves(QWidget):
     # The user dragged to this epoch.
     scrubbed = Signal(float)
 
-    def __init__(self) -> None:
+    def __init__(self, choices: AxesChoices | None = None) -> None:
         super().__init__()
+        self._choices = choices or AxesChoices()
         configured(self, objectName="curves")
         self.loss, self.metric_chart = Chart(_("Loss curves")), Chart(_("Accuracy curves"))
         self._titles = label(look="title"), label(look="title")
@@ -71,9 +72,6 @@ class Curves(QWidget):
         self._metric_text: Callable[[float], str] = percent
         self._hover: float | None = None
         self._moment: float | None = None
-        self._reach = 1.0
-        # The epochs on show, unless all are.
-        self._zoom: Span | None = None
         self._headers = [
             row(title, (readout, 1), gap=0)
             for title, readout in zip(self._titles, self.readouts, strict=True)
@@ -89,19 +87,26 @@ class Curves(QWidget):
         self.arrange(side_by_side=False)
 
     def _axes_button(self) -> QWidget:
-        axes = button(_("Axes"), look="link", symbol="sliders", name="curve-axes")
+        axes = MenuButton(_("Axes"), "sliders", "curve-axes", look="link")
         describe(axes, _("Axes"), _("Zoom, or use a log scale. The mouse wheel zooms too."))
         menu = QMenu(axes)
         self.log_scale = menu.addAction(_("Log scale for the loss"))
         self.first_drop = menu.addAction(_("Show the first drop too"))
-        for switch in (self.log_scale, self.first_drop):
+        chosen = self._choices
+        for switch, is_on in ((self.log_scale, chosen.is_log), (self.first_drop, chosen.shows_first_drop)):
             switch.setCheckable(True)
-            switch.toggled.connect(self._draw)
+            switch.setChecked(is_on)
+            switch.toggled.connect(self._switch_axes)
         menu.addSeparator()
         for text, factor in ((_("Zoom in"), 2), (_("Zoom out"), 0.5), (_("Show all epochs"), 1e-9)):
             menu.addAction(text).triggered.connect(partial(self._zoom_about_now, factor))
         axes.setMenu(menu)
         return axes
+
+    def _switch_axes(self) -> None:
+        self._choices.is_log = self.log_scale.isChecked()
+        self._choices.shows_first_drop = self.first_drop.isChecked()
+        self._draw()
 
     def arrange(self, side_by_side: bool) -> None:
         """Side by side, the charts are too narrow to have their values beside their titles."""
@@ -132,8 +137,8 @@ class Curves(QWidget):
         self._titles[1].setText(_(metric.label))
         self.metric_chart.up.is_share = metric.is_share
         reach = max([epochs, *(other.epoch for other in others)])
-        if reach != self._reach:
-            self._reach, self._zoom = reach, None
+        if reach != self._choices.reach:
+            self._choices.reach, self._choices.zoom = reach, None
         self._kept = run.kept_epoch if run and run.kept else None
         is_balanced = bool(run and run.validation and run.validation.balanced_accuracy is not None)
         self._balanced = series(run if is_balanced else None, lambda score: score.lead).validation
@@ -148,7 +153,7 @@ class Curves(QWidget):
         self._read_out()
 
     def _draw(self) -> None:
-        epochs, charts = self._zoom or (0, self._reach), (self.loss, self.metric_chart)
+        epochs, charts = self._choices.zoom or (0, self._choices.reach), (self.loss, self.metric_chart)
         for chart, own, overlaid in zip(charts, self._series, self._overlaid, strict=False):
             is_log = chart is self.loss and self.log_scale.isChecked()
             drawn = [*own, *overlaid, *([] if chart is self.loss else [self._balanced])]
@@ -162,13 +167,17 @@ class Curves(QWidget):
         self._titles[0].setText(_("Loss (log scale)") if self.log_scale.isChecked() else _("Loss"))
 
     def _zoom_by(self, factor: float, about: float) -> None:
-        self._zoom = zoomed(self._zoom or (0, self._reach), factor, about, self._reach)
+        self._choices.zoom = zoomed(
+            self._choices.zoom or (0, self._choices.reach), factor, about, self._choices.reach
+        )
         self._draw()
 
     def _zoom_about_now(self, factor: float, _checked: bool = False) -> None:
         """About the rewound moment, or else the end of the run."""
         trained = (epoch for own in self._series for epoch in own.train[:, 0].tolist())
-        self._zoom_by(factor, max(trained, default=self._reach) if self._moment is None else self._moment)
+        self._zoom_by(
+            factor, max(trained, default=self._choices.reach) if self._moment is None else self._moment
+        )
 
     def _show_legend(self, others: Sequence[Run], has_own: bool, has_validation: bool) -> None:
         lines: list[tuple[str, str, Stroke]] = []

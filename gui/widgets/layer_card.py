@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QRect, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame, QLabel, QWidget
 
 from core.i18n import _, ngettext, number
@@ -46,6 +46,8 @@ class Heading(QWidget):
         super().__init__()
         self._glyph, self.summary = TensorGlyph(layer), Line(look="small")
         self.shape, self.count = label(), label(look="small")
+        # The parameters with their word, and without.
+        self._counts = "", ""
         self.lock = configured(
             QLabel(), pixmap=icon("lock", theme.now.muted).pixmap(theme.px(14)), visible=False
         )
@@ -65,9 +67,25 @@ class Heading(QWidget):
         counted = ngettext("{count} parameter", "{count} parameters", parameters).format(
             count=number(parameters)
         )
-        self.count.setText(counted if parameters else "")
+        self._counts = (counted, number(parameters)) if parameters else ("", "")
+        self._show_count()
         self.summary.setVisible(bool(summary or parameters))
         self.count.setVisible(bool(summary or parameters))
+
+    def _show_count(self) -> None:
+        """The word “parameters” gives way before the summary does."""
+        in_words, bare = self._counts
+        for each in (self.summary, self.count):
+            each.ensurePolished()
+        room = (
+            self.width() - self._glyph.sizeHint().expandedTo(self._glyph.minimumSize()).width() - theme.px(18)
+        )
+        fits = self.count.fontMetrics().horizontalAdvance(self.summary.text() + in_words) <= room
+        self.count.setText(in_words if fits else bare)
+        self.count.setToolTip("" if fits else in_words)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_count()
 
 
 class _Details(QWidget):

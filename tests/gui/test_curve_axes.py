@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
+from shiboken6 import isValid
 
 from gui.widgets.curve_axes import linear_span, log_span, log_ticks, values_to_show, zoomed
 
@@ -55,6 +56,11 @@ def test_the_log_scale_and_the_wheel_change_the_picture_and_not_the_numbers(app)
     QApplication.sendEvent(chart.viewport(), wheel)
     first, last = chart.viewRange()[0]
     assert 0 < first < last < 20 and curves.metric_chart.viewRange()[0] == [first, last]
+    app.window.prefer("theme", "dark")
+    app.wait(lambda: not isValid(curves))
+    curves = app.find("curves")
+    chart = curves.loss
+    assert chart.viewRange()[0] == [first, last] and curves.log_scale.isChecked()
     app.find("curve-axes").menu().actions()[-1].trigger()
     assert chart.viewRange()[0] == [0, 20] and curves.readouts[0].text() == readout
     assert curves.metric_chart.up.tickStrings([0.975, 1.0], 1, 0.025) == ["97.5%", "100%"]

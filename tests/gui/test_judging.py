@@ -4,6 +4,7 @@ import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from shiboken6 import isValid
 from sklearn.metrics import confusion_matrix, f1_score
 
 from core.engine.predictor import Predictor
@@ -61,6 +62,13 @@ def test_the_matrix_follows_the_threshold_from_part_to_part(app):
     for split in ("train", "test", "validation"):
         app.train(f"score-{split}")
         check(dataset.rows(split))
+    moved = matrix.counts.copy()
+    app.window.prefer("theme", "dark")
+    app.wait(lambda: not isValid(matrix))
+    app.settle()
+    matrix = app.find("page-results").findChild(Confusion)
+    np.testing.assert_array_equal(matrix.counts, moved)
+    app.find("result-tabs").setCurrentIndex(3)
     app.click("reset-threshold")
     np.testing.assert_array_equal(matrix.counts, usual)
     app.find("result-tabs").setCurrentIndex(4)

@@ -12,7 +12,7 @@ from core.i18n import _, ngettext, number
 from gui.files.files import Files
 from gui.state.lab import Lab
 from gui.style import theme
-from gui.widgets.basics import Line, button, column, configured, describe, icon_button, label, row
+from gui.widgets.basics import Line, MenuButton, button, column, configured, describe, icon_button, label, row
 from gui.widgets.form import commit_typing
 from gui.widgets.name_box import NameBox
 from gui.widgets.painting import marker_icon
@@ -39,7 +39,7 @@ class PhotoClassCard(QFrame):
         self._record = button(_("Hold to record"), symbol="record", name="class-record")
         self._record.pressed.connect(self._begin_take)
         self._record.released.connect(lab.camera.end_take)
-        add = icon_button("plus", _("Add photos"), name="class-add")
+        add = MenuButton(_("Add photos"), "plus", "class-add", "icon")
         menu = QMenu(add)
         menu.aboutToShow.connect(commit_typing)
         menu.addAction(_("Photos or videos…"), lambda: files.photos.choose_files(self._shown.name))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QTabBar, QWidget
 
 from core.arrays import Rows
 from core.data.sources import SOURCES
@@ -230,6 +230,12 @@ class DataPage(View):
     def _turn_page(self, tab: int) -> None:
         if 0 <= tab < len(self._offered):
             self._pages.setCurrentIndex(self._offered[tab][1])
+            # The pages behind it must not keep their height, or the tab would scroll for them.
+            for place in range(self._pages.count()):
+                is_in_front = place == self._pages.currentIndex()
+                height = QSizePolicy.Policy.Preferred if is_in_front else QSizePolicy.Policy.Ignored
+                if page := self._pages.widget(place):
+                    page.setSizePolicy(page.sizePolicy().horizontalPolicy(), height)
             self._legend.setVisible(self._pages.currentWidget() is self._plane)
 
     def _show_preview(self, project: Project, dataset: Dataset | None) -> None:

@@ -40,7 +40,7 @@ class RunComparison(View):
         self._planes = [Plane(_("Decision boundary")) for _side in range(2)]
         for caption in self._captions:
             caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._curves, self._boundaries = Curves(), QWidget()
+        self._curves, self._boundaries = Curves(lab.charts.comparison_axes), QWidget()
         self._boundaries.setLayout(
             row(*((column(c, (p, 1), gap=2), 1) for c, p in zip(self._captions, self._planes, strict=True)))
         )

@@ -2,29 +2,28 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QMenu, QPushButton
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu
 
 from core.data.formats.names import TABLE_SUFFIXES
 from core.i18n import _
 from core.samples.held_back import LabelledFile
 from core.samples.suffixes import STROKES_SUFFIXES
 from gui.files.dialogs import Dialogs, kind
-from gui.widgets.basics import configured, describe
+from gui.widgets.basics import MenuButton, describe
 
 
-class OtherData(QPushButton):
+class OtherData(MenuButton):
     chosen = Signal()
 
     def __init__(self, dialogs: Dialogs) -> None:
-        super().__init__(_("Other"))
-        configured(self, objectName="score-other", checkable=True, autoDefault=False)
+        super().__init__(_("Other"), "", "score-other")
+        self.setCheckable(True)
         describe(
             self,
             _("Other data"),
             _("Score it on a labelled table, a text, a folder of pictures or a strokes file."),
         )
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.file: LabelledFile | None = None
         title, kinds = (
             _("Choose the labelled data"),
@@ -34,6 +33,9 @@ class OtherData(QPushButton):
         menu.addAction(_("A file…"), lambda: self.choose(dialogs.file(title, kinds)))
         menu.addAction(_("A folder…"), lambda: self.choose(dialogs.folder(title)))
         self.setMenu(menu)
+
+    def nextCheckState(self) -> None:
+        """A click only opens the menu. It is checked once there is a file."""
 
     def choose(self, path: Path | None) -> None:
         if path:

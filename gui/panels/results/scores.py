@@ -129,7 +129,10 @@ class ResultsPage(View):
         self._own_mistakes = OwnViews(_OWN_MISTAKES, self._lab)
         lists = [(each, 100) for each in (self._gallery, self._samples, self._own_mistakes)]
         mistakes.setLayout(column(self._caption, *lists, None))
-        self._threshold, self._columns = ThresholdPage(), ColumnImportance(self._lab)
+        self._threshold, self._columns = (
+            ThresholdPage(self._lab.charts.threshold),
+            ColumnImportance(self._lab),
+        )
         self._threshold.moved.connect(self._show_answers)
         self._tabs = configured(QTabWidget(), objectName="result-tabs", accessibleName=_("Details"))
         # The card then takes the room that its tabs need.

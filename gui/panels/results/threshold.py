@@ -9,16 +9,16 @@ from core.runs.roc import Roc, at_threshold, positive_class, roc_of
 from gui.panels.results.by_class import share_text
 from gui.panels.results.evaluation import Evaluation
 from gui.panels.results.roc_chart import RocChart
+from gui.state.chart_choices import ThresholdChoice
 from gui.widgets.basics import button, column, configured, label, row
 
 
 class ThresholdPage(QWidget):
     moved = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, choice: ThresholdChoice) -> None:
         super().__init__()
-        # None while the answers are read as everywhere else.
-        self.threshold: float | None = None
+        self._choice = choice
         self._evaluation: Evaluation | None = None
         self._roc: Roc | None = None
         self._positive = 1
@@ -36,6 +36,10 @@ class ThresholdPage(QWidget):
         )
 
     @property
+    def threshold(self) -> float | None:
+        return self._choice.value
+
+    @property
     def threshold_text(self) -> str:
         return number(0.5 if self.threshold is None else self.threshold, ".9g")
 
@@ -46,8 +50,8 @@ class ThresholdPage(QWidget):
 
     def show_evaluation(self, evaluation: Evaluation) -> None:
         """A threshold that was chosen on one part stays for the others, so that it can be checked there."""
-        if not (self._evaluation and self._evaluation.checkpoint is evaluation.checkpoint):
-            self.threshold = None
+        if self._choice.checkpoint is not evaluation.checkpoint:
+            self._choice.checkpoint, self._choice.value = evaluation.checkpoint, None
         self._evaluation, dataset = evaluation, evaluation.dataset
         if len(evaluation.project.source.classes) == 2:
             self._positive = positive_class(dataset.labels[dataset.train])
@@ -56,7 +60,7 @@ class ThresholdPage(QWidget):
 
     def _move(self, threshold: float | None) -> None:
         if self._evaluation and threshold != self.threshold:
-            self.threshold = threshold
+            self._choice.value = threshold
             self._redraw(self._evaluation)
             self.moved.emit()
 

@@ -189,7 +189,7 @@ class TrainPage(View):
     def __init__(self, lab: Lab) -> None:
         super().__init__()
         self._lab, self._document = lab, lab.document
-        self._curves, self._advice = Curves(), Message("coach")
+        self._curves, self._advice = Curves(lab.charts.training_axes), Message("coach")
         self._curves.scrubbed.connect(lab.document.timeline.rewind)
         self._switch = button(_("Neurons"), self._switch_neurons, "flat", name="show-neurons")
         self._switch.setCheckable(True)

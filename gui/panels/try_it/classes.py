@@ -11,7 +11,16 @@ from gui.files.files import Files
 from gui.state.lab import Lab
 from gui.state.own_classes import OwnClasses
 from gui.style import theme
-from gui.widgets.basics import Line, button, column, configured, describe, icon_button, row, scrolling
+from gui.widgets.basics import (
+    Line,
+    MenuButton,
+    button,
+    column,
+    configured,
+    describe,
+    row,
+    scrolling,
+)
 from gui.widgets.gallery import Gallery
 from gui.widgets.pad import Pad
 from gui.widgets.view import View
@@ -30,7 +39,7 @@ class _ClassCard(QFrame):
         self.editor = configured(QLineEdit(), objectName="class-name", maxLength=LONGEST_NAME)
         describe(self.editor, _("Name of the class"))
         self.editor.editingFinished.connect(self._rename)
-        remove, menu = icon_button("trash", _("Remove…"), name="class-remove"), QMenu(self)
+        remove, menu = MenuButton(_("Remove…"), "trash", "class-remove", "icon"), QMenu(self)
         self._remove_last = menu.addAction(
             _("Remove the last drawing"), lambda: own.remove_drawing(self._drawings[-1])
         )
@@ -75,7 +84,7 @@ class ClassCards(View):
         self._status = Line(look="muted")
         self._status.setObjectName("classes-status")
         add = button(_("Add a class"), self._add_class, symbol="plus", name="add-class")
-        more, menu = button(_("Collection"), symbol="down", name="classes-collection"), QMenu(self)
+        more, menu = MenuButton(_("Collection"), "down", "classes-collection"), QMenu(self)
         menu.addAction(_("Add a strokes file…"), files.inputs.choose_strokes)
         self._save = menu.addAction(_("Save as a strokes file…"), files.exporter.export_drawings)
         more.setMenu(menu)

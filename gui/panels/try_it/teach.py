@@ -10,7 +10,7 @@ from core.jobs.teaching import ReadingScores
 from gui.files.files import Files
 from gui.panels.try_it.number_reading import NumberReading
 from gui.state.lab import Lab
-from gui.widgets.basics import Line, button, column, describe, label, row
+from gui.widgets.basics import Line, MenuButton, button, column, describe, label, row
 from gui.widgets.pad import Pad
 from gui.widgets.view import View
 
@@ -41,7 +41,7 @@ class Teach(View):
             _("Fine-tune"),
             _("Trains on about two in three of your drawings, mixed with MNIST. The rest give the score."),
         )
-        more, menu = button(_("Collection"), symbol="down", name="collection"), QMenu(self)
+        more, menu = MenuButton(_("Collection"), "down", "collection"), QMenu(self)
         menu.addAction(_("Add a strokes file…"), files.inputs.choose_strokes)
         self._needing_drawings = [
             menu.addAction(_("Save as a strokes file…"), files.exporter.export_drawings),

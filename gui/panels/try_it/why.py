@@ -41,7 +41,7 @@ class Why(View):
         self._worker, self._reader = worker, reader
         self._prepared: Prepared | None = None
         self._switches: dict[str, QCheckBox] = {}
-        self._tiles = row(gap=10)
+        self._tiles = row(gap=6)
         self._stages = [
             self._tile(Line(_("Raw")), _("The whole pad."), PictureKey(_("white: ink"))),
             self._step(
@@ -64,8 +64,10 @@ class Why(View):
             ),
         ]
         self._tiles.addSpacing(theme.px(8))
+        mattered = Line(_("What mattered"))
+        mattered.setMinimumWidth(mattered.fontMetrics().horizontalAdvance(mattered.text()) + 1)
         self._mattered = self._tile(
-            Line(_("What mattered")),
+            mattered,
             _("Blue marks the ink whose removal hurts the guess most."),
             PictureKey(_("little"), (_DIM_INK, theme.DARK.marker), _("much")),
         )

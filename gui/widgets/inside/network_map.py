@@ -247,7 +247,7 @@ class NetworkMap(Spots):
         for unit, box in column.boxes.items():
             name, gap = units.own_name(look, column.depth, unit), theme.px(6)
             if name and not column.depth:
-                paint.write(painter, QRectF(0, box.top(), box.left() - gap, box.height()), name, paint.RIGHT)
+                _paint_input_name(painter, QRectF(0, box.top(), box.left() - gap, box.height()), name)
             elif name and not self.way_back:
                 beside = QRectF(box.right() + gap, box.top(), self.width() - box.right() - gap, box.height())
                 self._paint_answer(painter, look, unit, beside)
@@ -285,3 +285,15 @@ def _bands(values: np.ndarray, most: int) -> np.ndarray:
     size = math.ceil(len(values) / most)
     groups = np.pad(np.nan_to_num(values), (0, -len(values) % size)).reshape(-1, size)
     return np.asarray(groups[np.arange(len(groups)), np.abs(groups).argmax(axis=1)])
+
+
+def _paint_input_name(painter: QPainter, box: QRectF, name: str) -> None:
+    """A name that is too long takes two lines, if its neuron is high enough."""
+    metrics = QFontMetrics(theme.font(12))
+    lines = [name]
+    if metrics.horizontalAdvance(name) > box.width() and box.height() > 1.5 * metrics.height():
+        halves = [[name[:place], name[place + 1 :]] for place, each in enumerate(name) if each == " "]
+        lines = min(halves, key=lambda pair: max(map(metrics.horizontalAdvance, pair)), default=lines)
+    for place, line in enumerate(lines):
+        down = (place - (len(lines) - 1) / 2) * 0.9 * metrics.height()
+        paint.write(painter, box.translated(0, down), line, paint.RIGHT)
