@@ -44,10 +44,6 @@ class CollectedPhotos(PhotoSource, frozen=True, kw_only=True):
         return self.collection.white
 
     @property
-    def own_contents(self) -> object:
-        return self.collection
-
-    @property
     def is_only_copy(self) -> bool:
         return self.collection.size > 0
 

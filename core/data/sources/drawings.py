@@ -11,7 +11,7 @@ from core.data.handwriting.digits import pictures_of
 from core.data.handwriting.strokes import tidy_name
 from core.data.handwriting.writers import held_out_writers
 from core.data.identity import Identity, content_fingerprints, merged_groups
-from core.data.sources.handwriting import with_scribbles
+from core.data.sources.handwriting import ExtendedMnist, with_scribbles
 from core.data.sources.picture_sets import DIGITS, PICTURE_SETS, PictureSet
 from core.data.sources.source import BaseSource, Description, Drawings, InputKindName, Meaning, Samples
 from core.data.splits import Splits, SplitSettings, grouped_split, stratified_split
@@ -69,9 +69,8 @@ class DrawnDigits(BaseSource, frozen=True, kw_only=True):
         return Samples(pictures, labels, identity, splits, method, is_shuffled=True)
 
 
-class MnistAndDrawings(BaseSource, frozen=True, kw_only=True):
+class MnistAndDrawings(ExtendedMnist, frozen=True, kw_only=True):
     uses_drawings = True
-    validates_on_published_training_set = True
 
     name: Literal["mnist-and-drawings"] = "mnist-and-drawings"
     # So that a network which says “not sure” of scribbles goes on doing so.
@@ -82,27 +81,12 @@ class MnistAndDrawings(BaseSource, frozen=True, kw_only=True):
         return self.rehearses_scribbles
 
     @property
-    def kind(self) -> InputKindName:
-        return "digits"
-
-    @property
     def description(self) -> Description:
         return replace(
             PICTURE_SETS["mnist"],
             title=N_("MNIST + drawings"),
             about=N_("MNIST, with about two in three of your drawings mixed into the training part."),
         )
-
-    @property
-    def meaning(self) -> Meaning:
-        return DIGITS
-
-    @property
-    def unused_settings(self) -> tuple[str, ...]:
-        return ("test", "split_seed")
-
-    def training_size(self, settings: SplitSettings, drawings: Drawings) -> int:
-        return _MNIST.training_size(settings, drawings)
 
     def load(self, settings: SplitSettings, drawings: Drawings, shuffler: Generator) -> Samples:
         pictures, labels, identity = _drawn(drawings)

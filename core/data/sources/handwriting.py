@@ -19,14 +19,29 @@ _MNIST = PictureSet(name="mnist")
 _GENERATED = 37_000
 
 
-class Handwriting(BaseSource, frozen=True, kw_only=True):
-    validates_on_published_training_set = True
+class ExtendedMnist(BaseSource, frozen=True, kw_only=True):
+    """MNIST, with more pictures in its training part."""
 
-    name: Literal["handwriting"] = "handwriting"
+    validates_on_published_training_set = True
 
     @property
     def kind(self) -> InputKindName:
         return "digits"
+
+    @property
+    def meaning(self) -> Meaning:
+        return DIGITS
+
+    @property
+    def unused_settings(self) -> tuple[str, ...]:
+        return _MNIST.unused_settings
+
+    def training_size(self, settings: SplitSettings, drawings: Drawings) -> int:
+        return _MNIST.training_size(settings, drawings)
+
+
+class Handwriting(ExtendedMnist, frozen=True, kw_only=True):
+    name: Literal["handwriting"] = "handwriting"
 
     @property
     def description(self) -> Description:
@@ -37,19 +52,11 @@ class Handwriting(BaseSource, frozen=True, kw_only=True):
         )
 
     @property
-    def meaning(self) -> Meaning:
-        return DIGITS
-
-    @property
     def has_scribbles(self) -> bool:
         return True
 
-    @property
-    def unused_settings(self) -> tuple[str, ...]:
-        return _MNIST.unused_settings
-
     def training_size(self, settings: SplitSettings, drawings: Drawings) -> int:
-        return _MNIST.training_size(settings, drawings) + _GENERATED
+        return super().training_size(settings, drawings) + _GENERATED
 
     def load(self, settings: SplitSettings, drawings: Drawings, shuffler: Generator) -> Samples:
         return _with_generated(_MNIST.load(settings, drawings, shuffler), *_generated())

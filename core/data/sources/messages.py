@@ -169,10 +169,6 @@ class OwnMessages(MessageSource, frozen=True, kw_only=True):
         return None if self.table.split is None else self.table.split[self.messages.rows]
 
     @property
-    def own_contents(self) -> object:
-        return self.table
-
-    @property
     def description(self) -> Description:
         return Description(N_("My own data"), "", "", {"scaling": "none"})
 

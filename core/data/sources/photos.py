@@ -143,10 +143,6 @@ class OwnPhotos(PhotoSource, frozen=True, kw_only=True):
         return self.image_set.white
 
     @property
-    def own_contents(self) -> object:
-        return self.image_set
-
-    @property
     def description(self) -> Description:
         return OWN_PHOTOS
 

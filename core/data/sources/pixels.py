@@ -37,10 +37,6 @@ class OwnPixels(BaseSource, frozen=True, kw_only=True):
     contents: Shared[PixelSet]
 
     @property
-    def own_contents(self) -> object:
-        return self.contents.value
-
-    @property
     def kind(self) -> InputKindName:
         return _kind(self.contents.value)
 

@@ -205,10 +205,6 @@ class OwnSeries(SeriesSource, frozen=True, kw_only=True):
         return self.forecast
 
     @property
-    def own_contents(self) -> object:
-        return self.table
-
-    @property
     def description(self) -> Description:
         return _described(N_("My own data"), "", "")
 

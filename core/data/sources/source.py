@@ -14,6 +14,7 @@ from core.data.handwriting.strokes import Drawing
 from core.data.identity import Identity
 from core.data.images.collection import PhotoCollection
 from core.data.images.image_set import Skipped
+from core.data.shared import Shared
 from core.data.splits import Splits, SplitSettings
 from core.i18n import _
 from core.settings import Frozen
@@ -172,8 +173,9 @@ class BaseSource(Frozen, frozen=True, kw_only=True, tag=True, tag_field="type"):
 
     @property
     def own_contents(self) -> object:
-        """The user's table or pictures, if that is what it holds."""
-        return None
+        """The user's table, text or pictures, which such a source holds in a field called `contents`."""
+        contents: Shared[object] | None = getattr(self, "contents", None)
+        return contents.value if contents else None
 
     @property
     def is_own(self) -> bool:

@@ -132,10 +132,6 @@ class OwnTable(TableSource, frozen=True, kw_only=True):
         return self.contents.value
 
     @property
-    def own_contents(self) -> object:
-        return self.table
-
-    @property
     def description(self) -> Description:
         return _described(N_("My own data"), "", "")
 

@@ -138,10 +138,6 @@ class OwnText(TextSource, frozen=True, kw_only=True):
         return self.contents.value
 
     @property
-    def own_contents(self) -> object:
-        return self.corpus
-
-    @property
     def description(self) -> Description:
         return Description(N_("My own data"), "", "", _DEFAULTS)
 
