@@ -4,7 +4,7 @@ import gc
 import time
 from collections.abc import Callable, Iterable, Sequence
 
-from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtCore import QCoreApplication, QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QWidget
 
@@ -12,6 +12,7 @@ from gui.shell.window import Window
 from gui.shell.workspace import PAGES
 
 LEFT = Qt.MouseButton.LeftButton
+_ROUNDS_OF_LAYOUT = 4
 # Strokes on a pad that is 1 wide and 1 high.
 SEVEN = [[(0.3, 0.25), (0.5, 0.25), (0.7, 0.24), (0.6, 0.45), (0.52, 0.62), (0.45, 0.8)]]
 
@@ -37,6 +38,9 @@ class Driver:
         loop = QEventLoop()
         QTimer.singleShot(round(seconds * 1000), loop.quit)
         loop.exec()
+        # On a slow machine one event can take all that time, and leave the layout that it asked for undone.
+        for _round in range(_ROUNDS_OF_LAYOUT):
+            QCoreApplication.sendPostedEvents()
 
     def wait(self, condition: Callable[[], object], seconds: float = 120) -> None:
         deadline = time.monotonic() + seconds

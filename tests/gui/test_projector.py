@@ -15,9 +15,6 @@ from tests.own_data import own_project
 
 def assert_whole(app):
     app.settle()
-    # A label that wraps takes a few rounds of layout.
-    for _round in range(5):
-        app.pause(0)
     assert not cut_off(app.window)
 
 
