@@ -111,6 +111,7 @@ class Monkey:
         # A dialog would otherwise wait for an answer for ever, and a dragged card for a real mouse.
         dismissing = QTimer(interval=200)
         dismissing.timeout.connect(lambda: (dialog := QApplication.activeModalWidget()) and dialog.close())
+        # The offscreen platform has no drag to cancel, and says so with “Unimplemented code.”
         dismissing.timeout.connect(QDrag.cancel)
         dismissing.start()
         dialogs = mock.patch.multiple(

@@ -179,7 +179,10 @@ def test_the_boundary_follows_painted_points(app):
         for y in np.linspace(-4, 4, 20):
             QTest.mouseMove(plane, plane.place(x, y).toPoint())
         QTest.mouseRelease(plane, LEFT)
-    app.wait(lambda: app.state == "finished")
+    # On a slow machine, a run on the first classes alone ends first.
+    app.wait(
+        lambda: app.state == "finished" and app.document.run.project.source == app.document.project.source
+    )
     app.click("ask")
     for name, x in (("A", -4), ("B", 0), ("C", 4)):
         QTest.mouseClick(plane, LEFT, pos=plane.place(x, 1).toPoint())

@@ -26,8 +26,10 @@ def test_pacing_pausing_and_stepping_never_change_the_result(app):
     app.lab.training.set_pace(2.0)
     step(app, "batch", until=1 / 16)
     step(app, "epoch", until=1)
+    # Slow enough that the run cannot end before the click on Pause.
+    app.lab.training.set_pace(120.0)
     app.click("train")
-    app.wait(lambda: app.document.run.epoch > 2)
+    app.wait(lambda: app.state == "running" and app.document.run.epoch > 1)
     app.click("pause")
     app.wait(lambda: app.state == "paused")
     paused_at = app.document.run.epoch
@@ -157,8 +159,9 @@ def test_trained_layers_are_kept_and_locked_when_asked(app):
 def test_a_score_from_inside_an_epoch_is_marked_as_an_estimate(app):
     app.open("mnist-flat", epochs=1)
     app.lab.training.step("batch")
-    app.wait(lambda: app.state == "paused" and "on validation" in app.find("run-status").text())
-    assert "≈" in app.find("run-status").text()
+    status = app.find("run-status")
+    app.wait(lambda: app.state == "paused" and app.document.run.epoch and "on validation" in status.text())
+    assert "≈" in status.text()
     app.train("pause")
     app.wait(lambda: app.state == "finished")
     assert "≈" not in app.find("run-status").text()
