@@ -38,7 +38,7 @@ def ink_note(read: WholeNumber) -> str:
         text = ngettext("{count} mark was left out.", "{count} marks were left out.", count)
         notes.append(text.format(count=number(count)))
     if read.has_background:
-        notes.append(_("Lines or faint marks were taken for the background."))
+        notes.append(_("Lines or faint marks were left out as background."))
     return " ".join(notes)
 
 

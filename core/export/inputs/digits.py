@@ -20,7 +20,7 @@ class DigitsWriter(GreysWriter):
         several = _(
             "A number of several digits gives one entry: its digits, and the chance that all are right."
         )
-        background = _("Lines or faint marks were taken for the background.")
+        background = _("Lines or faint marks were left out as background.")
         return [
             *comment(steps),
             *self._open("PAGE_DETAIL"),
