@@ -1,5 +1,4 @@
 from itertools import compress
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,11 +16,10 @@ from core.jobs.training import begin
 from core.project.tasks.classification import is_unsure
 from core.samples import dataset
 from tools import train_reader
-from tools.handwriting import forms, samples, scribbles
+from tools.handwriting import forms, scribbles
+from tools.handwriting import samples as reader_samples
 from tools.handwriting.curves import trace
 from tools.handwriting.hands import distorted
-
-PEN_DIGITS = Path(__file__).parents[4] / "shared/data/samples/pendigits_train.jsonl"
 
 
 @pytest.fixture(scope="module")
@@ -48,9 +46,8 @@ def test_it_reads_the_mnist_test_set(predictor):
     assert unsure_share(probabilities) < 0.02
 
 
-@pytest.mark.skipif(not PEN_DIGITS.exists(), reason="the pen digits are not part of the repository")
-def test_it_reads_99_percent_from_writers_that_it_never_saw(predictor):
-    taught, unseen = samples.by_writer(read_strokes(PEN_DIGITS))
+def test_it_reads_99_percent_from_writers_that_it_never_saw(predictor, samples):
+    taught, unseen = reader_samples.by_writer(read_strokes(samples / "pendigits_train.jsonl"))
     assert not {drawing.writer for drawing in taught} & {drawing.writer for drawing in unseen}
     probabilities = predictor.predict(pictures_of(unseen))
     assert unsure_share(probabilities) < 0.02
@@ -67,7 +64,7 @@ def test_it_knows_every_form(predictor):
 
 @pytest.mark.parametrize("families", [scribbles.TAUGHT, scribbles.UNTAUGHT], ids=["taught", "untaught"])
 def test_it_doubts_scribbles(predictor, families):
-    pictures, _labels = samples.scribbles(families, 300, np.random.default_rng(5))
+    pictures, _labels = reader_samples.scribbles(families, 300, np.random.default_rng(5))
     assert unsure_share(predictor.predict(pictures)) >= 0.9
 
 
@@ -96,7 +93,7 @@ def test_fine_tuning_learns_a_new_form_and_keeps_mnist(predictor):
     assert np.sum(predictor.predict(kept_out)[:, 7] > 0.5) <= 1
     assert np.sum(trainer.predict(kept_out)[:, 7] > 0.5) >= 9
     assert trainer.score(data.validation[:2000]).accuracy > 0.99
-    doodles = samples.scribbles(scribbles.UNTAUGHT, 300, rng)[0]
+    doodles = reader_samples.scribbles(scribbles.UNTAUGHT, 300, rng)[0]
     assert unsure_share(trainer.predict(doodles)) >= unsure_share(predictor.predict(doodles)) - 0.02
 
 
@@ -126,16 +123,14 @@ def test_the_score_of_teach_it_counts_no_writer_that_trained(writers):
 def test_the_recipe_adds_to_the_training_part_only():
     project = train_reader.recipe(1, 0.004)
     mnist = dataset.load(project)
-    made = samples.training_set(project, [Drawing(label=1, strokes=(((0, 0), (0, 9)),))], share=0.002)
+    made = reader_samples.training_set(project, [Drawing(label=1, strokes=(((0, 0), (0, 9)),))], share=0.002)
     assert set(made.train) == {*mnist.train, *range(70_000, 70_000 + 310)}
     assert set(made.labels[70_000:]) == set(range(-1, 10))
     assert made.inputs[70_000:].any(axis=(1, 2, 3)).all()
 
 
-def test_it_knows_which_pen_digits_it_trained_on():
-    if not PEN_DIGITS.exists():
-        pytest.skip("the sample files are not beside this checkout")
-    taught, held_out = samples.by_writer(read_strokes(PEN_DIGITS))
+def test_it_knows_which_pen_digits_it_trained_on(samples):
+    taught, held_out = reader_samples.by_writer(read_strokes(samples / "pendigits_train.jsonl"))
     seen = digit_reader.shipped()[1].checkpoint.provenance.seen
     assert (
         seen.holds(drawing_fingerprints(taught)).all()

@@ -1,7 +1,5 @@
 """Every example reaches the figure that courses report for it."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 from msgspec.structs import replace
@@ -16,9 +14,9 @@ from core.project.stages import parameters, stages, unfolded
 from core.project.tasks.classification import is_unsure
 from core.samples.dataset import load
 from core.samples.folds import folds
-from tools.handwriting import samples, scribbles
+from tools.handwriting import samples as reader_samples
+from tools.handwriting import scribbles
 
-PEN_DIGITS = Path(__file__).parents[4] / "shared" / "data" / "samples" / "pendigits_train.jsonl"
 PARAMETERS = {
     **{"blobs": 41, "xor": 41, "circles": 151, "moons": 1981, "spiral": 20_601, "spiral-linear": 20_601},
     **{"iris": 67, "iris-deeper": 103, "iris-wider": 227, "iris-sgd": 67, "breast-cancer": 68_609},
@@ -158,23 +156,21 @@ def test_thirty_plain_layers_fail_because_their_gradients_vanish():
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not PEN_DIGITS.exists(), reason="the pen digits are not here")
-def test_augmented_digits_read_pen_strokes():
+def test_augmented_digits_read_pen_strokes(samples):
     trainer, _dataset = train(example("digits-robust").project)
-    drawings = read_strokes(PEN_DIGITS)
+    drawings = read_strokes(samples / "pendigits_train.jsonl")
     guesses = trainer.predict(pictures_of(drawings)).argmax(axis=1)
     assert np.mean(guesses == [drawing.label for drawing in drawings]) >= 0.96
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not PEN_DIGITS.exists(), reason="the pen digits are not here")
-def test_handwriting_reads_mnist_and_strangers_and_doubts_scribbles():
+def test_handwriting_reads_mnist_and_strangers_and_doubts_scribbles(samples):
     trainer, dataset = train(example("handwriting").project)
     assert trainer.score(dataset.test).accuracy >= 0.99
-    drawings = read_strokes(PEN_DIGITS)
+    drawings = read_strokes(samples / "pendigits_train.jsonl")
     writers = sorted({drawing.writer for drawing in drawings})[::2]
     drawings = [drawing for drawing in drawings if drawing.writer in writers]
     guesses = trainer.predict(pictures_of(drawings)).argmax(axis=1)
     assert np.mean(guesses == [drawing.label for drawing in drawings]) >= 0.98
-    pictures, _labels = samples.scribbles(scribbles.UNTAUGHT, 600, np.random.default_rng(1))
+    pictures, _labels = reader_samples.scribbles(scribbles.UNTAUGHT, 600, np.random.default_rng(1))
     assert np.mean([is_unsure(row) for row in trainer.predict(pictures)]) >= 0.9

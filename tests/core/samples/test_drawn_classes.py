@@ -1,7 +1,6 @@
 """Classes that the user names and draws."""
 
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -26,8 +25,6 @@ from core.samples.folds import folds
 from core.samples.held_out import held_out_from
 from core.samples.input_kinds import INPUT_KINDS
 from core.samples.labelled import class_numbers
-
-SYMBOLS = Path(__file__).parents[4] / "shared/data/samples/symbols.jsonl"
 
 
 @pytest.fixture
@@ -159,11 +156,10 @@ def test_an_open_outline_of_trousers_is_filled_except_between_the_legs():
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not SYMBOLS.exists(), reason="the symbols are not part of the repository")
-def test_five_drawings_of_ten_symbols_read_other_writers():
+def test_five_drawings_of_ten_symbols_read_other_writers(samples):
     from tools.measure_symbols import measured
 
     right, new_doubted, _others, scribbles_doubted = np.mean(
-        measured(read_strokes(SYMBOLS), ["Korean", "Latin"], 5), axis=0
+        measured(read_strokes(samples / "symbols.jsonl"), ["Korean", "Latin"], 5), axis=0
     )
     assert right >= 0.97 and new_doubted < 0.06 and scribbles_doubted > 0.7
