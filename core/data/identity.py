@@ -73,9 +73,12 @@ class Identity:
     groups: Rows
     # For photos only.
     signatures: Array = field(default_factory=_no_signatures)
+    # Each drawing's named writer, where the split does not keep writers apart. Weights remember them anyway.
+    writers: Array = field(default_factory=_no_fingerprints)
 
     def of(self, rows: Rows) -> Seen:
-        fingerprints = _distinct(self.fingerprints[rows].ravel())
+        writers = self.writers[rows] if self.writers.size else self.writers
+        fingerprints = _distinct(np.append(self.fingerprints[rows], writers))
         signatures = self.signatures[rows] if self.signatures.size else self.signatures
         return Seen(fingerprints=fingerprints[fingerprints != 0], signatures=signatures)
 
@@ -115,6 +118,11 @@ def content_fingerprints(samples: Array) -> Array:
 
 def each_alone(samples: Array) -> Identity:
     return Identity(content_fingerprints(samples), np.arange(len(samples)))
+
+
+def groups_by_key(keys: Array) -> Rows:
+    """Samples with the same key are together, and one with none, which is 0, stands alone."""
+    return merged_groups(np.where(keys == 0, np.arange(len(keys), dtype=np.uint64), keys))
 
 
 def merged_groups(*groupings: Array) -> Rows:

@@ -26,6 +26,8 @@ class Labelled:
     notes: tuple[str, ...] = ()
     texts: tuple[str, ...] = ()
     steps: SeriesSteps | None = None
+    # The column or field that names a sample's subject or writer, if its last fingerprint is of that.
+    grouped_by: str = ""
 
     def only(self, kept: Array, *notes: str) -> "Labelled":
         whole = self.identity
@@ -33,7 +35,8 @@ class Labelled:
         groups = np.unique(whole.groups[kept], return_inverse=True)[1]
         identity = Identity(whole.fingerprints[kept], groups, signatures)
         texts, steps = tuple(compress(self.texts, kept)), self.steps and self.steps.only(kept)
-        return Labelled(self.inputs[kept], self.labels[kept], identity, (*self.notes, *notes), texts, steps)
+        notes = (*self.notes, *notes)
+        return Labelled(self.inputs[kept], self.labels[kept], identity, notes, texts, steps, self.grouped_by)
 
 
 def class_numbers(project: Project, names: Sequence[str]) -> Array:

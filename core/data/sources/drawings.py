@@ -110,7 +110,9 @@ class MnistAndDrawings(ExtendedMnist, frozen=True, kw_only=True):
             inputs=np.concatenate([mnist.inputs, pictures]),
             labels=np.concatenate([mnist.labels, labels]),
             identity=Identity(
-                fingerprints, np.append(mnist.identity.groups, len(mnist.labels) + identity.groups)
+                fingerprints,
+                np.append(mnist.identity.groups, len(mnist.labels) + identity.groups),
+                writers=np.pad(named_writer_keys(drawings), (len(mnist.labels), 0)),
             ),
             mixed_in=len(mnist.labels) + taught,
         )
@@ -136,6 +138,12 @@ def writer_keys(drawings: Drawings) -> Array:
     return np.array([keys[drawing.writer] for drawing in drawings])
 
 
+def named_writer_keys(drawings: Drawings) -> Array:
+    """0 for a drawing that names no writer, since it could be anyone's."""
+    keys = writer_keys(drawings)
+    return np.where(keys == _writer_key(""), np.uint64(0), keys)
+
+
 def _writer_key(writer: str) -> np.uint64:
     key: np.uint64 = content_fingerprints(np.frombuffer(f"writer {writer}".encode(), np.uint8)[None])[0, 0]
     return key
@@ -147,7 +155,9 @@ def _drawn(drawings: Drawings) -> tuple[Array, Rows, Identity]:
             _("You have not collected any drawings yet."),
             _("Draw digits in “Try it” and say which they were, under “Teach it”."),
         )
-    identity = Identity(drawing_fingerprints(drawings)[:, None], np.arange(len(drawings)))
+    identity = Identity(
+        drawing_fingerprints(drawings)[:, None], np.arange(len(drawings)), writers=named_writer_keys(drawings)
+    )
     return pictures_of(drawings), np.array([drawing.label for drawing in drawings]), identity
 
 

@@ -15,7 +15,7 @@ from core.data.handwriting.distortions import distorted_pictures
 from core.data.handwriting.strokes import MOST_DRAWINGS, Drawing, label_of, merge
 from core.data.handwriting.writers import held_out_writers
 from core.data.identity import Identity, merged_groups
-from core.data.sources.drawings import drawing_fingerprints, writer_keys
+from core.data.sources.drawings import drawing_fingerprints, named_writer_keys, writer_keys
 from core.data.sources.source import BaseSource, Description, Drawings, InputKindName, Meaning, Samples
 from core.data.splits import Splits, SplitSettings, stratified_split
 from core.i18n import N_, _, ngettext, number
@@ -149,7 +149,11 @@ class DrawnClasses(BaseSource, frozen=True, kw_only=True):
         return Samples(
             np.concatenate([pictures, *copies]),
             labels[drawn_from],
-            Identity(identity.fingerprints[drawn_from], identity.groups[drawn_from]),
+            Identity(
+                identity.fingerprints[drawn_from],
+                identity.groups[drawn_from],
+                writers=named_writer_keys(self.drawings)[drawn_from],
+            ),
             splits._replace(train=np.append(splits.train, added)),
             method,
             {"drawings": len(splits.train), "copies": len(added)},

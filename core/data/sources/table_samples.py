@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from core.arrays import Array, Rows
-from core.data.identity import Identity, merged_groups
+from core.data.identity import Identity, groups_by_key, merged_groups
 from core.data.sources.named_splits import in_latest_file, with_named_shares, with_named_splits
 from core.data.sources.source import Samples
 from core.data.splits import (
@@ -134,8 +134,7 @@ def _kinship(used: Layout) -> _Kinship:
     if subject:
         keys = subject_keys(subject)[rows]
         hashes = np.column_stack([hashes, keys])
-        # A row with no subject stands alone.
-        groups = merged_groups(groups, np.where(keys == 0, places.astype(np.uint64), keys))
+        groups = merged_groups(groups, groups_by_key(keys))
     return _Kinship(
         Identity(hashes, groups),
         copies,

@@ -40,7 +40,7 @@ class HeldBack:
     """The dataset has the network's own training split, which sets the baseline."""
 
     dataset: Dataset
-    # How many samples were left out, because the weights had trained on them or on near copies.
+    # How many samples were left out, because the weights had trained on them or on others of their group.
     trained_on: int
     notes: tuple[str, ...]
     # For a forecast: the step of the other series that each test sample is.
@@ -69,10 +69,16 @@ class LabelledFile:
 
 
 class AllTrainedOn(Problem):
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, grouped_by: str) -> None:
         cause = _("They have trained on all {count} of its samples, or on near copies of them.")
+        if grouped_by:
+            cause = _(
+                "Each of its {count} samples has the same “{name}” as one that they trained on, "
+                "or is a copy. A fair score takes samples with another “{name}”."
+            )
         super().__init__(
-            _("These weights cannot be scored fairly on this data."), cause.format(count=number(count))
+            _("These weights cannot be scored fairly on this data."),
+            cause.format(count=number(count), name=grouped_by),
         )
         self.count = count
 
@@ -84,7 +90,8 @@ def held_back(project: Project, own: Dataset, seen: Seen, file: LabelledFile) ->
         raise unreadable(file.path, _("None of its samples has an answer."))
     is_seen = found.identity.is_seen(seen)
     if is_seen.all():
-        raise AllTrainedOn(len(is_seen))
+        knows_some = seen.holds(found.identity.fingerprints[:, -1]).any()
+        raise AllTrainedOn(len(is_seen), found.grouped_by if knows_some else "")
     fair = found.only(~is_seen)
     rows = np.arange(len(own.train) + len(fair.labels))
     train, test = np.split(rows, [len(own.train)])

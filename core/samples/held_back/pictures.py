@@ -8,12 +8,12 @@ import numpy as np
 from core.arrays import Array
 from core.data.formats.reading import holds_numbers, read_numbers
 from core.data.handwriting.strokes import read_strokes
-from core.data.identity import Identity, content_fingerprints, merged_groups
+from core.data.identity import Identity, content_fingerprints, groups_by_key, merged_groups
 from core.data.images.folder_reader import read_samples
 from core.data.images.image_set import ImageSet
 from core.data.images.near_copies import near_copy_groups, signatures
 from core.data.images.pictures import decode_picture
-from core.data.sources.drawings import drawing_fingerprints
+from core.data.sources.drawings import drawing_fingerprints, named_writer_keys
 from core.i18n import _
 from core.problems import unreadable
 from core.project.project import Project
@@ -47,10 +47,14 @@ def _drawings(project: Project, path: Path) -> Labelled:
         raise unreadable(path, _("None of its drawings has a label."))
     inputs = np.array([pictures[row] for row in kept])
     labels = class_numbers(project, [str(drawings[row].label) for row in kept])
-    own = drawing_fingerprints(tuple(drawings[row] for row in kept))
-    identity = Identity(np.column_stack([own, content_fingerprints(inputs)]), merged_groups(own))
+    answered = tuple(drawings[row] for row in kept)
+    own, writers = drawing_fingerprints(answered), named_writer_keys(answered)
+    fingerprints = np.column_stack([own, content_fingerprints(inputs), writers])
+    identity = Identity(fingerprints, merged_groups(own, groups_by_key(writers)))
     note = _("Left out, because they have no answer: {count}.").format(count=len(drawings) - len(kept))
-    return Labelled(inputs, labels, identity, (note,) if len(kept) < len(drawings) else ())
+    return Labelled(
+        inputs, labels, identity, (note,) if len(kept) < len(drawings) else (), grouped_by="writer"
+    )
 
 
 def _pixels(project: Project, path: Path) -> Labelled:

@@ -104,7 +104,9 @@ def moved_text(shown: Evaluation) -> str:
         shown.moved,
     )
     if shown.other_data:
-        text = _("Left out, because the weights trained on them or on near copies: {count}.")
+        text = _(
+            "Left out, as the weights trained on them, near copies, or their subject or writer: {count}."
+        )
     return text.format(count=number(shown.moved))
 
 
