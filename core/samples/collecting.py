@@ -10,6 +10,7 @@ from core.data.images.collection import PhotoCollection
 from core.data.images.image_set import LARGEST_SIZE, Skipped
 from core.data.shared import Shared
 from core.data.sources.collected import CollectedPhotos
+from core.data.sources.photos import FewScenes, OwnPhotos
 from core.problems import Problem, reading
 from core.project.checks import blocking
 from core.project.data import Data
@@ -25,11 +26,27 @@ def empty_project() -> Project:
 
 def with_collection(project: Project, collection: PhotoCollection) -> Project:
     """A suggested network follows the photos. In the user's own, only the number of outputs does."""
-    edited = project.with_data(source=CollectedPhotos(contents=Shared(collection)))
+    source = CollectedPhotos(contents=Shared(collection), few_scenes=_few_scenes_kept(project, collection))
+    edited = project.with_data(source=source)
     if project == suggested(project):
         return suggested(edited)
     mistake = blocking(edited)
     return mistake.fixed if mistake and mistake.name == "wrong-outputs" and not blocking(project) else edited
+
+
+def _few_scenes_kept(project: Project, edited: PhotoCollection) -> FewScenes:
+    """What was known before the edit stands until the photos are compared again."""
+    source = project.source
+    if not isinstance(source, OwnPhotos | CollectedPhotos):
+        return ()
+    few = dict(source.few_scenes)
+    short = [each for each in source.collection.classes if each.name in few]
+    return tuple(
+        (now.name, few[then.name])
+        for now in edited.classes
+        for then in short
+        if now.name == then.name or (now.batches and now.batches == then.batches)
+    )
 
 
 def read_photos(

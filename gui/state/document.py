@@ -71,6 +71,10 @@ class Document(QObject):
             self.history.remember(self.project, name, merge)
             self._set(project)
 
+    def amend(self, project: Project) -> None:
+        """For what was worked out about the last edit after it was made. It is no step of Undo."""
+        self._set(project)
+
     def keep_weights(self, keep: bool) -> None:
         """Whether Train starts from the weights on screen, as far as they fit."""
         self.edit(

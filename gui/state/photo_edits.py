@@ -3,11 +3,14 @@
 from collections.abc import Callable, Collection
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
 from core.arrays import Array
 from core.data.images.collection import PhotoClass, PhotoCollection
 from core.data.images.image_set import ImageSet
+from core.data.sources.collected import CollectedPhotos
+from core.data.sources.photos import FewScenes
 from core.i18n import _
 from core.problems import Problem
 from core.samples.collecting import with_collection
@@ -112,7 +115,24 @@ class PhotoEdits(QObject):
             self._notices.report(problem)
             return False
         self._document.edit(with_collection(project, changed), step)
+        self._count_scenes()
         return True
+
+    def _count_scenes(self) -> None:
+        """An edit can leave too few scenes for a score, or bring enough."""
+        document, edited = self._document, self._document.project.source
+        assert isinstance(edited, CollectedPhotos)
+
+        def compare() -> FewScenes | None:
+            # Of many quick edits, only the last is worth the time.
+            return edited.compared() if document.project.source.is_same(edited) else None
+
+        def keep(few: FewScenes | None) -> None:
+            source = document.project.source
+            if few not in (None, edited.few_scenes) and source.is_same(edited):
+                document.amend(document.project.with_data(source=replace(source, few_scenes=few)))
+
+        self.comparer.run(self, compare, keep, self._notices.report)
 
 
 def _require_shape(photos: PhotoCollection, pixels: Array) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from typing import Self
 
 import numpy as np
 from msgspec import structs
@@ -11,7 +12,16 @@ from core.data.identity import Identity, merged_groups
 from core.data.images.collection import FEWEST_CLASSES, PhotoCollection, image_set_of
 from core.data.images.image_set import ImageSet
 from core.data.shared import Shared
-from core.data.sources.photos import OWN_PHOTOS, PhotoSource, photo_identity, split_photos
+from core.data.sources.photos import (
+    OWN_PHOTOS,
+    FewScenes,
+    PhotoSource,
+    ask_for_other_places,
+    photo_identity,
+    scenes_of_each,
+    split_photos,
+    too_alike_among,
+)
 from core.data.sources.source import Description, Drawings, Meaning, Samples, some_names
 from core.data.splits import TEST, VALIDATION, SplitSettings
 from core.i18n import N_, _, number
@@ -26,10 +36,41 @@ class CollectedPhotos(PhotoSource, frozen=True, kw_only=True):
     no_score_label = N_("no score until a second take in another place")
 
     contents: Shared[PhotoCollection]
+    # From `compared`. Comparing the pictures is too slow to do whenever the window asks.
+    few_scenes: FewScenes = ()
+    # Whether the project's split scores them all the same. `Data` keeps it up to date.
+    is_leaky: bool = False
 
     def __post_init__(self) -> None:
         if len(self.collection.classes) < FEWEST_CLASSES:
             raise ValueError("classes")
+
+    def for_split(self, settings: SplitSettings) -> Self:
+        is_leaky = bool(self.few_scenes) and settings.split == "random" and not self._has_takes
+        return self if is_leaky == self.is_leaky else structs.replace(self, is_leaky=is_leaky)
+
+    def compared(self) -> FewScenes:
+        """Finds the bursts among the photos from files. Any thread may call this."""
+        collection = self.collection
+        if self._named_splits or all(batch.is_take for batch in collection.batches):
+            return ()
+        images = self.image_set
+        identity = _identity_with_takes(collection) if self._has_takes else photo_identity(images)
+        found, enough = scenes_of_each(images, identity), max(_FEWEST_SCENES.values())
+        short = (each for each in collection.classes if found[each.name] < min(each.scenes, enough))
+        return tuple((each.name, found[each.name]) for each in short)
+
+    @property
+    def _scenes(self) -> dict[str, int]:
+        """Of each class. Where there are no takes, a burst counts as in a folder: see `_too_alike`."""
+        few = dict(self.few_scenes if self._has_takes else ())
+        return {each.name: few.get(each.name, each.scenes) for each in self.collection.classes}
+
+    @property
+    def _too_alike(self) -> tuple[str, ...]:
+        if self._has_takes or self.is_leaky or not self.few_scenes:
+            return ()
+        return too_alike_among(self._scenes | dict(self.few_scenes))
 
     @property
     def collection(self) -> PhotoCollection:
@@ -76,7 +117,7 @@ class CollectedPhotos(PhotoSource, frozen=True, kw_only=True):
 
     @property
     def missing_splits(self) -> tuple[str, ...]:
-        fewest = min(each.scenes for each in self.collection.classes)
+        fewest = 1 if self._too_alike else min(self._scenes.values())
         named = self._named_splits
         return tuple(name for name in _SPLITS if name not in named and fewest < _FEWEST_SCENES[name])
 
@@ -84,7 +125,9 @@ class CollectedPhotos(PhotoSource, frozen=True, kw_only=True):
     def why_no_score(self) -> str:
         if len(self.missing_splits) < len(_SPLITS):
             return ""
-        names = [each.name for each in self.collection.classes if each.scenes < 2]
+        if self._too_alike:
+            return ask_for_other_places(self._too_alike)
+        names = [name for name, count in self._scenes.items() if count < 2]
         return _(
             "For a score, record a second take of {names} in another place. "
             "The frames of one take are too alike to test each other."

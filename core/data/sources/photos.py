@@ -1,6 +1,7 @@
 """Folders of pictures: the user's own, and the generated shapes that stand in for one in lessons."""
 
 import tempfile
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache, partial
 from pathlib import Path
@@ -34,6 +35,8 @@ from core.i18n import N_, _
 
 SHAPES = ("circle", "square", "star", "triangle")
 _PICTURES_OF_EACH_SHAPE = 100
+# The classes that near copies leave short of scenes, and how many each has.
+FewScenes = tuple[tuple[str, int], ...]
 OWN_PHOTOS = Description(N_("My own data"), "", "", {"scaling": "standard", "validation": 0.15, "test": 0.15})
 
 
@@ -91,17 +94,26 @@ def split_photos(
     return samples(method, {"count": len(np.unique(groups))})
 
 
+def too_alike_among(scenes: Mapping[str, int]) -> tuple[str, ...]:
+    """The classes with too few scenes to be in every part, unless that leaves two to tell apart."""
+    few = tuple(name for name, count in scenes.items() if count < FEWEST_IN_CLASS)
+    return few if len(scenes) - len(few) < 2 else ()
+
+
+def scenes_of_each(images: ImageSet, identity: Identity) -> dict[str, int]:
+    groups, labels = identity.groups, images.labels
+    return {name: len(np.unique(groups[labels == label])) for label, name in enumerate(images.classes)}
+
+
+def ask_for_other_places(names: Sequence[str]) -> str:
+    return _(
+        "For a score, add photos of {names} from other places. "
+        "They show only one or two scenes, and near copies cannot test each other."
+    ).format(names=some_names(names))
+
+
 def classes_too_alike(images: ImageSet) -> tuple[str, ...]:
-    """Those with too few scenes to be in every part, unless that leaves two classes to tell apart."""
-    if images.split.any():
-        return ()
-    groups = photo_identity(images).groups
-    few = tuple(
-        name
-        for label, name in enumerate(images.classes)
-        if len(np.unique(groups[images.labels == label])) < FEWEST_IN_CLASS
-    )
-    return few if len(images.classes) - len(few) < 2 else ()
+    return () if images.split.any() else too_alike_among(scenes_of_each(images, photo_identity(images)))
 
 
 class OwnPhotos(PhotoSource, frozen=True, kw_only=True):
@@ -123,12 +135,11 @@ class OwnPhotos(PhotoSource, frozen=True, kw_only=True):
 
     @property
     def why_no_score(self) -> str:
-        if not self.missing_splits:
-            return ""
-        return _(
-            "For a score, add photos of {names} from other places. "
-            "They show only one or two scenes, and near copies cannot test each other."
-        ).format(names=some_names(self.too_alike))
+        return ask_for_other_places(self.too_alike) if self.missing_splits else ""
+
+    @property
+    def few_scenes(self) -> FewScenes:
+        return tuple((name, 1) for name in self.too_alike)
 
     @property
     def image_set(self) -> ImageSet:

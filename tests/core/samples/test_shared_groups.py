@@ -8,6 +8,7 @@ import pytest
 
 from core.files import project_file
 from core.project.project import Project
+from core.samples.collecting import with_collection
 from core.samples.dataset import load
 from core.samples.importing import read_data, with_imported
 from tests.core.data.images.test_near_copies import photo
@@ -82,3 +83,22 @@ def test_one_burst_for_each_class_trains_with_no_score(tmp_path):
     leaky = project.with_data(split="random")
     assert len(load(leaky).test) and not leaky.source.why_no_score
     assert leaky.with_data(split="auto") == project
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda photos: photos.renamed(0, "kitten"),
+        lambda photos: photos.with_class(0, photos.classes[0].without([0])),
+        lambda photos: photos.with_new_class().without_class(2),
+    ],
+)
+def test_an_edited_folder_of_bursts_still_trains_with_no_score(tmp_path, edit):
+    project, _bursts = pans(tmp_path / "pets", cat=[12], dog=[12])
+    edited = with_collection(project, edit(project.source.collection))
+    assert edited.source.few_scenes == edited.source.compared()
+    project_file.save(tmp_path / "saved", project_file.Work(edited))
+    edited = project_file.load(tmp_path / "saved").project
+    assert len(load(edited).train) == edited.source.collection.size
+    assert "“dog” from other places" in edited.source.why_no_score
+    assert len(load(edited.with_data(split="random")).test)
