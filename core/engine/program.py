@@ -89,7 +89,10 @@ def _config(placement: Placement) -> Any:
         allow_soft_placement=True,
     )
     config.gpu_options.allow_growth = True
-    config.graph_options.rewrite_options.disable_meta_optimizer = placement.xla
+    rewriting = config.graph_options.rewrite_options
+    rewriting.disable_meta_optimizer = placement.xla
+    # A second pass over the graph delays the first step, and makes none faster.
+    rewriting.meta_optimizer_iterations = rewriting.ONE
     return config
 
 

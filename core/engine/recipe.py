@@ -1,12 +1,11 @@
 """How a project is trained: fixed rules over the network and the hardware, so that a seed reproduces."""
 
 import math
-import os
 from dataclasses import dataclass
 
 from core.engine.fast import shortcuts
 from core.engine.network import Architecture, architecture, count_parameters
-from core.engine.startup import cores, processor_has
+from core.engine.startup import cores, has_onednn, processor_has
 from core.project.layers import Shape
 from core.project.project import Project
 from core.project.stages import loss_name, unfolded, weighs_classes
@@ -20,6 +19,8 @@ _MOST_VALUES = 2**21
 _FEWEST_IN_A_BATCH = 32
 # For a validation part in this range, a call of its own would cost more than the arithmetic.
 _FEWEST_INLINE_ROWS, _MOST_INLINE_ROWS = 128, 512
+# A shorter run is over before XLA would have compiled it.
+_FEWEST_COMPILED_STEPS = 128
 # Below this many multiplications in a batch, converting to bfloat16 costs more than it saves.
 _WORTH_BFLOAT16 = 20_000_000
 # Each shard is traced on its own, and pays the fixed cost of every operation again.
@@ -66,20 +67,23 @@ def recipe_for(project: Project, dataset: Dataset, device: str) -> Recipe:
     by_rule = training.optimizer == "Perceptron"
     options = {"SGD": {"momentum": training.momentum}, "AdamW": {"weight_decay": training.weight_decay}}
     batch_size = batch_size_for(project, dataset)
-    steps = _room_for(max(_FEWEST_STEPS, math.ceil(len(dataset.train) / batch_size)))
+    per_epoch = math.ceil(len(dataset.train) / batch_size)
+    steps = _room_for(max(_FEWEST_STEPS, per_epoch))
+    repays_compiling = per_epoch * training.epochs >= _FEWEST_COMPILED_STEPS
     augmented = training.augmentation.active and input_kind(project).can_augment
     fast = shortcuts.serve(stages, device)
     # XLA pads the last batch, and shards cut each one. The shortcuts know how their own kinds bear that.
     is_divisible = fast or all(stage.layer.per_sample for stage in unfolded(stages))
-    xla = device == "CPU" and is_divisible and not augmented and _suits_xla(stages)
+    suits_xla = device == "CPU" and is_divisible and not augmented and _suits_xla(stages)
+    xla = suits_xla and repays_compiling
     inline_validation_rows = _room_for(max(_FEWEST_INLINE_ROWS, len(dataset.checked)))
     is_flat = len(stages[0].input) == len(stages[-1].output) == 1
     is_inline = xla and is_flat and inline_validation_rows <= _MOST_INLINE_ROWS
     targets = dataset.task.targets(dataset.labels[:1], stages[-1].output[-1], dataset.preparation)
     values = batch_size * max(math.prod(stages[0].input), targets.size)
     may_round = training.precision == "auto" and device == "CPU" and has_native_bfloat16()
-    compiles_shards = fast and not xla and _is_for_sequences(stages)
-    shards = _shards(stages, batch_size) if device == "CPU" and is_divisible and not xla else 1
+    compiles_shards = fast and repays_compiling and not xla and _is_for_sequences(stages)
+    shards = _shards(stages, batch_size) if device == "CPU" and is_divisible and not suits_xla else 1
     if compiles_shards:
         shards = max(count for count in range(1, shards + 1) if batch_size % count == 0)
     return Recipe(
@@ -117,7 +121,7 @@ def _room_for(rows: int) -> int:
 
 def has_native_bfloat16() -> bool:
     """Only oneDNN's kernels use the instructions; TensorFlow's own emulate them, very slowly."""
-    return processor_has("AVX512BF16") and os.environ.get("TF_ENABLE_ONEDNN_OPTS") != "0"
+    return processor_has("AVX512BF16") and has_onednn()
 
 
 def _suits_xla(stages: Architecture) -> bool:

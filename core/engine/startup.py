@@ -87,6 +87,11 @@ def processor_has(feature: str) -> bool:
     return bool(__cpu_features__.get(feature))
 
 
+def has_onednn() -> bool:
+    """Whether TensorFlow, once loaded, uses that library's kernels. Its Mac build has none."""
+    return os.environ.get("TF_ENABLE_ONEDNN_OPTS") == "1"
+
+
 def cores() -> int:
     """The physical cores, but no more than this process is allowed to use."""
     physical = psutil.cpu_count(logical=False) or 1

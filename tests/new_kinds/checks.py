@@ -57,7 +57,8 @@ PROJECTS = {
 
 
 @pytest.mark.parametrize("name", PROJECTS)
-def test_it_trains_as_keras_does(name):
+def test_it_trains_as_keras_does(name, monkeypatch):
+    monkeypatch.setattr("core.engine.recipe._FEWEST_COMPILED_STEPS", 0)
     project = PROJECTS[name]
     recipe = recipe_for(project, load(project), "CPU")
     assert (recipe.shortcuts, recipe.shards, recipe.xla) == (False, 1, name == "padded")

@@ -5,6 +5,8 @@ from functools import partial
 from typing import Any
 
 from core.engine.blocks import through_block
+from core.engine.fast.pictures import convolve, normalize_pictures, pools_first, without_unused_edge
+from core.engine.fast.pooling import max_pool
 from core.engine.fast.sequences import ROUTES, attend
 from core.engine.libraries import keras, tf
 from core.engine.program import Tensor
@@ -44,15 +46,19 @@ def through_layers(layers: list[Any], x: Tensor, shard: Shard | None) -> Tensor:
         layer = waiting.pop(0)
         # An Embedding asks for no cast, since bfloat16 would round the numbers of its tokens.
         x = tf.cast(x, layer.compute_dtype) if layer.autocast and x.dtype != layer.compute_dtype else x
+        if isinstance(layer, keras.layers.Conv2D):
+            x = without_unused_edge(x, [layer, *waiting])
         pool = waiting.pop(0) if waiting and pools_first(layer, waiting[0]) else None
         if isinstance(layer, keras.layers.Conv2D):
             x = convolve(layer, x, pool)
+        elif isinstance(layer, keras.layers.MaxPooling1D | keras.layers.MaxPooling2D):
+            x = max_pool(layer, x)
         elif x.shape.rank == 3 and x.dtype == tf.float32 and type(layer).__name__ in ROUTES:
             x = ROUTES[type(layer).__name__](layer, x)
         elif shard and isinstance(layer, keras.layers.Dropout) and layer.rate > 0:
             x = drop(layer, x, shard)
         elif not isinstance(layer, keras.layers.BatchNormalization):
-            x = layer(pool(x) if pool else x, training=training)
+            x = layer(max_pool(pool, x) if pool else x, training=training)
         elif x.shape.rank == 4:
             x = normalize_pictures(layer, x, training)
         elif shard and shard.under_xla:
@@ -62,50 +68,6 @@ def through_layers(layers: list[Any], x: Tensor, shard: Shard | None) -> Tensor:
         else:
             x = layer(x, training=training)
     return x
-
-
-def pools_first(layer: Any, following: Any) -> bool:
-    """Whether `following` can go before `layer`'s bias and activation, which then have less to do.
-
-    The largest value of a patch stays the largest under a bias and any activation that never falls.
-    """
-    return (
-        isinstance(layer, keras.layers.Conv2D | keras.layers.Activation)
-        and layer.activation.__name__ in ("linear", "relu", "leaky_relu", "sigmoid", "tanh")
-        and isinstance(following, keras.layers.MaxPooling2D)
-    )
-
-
-def convolve(layer: Any, x: Tensor, pool: Any = None) -> Tensor:
-    """Keras adds the bias by broadcasting, which TensorFlow cannot fuse with the steps around it."""
-    is_thin = x.shape[-1] == 1 and layer.kernel_size[0] <= 3 and layer.strides == (1, 1)
-    if is_thin and layer.use_bias and not pool:
-        return layer.activation(_as_product(layer, x))
-    x = tf.nn.conv2d(x, tf.cast(layer.kernel.value, x.dtype), layer.strides, layer.padding.upper())
-    if pool:
-        x = pool(x)
-    if layer.use_bias:
-        x = tf.nn.bias_add(x, tf.cast(layer.bias.value, x.dtype))
-    return layer.activation(x)
-
-
-def _as_product(layer: Any, x: Tensor) -> Tensor:
-    """A convolution over one channel, bias included, as one matrix product with shifted copies of `x`."""
-    size = layer.kernel_size[0]
-    _batch, height, width, filters = layer.compute_output_shape(x.shape)
-    x = tf.squeeze(x, 3)
-    if layer.padding == "same":
-        x = tf.pad(x, [(0, 0), *[((size - 1) // 2, size // 2)] * 2])
-    # Sideways first and then downwards, because slices of a matrix are copied fastest.
-    lines = tf.reshape(x, [-1, x.shape[2]])
-    sideways = tf.stack([tf.slice(lines, [0, right], [-1, width]) for right in range(size)])
-    pictures = tf.reshape(sideways, [-1, x.shape[1] * width])
-    shifted = [tf.slice(pictures, [0, down * width], [-1, height * width]) for down in range(size)]
-    ones = tf.ones([tf.shape(x)[0], height * width], x.dtype)
-    patches = tf.reshape(tf.concat([*shifted, ones], 0), [size**2 + 1, -1])
-    weights = tf.concat([tf.reshape(layer.kernel.value, [-1, filters]), layer.bias.value[None]], 0)
-    product = tf.matmul(patches, tf.cast(weights, x.dtype), transpose_a=True)
-    return tf.reshape(product, [-1, height, width, filters])
 
 
 def drop(layer: Any, x: Tensor, shard: Shard) -> Tensor:
@@ -124,27 +86,3 @@ def drop(layer: Any, x: Tensor, shard: Shard) -> Tensor:
     else:
         draws, lowest, top = tf.random.stateless_uniform(shape, seed), layer.rate, 1
     return x * (tf.cast(shard.of(draws) >= lowest, x.dtype) * (top / (top - lowest)))
-
-
-def normalize_pictures(layer: Any, x: Tensor, training: bool) -> Tensor:
-    """BatchNormalization as one fused operation, in place of a dozen passes over the pictures."""
-    learning = training and layer.trainable
-    channels, given = x.shape[-1], [layer.gamma, layer.beta, layer.moving_mean, layer.moving_variance]
-    # oneDNN is ten times slower unless the channels fill its blocks: of 16 in bfloat16, and 8 in float32.
-    spare = -channels % 8 if channels > 4 else 0
-
-    def padded(tensor: Tensor) -> Tensor:
-        return tf.pad(tensor, [*[(0, 0)] * (tensor.shape.rank - 1), (0, spare)]) if spare else tensor
-
-    y, mean, variance = tf.compat.v1.nn.fused_batch_norm(
-        padded(tf.cast(x, tf.float32) if channels % 16 else x),
-        *(padded(tf.convert_to_tensor(variable.value)) for variable in given[: 2 if learning else 4]),
-        epsilon=layer.epsilon,
-        is_training=learning,
-    )
-    if learning:
-        # The fused operation reports a variance over n − 1 values, and Keras remembers one over n.
-        count = tf.cast(tf.size(x) // channels, tf.float32)
-        for moving, now in zip(given[2:], (mean, variance * (1 - 1 / count)), strict=True):
-            moving.assign(moving.value * layer.momentum + now[:channels] * (1 - layer.momentum))
-    return tf.cast(y[..., :channels] if spare else y, x.dtype)

@@ -26,6 +26,8 @@ _KINDS: dict[str, set[str]] = {
     "Dropout": {"rate"},
     "BatchNormalization": {"momentum", "epsilon"},
     "Activation": {"activation"},
+    "LeakyReLU": {"negative_slope"},
+    "ZeroPadding2D": {"padding"},
     "Embedding": {"input_dim", "output_dim"},
     "Conv1D": {"filters", "kernel_size", "strides", "padding", *_KERNEL},
     "MaxPooling1D": _POOL,

@@ -17,10 +17,12 @@ from core.project.layers import (
     Dropout,
     Flatten,
     GlobalAveragePooling2D,
+    LeakyReLU,
     MaxPooling2D,
     Reshape,
     Residual,
     UpSampling2D,
+    ZeroPadding2D,
 )
 from core.project.project import Project
 from core.samples.dataset import load
@@ -167,6 +169,14 @@ AGAINST_KERAS = {
         Flatten(),
         THREE,
         optimizer="SGD",
+    ),
+    "borders": on_pictures(
+        ZeroPadding2D(),
+        Conv2D(filters=2, activation="linear", use_bias=False),
+        LeakyReLU(),
+        Flatten(),
+        THREE,
+        channels=1,
     ),
     "flat pictures": on_pictures(Flatten(), Dense(units=3, activation="sigmoid"), optimizer="SGD"),
 }

@@ -10,7 +10,7 @@ from core.engine import recipe, trainer
 from core.engine.fast import shortcuts
 from core.engine.loop import Loop
 from core.project.examples import example
-from core.project.layers import Conv2D, Dense, Flatten
+from core.project.layers import Conv2D, Dense, Flatten, MaxPooling2D
 from core.samples.dataset import load
 from tests.core.engine.projects import AGAINST_KERAS, PICTURES, SHARED, TABLE, THREE, on_pictures, trained
 from tests.core.engine.reference import assert_matches_keras
@@ -26,6 +26,25 @@ def test_it_matches_train_on_batch(name, fast, monkeypatch):
     monkeypatch.setattr(shortcuts, "AVAILABLE", fast)
     assert recipe_of(AGAINST_KERAS[name]).shortcuts == fast
     assert_matches_keras(AGAINST_KERAS[name])
+
+
+@pytest.mark.parametrize("name", ["Adam", "SGD", "residual rows", "flat pictures"])
+def test_a_short_run_is_not_compiled_and_matches_train_on_batch(name, short_run):
+    project = AGAINST_KERAS[name]
+    assert [recipe_of(project.with_training(epochs=epochs)).xla for epochs in (2, 100)] == [False, True]
+    assert_matches_keras(project)
+
+
+@pytest.mark.parametrize("channels", [1, 3])
+def test_convolutions_match_train_on_batch_without_onednn(channels, monkeypatch):
+    monkeypatch.setenv("TF_ENABLE_ONEDNN_OPTS", "0")
+    monkeypatch.setattr(trainer, "loop_for", Loop)
+    layers = (
+        Conv2D(filters=4, kernel_size=4, padding="same"),
+        MaxPooling2D(),
+        Conv2D(filters=2, kernel_size=2),
+    )
+    assert_matches_keras(on_pictures(*layers, MaxPooling2D(pool_size=3), Flatten(), THREE, channels=channels))
 
 
 @pytest.mark.parametrize(("shards", "rows"), [(2, 40), (3, 33)], ids=["halves", "more cores than rows"])

@@ -28,6 +28,13 @@ def test_compiled_shards_train_as_keras_does(name, monkeypatch):
     assert_matches_keras(SEQUENCES[name])
 
 
+@pytest.mark.parametrize("name", SEQUENCES)
+def test_a_short_run_is_not_compiled_and_trains_as_keras_does(name, short_run, monkeypatch):
+    monkeypatch.setattr(recipe, "_shards", lambda stages, batch_size: 3)
+    assert not recipe.recipe_for(SEQUENCES[name], load(SEQUENCES[name]), "CPU").compiles_shards
+    assert_matches_keras(SEQUENCES[name])
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("fast", [True, False])
 @pytest.mark.parametrize("name", SEQUENCES)
