@@ -10,6 +10,7 @@ from core.arrays import Array
 from core.data.formats.reading import grid_to_predict
 from core.data.sequences.calendar import Calendar
 from core.data.sequences.forecasting import run_on, span_of
+from core.data.sequences.several_series import several_series
 from core.data.sequences.time_series import TimeSeries, measurements, series_in, series_of
 from core.data.sources.series import SeriesSource
 from core.data.sources.source import some_names
@@ -35,6 +36,11 @@ def read_series(project: Project, path: Path) -> TimeSeries:
         series_of(table, uses, _name_in(table, uses, meaning.target)),
         span_of(meaning.shape[0], meaning.of_changes),
     )
+    if name_key(series.name) != name_key(meaning.target) and series.repeated > len(series.values) / 2:
+        cause = _(
+            "Many rows share a date, and nothing tells which are “{name}”. Keep the rows of one series."
+        )
+        raise Problem(_("The file holds several series."), cause.format(name=meaning.target))
     if len(series.values) < span:
         cause = _("Steps in the file: {count}. The network looks back over {span}.")
         cause = cause.format(count=number(len(series.values)), span=number(span))
@@ -50,7 +56,9 @@ def _name_in(table: Table, uses: tuple[Use, ...], learned: str) -> str:
     named = (
         each.name for name in spellings for each in table.columns if name_key(each.name) == name_key(name)
     )
-    columns = [*islice(named, 1)] or measurements(table, uses)
+    several = several_series(table)
+    others = [name for name in measurements(table, uses) if not several or name not in several.keys]
+    columns = [*islice(named, 1)] or others
     if len(columns) != 1:
         headline = _("The column “{name}” is missing.").format(name=learned)
         raise Problem(headline, _("A forecast needs dates with values."))

@@ -168,6 +168,26 @@ def test_repeated_readings_of_one_series_are_averaged(opened, other):
     np.testing.assert_allclose(series.values, VALUES + 1000)
 
 
+@pytest.mark.parametrize(
+    ("keys", "lost", "cause"),
+    [
+        ({"city": ["Recife", "Natal"]}, "city", "several series"),
+        ({"store": [7, 8, 12]}, "store", "several series"),
+        ({"city": ["Recife", "Natal"]}, "rain", "is missing"),
+        ({"store": [7, 8, 12]}, "rain", "is missing"),
+    ],
+)
+@pytest.mark.parametrize("is_emptied", [False, True])
+def test_a_file_of_several_series_that_lacks_a_column_is_refused(
+    opened, tmp_path, keys, lost, cause, is_emptied
+):
+    table, path = long_table(keys), tmp_path / "new.csv"
+    project = opened(table, job="series")
+    (table.assign(**{lost: ""}) if is_emptied else table.drop(columns=lost)).to_csv(path, index=False)
+    with pytest.raises(Problem, match=f"{cause}|has no numbers"):
+        read_series(project, path)
+
+
 def test_a_file_to_forecast_gives_the_series_that_was_learned_or_says_why_not(opened, tmp_path):
     table, path = long_table({"city": ["Recife", "Natal", "Belém"]}), tmp_path / "new.csv"
     project = with_series(opened(table, job="series"), "Natal")
