@@ -60,9 +60,10 @@ class PhotoEdits(QObject):
 
     def close(self) -> None:
         """No take is lost to closing the window."""
-        self.comparer.close()
         for name, frames in self._waiting:
             self._keep_take(name, frames, self._class_called(name).scenes_like(frames))
+        # Last, since every edit gives it a job.
+        self.comparer.close()
 
     def _class_called(self, name: str) -> PhotoClass:
         photos = self._document.project.source.collection
