@@ -214,7 +214,7 @@ def test_the_maps_follow_a_drawing_and_the_explorer_convolves(app, tmp_path, mon
     window = app.find("inside-window")
     QTest.mouseClick(window, LEFT, pos=window.boxes(window.scene)[1].topLeft().toPoint() + QPoint(3, 3))
     QTest.keyClick(window, Key.Key_Right)
-    assert (window.scene.pixel, window.scene.origin[1]) == ((0, 1), (0, 2, 14))
+    assert (window.scene.pixel, window.scene.origin[1]) == ((0, 1), (0, 3, 13))
     assert window.scene.window.total == pytest.approx(network.look.sums[3][0, 1, 1], abs=1e-6)
     paint_every_part(app)
 

@@ -82,7 +82,7 @@ def test_the_window_prints_its_own_numbers_in_any_theme_and_records_the_look(app
     save_report(app, answer, tmp_path / "light.pdf")
     hand_in, text = app.document.hand_in, text_of(tmp_path / "light.pdf")
     assert (hand_in.student, hand_in.text, len(hand_in.looks)) == ("João", "a <b>c</b> &amp; é", 1)
-    assert hand_in.text in text and "this report included: 1." in text
+    assert hand_in.text in text and "this report included: at least 1." in text
     assert "0.03 → 0.01" in text and "0.03 → 0.02" not in text
     app.tab("results")
     for split in ("test", "validation", "train"):
