@@ -15,9 +15,12 @@ from PySide6.QtWidgets import QApplication
 from core.cli.arguments import run
 from core.files import project_file
 from core.paths import home
+from core.project.layers import Flatten
+from gui.panels.try_it.photo_answer import PhotoAnswer
 from gui.state.takes import MOST_FRAMES, Take
 from gui.threads import feeds
 from gui.widgets.gallery import Gallery
+from tests.core.engine.projects import THREE, on_pictures
 from tests.gui.clipping import cut_off
 from tools.driver import LEFT
 from tools.videos import scene, write_video
@@ -226,3 +229,22 @@ def test_a_space_bar_records_and_a_dropped_file_joins_its_class(app, answer, vid
     app.find("class-1").dropEvent(drop)
     app.wait(lambda: [len(each.takes) for each in photos(app).classes] == [1, 1], 20)
     assert not cut_off(app.window)
+
+
+@pytest.mark.parametrize("other", ["iris", "mnist", "xor"])
+def test_an_answer_that_arrives_after_the_classes_changed_is_not_shown(app, other):
+    app.open("xor")
+    app.document.edit(on_pictures(Flatten(), THREE), "photos")
+    app.settle()
+    app.train()
+    app.tab("try")
+    app.settle()
+    shown = app.window.findChild(PhotoAnswer)
+    shown.ask(None, is_live=False, with_heat=False)
+    waiting = shown.answer.guess.text()
+    shown.ask(app.lab.data.dataset.inputs[0], is_live=False, with_heat=False)
+    # The page is left, so it does not hear of the change.
+    app.lab.page_wanted.emit("code")
+    app.document.edit(app.document.project.with_source(other), "other data")
+    app.settle()
+    assert shown.answer.guess.text() == waiting

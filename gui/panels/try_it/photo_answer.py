@@ -87,8 +87,15 @@ class PhotoAnswer(QWidget):
         self._worker.ask(self, slot, weights, question, self._if_current(show), urgent=slot == "answer")
 
     def _if_current(self, show: Callable[[T], object]) -> Callable[[T], object]:
-        subject = self._subject
-        return lambda found: show(found) if subject is self._subject else None
+        """A page that was left is not asked again, so the classes may change while its subject stays."""
+        document = self._lab.document
+        subject, meaning = self._subject, document.project.source.meaning
+
+        def show_if_current(found: T) -> None:
+            if subject is self._subject and meaning == document.project.source.meaning:
+                show(found)
+
+        return show_if_current
 
     def _ask_untrained(self, sample: Array | None) -> None:
         if sample is None:
