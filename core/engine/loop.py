@@ -130,7 +130,7 @@ class Loop:
         # XLA compiles for one shape, so it gets a feed of this step alone.
         own = Feed(
             *(tf.gather(each, [step]) if each is not None and each.shape.rank else None for each in feed)
-        )._replace(scaling=feed.scaling)
+        )
         given = (count, tf.convert_to_tensor(vector), others, own)
         results = [of_one(tf.constant(first), *given) for first in range(0, size, size // shards)]
         gradients, changed, losses, metrics = zip(*results, strict=True)
