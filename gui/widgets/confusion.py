@@ -93,9 +93,10 @@ class Confusion(QWidget):
             )
             heads, row_names = self._labels()
             labels = zip(heads, row_names, strict=True) if side >= theme.px(11) else ()
+            head_size = _fitting(heads, side)
             for index, (head, name) in enumerate(labels):
                 above = QRectF(box.left() + index * side, box.top() - line, side, line)
-                paint.write(painter, above, head, size=_fitting(heads, side))
+                paint.write(painter, above, head, size=head_size)
                 beside = QRectF(box.left() - names, box.top() + index * side, names - theme.px(6), side)
                 paint.write(painter, beside, name, paint.RIGHT)
             self._paint_cells(painter, box, side)
