@@ -18,6 +18,7 @@ from core.data.images.collection import PhotoCollection, collection_of
 from core.data.images.image_set import LARGEST_SIZE, SMALLEST_SIZE, ImageSet, Skipped
 from core.data.shared import Shared
 from core.data.sources.generated import GENERATED
+from core.data.sources.named_splits import named_settings
 from core.data.sources.source import (
     IMPORTED,
     BaseSource,
@@ -175,9 +176,7 @@ class OwnPhotos(PhotoSource, frozen=True, kw_only=True):
 
     @property
     def unused_settings(self) -> tuple[str, ...]:
-        named = {"validation": VALIDATION, "test": TEST}
-        settled = (name for name, split in named.items() if (self.image_set.split == split).any())
-        return (*settled, *self.missing_splits)
+        return (*named_settings(self.image_set.split), *self.missing_splits)
 
     def training_size(self, settings: SplitSettings, drawings: Drawings) -> int:
         return self.possible(settings).training_share_of(len(self.image_set.labels))
