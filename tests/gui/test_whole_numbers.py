@@ -82,14 +82,18 @@ def test_a_click_on_a_digit_of_a_photo_keeps_the_photo(pad, tmp_path):
     assert longest_bar(pad) == 4 and canvas.picture is not None
 
 
-@pytest.mark.parametrize("reading", ["as usual", "uncropped", "untrained", "quick"])
-def test_a_whole_number_never_joins_the_collection_as_one_digit(pad, reading):
+def open_teaching(pad, reading):
     if reading == "uncropped":
         pad.click("step-crop")
     elif reading == "untrained":
         readers = pad.find("digit-reader")
         pad.set("digit-reader", readers.itemData(1 - readers.currentIndex()))
     pad.find("digit-tabs").setCurrentIndex(1)
+
+
+@pytest.mark.parametrize("reading", ["as usual", "uncropped", "untrained", "quick"])
+def test_a_whole_number_never_joins_the_collection_as_one_digit(pad, reading):
+    open_teaching(pad, reading)
     if reading == "quick":
         pad.click("quick")
     key = pad.find("quick-next" if reading == "quick" else "that-was-4")
@@ -116,12 +120,7 @@ def test_nor_does_a_pair_that_only_a_network_can_part(pad, reading):
     reader = model_of(shipped.project, shipped.checkpoint).answers
     closer = ([*FOUR, np.subtract(TWO[0], (shift, 0)).tolist()] for shift in np.arange(0.1, 0.3, 0.01))
     touching = [strokes for strokes in closer if counts(strokes) == [1, 2]]
-    if reading == "uncropped":
-        pad.click("step-crop")
-    elif reading == "untrained":
-        readers = pad.find("digit-reader")
-        pad.set("digit-reader", readers.itemData(1 - readers.currentIndex()))
-    pad.find("digit-tabs").setCurrentIndex(1)
+    open_teaching(pad, reading)
     key = pad.find("that-was-4")
     for strokes, kept in ((touching[len(touching) // 2], 0), (FOUR, 1)):
         pad.click("digit-clear")
