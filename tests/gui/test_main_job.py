@@ -67,6 +67,25 @@ def test_the_shipped_reader_reads_at_first_launch_and_during_the_stroke(pad):
     assert [b.shares.argmax() for b in pad.window.findChildren(Bars) if b.isVisible()] == [1]
 
 
+@pytest.mark.parametrize(
+    ("example", "tab", "name"),
+    [("digits", "try", "digit-pad"), ("digits", "inside", "inside-pad"), ("digit-map", "try", "redraw-pad")],
+)
+def test_an_answer_that_arrives_between_two_moves_never_cuts_the_stroke(app, example, tab, name):
+    app.open(example)
+    app.tab(tab)
+    app.settle()
+    canvas = app.find(name)
+    QTest.mousePress(canvas, LEFT, pos=QPoint(20, 20))
+    for step in range(1, 5):
+        QTest.mouseMove(canvas, QPoint(20 + 10 * step, 20 + 15 * step))
+        app.lab.focus.choose(np.zeros((28, 28, 1), np.uint8))
+        app.pause(0)
+    QTest.mouseRelease(canvas, LEFT, pos=QPoint(70, 95))
+    assert [len(stroke) for stroke in canvas.strokes] == [6]
+    assert app.lab.focus.strokes == canvas.strokes
+
+
 def test_undo_and_the_eraser_take_ink_away(pad):
     pad.draw(ZERO)
     pad.draw([[(0.9, 0.1), (0.9, 0.9)]])
@@ -150,6 +169,7 @@ def test_a_finger_draws_too(pad):
 
 def test_the_pads_of_try_it_and_inside_share_one_drawing(pad):
     pad.draw(SEVEN)
+    pad.settle()
     pad.tab("inside")
     assert pad.find("inside-pad").strokes == pad.lab.focus.strokes != ()
     pad.click("inside-clear")

@@ -160,7 +160,7 @@ class Chooser(View):
     def _show_on_pad(self, sample: Array, truth: float | None) -> None:
         """The strokes if `sample` came from them, or else the sample itself, to be drawn over."""
         strokes = self._lab.focus.strokes
-        if sample is not self._drawn:
+        if sample is not self._drawn and not self._pad.is_drawing:
             with QSignalBlocker(self._pad):
                 if truth is None and strokes and not self._lab.focus.is_part_of_number:
                     self._pad.show_drawing(strokes)

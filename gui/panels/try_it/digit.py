@@ -136,6 +136,8 @@ class DigitPage(View):
 
     def _take_strokes(self) -> None:
         """Show what was drawn elsewhere: in the Inside tab, or before the window was rebuilt."""
+        if self._pad.is_drawing:
+            return  # The pen may be ahead of the focus, and its stroke would be cut short.
         focus = self._lab.focus
         if self._pad.strokes != focus.strokes:
             self._pad.show_drawing(focus.strokes)

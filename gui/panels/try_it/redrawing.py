@@ -137,7 +137,7 @@ class RedrawPage(View):
     def _take_sample(self) -> None:
         focus, self._place = self._lab.focus, None
         strokes = focus.strokes if focus.labels is None else ()
-        if self._pad.strokes != strokes:
+        if self._pad.strokes != strokes and not self._pad.is_drawing:
             with QSignalBlocker(self._pad):
                 self._pad.show_drawing(strokes)
         self._redraw()
