@@ -1,6 +1,7 @@
 """Seeded random actions in the real window: python tools/monkey.py --actions 5000 --seed 0
 
-It fails on a crash, a hang, a logged exception, or work that does not come back the same from its file.
+It fails on a crash, a hang, a logged exception, work that does not come back the same from its file, or a
+wrapper that could outlive its Qt object.
 It needs a display (xvfb-run will do).
 """
 
@@ -39,11 +40,12 @@ from core.data.pretrained import weights_file
 from core.problems import explained
 from core.project.examples import examples
 from gui.files.dialogs import Dialogs
-from gui.shell.app import Collector
+from gui.shell.app import SWITCH_SECONDS, Collector
 from gui.shell.workspace import PAGES
 from gui.state.pretrained_file import PretrainedFile
 from tools.driver import LEFT, Driver
 from tools.monkey_features import Features
+from tools.qt_wrappers import unwatched_wrappers
 from tools.round_trip import reopen_and_compare, save_and_compare
 
 _KEYS = (
@@ -53,6 +55,7 @@ _KEYS = (
     Qt.Key.Key_Right,
     Qt.Key.Key_Space,
     Qt.Key.Key_Delete,
+    Qt.Key.Key_Tab,
 )
 # These would turn on the camera of whoever runs this, or use the network.
 _LEFT_ALONE = ("camera-start", "download-pretrained")
@@ -270,6 +273,7 @@ def main() -> int:
     parser.add_argument("--pretrained", type=Path, help="a folder that has the pretrained network")
     options = parser.parse_args()
     faulthandler.enable()
+    sys.setswitchinterval(SWITCH_SECONDS)
     counter = _Counter()
     counter.setLevel(logging.ERROR)
     logging.getLogger().addHandler(counter)
@@ -284,6 +288,7 @@ def main() -> int:
         Collector(app.window)
         try:
             done = Monkey(app, options.seed, Path(home)).play(options.actions, watch_for_a_hang)
+            assert not unwatched_wrappers(), unwatched_wrappers()
         finally:
             app.window.end()
     print(f"{done.total()} actions, {counter.errors} logged errors: {dict(done)}")

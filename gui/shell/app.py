@@ -18,7 +18,7 @@ from gui.shell.window import Window
 
 # Each of the window's many small Python calls waits this long for a busy worker. Python's default is 5 ms.
 # Windows waits in whole milliseconds, so there anything shorter is a spin.
-_SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0002
+SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0002
 _COLLECT_MS = 250
 # After this many collections, a full one is due. With many networks traced it takes a tenth of a second,
 # so it waits until the window has rested for a few of them: no pen, no camera, no training.
@@ -68,7 +68,7 @@ class _FileOpenFilter(QObject):
 
 
 def run(file: Path | None, example: str | None) -> int:
-    sys.setswitchinterval(_SWITCH_SECONDS)
+    sys.setswitchinterval(SWITCH_SECONDS)
     qInstallMessageHandler(lambda _kind, _context, text: logging.getLogger("qt").warning(text))
     # macOS repeats a file among the arguments as an event. Qt drops that only if it knows the arguments.
     app = QApplication.instance() or QApplication(sys.argv)

@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QLayout, QScrollArea, QTabWidget, QWidget
 
 
 def _in_layout(layout: QLayout) -> Iterator[QWidget]:
-    for index in range(layout.count()):
-        item = layout.itemAt(index)
-        if item and (widget := item.widget()):
-            yield from _stops(widget)
-        elif item and (inner := item.layout()):
-            yield from _in_layout(inner)
+    # Not by `itemAt`: PySide keeps each item's address after Qt has deleted it, and later corrupts the heap.
+    owner = layout.parentWidget()
+    candidates = [*(owner.children() if owner else []), *layout.children()]
+    places = {layout.indexOf(each): each for each in candidates if isinstance(each, QWidget | QLayout)}
+    for place in range(layout.count()):
+        member = places.get(place)
+        yield from _in_layout(member) if isinstance(member, QLayout) else _stops(member)
 
 
 def _stops(widget: QWidget | None) -> Iterator[QWidget]:
