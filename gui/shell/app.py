@@ -13,7 +13,7 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from core.problems import explained
-from gui.shell.import_ahead import start_importing
+from gui.shell.import_ahead import remove_pysides_import_hook, start_importing
 from gui.shell.window import Window
 
 # Each of the window's many small Python calls waits this long for a busy worker. Python's default is 5 ms.
@@ -69,6 +69,7 @@ class _FileOpenFilter(QObject):
 
 def run(file: Path | None, example: str | None) -> int:
     sys.setswitchinterval(SWITCH_SECONDS)
+    remove_pysides_import_hook()
     qInstallMessageHandler(lambda _kind, _context, text: logging.getLogger("qt").warning(text))
     # macOS repeats a file among the arguments as an event. Qt drops that only if it knows the arguments.
     app = QApplication.instance() or QApplication(sys.argv)

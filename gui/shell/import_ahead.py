@@ -3,7 +3,7 @@
 None of these modules may make a Qt object as it is imported, because the worker would own it.
 """
 
-import linecache
+import builtins
 from importlib import import_module
 
 from gui.threads.worker import Worker
@@ -22,6 +22,11 @@ AFTER_TENSORFLOW = (
 )
 
 
+def remove_pysides_import_hook() -> None:
+    """It reads every module's source in search of `__feature__`: half a second and 80 MB for TensorFlow's."""
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
+
+
 def start_importing(worker: Worker) -> None:
     def before() -> None:
         for name in BEFORE_TENSORFLOW:
@@ -31,8 +36,6 @@ def start_importing(worker: Worker) -> None:
         for name in AFTER_TENSORFLOW:
             worker.yield_to_requests()
             import_module(name)
-        # PySide reads the source of every module that is imported after it, and Python would keep all 80 MB.
-        linecache.clearcache()
 
     worker.before_loading = before
     # Whatever fails here fails again, and is reported, when it is needed.

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 STAGES = """
-import gc, json, os, sys
+import gc, json, linecache, os, sys
 from importlib import import_module
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication
@@ -34,13 +34,14 @@ def instead_of_the_event_loop():
     window = next(each for each in QApplication.topLevelWidgets() if isinstance(each, Window))
     window.grab()
     found = {"window": list(sys.modules)}
+    linecache.clearcache()
     made = qt_objects_made_by(BEFORE_TENSORFLOW)
     window.files.opening.draw_a_digit()
     window.grab()
     found["pad"] = list(sys.modules)
     window.lab.loader.close()
     made += qt_objects_made_by(AFTER_TENSORFLOW)
-    found |= {"ahead": list(sys.modules), "Qt objects made ahead": made}
+    found |= {"ahead": list(sys.modules), "Qt objects made ahead": made, "read": list(linecache.cache)}
     for page in PAGE_BUILDERS:
         window.show_page(page)
     print(json.dumps(found | {"every tab": list(sys.modules)}), flush=True)
@@ -107,3 +108,7 @@ def test_every_tab_is_imported_ahead(stages):
 
 def test_importing_ahead_makes_no_qt_object_that_would_belong_to_the_worker(stages):
     assert stages["Qt objects made ahead"] == 0
+
+
+def test_importing_reads_no_source_text(stages):
+    assert stages["read"] == []
