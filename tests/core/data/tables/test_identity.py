@@ -60,8 +60,8 @@ def test_fingerprints_never_change():
         used({"id": ["a1", "b2"], "x": [0.1, "?"], "y": [7, -0.0], "label": ["Limão", "uva"]})
     )
     assert found.tolist() == [
-        [9746795919569913916, 6335756982746690762, 14279777198410681848, 625379252035148845],
-        [9447905439795502239, 15185473139212118454, 15590308701546681309, 9427351181125903980],
+        [9746795919569913916, 6335756982746690762, 14279777198410681848, 625379252035148845, 0],
+        [9447905439795502239, 15185473139212118454, 15590308701546681309, 9427351181125903980, 0],
     ]
 
 
@@ -91,7 +91,24 @@ def test_different_rows_of_yes_and_no_share_no_fingerprint():
     found = fingerprints(used(named(list(itertools.product(["yes", "no"], repeat=6)))))
     owners = {}
     assert all(owners.setdefault(key, row) == row for row, keys in enumerate(found) for key in keys if key)
-    assert found[:, 2:].all()
+    assert found[:, 2:4].all()
+
+
+def test_a_row_is_known_under_another_answer_unless_its_inputs_are_few():
+    columns = people(200)
+    marks = np.random.default_rng(1).integers(11, size=200)
+    marked = fingerprints(used(columns | {"label": marks}))
+    renamed = {f"{name}_": cells for name, cells in columns.items() if name not in ("id", "label")}
+    passed = fingerprints(used(renamed | {"label": np.where(marks > 5, "pass", "fail")}))
+    assert ((marked == passed) & (passed != 0)).any(axis=1).all()
+    assert len(np.unique(passed[:, 4])) == 200
+
+    bits = np.array([*itertools.product([0, 1], repeat=4)] * 5)
+    even, odd = (
+        fingerprints(used(named(bits) | {"label": np.where(bits.sum(axis=1) % 2, *answers)}))
+        for answers in (("no", "yes"), ("yes", "no"))
+    )
+    assert not np.intersect1d(even, odd).any()
 
 
 @pytest.mark.parametrize("name", ["student_id", "aluno", "Patient", "Matrícula", "name", "ID do aluno", "k"])
