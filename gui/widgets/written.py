@@ -59,7 +59,7 @@ class NameList(QListWidget):
         self.clear()
         blank = QPixmap(self.iconSize())
         blank.fill(Qt.GlobalColor.transparent)
-        tick = icon("tick", theme.now.muted)
+        tick = icon("check", theme.now.muted)
         for place, name in enumerate(names):
             item = QListWidgetItem(name, self)
             item.setFont(theme.font(_TYPE_SIZE - 1))

@@ -8,6 +8,7 @@ from core.jobs.weights import model_of
 from core.project.layers import Embedding
 from core.project.suggestions import with_suggestion
 from core.project.training import Training
+from gui.widgets.written import NameList
 from tests.gui.test_looks import clipped, screens
 from tests.texts import names, prose
 
@@ -108,3 +109,14 @@ def test_nothing_is_clipped_beside_a_text(app, text):
     app.train()
     found = clipped(app, screens)
     assert not found, found
+
+
+def test_the_tick_beside_a_real_name_can_be_seen(qtbot):
+    def picture(in_data):
+        shown = NameList("Names", "names")
+        qtbot.addWidget(shown)
+        shown.show_names([""], [in_data])
+        image = shown.grab().toImage()
+        return np.array(image.constBits(), int)
+
+    assert np.abs(picture(True) - picture(False)).max() > 80
