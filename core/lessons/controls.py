@@ -26,7 +26,7 @@ CONTROLS = (
     *("network-step", "add-layer", "keep-weights"),
     *(f"add-{kind}" for kind in KINDS),
     *(f"layer-{tool}" for tool in ("advanced", "lock", "up", "down", "duplicate", "delete")),
-    *("training-step", "advanced", "continue", "step", "reset", "speed"),
+    *("training-step", "advanced", "train", "continue", "step", "reset", "speed"),
     *("score-test", "cross-validate", "digit-reader", "open-reader"),
     *(f"page-{tab}" for tab in TABS),
     *(f"setting-{name}" for name in sorted(_SETTINGS)),

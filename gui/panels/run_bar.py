@@ -79,6 +79,8 @@ class RunBar(QFrame):
             lab.document.runs.changed,
             lab.document.runs.progressed,
             lab.document.changed,
+            lab.data.changed,
+            lab.lesson_hint.changed,
             lab.training.changed,
             lab.automatic_folds.changed,
             lab.worker.loaded,
@@ -128,8 +130,10 @@ class RunBar(QFrame):
         )
 
     def _invitation(self) -> str:
-        mistake = blocking(self._lab.document.project)
-        return mistake.headline if mistake else _("Ready. Press Train.")
+        if obstacle := blocking(self._lab.document.project) or self._lab.data.problem:
+            return obstacle.headline
+        # A lesson's step may want something else first.
+        return _("Ready.") if self._lab.lesson_hint.text else _("Ready. Press Train.")
 
     def _status(self, run: Run) -> list[str]:
         training = self._lab.training
@@ -156,8 +160,10 @@ class RunBar(QFrame):
             "finished": _("Finished in {time}").format(time=_duration(run.seconds)),
         }[run.state]
         awaited = self._lab.automatic_folds.progress_text(run)
-        # Each fold comes to an end of its own.
-        parts = [first] if run.state == "finished" and (awaited or cross_validated(run)) else [first, where]
+        # Each fold comes to an end of its own, and “epoch 7/7” would only push the score out of sight.
+        ran_all = not run.kept and done >= total
+        is_plain_end = run.state == "finished" and (awaited or cross_validated(run) or ran_all)
+        parts = [first] if is_plain_end else [first, where]
         if awaited:
             parts.append(awaited)
         elif run.latest or run.validation:

@@ -90,7 +90,7 @@ def play(app, lesson, train_unchanged=False):
         if step.trained and step.action.train:
             assert not step.goal.is_met(Evidence(app.document.project, app.document.run)), title
         is_just_train = step.action.scene.project == step.setup.project and step.action.train
-        if train_unchanged and (step.action.keep_weights or not is_just_train):
+        if train_unchanged and "train" not in step.lock and (step.action.keep_weights or not is_just_train):
             app.train()
             assert not tutor.attempt.passed_with, title
         assert explanation not in panel_text(app) and not app.all("lesson-next")
@@ -271,3 +271,12 @@ def test_the_keyboard_alone_plays_a_step(app):
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Space)
     calm(app)
     assert app.window.tutor.place == 1
+
+
+def test_the_first_step_neither_invites_nor_lets_train_spoil_its_walk_through(app):
+    begin(app, 0)
+    assert app.find("run-status").text() == "Ready." and not app.find("train").isEnabled()
+    begin(app, 0, 1)
+    assert app.find("train").isEnabled()
+    app.window.tutor.leave()
+    app.wait(lambda: app.find("run-status").text() == "Ready. Press Train.")

@@ -165,3 +165,4 @@ def test_a_score_from_inside_an_epoch_is_marked_as_an_estimate(app):
     app.train("pause")
     app.wait(lambda: app.state == "finished")
     assert "≈" not in app.find("run-status").text()
+    assert "on validation" in status.text().split(" · ")[1], "a narrow window has room for no more"
