@@ -27,6 +27,7 @@ class Bars(QWidget):
         self.shares: Array = np.zeros(0)
         self._texts: list[str] = []
         self._best: int | None = None
+        self.is_dimmed = False
 
     def show_probabilities(self, names: Sequence[str], probabilities: Array | None) -> None:
         if probabilities is None:
@@ -39,12 +40,18 @@ class Bars(QWidget):
                 int(probabilities.argmax()),
             )
 
+    def dim(self) -> None:
+        """Grey, and with no winner, until something else is shown."""
+        self._best, self.is_dimmed = None, True
+        self.update()
+
     def show_counts(self, names: Sequence[str], counts: Array) -> None:
         self._show(names, counts / counts.max(initial=1), [number(count) for count in counts], None)
 
     def _show(self, names: Sequence[str], shares: Array, texts: list[str], best: int | None) -> None:
         resized = len(names) != len(self._names)
         self._names, self.shares, self._texts, self._best = names, shares, texts, best
+        self.is_dimmed = False
         self.setAccessibleDescription(
             ", ".join(f"{name}: {text}" for name, text in zip(names, texts, strict=True))
         )
@@ -79,4 +86,5 @@ class Bars(QWidget):
                 figure = QRectF(track.right(), top, figures, pitch)
                 paint.write(painter, figure, self._texts[index], paint.RIGHT, ink, 12, best)
                 track.setWidth(track.width() * float(self.shares[index]))
-                paint.fill(painter, track, self._colour or theme.class_colour(index), 3)
+                colour = self._colour or theme.class_colour(index)
+                paint.fill(painter, track, theme.faded(theme.now.muted, 0.4) if self.is_dimmed else colour, 3)

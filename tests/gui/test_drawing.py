@@ -1,12 +1,14 @@
 """One network on screen, and classes that the user draws."""
 
 import numpy as np
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from core.data.handwriting.strokes import read_strokes
 from core.jobs import digit_reader
 from gui.panels.inside.subject import Subject
+from gui.widgets.bars import Bars
 from tools.driver import LEFT, SEVEN
 
 SHAPES = {
@@ -69,7 +71,10 @@ def test_named_classes_are_drawn_learned_saved_and_undone(app, answer, tmp_path)
         app.draw([rng.uniform(0.1, 0.9, (14, 2)).tolist()])
         app.settle()
         assert app.find("digit-guess").text() == "Not sure"
+        (bars,) = filter(Bars.isVisible, app.window.findChildren(Bars))
+        assert bars.is_dimmed
         app.click("digit-clear")
+        assert not bars.is_dimmed
     app.tab("results")
     assert app.find("score-test").isChecked()
     app.tab("try")
@@ -93,3 +98,10 @@ def test_named_classes_are_drawn_learned_saved_and_undone(app, answer, tmp_path)
     wait_for_training(app)
     assert app.find("classes-status").text().startswith("8 drawings by 2 writers")
     assert list(app.lab.data.dataset.test) == [6, 7] and len(app.document.runs) == 1
+
+
+@pytest.mark.parametrize("door", ["draw_own_classes", "teach_with_camera"])
+def test_the_status_line_does_not_say_ready_of_data_that_cannot_train(app, door):
+    getattr(app.window.files.opening, door)()
+    app.settle()
+    assert app.find("run-status").text() == app.lab.data.problem.headline

@@ -61,7 +61,8 @@ class Answer(QWidget):
         self.show_answer(source, probabilities)
         self.guess.setText(_("Not sure"))
         restyle(self.guess, "unsure", True)
-        self.remark.setText(why)
+        self.remark.setText(f"{why} {_('The bars must still add up to 100%.')}")
+        self.bars.dim()
 
 
 class FocusAnswer(View):
