@@ -285,11 +285,15 @@ def test_the_first_window_fits_on_the_screen_with_its_title_bar(qapp):
     assert size.width() <= room.width() and size.height() + 30 <= room.height()
 
 
-def test_the_data_tab_has_room_beside_the_sidebar_on_a_small_screen(app):
+def test_every_tab_has_room_beside_the_sidebar_in_the_first_window_of_a_small_screen(app):
     app.open("penguins")
     app.window.prefer("language", "pt_BR")
     app.pause(0.01)
-    app.window.resize(PROJECTOR)
-    app.tab("data")
+    app.window.resize(QSize(1008, 720))  # What its frame leaves of 1024×768.
+    for page in PAGES:
+        app.tab(page)
+        app.settle()
+        assert app.find("sidebar") and not cut_off(app.window), page
+    app.window.files.opening.teach_with_camera()
     app.settle()
     assert app.find("setting-split_seed") and not cut_off(app.window)

@@ -148,7 +148,7 @@ class DataPage(View):
             ),
             "card",
         )
-        side.setMinimumWidth(theme.px(234))
+        side.setMinimumWidth(theme.px(226))
         side.setMaximumWidth(theme.px(304))
         return side
 

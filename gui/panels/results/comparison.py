@@ -53,6 +53,9 @@ class RunComparison(View):
                 )
             )
         )
+        # At most one is ever shown, and the width of both would make the empty tab scroll.
+        self._boundaries.hide()
+        self._curves.hide()
         self.follow(
             self._redraw,
             lab.document.runs.changed,

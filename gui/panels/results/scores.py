@@ -142,6 +142,9 @@ class ResultsPage(View):
         self._tabs.addTab(CrossValidation(self._lab), _("Cross-validation"))
         self._tabs.addTab(self._threshold, "ROC")
         self._tabs.addTab(self._columns, _("Columns"))
+        # Until results call for them, or their width would make the empty page scroll.
+        for page in (self._threshold, self._columns):
+            self._tabs.setTabVisible(self._tabs.indexOf(page), False)
         return card(self._tabs)
 
     def _warn(self) -> None:
