@@ -6,7 +6,7 @@ import numpy as np
 
 from core.i18n import _, number
 from core.project.project import Project
-from core.project.stages import stages, unfolded
+from core.project.stages import stages, unfolded, weighs_classes
 from core.runs.headline import headline, kept_text
 from core.runs.run import Run
 
@@ -42,6 +42,8 @@ def advice(run: Run) -> Advice | None:
     if _jumps_about(train):
         return Advice("rate-too-high", _("The loss jumps up and down: the learning rate is too high."))
     if finished and _is_guessing(run):
+        if text := _uneven_classes_text(run):
+            return Advice("uneven-classes", text)
         if run.rate >= (_HIGH_SGD_RATE if run.project.training.optimizer == "SGD" else _HIGH_RATE):
             return Advice(
                 "rate-too-high", _("No better than guessing: the learning rate is probably too high.")
@@ -81,6 +83,13 @@ def _is_guessing(run: Run) -> bool:
     if score is None or score.baseline is None:
         return False
     return run.project.task.is_guessing(score.lead, score.baseline)
+
+
+def _uneven_classes_text(run: Run) -> str:
+    score = headline(run)
+    if score is None or score.balanced_accuracy is not None:
+        return ""
+    return run.project.task.uneven_classes_text(score, weighs_classes(run.project))
 
 
 def _jumps_about(losses: np.ndarray) -> bool:

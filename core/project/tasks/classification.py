@@ -23,6 +23,10 @@ NO_CLASS = -1
 NEEDED_ACTIVATION = {"categorical_crossentropy": "softmax", "binary_crossentropy": "sigmoid"}
 # How far the best probability must be along the way from an even spread to certainty.
 _SURE = 0.5
+# From this share in one class, a network that has learned a good deal may still not beat its accuracy.
+_HARD_TO_BEAT = 0.75
+# Class weights cost accuracy once the commonest class is this many times an even share.
+_UNEVEN = 1.3
 _BALANCED_ACCURACY = Metric(
     name="balanced_accuracy",
     label=N_("Balanced accuracy"),
@@ -155,6 +159,22 @@ class Classification(Task):
     def worst(self, truth: Array, answers: Array) -> Array:
         wrong = np.flatnonzero(self.guesses(answers) != truth)
         return wrong[np.argsort(-answers[wrong].max(axis=1), kind="stable")]
+
+    def uneven_classes_text(self, score: Score, weighs: bool) -> str:
+        share = score.baseline or 0
+        if weighs and share >= _UNEVEN / len(self.source.classes):
+            text = _(
+                "Class weights give up some accuracy to find the rare classes, so it may fall short of "
+                "always guessing the commonest ({share}). Judge it in Results, By class."
+            )
+        elif share >= _HARD_TO_BEAT:
+            text = _(
+                "Always guessing the commonest class scores {share}, which is hard to beat. "
+                "See Results, By class, and try Class weights, under Advanced."
+            )
+        else:
+            return ""
+        return text.format(share=percent(share))
 
     def label_text(self, label: float) -> str:
         return _("scribble") if label == NO_CLASS else self.source.class_names[int(label)]

@@ -184,6 +184,10 @@ class Task(ABC):
         """For a run that ended no better than its baseline."""
         return _("No better than guessing. Try another learning rate, scaling, or a hidden layer with ReLU.")
 
+    def uneven_classes_text(self, score: Score, weighs: bool) -> str:
+        """Empty, unless classes of uneven size can explain a score that is no better than its baseline."""
+        return ""
+
     @property
     def imbalance_text(self) -> str:
         """Empty, unless one class is nearly all of the samples."""

@@ -74,6 +74,25 @@ def test_the_coach_reads_the_curves(name, train, validation, accuracy):
     assert (said and said.name) == name
 
 
+@pytest.mark.parametrize(
+    ("weighs", "baseline", "balanced", "words"),
+    [
+        (False, 0.87, None, "hard to beat"),
+        (True, 0.87, None, "give up some accuracy"),
+        (True, 0.68, None, "give up some accuracy"),
+        (False, 0.68, None, "No better than guessing"),
+        (True, 0.5, None, "No better than guessing"),
+        (True, 0.5, 0.5, "No better than guessing"),
+    ],
+)
+def test_uneven_classes_are_not_taken_for_a_network_that_learned_nothing(weighs, baseline, balanced, words):
+    score = Score(loss=0.4, accuracy=baseline - 0.02, balanced_accuracy=balanced, baseline=baseline)
+    project = example("xor").project.with_training(class_weights=weighs)
+    history = [Point(epoch=1, train=score, validation=score)]
+    run = Run(project=project, state="finished", history=history, scores={"validation": score})
+    assert words in advice(run).text
+
+
 def test_differences_are_named():
     iris = example("iris").project
     assert differences(iris, example("iris-wider").project.with_seed(iris.training.seed)) == ["Dense 8 → 28"]
