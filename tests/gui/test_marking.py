@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
+from core.export.marks import ON_SCREEN
 from core.files import project_file
 from core.files.work import Work
 from core.samples.input_kinds import suggested
@@ -33,6 +34,8 @@ def test_results_score_other_data_and_only_the_test_part_is_a_look(app, answer, 
     app.find("score-other").menu().actions()[0].trigger()
     app.settle()
     assert app.find("score-facts").text().startswith(f"held.csv, {110 - leaked} samples")
+    app.find("score-other").nextCheckState()
+    assert app.find("score-other").isChecked()
     assert "logistic regression" in app.find("score-linear").text()
     assert not app.document.hand_in.looks and "test" not in app.document.run.scores
     (tmp_path / "other.csv").write_text("a,b\n1,2\n3,4")
@@ -40,6 +43,7 @@ def test_results_score_other_data_and_only_the_test_part_is_a_look(app, answer, 
     app.find("score-other").menu().actions()[0].trigger()
     app.settle()
     assert "is missing" in app.lab.notices.current.headline and app.find("score-validation").isChecked()
+    assert not app.find("score-other").isChecked()
     for split in ("test", "validation", "test"):
         app.train(f"score-{split}")
     app.document.runs.delete(app.document.run)
@@ -69,6 +73,8 @@ def test_a_folder_is_marked_sorted_and_saved(app, answer, tmp_path, monkeypatch)
     assert [(each.file.stem, each.run) for each in dialog.marks] == [("ana", 1), ("Bia", 2), ("caio", None)]
     sheet.horizontalHeader().setSortIndicator(5, Qt.SortOrder.AscendingOrder)
     assert [sheet.model().index(row, 0).data() for row in range(3)] == ["Bia", "ana", "caio"]
+    hidden = [each.header for place, each in enumerate(ON_SCREEN) if sheet.isColumnHidden(place)]
+    assert hidden == ["Right in lessons"]
     sheet.selectRow(2)
     assert "not a LayerLab project" in app.find("mark-details").toPlainText() and not cut_off(dialog)
     app.train("save-marks")

@@ -36,6 +36,8 @@ class OtherData(MenuButton):
 
     def nextCheckState(self) -> None:
         """A click only opens the menu. It is checked once there is a file."""
+        # A button group calls this to uncheck it, and ignores the attempt while no other button is checked.
+        self.setChecked(False)
 
     def choose(self, path: Path | None) -> None:
         if path:
