@@ -113,7 +113,7 @@ class RunBar(QFrame):
         training = self._lab.training
         run = training.active or self._lab.document.run
         self.status.setProperty("state", run.state if run else "idle")
-        self.status.setText(" · ".join(self._status(run)) if run else self._invitation())
+        self.status.set_wordings(*(self._wordings(run) if run else [self._invitation()]))
         # Left to itself, a progress bar has the window painted at once, and so twice for each redraw.
         self._progress.setUpdatesEnabled(False)
         self._progress.setValue(round(1000 * run.progress) if run else 0)
@@ -134,6 +134,15 @@ class RunBar(QFrame):
             return obstacle.headline
         # A lesson's step may want something else first.
         return _("Ready.") if self._lab.lesson_hint.text else _("Ready. Press Train.")
+
+    def _wordings(self, run: Run) -> list[str]:
+        """Once a run has ended, its score is the last thing to give way in a narrow window."""
+        parts, score = self._status(run), headline_text(run)
+        if run.state != "finished" or score not in parts:
+            return [" · ".join(parts)]
+        return [
+            " · ".join(each) for each in (parts, parts[: parts.index(score) + 1], [parts[0], score], [score])
+        ]
 
     def _status(self, run: Run) -> list[str]:
         training = self._lab.training

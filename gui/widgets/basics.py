@@ -190,9 +190,20 @@ class Line(QLabel):
         super().__init__(text, textFormat=Qt.TextFormat.PlainText)
         self.setProperty("look", look)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._shorter: dict[str, tuple[str, ...]] = {}
+
+    def set_wordings(self, text: str, *shorter: str) -> None:
+        """Where `text` does not fit, the first of the `shorter` ones that does is shown."""
+        self._shorter = {text: shorter}
+        self.setText(text)
+
+    def shown_text(self) -> str:
+        metrics, wordings = self.fontMetrics(), (self.text(), *self._shorter.get(self.text(), ()))
+        fitting = (each for each in wordings if metrics.horizontalAdvance(each) < self.width())
+        return metrics.elidedText(next(fitting, wordings[-1]), Qt.TextElideMode.ElideRight, self.width())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        shown = self.shown_text()
         self.setToolTip(tooltip(self.text()) if shown != self.text() else "")
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), shown)

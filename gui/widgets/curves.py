@@ -231,6 +231,7 @@ class Curves(QWidget):
                     validation=text(validation) if is_exact else f"≈{text(validation)}",
                 )
             ]
+            scores = parts[0]
             if chart is self.metric_chart and len(self._balanced) and is_exact:
                 parts.append(_("balanced {value}").format(value=text(nearest(self._balanced, epoch)[1])))
             elif at is not None:
@@ -239,5 +240,5 @@ class Curves(QWidget):
                     aside = when
                 else:
                     parts.insert(0, when)
-            readout.setText(" · ".join(parts))
+            readout.set_wordings(" · ".join(parts), scores)
         self._legend.show_aside(aside)

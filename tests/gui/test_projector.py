@@ -6,11 +6,12 @@ from PySide6.QtCore import QSize
 
 from core.data.images.image_set import ImageSet
 from core.files.work import Work
+from core.runs.headline import headline_text
 from core.samples.input_kinds import suggested
 from tests.core.data.handwriting.test_whole_numbers import page, written
 from tests.gui.clipping import cut_off
-from tests.gui.test_looks import PROJECTOR, show_at
-from tests.own_data import own_project
+from tests.gui.test_looks import PROJECTOR, USUAL, show_at
+from tests.own_data import noisy_table, own_project
 
 
 def assert_whole(app):
@@ -50,6 +51,23 @@ def test_long_input_names_blocks_and_ten_classes_fit_a_small_projector(app):
     app.train()
     app.tab("results")
     assert_whole(app)
+
+
+def test_a_narrow_window_keeps_the_scores_of_a_run_that_stopped_early(app):
+    show_at(app, "pt_BR", USUAL)
+    app.window.resize(1024, 740)
+    project = suggested(own_project(noisy_table(200, 200))).with_training(epochs=60, patience=1)
+    app.window.files.opening.show(Work(project), None)
+    app.settle()
+    app.train()
+    assert app.document.run.kept
+    assert headline_text(app.document.run) in app.find("run-status").shown_text()
+    for readout in app.find("curves").readouts:
+        assert readout.shown_text().endswith(readout.text().split(" · ")[-1])
+    app.tab("results")
+    app.settle()
+    doubt = app.find("score-doubt")
+    assert doubt.height() < 3 * doubt.fontMetrics().height()
 
 
 def test_a_number_with_every_note_fits_a_wide_projector(app, tmp_path):

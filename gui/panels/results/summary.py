@@ -34,8 +34,8 @@ class ScoreSummary(QWidget):
         self._doubt.setObjectName("score-doubt")
         self._notes = Message("score-notes")
         self._linear = LinearLine(lab)
-        words = column(self._facts, self._doubt, self._linear, gap=0)
-        self.setLayout(column(card(row(self._figure, (words, 1), splits, gap=16), self._notes)))
+        top = row(self._figure, (self._facts, 1), splits, gap=16)
+        self.setLayout(column(card(column(top, self._doubt, self._linear, gap=0), self._notes)))
         for signal in (lab.document.runs.changed, lab.document.changed, lab.automatic_folds.changed):
             signal.connect(self._redraw)
 
