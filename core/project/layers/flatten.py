@@ -10,8 +10,8 @@ from core.project.layers.groups import PICTURES
 
 class Flatten(BaseLayer, frozen=True, kw_only=True):
     help = N_(
-        "Lays a picture out as one long row of numbers. "
-        "Put it before the first Dense layer, so that each unit sees the whole picture."
+        "Lays a picture or a sequence out as one long row of numbers. "
+        "Put it before the first Dense layer, so that each unit sees all of it."
     )
     group = PICTURES
     symbol = "flat"

@@ -38,6 +38,7 @@ class RepresentationPart(Part):
         super().__init__(subject, "representation", _("Representation"))
         self._sheets, self._legend = Sheets(), Legend()
         self._shown: tuple[Dataset, Array] | None = None
+        self._has_line = False
         self._sheets.pointed.connect(self._describe)
         self._sheets.chosen.connect(self._follow_sample)
         self.fill(row(self._legend), (self._sheets, 1))
@@ -72,6 +73,7 @@ class RepresentationPart(Part):
         self, project: Project, dataset: Dataset, rows: Array, groups: Array, found: list[Projection]
     ) -> None:
         self._shown, layers = (dataset, rows), (None, *project.layers)
+        self._has_line = any(sheet.width == 1 for sheet in found)
         is_crowded = len(found) > _MOST_FULL_TITLES
         titled = [(_title(sheet, layers[sheet.depth], is_crowded), sheet.points) for sheet in found]
         self._sheets.show_sheets(titled, groups, dataset.inputs[rows] if dataset.inputs.ndim == 4 else None)
@@ -87,7 +89,8 @@ class RepresentationPart(Part):
                 "Each mark is a sample: point at one to see it. A layer’s numbers are flattened to the "
                 "two directions in which the samples differ most. Watch the classes pull apart."
             )
-            self.say(said + corners * has_corners(project))
+            line = " " + _("Where a layer has one number, the height only spreads the marks out.")
+            self.say(said + corners * has_corners(project) + line * self._has_line)
             return
         dataset, rows = self._shown
         sample, hidden = dataset.inputs[rows[index]], dataset.samples.hidden_classes

@@ -74,6 +74,8 @@ class ColumnImportance(View):
             "cover for each other, and mattering is not causing."
         )
         samples = ngettext("{count} sample", "{count} samples", rows).format(count=number(rows))
+        if not any(each.mean > 0 for each in found):
+            about += " " + _("Here no column makes it worse on average, so this order says nothing.")
         self._about.setText(about.format(samples=samples, shuffles=number(SHUFFLES)))
         self._bars.lengths = [each.mean / found[0].mean if each.mean > 0 else 0 for each in found]
         self._sheet.show_rows(
