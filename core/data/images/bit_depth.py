@@ -1,17 +1,17 @@
 """Bringing pictures with more than 8 bits a channel down to 8."""
 
 import re
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
-from PIL import Image, ImageFile
+from PIL import ExifTags, Image, ImageFile
 
 from core.arrays import Array
 
 # Cameras, scanners and microscopes store these depths in 16-bit files without scaling them.
 _DEPTHS = (8, 10, 12, 14, 16)
 _TOP = 2**16 - 1
-_DEEP_COLOUR = re.compile(r"(RGB[AX]?;16)([BLN])")
+_DEEP_COLOUR = re.compile(r"((?:RGB[AX]?|[RGBA]);16)([BLN])")
 
 
 def load_eight_bit(picture: ImageFile.ImageFile, file: IO[bytes], white: float | None) -> Image.Image:
@@ -20,17 +20,26 @@ def load_eight_bit(picture: ImageFile.ImageFile, file: IO[bytes], white: float |
     `white` is the value that becomes 255 in a deep picture, and 0 is the top of the file's own range.
     With None it is guessed from this picture alone, and the guess is left in `info["white"]`.
     """
+    tags: Any = getattr(picture, "tag_v2", {})
+    if tags.get(ExifTags.Base.BitsPerSample, (8,))[0] == 16:
+        picture.tile = [_deep_plane(tile, "B" if tags.prefix == b"MM" else "L") for tile in picture.tile]
     low_byte_tiles = _low_byte_tiles(picture)
     picture.load()
     picture.info.pop("white", None)
     loaded: Image.Image = picture
     if picture.mode[0] in "IF":
         # Pillow's own conversion clips deep greys at 255, which leaves the picture white.
-        values = np.nan_to_num(np.asarray(picture, np.float32), posinf=0).clip(0)
+        values = np.asarray(picture)
+        if tags and picture.mode == "I" and tags.get(ExifTags.Base.SampleFormat, (1,))[0] == 1:
+            values = values.view(np.uint32)  # Pillow takes all 32-bit whole numbers as signed.
+        values = np.nan_to_num(values.astype(np.float32), posinf=0).clip(0)
         if white is None and picture.mode != "F":
             white = _white(values)
         white = white or max(1 if picture.mode == "F" else _TOP, float(values.max()))
-        loaded = Image.fromarray(_shades(values, white))
+        shades = _shades(values, white)
+        # In some TIFFs 0 is white. Pillow heeds that only up to 8 bits.
+        is_negative = tags.get(ExifTags.Base.PhotometricInterpretation) == 0
+        loaded = Image.fromarray(255 - shades if is_negative else shades)
         loaded.info["white"] = white
     elif low_byte_tiles:
         channels = np.array(picture)
@@ -45,6 +54,13 @@ def load_eight_bit(picture: ImageFile.ImageFile, file: IO[bytes], white: float |
         loaded.info["white"] = white or _TOP
     mode = "RGBA" if loaded.has_transparency_data else "RGB"
     return loaded if loaded.mode == mode else loaded.convert(mode)
+
+
+def _deep_plane(tile: ImageFile._Tile, byte_order: str) -> ImageFile._Tile:
+    """Where a 16-bit TIFF stores each colour apart, Pillow would read every byte as a pixel."""
+    if isinstance(tile.args, tuple) and tile.args[0] in ("R", "G", "B", "A"):
+        return tile._replace(args=(f"{tile.args[0]};16{byte_order}", *tile.args[1:]))
+    return tile
 
 
 def _low_byte_tiles(picture: ImageFile.ImageFile) -> list[ImageFile._Tile]:

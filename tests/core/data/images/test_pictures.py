@@ -169,3 +169,47 @@ def test_refusals_name_the_file_and_the_cause(tmp_path, monkeypatch):
     monkeypatch.setattr("core.data.images.pixels.MOST_PIXELS", 100)
     with pytest.raises(Problem, match="million pixels"):
         open_picture(tmp_path / "whole.png", 8)
+
+
+def plain_tiff(planes, order, photometric):
+    """Uncompressed, with one strip for each plane, as the TIFF 6.0 specification lays it out."""
+    count, height, width = planes.shape
+    pixels = planes.astype(planes.dtype.newbyteorder(order)).tobytes()
+    strip = len(pixels) // count
+    tags = {
+        256: [width],
+        257: [height],
+        258: [8 * planes.itemsize] * count,
+        262: [photometric],
+        273: [8 + strip * place for place in range(count)],
+        277: [count],
+        279: [strip] * count,
+        284: [2 if count > 1 else 1],
+    }
+    entries = lists = b""
+    for tag, values in tags.items():
+        value = values[0] if len(values) == 1 else 8 + len(pixels) + len(lists)
+        entries += struct.pack(f"{order}HHII", tag, 4, len(values), value)
+        lists += struct.pack(f"{order}{len(values)}I", *values)
+    start = (b"II" if order == "<" else b"MM") + struct.pack(f"{order}HI", 42, 8 + len(pixels) + len(lists))
+    return start + pixels + lists + struct.pack(f"{order}H", len(tags)) + entries + bytes(4)
+
+
+@pytest.mark.parametrize(
+    ("channels", "kind", "top", "order", "photometric"),
+    [
+        (3, np.uint16, 65535, "<", 2),
+        (3, np.uint16, 65535, ">", 2),
+        (3, np.uint16, 4095, "<", 2),
+        (1, np.uint16, 65535, "<", 0),
+        (1, np.uint8, 255, "<", 0),
+        (1, np.uint32, 2**32 - 1, "<", 1),
+    ],
+)
+def test_tiffs_in_planes_in_negative_or_unsigned(tmp_path, channels, kind, top, order, photometric):
+    shades = np.random.default_rng(0).integers(256, size=(channels, 8, 8))
+    shades[:, 0] = 255
+    stored = (255 - shades if photometric == 0 else shades) * top // 255
+    (tmp_path / "deep.tif").write_bytes(plain_tiff(stored.astype(kind), order, photometric))
+    found = np.asarray(open_picture(tmp_path / "deep.tif", 8))
+    np.testing.assert_allclose(found[..., :channels], shades.transpose(1, 2, 0), atol=1)
