@@ -9,6 +9,8 @@ from core.data.handwriting.strokes import read_strokes
 from core.jobs import digit_reader
 from gui.panels.inside.subject import Subject
 from gui.widgets.bars import Bars
+from tests.gui.clipping import cut_off
+from tests.gui.test_looks import PROJECTOR, show_at
 from tools.driver import LEFT, SEVEN
 
 SHAPES = {
@@ -98,6 +100,11 @@ def test_named_classes_are_drawn_learned_saved_and_undone(app, answer, tmp_path)
     wait_for_training(app)
     assert app.find("classes-status").text().startswith("8 drawings by 2 writers")
     assert list(app.lab.data.dataset.test) == [6, 7] and len(app.document.runs) == 1
+
+    show_at(app, "pt_BR", PROJECTOR)
+    app.draw([rng.uniform(0.1, 0.9, (14, 2)).tolist()])
+    app.settle()
+    assert app.find("digit-guess").text() == "Em dúvida" and not cut_off(app.window)
 
 
 @pytest.mark.parametrize("door", ["draw_own_classes", "teach_with_camera"])

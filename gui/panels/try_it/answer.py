@@ -46,7 +46,7 @@ class Answer(QWidget):
             return
         unsure, probability = bool(is_unsure(answer)), percent(float(answer.max()), 0)
         name = source.class_names[int(answer.argmax())]
-        self.heading.setStretchFactor(self.guess, 2 if self._is_on_one_line else 0)
+        self.heading.setStretchFactor(self.guess, 3 if self._is_on_one_line else 0)
         # From the back of a room, a giant digit is believed whatever the small print says.
         self.guess.setText("?" if unsure and self._is_large else name)
         restyle(self.guess, "unsure", unsure)
@@ -61,7 +61,8 @@ class Answer(QWidget):
         self.show_answer(source, probabilities)
         self.guess.setText(_("Not sure"))
         restyle(self.guess, "unsure", True)
-        self.remark.setText(f"{why} {_('The bars must still add up to 100%.')}")
+        sums = _("The bars must still add up to 100%.")
+        self.remark.setText(why if self._is_on_one_line else f"{why} {sums}")
         self.bars.dim()
 
 
