@@ -12,6 +12,7 @@ from core.data.identity import Identity, merged_groups
 from core.data.images.collection import FEWEST_CLASSES, PhotoCollection, image_set_of
 from core.data.images.image_set import ImageSet
 from core.data.shared import Shared
+from core.data.sources.named_splits import HELD_OUT
 from core.data.sources.photos import (
     OWN_PHOTOS,
     FewScenes,
@@ -23,11 +24,10 @@ from core.data.sources.photos import (
     too_alike_among,
 )
 from core.data.sources.source import Description, Drawings, Meaning, Samples, some_names
-from core.data.splits import TEST, VALIDATION, SplitSettings
+from core.data.splits import SplitSettings
 from core.i18n import N_, _, number
 from core.problems import Problem
 
-_SPLITS = {"validation": VALIDATION, "test": TEST}
 # The scenes that every class needs for each part. With three, a test part would leave only one to learn from.
 _FEWEST_SCENES = {"validation": 2, "test": 4}
 
@@ -109,7 +109,7 @@ class CollectedPhotos(PhotoSource, frozen=True, kw_only=True):
     @property
     def _named_splits(self) -> list[str]:
         named = {batch.split for batch in self.collection.batches}
-        return [name for name, split in _SPLITS.items() if split in named]
+        return [name for name, split in HELD_OUT.items() if split in named]
 
     @property
     def unused_settings(self) -> tuple[str, ...]:
@@ -119,11 +119,11 @@ class CollectedPhotos(PhotoSource, frozen=True, kw_only=True):
     def missing_splits(self) -> tuple[str, ...]:
         fewest = 1 if self._too_alike else min(self._scenes.values())
         named = self._named_splits
-        return tuple(name for name in _SPLITS if name not in named and fewest < _FEWEST_SCENES[name])
+        return tuple(name for name in HELD_OUT if name not in named and fewest < _FEWEST_SCENES[name])
 
     @property
     def why_no_score(self) -> str:
-        if len(self.missing_splits) < len(_SPLITS):
+        if len(self.missing_splits) < len(HELD_OUT):
             return ""
         if self._too_alike:
             return ask_for_other_places(self._too_alike)

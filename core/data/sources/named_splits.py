@@ -12,13 +12,14 @@ from core.data.splits import TEST, TRAIN, VALIDATION, Splits, SplitSettings
 from core.i18n import N_, _
 from core.problems import Problem
 
-_SPLITS = {"validation": VALIDATION, "test": TEST}
+# Each by the name of the setting that gives its share.
+HELD_OUT = {"validation": VALIDATION, "test": TEST}
 _LARGEST_SHARE = 0.3
 
 
 def named_settings(named: Rows | None) -> tuple[str, ...]:
     """The shares that the files have settled."""
-    return tuple(name for name, split in _SPLITS.items() if named is not None and (named == split).any())
+    return tuple(name for name, split in HELD_OUT.items() if named is not None and (named == split).any())
 
 
 def in_latest_file(named: Rows, groups: Rows) -> Array:
@@ -31,7 +32,7 @@ def in_latest_file(named: Rows, groups: Rows) -> Array:
 def with_named_shares(named: Rows, settings: SplitSettings) -> SplitSettings:
     """For dealing all the rows anew, to splits of about the files' sizes."""
     shares = {
-        name: min(float((named == _SPLITS[name]).mean()), _LARGEST_SHARE) for name in named_settings(named)
+        name: min(float((named == HELD_OUT[name]).mean()), _LARGEST_SHARE) for name in named_settings(named)
     }
     return replace_settings(settings, **shares)
 
