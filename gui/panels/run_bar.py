@@ -140,9 +140,8 @@ class RunBar(QFrame):
         parts, score = self._status(run), headline_text(run)
         if run.state != "finished" or score not in parts:
             return [" · ".join(parts)]
-        return [
-            " · ".join(each) for each in (parts, parts[: parts.index(score) + 1], [parts[0], score], [score])
-        ]
+        shorter = parts[: parts.index(score) + 1], [parts[0], score], [score[0].upper() + score[1:]]
+        return [" · ".join(each) for each in (parts, *shorter)]
 
     def _status(self, run: Run) -> list[str]:
         training = self._lab.training

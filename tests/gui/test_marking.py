@@ -74,7 +74,7 @@ def test_a_folder_is_marked_sorted_and_saved(app, answer, tmp_path, monkeypatch)
     sheet.horizontalHeader().setSortIndicator(5, Qt.SortOrder.AscendingOrder)
     assert [sheet.model().index(row, 0).data() for row in range(3)] == ["Bia", "ana", "caio"]
     hidden = [each.header for place, each in enumerate(ON_SCREEN) if sheet.isColumnHidden(place)]
-    assert hidden == ["Right in lessons"]
+    assert hidden == ["Right in lessons"] and not sheet.horizontalScrollBar().maximum()
     sheet.selectRow(2)
     assert "not a LayerLab project" in app.find("mark-details").toPlainText() and not cut_off(dialog)
     app.train("save-marks")

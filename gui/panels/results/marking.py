@@ -120,6 +120,8 @@ class MarkingDialog(QDialog):
         rows = [[each.text(found) for each in ON_SCREEN] for found in self.marks]
         self._sheet.show_rows([_(each.header) for each in ON_SCREEN], rows)
         self._sheet.setColumnWidth(0, min(self._sheet.sizeHintForColumn(0) + theme.px(24), theme.px(260)))
+        # The remarks stretch to the room that is left.
+        self._sheet.setColumnWidth(len(ON_SCREEN) - 1, theme.px(110))
         for place in range(1, len(ON_SCREEN)):
             self._sheet.setColumnHidden(place, not any(cells[place] for cells in rows))
         self._pages.setCurrentWidget(self._sheet if self._projects else self._empty)
