@@ -75,7 +75,7 @@ class Recorder(QObject):
     def _record(self, recording: Recording, controls: Controls, news: Report) -> None:
         if recording is not self._recording or self.run is None:
             return
-        is_first = not self.placed or (recording.progress == 0 and news.epoch > 0)
+        is_first = recording.progress == 0 and news.epoch > 0
         if news.fallback and news.device != self.placed:
             self.left_gpu.emit(news.fallback)
         self.placed = news.device
@@ -99,6 +99,7 @@ class Recorder(QObject):
 
     def _announce(self, state: State) -> None:
         if self._recording and self._is_listed:
+            self._redraw.stop()
             self.run = self._recording.as_run(state)
             self._runs.update(self.run)
 
