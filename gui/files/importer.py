@@ -24,6 +24,7 @@ from gui.files.picture_options import PictureOptions
 from gui.files.target_question import TargetQuestion
 from gui.state.lab import Lab
 from gui.state.notices import Notice
+from gui.widgets.one_change import one_change
 
 if TYPE_CHECKING:
     from core.samples.importing import OwnData
@@ -171,11 +172,12 @@ class Importer(QObject):
 
     def _use(self, project: Project, is_ready: bool) -> None:
         document = self._lab.document
-        document.edit(
-            project.with_belongings_of(document.project).without_other_own_data(), _("Use my own data")
-        )
-        document.runs.show(None)
-        self._lab.page_wanted.emit("data")
+        with one_change():
+            document.edit(
+                project.with_belongings_of(document.project).without_other_own_data(), _("Use my own data")
+            )
+            document.runs.show(None)
+            self._lab.page_wanted.emit("data")
         self._ask_for_target(project)
         if not is_ready:
             return

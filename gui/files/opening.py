@@ -22,6 +22,7 @@ from gui.state.data_loader import worked_out
 from gui.state.lab import Lab
 from gui.state.notices import Notice
 from gui.state.preferences import Preferences
+from gui.widgets.one_change import one_change
 
 
 class Opening(QObject):
@@ -34,8 +35,9 @@ class Opening(QObject):
         self._saving.discarding(lambda: self.show(Work(Project().with_source("mnist")), None))
 
     def show(self, work: Work, path: Path | None, page: str = "train") -> None:
-        self._document.load(work, path)
-        self._lab.page_wanted.emit(page)
+        with one_change():
+            self._document.load(work, path)
+            self._lab.page_wanted.emit(page)
         if work.run and work.run.is_unfinished:
             self._offer_to_finish(work.run)
 
@@ -84,13 +86,14 @@ class Opening(QObject):
     def adopt(self, project: Project, run: Run | None, name: str, page: str = "train") -> None:
         """Take `project` as one more edit of the open work. `name` says what Undo would take back."""
         document = self._document
-        document.replaced.emit()
-        document.edit(project.with_belongings_of(document.project), name)
-        if run:
-            document.runs.add(run)
-        else:
-            document.runs.show(None)
-        self._lab.page_wanted.emit(page)
+        with one_change():
+            document.replaced.emit()
+            document.edit(project.with_belongings_of(document.project), name)
+            if run:
+                document.runs.add(run)
+            else:
+                document.runs.show(None)
+            self._lab.page_wanted.emit(page)
 
     def draw_a_digit(self) -> None:
         document = self._document

@@ -46,6 +46,7 @@ class DatasetPicker(View):
         self._lab = lab
         self._offered: dict[str, Source] = {}
         self._paintings: dict[str, Data] = {}
+        self._listed: dict[str, list[tuple[object, str]]] = {}
         self._choice = Choice(_("Dataset"), help=_("What the network learns from."))
         self._choice.setObjectName("dataset")
         self._choice.activated.connect(self._choose)
@@ -78,13 +79,17 @@ class DatasetPicker(View):
                 source.name if source.name not in self._offered else f"{source.name}-{len(self._offered)}"
             ] = source
         self._paintings = {f"painting-{place}": data for place, data in enumerate(project.other_paintings)}
-        self._choice.offer_groups(self._groups())
+        if (groups := self._groups()) != self._listed:
+            self._listed = groups
+            self._choice.offer_groups(groups)
         self._choice.choose(
             next(key for key, source in self._offered.items() if source.is_same(project.source))
         )
         self._strip.setVisible(views_of(project.source).preview == "gallery")
         self._strip.show_pictures(
-            dataset.inputs[dataset.train[:16]] if dataset and dataset.inputs.ndim == 4 else ()
+            [dataset.inputs[each] for each in dataset.train[:16]]
+            if dataset and dataset.inputs.ndim == 4
+            else ()
         )
         if dataset:
             self._summary.setText(_summary(project.source, dataset))

@@ -32,8 +32,8 @@ class ReaderLayers(View):
         if weights is None or self._layers.count():
             return
         for node in nodes_of(weights.project):
-            heading = Heading(node.layer.kind if node.layer else node.title, node.layer)
+            heading = Heading()
             self._layers.addWidget(heading)
-            heading.show_figures(node.summary, node.shape, node.parameters)
+            heading.show_node(node)
         self._layers.addStretch(1)
         self._totals.setText(_("Parameters: {total}").format(total=number(parameters(weights.project))))

@@ -14,6 +14,7 @@ from gui.state.training import PACES
 from gui.style import theme
 from gui.style.icons import icon
 from gui.widgets.basics import Line, MenuButton, button, column, configured, describe, icon_button, label, row
+from gui.widgets.one_change import after_the_change
 from gui.widgets.restraints import set_enabled
 
 
@@ -85,7 +86,7 @@ class RunBar(QFrame):
             lab.automatic_folds.changed,
             lab.worker.loaded,
         ):
-            signal.connect(self._redraw)
+            signal.connect(self._redraw_once)
         self._follow_actions()
         self._redraw()
 
@@ -108,6 +109,9 @@ class RunBar(QFrame):
             describe(
                 made, action.text(), f"{action.statusTip() or action.text()}{f' ({keys})' if keys else ''}"
             )
+
+    def _redraw_once(self) -> None:
+        after_the_change(self._redraw)
 
     def _redraw(self) -> None:
         training = self._lab.training

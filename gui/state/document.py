@@ -104,7 +104,8 @@ class Document(QObject):
     @property
     def example(self) -> Example | None:
         """The example that the project is, while it is unchanged."""
-        return next((each for each in examples() if each.project == self.project.for_training), None)
+        project = self.project.for_training
+        return next((each for each in examples() if each.project == project), None)
 
     def restore(self, run: Run) -> None:
         """Bring back a run with the project that it trained. The user's drawings and data stay."""

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from core.runs.checkpoint import Checkpoint
 from core.runs.datasets import DataKey, data_key
 from core.runs.run import Run
+from gui.widgets.one_change import one_change
 
 
 class RunList(QObject):
@@ -123,8 +124,9 @@ class RunList(QObject):
         self.loaded.emit()
 
     def announce(self) -> None:
-        self.changed.emit()
-        self.progressed.emit()
+        with one_change():
+            self.changed.emit()
+            self.progressed.emit()
 
     # Newer values of a run
 

@@ -36,6 +36,13 @@ def _share_text(share: float) -> str:
     return percent(share, next((places for places in (0, 1) if round(share, places + 2) == share), 2))
 
 
+def _show_points(dots: pg.ScatterPlotItem, points: Array, **looks: object) -> None:
+    """Setting points costs more than drawing them, and even an empty set takes time to paint."""
+    dots.setVisible(len(points) > 0)
+    if not np.array_equal(points.T, dots.getData()):
+        dots.setData(*points.T, **looks)
+
+
 class _Axis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, side: str) -> None:
         super().__init__(side, pen=theme.now.line, textPen=theme.now.muted)
@@ -90,13 +97,13 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self.kept = pg.InfiniteLine(pen=pg.mkPen(theme.now.muted, width=theme.stroke(1.5), dash=[3, 2]))
         faint = theme.faded(theme.now.validation, 0.45)
         self.estimates = pg.ScatterPlotItem(size=theme.px(4), pen=None, brush=faint, antialias=True)
-        self._estimated: Array = np.zeros((0, 2))
         self.balanced = self._curve(theme.now.validation)
         for item in (self.kept, self.estimates, self.dots, self.rate_marks, self.moment, self.pointer):
             self.addItem(item, ignoreBounds=True)
-        self.moment.hide()
-        self.pointer.hide()
-        self.kept.hide()
+            item.hide()
+        # A brush that is made anew has its dot drawn anew.
+        self._brushes = pg.mkBrush(theme.now.training), pg.mkBrush(theme.now.validation)
+        self.getViewBox().sigResized.connect(self._rescale)
 
     def _curve(self, colour: object, dashed: bool = False, width: float = 2) -> pg.PlotCurveItem:
         pen = pg.mkPen(colour, width=theme.stroke(width), dash=[3, 1.8] if dashed else None)
@@ -110,6 +117,11 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         # The range changes with the scale, so the axis is painted again.
         self.up.is_log = is_log
         self.setRange(xRange=epochs, yRange=(low, high + (high - low) * 0.07), padding=0)
+        self._rescale()
+
+    def _rescale(self) -> None:
+        """Left to itself, pyqtgraph does this as it paints, and must then paint again."""
+        self.getViewBox().updateMatrix()
 
     def placed(self, curve: Array) -> Array:
         """A curve as it is drawn on the present axes."""
@@ -119,23 +131,18 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         return np.column_stack([epochs, np.clip(heights, low - beyond, high + beyond)])
 
     def show_rate_changes(self, epochs: list[float]) -> None:
-        self.rate_marks.setData(epochs, [self._span[0]] * len(epochs))
+        _show_points(self.rate_marks, np.column_stack([epochs, [self._span[0]] * len(epochs)]))
 
     def show_curves(self, own: Series, kept: float | None, others: list[tuple[int, Array]]) -> None:
         """A dot on each curve marks the weights that the run has: its last, or those of the epoch `kept`."""
         own = Series(*map(self.placed, own))
         self.train.setData(*own.train.T)
         self.validation.setData(*own.validation.T)
-        # Setting points costs more than drawing them, and most redraws bring no new one.
-        if not np.array_equal(own.estimates, self._estimated):
-            self._estimated = own.estimates
-            self.estimates.setData(*own.estimates.T)
-        tips = [
-            (curve[-1] if kept is None else nearest(curve, kept), colour)
-            for curve, colour in ((own.train, theme.now.training), (own.validation, theme.now.validation))
-            if len(curve)
-        ]
-        self.dots.setData([{"pos": tip, "brush": pg.mkBrush(colour)} for tip, colour in tips])
+        _show_points(self.estimates, own.estimates)
+        curves = (own.train, own.validation)
+        tips = [curve[-1] if kept is None else nearest(curve, kept) for curve in curves if len(curve)]
+        brushes = [brush for curve, brush in zip(curves, self._brushes, strict=True) if len(curve)]
+        _show_points(self.dots, np.reshape(tips, (-1, 2)), brush=brushes)
         self.kept.setVisible(kept is not None)
         self.kept.setPos(kept or 0)
         while len(self._others) > len(others):

@@ -38,7 +38,7 @@ class Gallery(QWidget):
         super().__init__(accessibleName=name)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._tile, self._choosable = theme.px(tile), choosable
-        self._pictures: list[QImage] = []
+        self._pictures: list[Array] = []
         self.captions: Sequence[Caption] = ()
         self._caption_width = 0
         self.selected: int | None = None
@@ -47,7 +47,7 @@ class Gallery(QWidget):
             self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def show_pictures(self, pictures: Array | Sequence[Array], captions: Sequence[Caption] = ()) -> None:
-        self._pictures, self.selected = [paint.image_of(picture) for picture in pictures[:MOST]], None
+        self._pictures, self.selected = list(pictures[:MOST]), None
         self._caption_width = 0
         self.show_captions(captions)
 
@@ -94,7 +94,7 @@ class Gallery(QWidget):
             boxes, across = self._boxes()
             width = self.width() / across - theme.px(_CAPTION_GAP) / 2
             for index, box in enumerate(boxes):
-                paint.draw_picture(painter, box, self._pictures[index])
+                paint.draw_picture(painter, box, paint.image_of(self._pictures[index]))
                 if index < len(self.captions):
                     caption = self.captions[index]
                     ink = {None: theme.now.muted, True: theme.now.good, False: theme.now.bad}[caption.right]

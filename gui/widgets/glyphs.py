@@ -71,14 +71,14 @@ def _draw_block(painter: QPainter, box: QRectF, has_skip: bool) -> None:
 class TensorGlyph(QWidget):
     """A block is drawn in place of its tensor."""
 
-    def __init__(self, layer: Layer | None) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._block = layer if isinstance(layer, Block) else None
+        self._block: Block | None = None
         self.setFixedSize(theme.px(30), theme.px(30))
         self._shape: Shape | None = None
 
-    def show_shape(self, shape: Shape | None) -> None:
-        self._shape = shape
+    def show_output(self, layer: Layer | None, shape: Shape | None) -> None:
+        self._block, self._shape = layer if isinstance(layer, Block) else None, shape
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

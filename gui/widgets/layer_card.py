@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QFrame, QLabel, QWidget
 from core.i18n import _, ngettext, number
 from core.project.activations import ACTIVATIONS
 from core.project.checks import Mistake
-from core.project.layers import Layer, Shape, shape_text
+from core.project.layers import Layer, shape_text
 from core.project.layers.block import Block
 from core.settings import settings_of
 from gui.style import theme
@@ -42,9 +42,9 @@ _KEYS = {
 class Heading(QWidget):
     """A tensor's drawing, a name, a summary, a shape and a parameter count."""
 
-    def __init__(self, title: str, layer: Layer | None = None) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._glyph, self.summary = TensorGlyph(layer), Line(look="small")
+        self._glyph, self.title, self.summary = TensorGlyph(), Line(look="strong"), Line(look="small")
         self.shape, self.count = label(), label(look="small")
         # The parameters with their word, and without.
         self._counts = "", ""
@@ -54,14 +54,16 @@ class Heading(QWidget):
         for figure in (self.shape, self.count):
             figure.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         words = column(
-            row((Line(title, "strong"), 1), self.lock, self.shape, gap=4),
+            row((self.title, 1), self.lock, self.shape, gap=4),
             row((self.summary, 1), self.count),
             gap=0,
         )
         self.setLayout(row(self._glyph, (words, 1)))
 
-    def show_figures(self, summary: str, shape: Shape | None, parameters: int) -> None:
-        self._glyph.show_shape(shape)
+    def show_node(self, node: Node) -> None:
+        summary, shape, parameters = node.summary, node.shape, node.parameters
+        self._glyph.show_output(node.layer, shape)
+        self.title.setText(node.layer.kind if node.layer else node.title)
         self.summary.setText(summary)
         self.shape.setText(shape_text(shape) if shape else "–")
         counted = ngettext("{count} parameter", "{count} parameters", parameters).format(
@@ -176,12 +178,15 @@ class LayerCard(QFrame):
     def __init__(self, layer: Layer, fix: Callable[[Mistake], object]) -> None:
         super().__init__()
         configured(self, objectName="layer-card", focusPolicy=Qt.FocusPolicy.StrongFocus)
-        self.setProperty("look", "layer")
+        for name, value in (("look", "layer"), ("selected", False), ("current", False)):
+            self.setProperty(name, value)
         self.layer, self._fix = layer, fix
-        self.heading, self.mistake = Heading(layer.kind, layer), Message("mistake", narrow=True)
+        self.heading = Heading()
         self.heading.setCursor(Qt.CursorShape.PointingHandCursor)
+        # Most cards never need these two, so each is built when it is first shown.
+        self.mistake: Message | None = None
         self._details: _Details | None = None
-        self._column = column(self.heading, self.mistake, gap=6)
+        self._column = column(self.heading, gap=6)
         self._column.setContentsMargins(theme.px(6), theme.px(2), theme.px(8), theme.px(3))
         self.setLayout(self._column)
         Draggable(
@@ -193,17 +198,20 @@ class LayerCard(QFrame):
         )
 
     def show_layer(self, node: Node, selected: bool) -> None:
+        """The layer may be of another kind than the last: making a card takes longer than changing one."""
         assert node.layer
+        if self._details and node.layer.kind != self.layer.kind:
+            self._details.hide()
+            self._details.deleteLater()
+            self._details = None
         self.layer = layer = node.layer
-        mistake = node.mistake
-        self.heading.show_figures(node.summary, node.shape, node.parameters)
+        self.heading.show_node(node)
         self.heading.lock.setVisible(not layer.trainable)
         describe(self, f"{layer.kind} {layer.summary()}", "" if selected else _(layer.help))
         restyle(self, "selected", selected)
-        if mistake:
-            actions = [(mistake.fix_label, lambda: self._fix(mistake))]
-            self.mistake.say("bad" if mistake.blocks else "warning", mistake.headline, mistake.cause, actions)
-        else:
+        if node.mistake:
+            self._point_out(node.mistake)
+        elif self.mistake:
             self.mistake.hide()
         if selected and not self._details:
             self._details = _Details(layer, self)
@@ -211,6 +219,13 @@ class LayerCard(QFrame):
         if self._details:
             self._details.show_layer(layer, node.fold)
             self._details.setVisible(selected)
+
+    def _point_out(self, mistake: Mistake) -> None:
+        if not self.mistake:
+            self.mistake = Message("mistake", narrow=True)
+            self._column.insertWidget(1, self.mistake)
+        actions = [(mistake.fix_label, lambda: self._fix(mistake))]
+        self.mistake.say("bad" if mistake.blocks else "warning", mistake.headline, mistake.cause, actions)
 
     def mark(self, is_current: bool) -> None:
         """The layer that the diagram outlines, whether or not its card is open."""

@@ -70,7 +70,6 @@ class PhotoStrip(QListView):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedHeight(theme.px(_TILE + _UNDER + 12))
         self.viewport().setAutoFillBackground(False)
-        self.setStyleSheet("QListView { background: transparent; }")
         self._photos = _PhotoList(self)
         self.setModel(self._photos)
         self.setItemDelegate(_PhotoPainter(self._photos))

@@ -7,6 +7,8 @@ from PySide6.QtCore import QObject, SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from gui.widgets.one_change import after_the_change
+
 
 def _guarded(redraw: Callable[[], object]) -> None:
     try:
@@ -23,7 +25,7 @@ class _Follower(QObject):
 
     def notify(self) -> None:
         self._stale = True
-        self.catch_up()
+        after_the_change(self._view.catch_up)
 
     def catch_up(self) -> None:
         if self._stale and self._view.is_on_show():
@@ -52,5 +54,8 @@ class View(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         _guarded(self.came_into_view)
+        after_the_change(self.catch_up)
+
+    def catch_up(self) -> None:
         for follower in self._followers:
             follower.catch_up()

@@ -228,6 +228,8 @@ def test_a_space_bar_records_and_a_dropped_file_joins_its_class(app, answer, vid
     drop = QDropEvent(QPointF(), Qt.DropAction.MoveAction, given, LEFT, Qt.KeyboardModifier.NoModifier)
     app.find("class-1").dropEvent(drop)
     app.wait(lambda: [len(each.takes) for each in photos(app).classes] == [1, 1], 20)
+    app.wait(lambda: app.lab.data.dataset)
+    app.pause(0)
     assert not cut_off(app.window)
 
 

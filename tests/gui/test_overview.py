@@ -117,14 +117,13 @@ def test_twenty_layers_are_seen_with_a_card_and_the_palette_open(app, presenting
     app.pause(0.05)
     app.window.resize(*size)
     app.pause(0.1)
+    app.wait(lambda: len(app.find("layers").cards) == 20)
     diagram, card = app.find("diagram"), app.find("layers").cards[12]
+    app.wait(lambda: card.heading.visibleRegion().boundingRect() == card.heading.rect(), 10)
     assert app.window.size().toTuple() == size and app.all("add-Dense")
     assert all(diagram.visibleRegion().boundingRect().contains(box(app, node)) for node in range(21))
     assert theme.px(12) * diagram.drawn.zoom >= least_type
-    assert (
-        app.all("setting-filters", card)
-        and card.heading.visibleRegion().boundingRect() == card.heading.rect()
-    )
+    assert app.all("setting-filters", card)
 
 
 def test_the_diagram_and_the_cards_share_selection_and_mistakes(app):
@@ -146,7 +145,7 @@ def test_the_diagram_and_the_cards_share_selection_and_mistakes(app):
     app.click("add-layer")
     app.click("add-Conv2D")
     marked = [bool(cell.node.mistake) for cell in app.find("diagram").drawn.cells[1:]]
-    assert marked == [card.mistake.isVisible() for card in app.find("layers").cards] and any(marked)
+    assert marked == [bool(app.all("mistake", card)) for card in app.find("layers").cards] and any(marked)
     inside = box(app, 4).bottomLeft() + QPoint(8, -8)
     assert app.find("diagram").grab().toImage().pixelColor(inside).name() == theme.now.bad_soft
 

@@ -1,5 +1,6 @@
 """Step 2 in the sidebar: the stack of layers. It also makes the edits that the overview asks for."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QTimer
@@ -37,6 +38,9 @@ from gui.widgets.message import Message
 from gui.widgets.restraints import set_shown
 from gui.widgets.view import View
 
+# More than fill the sidebar. Each takes a moment to build, so the rest follow once the window has had a turn.
+_NEW_CARDS_AT_ONCE = 8
+
 
 class _Stack(DropTarget):
     """Holds the cards."""
@@ -45,7 +49,7 @@ class _Stack(DropTarget):
         super().__init__()
         configured(self, objectName="layers")
         self.cards: list[LayerCard] = []
-        self.input, self.mistake = Heading(_("Input")), Message("mistake", narrow=True)
+        self.input, self.mistake = Heading(), Message("mistake", narrow=True)
         self.input.setContentsMargins(theme.px(7), 0, theme.px(9), 0)
         self.column = column(self.input, self.mistake, None, gap=3)
         self.column.setContentsMargins(theme.px(12), 0, theme.px(12), theme.px(4))
@@ -78,6 +82,8 @@ class Builder(View):
         self._stack.dropped.connect(self._drop)
         self._starting_point = StartingPoint(lab, dialogs)
         self._stack.column.insertWidget(self._stack.column.count() - 1, self._starting_point)
+        self._more_cards = QTimer(self, singleShot=True, interval=1)
+        self._more_cards.timeout.connect(self._add_more_cards)
         self._scroll = scrolling(column(self._stack))
         self._keep = configured(QCheckBox(), objectName="keep-weights")
         self._keep.clicked.connect(lab.document.keep_weights)
@@ -119,25 +125,14 @@ class Builder(View):
 
     def _redraw(self) -> None:
         project, stack = self._document.project, self._stack
-        working, nodes = stages(project), nodes_of(project)
-        spare = {(card.layer.id, card.layer.kind): card for card in stack.cards}
-        stack.cards = [
-            spare.pop(key) if (key := (layer.id, layer.kind)) in spare else self._card(layer)
-            for layer in project.layers
-        ]
-        for card in spare.values():
-            card.hide()
-            stack.column.removeWidget(card)
-            card.deleteLater()
-        for index, (card, layer) in enumerate(zip(stack.cards, project.layers, strict=True)):
-            if stack.column.indexOf(card) != 1 + index:
-                stack.column.removeWidget(card)
-                stack.column.insertWidget(1 + index, card)
-                card.show()
-            card.show_layer(nodes[1 + index], layer.id == self._building.opened)
-            card.mark(self._building.has_room and layer.id == self._building.selected)
-        stack.input.show_figures("", nodes[0].shape, 0)
-        if whole := next((mistake for mistake in mistakes(project) if mistake.index is None), None):
+        found = mistakes(project)
+        working, nodes = stages(project), nodes_of(project, found)
+        self._stack_cards(project.layers)
+        for card, node in zip(stack.cards, nodes[1:], strict=False):
+            card.show_layer(node, card.layer.id == self._building.opened)
+            card.mark(self._building.has_room and card.layer.id == self._building.selected)
+        stack.input.show_node(nodes[0])
+        if whole := next((mistake for mistake in found if mistake.index is None), None):
             stack.mistake.say(
                 "warning", whole.headline, whole.cause, [(whole.fix_label, partial(self._fix, whole))]
             )
@@ -149,6 +144,28 @@ class Builder(View):
         self._totals.setText(text.format(total=number(total), trainable=number(trainable)))
         self._add.setChecked(self._building.shows_palette)
         self._enlarge.setChecked(self._building.has_room)
+
+    def _stack_cards(self, layers: Sequence[Layer]) -> None:
+        stack = self._stack
+        spare = {card.layer.id: card for card in stack.cards}
+        lacking = [index for index, layer in enumerate(layers) if layer.id not in spare]
+        if len(lacking) > _NEW_CARDS_AT_ONCE:
+            layers = layers[: lacking[_NEW_CARDS_AT_ONCE]]
+            self._more_cards.start()
+        stack.cards = [spare.pop(layer.id) if layer.id in spare else self._card(layer) for layer in layers]
+        for card in spare.values():
+            card.hide()
+            stack.column.removeWidget(card)
+            card.deleteLater()
+        for place, card in enumerate(stack.cards, 1):
+            if stack.column.indexOf(card) != place:
+                stack.column.removeWidget(card)
+                stack.column.insertWidget(place, card)
+                card.show()
+
+    def _add_more_cards(self) -> None:
+        self._redraw()
+        self._reveal_soon()
 
     def _card(self, layer: Layer) -> LayerCard:
         card = LayerCard(layer, self._fix)

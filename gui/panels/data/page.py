@@ -244,7 +244,7 @@ class DataPage(View):
             names = [shown_as(each.name) for each in used.columns]
             rows = len(used.columns[0].values)
             self._rows.show_cells(names, rows, lambda r, c: shown_as(cell_text(used.columns[c].cell(r))))
-        elif views_of(project.source).preview == "gallery":
+        elif views_of(project.source).preview == "gallery" and not project.source.collection:
             shown = _first_samples(dataset, project) if dataset else np.zeros(0, int)
             captions = (
                 [Caption(project.task.label_text(each)) for each in dataset.labels[shown]]

@@ -18,6 +18,8 @@ from gui.widgets.viewfinder import CameraButtons, Viewfinder
 
 # A folder can have hundreds of classes, and each card takes a moment to build.
 _CARDS_AT_ONCE = 12
+# About as many as can be seen. The rest follow once the window has had a turn.
+_NEW_CARDS_A_TURN = 4
 # From this width up, the camera stands beside the classes and not above them.
 _ROOMY = 620
 
@@ -30,6 +32,8 @@ class PhotoEditor(View):
         self._viewfinder = Viewfinder(_("What the camera sees"), at_top=True)
         self._cards: list[PhotoClassCard] = []
         self._most = _CARDS_AT_ONCE
+        self._next_turn = QTimer(self, singleShot=True, interval=1)
+        self._next_turn.timeout.connect(self._show_classes)
         self._list = column(gap=6)
         self._more = button(_("Show more classes"), self._show_more, "link", "down", "more-classes")
         self._offer = PretrainedOffer(lab.pretrained, files.dialogs)
@@ -46,10 +50,13 @@ class PhotoEditor(View):
         self.follow(self._show_camera, lab.camera.changed)
         self.follow(self._show_frame, lab.camera.changed, lab.camera.frame_changed)
 
-    def _show_classes(self) -> None:
+    def _show_classes(self, most_new: int = _NEW_CARDS_A_TURN) -> None:
         photos = self._lab.document.project.source.collection
         classes = photos.classes if photos else ()
-        shown = classes[: self._most]
+        wanted = classes[: self._most]
+        shown = wanted[: len(self._cards) + most_new]
+        if len(shown) < len(wanted):
+            self._next_turn.start()
         while len(self._cards) > len(shown):
             gone = self._cards.pop()
             gone.hide()
@@ -59,7 +66,7 @@ class PhotoEditor(View):
             self._list.addWidget(self._cards[-1])
         for card, each in zip(self._cards, shown, strict=True):
             card.show_class(each)
-        self._more.setVisible(len(classes) > len(shown))
+        self._more.setVisible(len(classes) > len(wanted))
         self._offer.offer(self._lacks_pretrained)
 
     @property
@@ -81,6 +88,7 @@ class PhotoEditor(View):
         commit_typing()
         self._most = max(self._most, len(self._lab.document.project.source.classes) + 1)
         self._lab.photos.add_class()
+        self._show_classes(most_new=self._most)
         card = self._cards[-1]
         card.show()
         card.name.setFocus()

@@ -82,12 +82,14 @@ class _LivePicture(View):
         source = project.source
         self._shown = (dataset, source) if dataset else None
         self._legend.setVisible(bool(dataset) and can_plot(source))
+        # Its pictures would keep the last dataset in memory.
+        self._gallery.show_pictures(())
         page: QWidget
         if dataset is None:
             self._empty.text.setText(str(problem) if problem else _("Loading…"))
             page, title, about = self._empty, "", ""
         elif views_of(source).live_picture == "gallery":
-            self._gallery.show_pictures(dataset.inputs[dataset.previewed[:MOST]])
+            self._gallery.show_pictures([dataset.inputs[each] for each in dataset.previewed[:MOST]])
             page, title, about = (
                 self._gallery,
                 _("Guesses"),
@@ -217,8 +219,15 @@ class TrainPage(View):
             document.changed,
         )
         self.follow(self._show_moment, document.timeline.weights_changed)
-        self.follow(self._advise, document.runs.progressed, document.runs.changed, document.changed)
-        self.follow(self._advise, lab.data.changed, lab.automatic_folds.changed, lab.lesson_hint.changed)
+        self.follow(
+            self._advise,
+            document.runs.progressed,
+            document.runs.changed,
+            document.changed,
+            lab.data.changed,
+            lab.automatic_folds.changed,
+            lab.lesson_hint.changed,
+        )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

@@ -1,6 +1,7 @@
 """The “Try it” tab: shows the way of asking that suits the data."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
@@ -17,8 +18,10 @@ from gui.panels.try_it.redrawing import RedrawPage
 from gui.panels.try_it.row import RowPage
 from gui.panels.try_it.writing import WritingPage
 from gui.state.lab import Lab
+from gui.widgets.basics import column
 from gui.widgets.kind_views import views_of
 from gui.widgets.own_views import Owner, OwnViews
+from gui.widgets.view import View
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -31,13 +34,28 @@ _OWN_PAGES: dict[Owner, Callable[[Lab, Files], QWidget]] = {
 }
 
 
+class _BuiltWhenSeen(View):
+    """Most data is opened on another tab, which should not wait for this one."""
+
+    def __init__(self, build: Callable[[Lab, Files], QWidget], lab: Lab, files: Files) -> None:
+        super().__init__()
+        self._column = column()
+        self.setLayout(self._column)
+        self.follow(lambda: self._fill(build(lab, files)))
+
+    def _fill(self, page: QWidget) -> None:
+        self._column.addWidget(page)
+        page.show()
+
+
 class TryPage(QStackedWidget):
     def __init__(self, lab: Lab, files: Files) -> None:
         super().__init__()
         self._lab = lab
         self._digit, self._photo = DigitPage(lab, files), PhotoPage(lab, files)
         self._plane, self._row = PlanePage(lab), RowPage(lab, files)
-        self._own = OwnViews(_OWN_PAGES, lab, files)
+        own_pages = {owner: partial(_BuiltWhenSeen, build) for owner, build in _OWN_PAGES.items()}
+        self._own = OwnViews(own_pages, lab, files)
         for page in (self._digit, self._photo, self._plane, self._row, self._own):
             self.addWidget(page)
         lab.document.changed.connect(self._follow_data)

@@ -47,9 +47,10 @@ class Node:
         return "\n".join(line for line in lines if line)
 
 
-def nodes_of(project: Project) -> list[Node]:
+def nodes_of(project: Project, known: list[Mistake] | None = None) -> list[Node]:
+    """A caller that has the project's mistakes already gives them as `known`."""
     working = stages(project)
-    found = {mistake.index: mistake for mistake in reversed(mistakes(project))}
+    found = {mistake.index: mistake for mistake in reversed(mistakes(project) if known is None else known)}
     shape = project.source.input_shape
     nodes = [
         Node(_("Input"), shape=shape if min(shape) else None, holds_tokens=bool(project.source.vocabulary))
