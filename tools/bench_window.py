@@ -245,6 +245,8 @@ def kind_memory(app: "Driver") -> Figures:
 
 
 USUAL = (launch, first_digit, stalls, kind_stalls, controls, pen, boundary, full_speed, kind_memory)
+# Each of their figures is one short moment, so the median of three runs counts.
+_NOISY = (launch, first_digit, stalls, kind_stalls, controls)
 ROWS = {row.__name__: row for row in (*USUAL, memory, networks)}
 
 
@@ -306,7 +308,7 @@ def main() -> None:
         parser.error(f"no such row: {', '.join(sorted(unknown))}")
     print("| Measured | Result |\n|---|---|")
     for row in options.rows:
-        trials = [trial(row) for _each in range(3 if row in ("launch", "first_digit", "stalls") else 1)]
+        trials = [trial(row) for _each in range(3 if ROWS[row] in _NOISY else 1)]
         for name in trials[0]:
             print(f"| {name} | {statistics.median(each[name] for each in trials):,.2f} |", flush=True)
 
