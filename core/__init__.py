@@ -2,7 +2,7 @@
 
 import os
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 
 # Our NumPy products are small, and OpenBLAS's threads would spin on the cores that TensorFlow needs.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
