@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QResizeEvent, QValidator, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QCheckBox, QDoubleSpinBox, QGridLayout, QWidget
 
 from core.i18n import _, parse_number
@@ -64,6 +64,12 @@ class NumberBox(QDoubleSpinBox):
 
     def fixup(self, text: str) -> str:
         return text
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # A number takes the place of a word such as “off”. Typed beside it, it would be thrown away.
+        if self._setting.zero and self.text() == _(self._setting.zero) and re.match(r"[\d.,]", event.text()):
+            self.selectAll()
+        super().keyPressEvent(event)
 
     def stepBy(self, steps: int) -> None:
         self.interpretText()
