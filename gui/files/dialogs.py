@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtCore import QStandardPaths, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 from core.i18n import _
 from gui.state.preferences import Preferences
@@ -17,6 +17,18 @@ def kind(title: str, suffixes: Iterable[str]) -> str:
 
 def _or_any(kinds: str) -> str:
     return kinds + ";;" + kind(_("All files"), [""])
+
+
+def _translate_labels() -> None:
+    """Qt shows a dialog of its own where the desktop offers none, and its catalogue lacks these two texts."""
+    dialog = QApplication.activeModalWidget()
+    if isinstance(dialog, QFileDialog) and not dialog.testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen):
+        dialog.setLabelText(QFileDialog.DialogLabel.LookIn, _("&Look in:"))
+        dialog.setLabelText(QFileDialog.DialogLabel.FileType, _("Files of &type:"))
+
+
+def translate_next_dialog() -> None:
+    QTimer.singleShot(0, _translate_labels)
 
 
 class Dialogs:
@@ -36,21 +48,25 @@ class Dialogs:
         return Path(name) if name else None
 
     def files(self, title: str, kinds: str) -> list[Path]:
+        translate_next_dialog()
         names = QFileDialog.getOpenFileNames(self.window, title, str(self._folder()), _or_any(kinds))[0]
         return [path for name in names if (path := self._chosen(name))]
 
     def file(self, title: str, kinds: str) -> Path | None:
+        translate_next_dialog()
         return self._chosen(
             QFileDialog.getOpenFileName(self.window, title, str(self._folder()), _or_any(kinds))[0]
         )
 
     def folder(self, title: str) -> Path | None:
+        translate_next_dialog()
         return self._chosen(QFileDialog.getExistingDirectory(self.window, title, str(self._folder())))
 
     def destination(self, title: str, name: str, kinds: dict[str, str]) -> Path | None:
         """`kinds` gives a title for each suffix. The path has one of them."""
         filters = {kind(each, [suffix]): suffix for suffix, each in kinds.items()}
         start = str(self._folder() / (name + next(iter(kinds))))
+        translate_next_dialog()
         typed, chosen = QFileDialog.getSaveFileName(self.window, title, start, ";;".join(filters))
         path = self._chosen(typed)
         if path is None or path.name.lower().endswith(tuple(map(str.lower, kinds))):

@@ -14,7 +14,7 @@ from core.inside.windows import KERNELS, TEXTBOOK_EDGE, KernelWindow, convolved,
 from core.project.layers.slide import Slide
 from core.project.project import Project
 from core.samples.suffixes import PICTURE_SUFFIXES
-from gui.files.dialogs import kind
+from gui.files.dialogs import kind, translate_next_dialog
 from gui.panels.inside.part import Part
 from gui.panels.inside.subject import Subject
 from gui.style import theme
@@ -160,6 +160,7 @@ class ConvolutionPart(Part):
     def _choose_picture(self) -> None:
         if self._source.currentData() == "photo":
             kinds = kind(_("Pictures"), PICTURE_SUFFIXES)
+            translate_next_dialog()
             if name := QFileDialog.getOpenFileName(self, _("Open a picture"), "", kinds)[0]:
                 self.lab.loader.run(
                     self, lambda: _grey_photo(Path(name)), self._keep_photo, self.lab.notices.report
