@@ -89,4 +89,6 @@ def known_text(in_data: Sequence[bool] | None) -> str:
     if in_data is None:
         return ""
     text = _("✓ Really in the data: {known} of {count}. The others are new.")
+    if all(in_data):
+        text = _("✓ Really in the data: {known} of {count}.")
     return text.format(known=number(sum(in_data)), count=number(len(in_data)))

@@ -8,7 +8,7 @@ from core.jobs.weights import model_of
 from core.project.layers import Embedding
 from core.project.suggestions import with_suggestion
 from core.project.training import Training
-from gui.widgets.written import NameList
+from gui.widgets.written import NameList, known_text
 from tests.gui.test_looks import clipped, screens
 from tests.texts import names, prose
 
@@ -48,6 +48,7 @@ def test_pasted_names_are_learned_and_invented_one_character_at_a_time(app):
     assert all(item.text().startswith("Ba") for item in invented) and any(ticked)
     assert ticked == [item.text().capitalize() in known for item in invented]
     assert f"{sum(ticked)} of 20" in app.find("written-legend").text()
+    assert "others" in known_text([True, False]) and "others" not in known_text([True, True])
     run, focus = app.document.run, app.lab.focus
     assert (
         focus.text == "\nBa"
