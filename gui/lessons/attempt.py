@@ -35,6 +35,8 @@ class Attempt(QObject):
         # What met the goal. It stays met, whatever the learner tries next.
         self.passed_with: Evidence | None = None
         self.shortfalls: list[str] = []
+        # Whether the next control to use is in the sidebar, and that is folded away.
+        self.needs_sidebar = False
         # Whether it was passed without being done, for want of the pretrained network.
         self.is_waived = False
         self.maths = StepMaths(step, lab, self)
@@ -184,13 +186,14 @@ class Attempt(QObject):
         self._controls.restrain(self.step.hide, self.step.lock)
         self._controls.on_toggle(self._check_soon)
         self._controls.on_press(self._note_press)
-        before = self.passed_with, self.shortfalls
+        before = self.passed_with, self.shortfalls, self.needs_sidebar
         is_trying = not (self.is_predicting or self.passed_with or self._performer.busy)
         if is_trying:
             self._evaluate(self.evidence())
         self._controls.point_at(self._pointers() if is_trying and not self.passed_with else [])
+        self.needs_sidebar = self._controls.points_at_folded_sidebar
         self._lab.lesson_hint.say(self.what_next)
-        if before != (self.passed_with, self.shortfalls):
+        if before != (self.passed_with, self.shortfalls, self.needs_sidebar):
             self.changed.emit()
 
     def _evaluate(self, seen: Evidence) -> None:
@@ -210,7 +213,8 @@ class Attempt(QObject):
             return untouched
         if action.train and not self._own_run_is_enough():
             return [] if self._lab.training.active else [("train", None)]
-        names = {"cross-validate": action.cross_validate, f"page-{action.scene.tab}": action.scene.tab}
+        tab = "results" if action.cross_validate else action.scene.tab
+        names = {"cross-validate": action.cross_validate, f"page-{tab}": tab}
         if action.scene.inside not in ("", self._controls.inside):
             # A narrow window has a list in the place of the buttons.
             names |= {f"inside-{action.scene.inside}": True, "inside-parts": True}

@@ -153,6 +153,10 @@ class WindowControls:
         found = [] if name.startswith("page-") else self._named(name)
         return [each.parentWidget() or each for each in found] if name.startswith("setting-") else found
 
+    @property
+    def points_at_folded_sidebar(self) -> bool:
+        return any(place in self._rings for place in self._places("fold", None))
+
     def point_at(self, pointers: Iterable[Pointer]) -> None:
         wanted = {place for pointer in pointers for place in self._places(*pointer)}
         folded = [sidebar for sidebar in self._named("sidebar") if sidebar.isHidden()]

@@ -81,6 +81,9 @@ class Workspace(QWidget):
         corner.setContentsMargins(0, 0, theme.px(6), theme.px(10))
         self.tabs.setCornerWidget(corner, Qt.Corner.TopLeftCorner)
         self.folder.toggled.connect(self._offer_folder)
+        # Taken while the tabs have their usual size and the button its text.
+        self._width_of_tabs = self.tabs.tabBar().sizeHint().width() + 2 * theme.px(12)
+        self._width_of_corner = corner.sizeHint().width()
         self._narrow = False
         self._offer_folder()
         self._views = frame(right)
@@ -210,7 +213,9 @@ class Workspace(QWidget):
             self.folder.setChecked(not self._narrow or self._lab.building.has_room)
             self._offer_folder()
         self._place_sides()
-        is_compact = self._views.width() < theme.px(_LEAST_ROOM)
+        corner = self.tabs.cornerWidget(Qt.Corner.TopLeftCorner)
+        needed = self._width_of_tabs + (0 if corner.isHidden() else self._width_of_corner)
+        is_compact = self._views.width() < max(theme.px(_LEAST_ROOM), needed)
         restyle(self.tabs.tabBar(), "compact", is_compact)
         self.folder.setText("" if is_compact and self.folder.isChecked() else _("Network"))
 

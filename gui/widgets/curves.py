@@ -225,10 +225,10 @@ class Curves(QWidget):
                 continue
             epoch, validation = nearest(checked, checked[:, 0].max() if at is None else at).tolist()
             is_exact = epoch in own.validation[:, 0]
+            checked_text = text(validation) if is_exact else f"≈{text(validation)}"
             parts = [
                 _("training {train} · validation {validation}").format(
-                    train=text(nearest(own.train, epoch)[1]),
-                    validation=text(validation) if is_exact else f"≈{text(validation)}",
+                    train=text(nearest(own.train, epoch)[1]), validation=checked_text
                 )
             ]
             scores = parts[0]
@@ -240,5 +240,6 @@ class Curves(QWidget):
                     aside = when
                 else:
                     parts.insert(0, when)
-            readout.set_wordings(" · ".join(parts), scores)
+            shortest = _("validation {value}").format(value=checked_text)
+            readout.set_wordings(" · ".join(parts), scores, shortest)
         self._legend.show_aside(aside)

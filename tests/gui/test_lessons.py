@@ -131,6 +131,7 @@ def test_a_learner_misses_is_told_why_and_follows_the_rings(app):
         app.window.toggle_sidebar()
         app.settle()
         assert ringed(app) == rings
+        assert ("First press Network" in panel_text(app)) == (rings == {"fold"})
     app.click("layer-card")
     app.settle()
     assert ringed(app) == {"setting-activation"}
@@ -140,6 +141,30 @@ def test_a_learner_misses_is_told_why_and_follows_the_rings(app):
     app.train()
     assert "You predicted: No, it needs more layers too The answer: Yes" in panel_text(app)
     assert not ringed(app) and tutor.finished == []
+
+
+def test_a_step_that_cross_validates_points_to_the_results_tab(app):
+    begin(app, 6, 4)
+    choose(app, 0)
+    assert app.all("lesson-ring", app.find("tabs").tabBar())
+
+
+@pytest.mark.parametrize(
+    ("lesson", "place", "pages"), [(14, 3, ("results", "inside", "code")), (13, 0, ("train",))]
+)
+def test_tabs_and_scores_are_whole_beside_a_lesson_on_a_small_screen(app, lesson, place, pages):
+    app.window.prefer("language", "pt_BR")
+    app.pause(0.01)
+    app.window.resize(1008, 720)
+    begin(app, lesson, place)
+    for page in pages:
+        app.tab(page)
+        app.settle()
+        bar = app.find("tabs").tabBar()
+        assert bar.width() >= bar.sizeHint().width()
+        assert not app.find(f"page-{page}").horizontalScrollBar().maximum()
+        readouts = [readout for curves in app.all("curves") for readout in curves.readouts]
+        assert not any(line.shown_text().endswith("…") for line in (*readouts, *app.all("inside-status")))
 
 
 def test_controls_are_held_even_if_built_later_and_all_given_back(app, tmp_path):

@@ -128,6 +128,7 @@ class InsidePage(View):
     def _show_status(self) -> None:
         document, run = self._document, self._document.run
         is_reader = self._lab.reader.is_shipped_on_show
+        shorter = []
         if is_reader:
             status = _("LayerLab’s reader")
         elif document.weights is None or run is None:
@@ -139,7 +140,8 @@ class InsidePage(View):
         else:
             epoch = number(round(document.timeline.epoch, 1), ",g")
             status = _("Run {number}, epoch {epoch}").format(number=run.number, epoch=epoch)
-        self._status.setText(status if self._subject.weights else "")
+            shorter = [_("Run {number}").format(number=run.number)]
+        self._status.set_wordings(status if self._subject.weights else "", *shorter)
         if is_reader or not (run and document.weights and not run.can_continue(document.project)):
             self._warning.hide()
         elif self._warning.isHidden():

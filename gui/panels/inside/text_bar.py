@@ -64,8 +64,11 @@ class TextBar(View):
             self._answer.setText(_("It says {name} ({chance})").format(name=name, chance=chance))
             return
         probabilities = answer[text_length(tokens) - 1]
-        guesses = "   ".join(
+        guesses = [
             f"“{visible(source.vocabulary[token])}” {ink.share_text(probabilities[token], 0)}"
             for token in np.argsort(-probabilities, kind="stable")[:_GUESSES].tolist()
+        ]
+        text = _("Next:   {guesses}")
+        self._answer.set_wordings(
+            *(text.format(guesses="   ".join(guesses[:count])) for count in range(_GUESSES, 0, -1))
         )
-        self._answer.setText(_("Next:   {guesses}").format(guesses=guesses))

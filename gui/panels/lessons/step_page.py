@@ -60,7 +60,8 @@ class StepPage(Page):
         self._do.setEnabled(not self._tutor.performer.busy)
         self._do.setVisible(not (attempt.is_predicting or passed or attempt.lacks_pretrained))
         self._next.setVisible(bool(passed))
-        state = attempt.prediction, bool(passed), attempt.shortfalls, attempt.lacks_pretrained
+        obstacles = attempt.shortfalls, attempt.lacks_pretrained, attempt.needs_sidebar
+        state = attempt.prediction, bool(passed), obstacles
         if state == self._shown:
             if passed:
                 self._show_maths()
@@ -119,7 +120,10 @@ class StepPage(Page):
         if prediction is not None:
             said = _("You predicted: {choice}").format(choice=say(step.choices[prediction]))
             self.add(prose(say(step.question), "muted"), prose(said, "strong"))
-        self.add(box("lesson-task", "info", caption(_("Try")), prose(say(step.task))))
+        tasks = [say(step.task)]
+        if self._attempt.needs_sidebar:
+            tasks.insert(0, _("First press Network, at the top left, to see the layers and settings."))
+        self.add(box("lesson-task", "info", caption(_("Try")), *map(prose, tasks)))
         if self._attempt.lacks_pretrained:
             offer = PretrainedOffer(self._tutor.lab.pretrained, self._tutor.files.dialogs, narrow=True)
             self.add(offer, button(_("Go on without it"), self._attempt.waive, name="lesson-waive"))

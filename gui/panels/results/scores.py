@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QLayout, QStackedWidget, QTabWidget, QWidget
 
 from core.arrays import Array
@@ -27,7 +28,8 @@ from gui.panels.results.summary import ScoreSummary, has_likely_seen_validation
 from gui.panels.results.text import HardestTexts, Surprises
 from gui.panels.results.threshold import ThresholdPage
 from gui.state.lab import Lab
-from gui.widgets.basics import Line, button, card, column, configured, describe, figure, label, row
+from gui.style import theme
+from gui.widgets.basics import Line, button, card, column, configured, describe, figure, label, restyle, row
 from gui.widgets.confusion import Confusion
 from gui.widgets.gallery import MOST, Gallery
 from gui.widgets.kind_views import views_of
@@ -38,6 +40,8 @@ from gui.widgets.scatter import show_predictions
 from gui.widgets.sheet import Sheet
 from gui.widgets.view import View
 
+# A page that is less wide than this has no room for five tabs of the usual size.
+_ROOMY = 760
 _SPLITS = ("validation", "test", "train", "other")
 # In place of the confusion matrix or the chart, and in place of the list of mistakes.
 _OWN_PICTURES: dict[Owner, Callable[[Lab], EvaluationView]] = {
@@ -64,7 +68,7 @@ class ResultsPage(View):
         self._split = ""
         self._evaluated: Evaluation | None = None
         self._listed: Array | None = None
-        self._empty, self._pages, content = Empty("check"), QStackedWidget(), QWidget()
+        self._empty, self._pages, content = Empty("info"), QStackedWidget(), QWidget()
         self._summary = ScoreSummary(lab, self._split_buttons())
         content.setLayout(
             column(self._summary, (row((self._picture(), 1), (self._details(), 1), gap=12), 1), gap=12)
@@ -146,6 +150,9 @@ class ResultsPage(View):
         for page in (self._threshold, self._columns):
             self._tabs.setTabVisible(self._tabs.indexOf(page), False)
         return card(self._tabs)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        restyle(self._tabs.tabBar(), "compact", self.width() < theme.px(_ROOMY))
 
     def _warn(self) -> None:
         run = self._document.run
