@@ -5,12 +5,14 @@ import pytest
 from tests.gui.test_inside import enter, turn_to
 
 
-def test_a_deep_network_is_drawn_beside_the_previous_run_on_its_data(app):
+def test_a_deep_network_is_drawn_beside_the_previous_deep_run_on_its_data(app):
     enter(app, "circles", train=True, epochs=1)
+    enter(app, "xor", train=True, epochs=1)
     enter(app, "deep-plain", train=True, epochs=2)
     turn_to(app, "gradients")
     (plain,) = app.find("inside-profile").lines
-    assert not app.all("inside-beside") and "vanishes" in app.find("inside-finding").cause.text()
+    assert app.find("inside-beside").currentIndex() == 0, "the shallow run is offered, and not chosen"
+    assert "vanishes" in app.find("inside-finding").cause.text()
 
     enter(app, "deep-residual", train=True, epochs=2)
     turn_to(app, "gradients")

@@ -7,7 +7,7 @@ from core.i18n import _, number
 from core.inside.learning import Checkup, checkup, checkup_rows, gradient_sizes
 from core.jobs.weights import Model, Weights
 from core.project.project import Project
-from core.project.stages import last_activation
+from core.project.stages import last_activation, stages, unfolded
 from core.runs.run import Run
 from core.samples.dataset import Dataset
 from gui.panels.inside.part import Part
@@ -100,14 +100,15 @@ class GradientPart(Part):
         ]
 
     def _other(self, others: list[Run], is_deep: bool) -> Run | None:
-        """The chosen one, or else the last one ticked in Runs, or else for a deep network the latest."""
+        """The chosen one, or else the last one ticked in Runs, or else for a deep network the latest such."""
         by_number = {run.number: run for run in others}
         if self._chosen == _NO_RUN or self._chosen in by_number:
             return by_number.get(self._chosen)
         ticked = [run for run in self.lab.document.runs.overlaid if run.number in by_number]
         if ticked:
             return ticked[-1]
-        return others[-1] if others and is_deep else None
+        deep = [run for run in others if _is_deep(run.project)]
+        return deep[-1] if deep and is_deep else None
 
     def _show_profile(self) -> None:
         found, dataset = self._found, self.subject.dataset
@@ -185,3 +186,7 @@ def _finding(found: Checkup) -> tuple[str, str]:
     return "info", _(
         "The gradient says how much the loss changes with a weight. It shrinks as the network settles."
     )
+
+
+def _is_deep(project: Project) -> bool:
+    return sum(stage.parameters > 0 for stage in unfolded(stages(project))) >= _DEEP
