@@ -13,6 +13,7 @@ from core.arrays import Array
 from core.i18n import _, number, percent
 from core.project.tasks.score import Score, loss_text
 from core.project.tasks.task import Metric
+from core.runs.datasets import have_same_loss
 from core.runs.run import Point, Run
 from gui.style import theme
 from gui.widgets import painting as paint
@@ -49,6 +50,11 @@ def series(run: Run | None, value: Callable[[Score], float]) -> Series:
         exact.append((run.kept_epoch, run.scores["validation"]))
     estimates = [(point.epoch, point.validation) for point in glimpses if not point.is_exact]
     return Series(rows(train), rows(exact), rows(estimates))
+
+
+def _with_another_loss(run: Run | None, others: Sequence[Run]) -> list[Run]:
+    """The loss chart has one scale: that of `run`, or else that of the last of the others."""
+    return [other for other in others if not have_same_loss(other.project, (run or others[-1]).project)]
 
 
 class Curves(QWidget):
@@ -144,12 +150,14 @@ class Curves(QWidget):
         self._balanced = series(run if is_balanced else None, lambda score: score.lead).validation
         values = (attrgetter("loss"), attrgetter("metric"))
         self._series = [series(run, value) for value in values]
-        self._overlaid = [[series(other, value).validation for other in others] for value in values]
+        unlike = _with_another_loss(run, others)
+        self._overlaid = [
+            [series(None if other in unlike else other, attrgetter("loss")).validation for other in others],
+            [series(other, attrgetter("metric")).validation for other in others],
+        ]
         self._rate_changes = [epoch for epoch, _rate in run.rate_changes] if run else []
         self._draw()
-        self._show_legend(
-            others, has_own=bool(run or not others), has_validation=not run or run.project.data.has_validation
-        )
+        self._show_legend(run, others, unlike)
         self._read_out()
 
     def _draw(self) -> None:
@@ -179,7 +187,9 @@ class Curves(QWidget):
             factor, max(trained, default=self._choices.reach) if self._moment is None else self._moment
         )
 
-    def _show_legend(self, others: Sequence[Run], has_own: bool, has_validation: bool) -> None:
+    def _show_legend(self, run: Run | None, others: Sequence[Run], unlike: Sequence[Run]) -> None:
+        has_own = bool(run or not others)
+        has_validation = not run or run.project.data.has_validation
         lines: list[tuple[str, str, Stroke]] = []
         if has_own:
             lines.append((_("training"), theme.now.training, "solid"))
@@ -190,8 +200,8 @@ class Curves(QWidget):
         if self._kept is not None:
             lines.append((_("kept epoch"), theme.now.muted, "upright"))
         for index, other in enumerate(others):
-            name = _("run {number}").format(number=other.number)
-            lines.append((name, theme.class_colour(2 + index).name(), "solid"))
+            name = _("run {number} (another kind of loss)") if other in unlike else _("run {number}")
+            lines.append((name.format(number=other.number), theme.class_colour(2 + index).name(), "solid"))
         if len(self._series[0].estimates):
             lines.append((_("estimate"), theme.now.validation, "dots"))
         self._legend.show_lines(lines)

@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QWidget
 from core.i18n import _
 from core.jobs import experiments
 from core.jobs.weights import Weights
-from core.project.stages import weighs_classes
-from core.runs.datasets import have_same_split
+from core.runs.datasets import have_same_loss, have_same_split
 from core.runs.differences import differences, origin
 from core.runs.headline import headline_text
 from core.runs.run import Run
@@ -84,8 +83,8 @@ class RunComparison(View):
         changes = differences(first.project, second.project) or [_("They have the same settings.")]
         if not have_same_split(first.project, second.project):
             changes.append(_("Their splits differ, so they were scored on different samples."))
-        if weighs_classes(first.project) != weighs_classes(second.project):
-            changes.append(_("Only one loss is weighted, so the two losses cannot be compared."))
+        if not have_same_loss(first.project, second.project):
+            changes.append(_("Their losses measure different things, so compare only their scores."))
         self._differences.setText("\n".join([*map(self._score, pair), "", *changes]))
         self._experiment.outcome.setText(repeats_text(first, second))
         if plotted:
