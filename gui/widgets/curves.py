@@ -200,7 +200,7 @@ class Curves(QWidget):
         if self._kept is not None:
             lines.append((_("kept epoch"), theme.now.muted, "upright"))
         for index, other in enumerate(others):
-            name = _("run {number} (another kind of loss)") if other in unlike else _("run {number}")
+            name = _("run {number} (another loss)") if other in unlike else _("run {number}")
             lines.append((name.format(number=other.number), theme.class_colour(2 + index).name(), "solid"))
         if len(self._series[0].estimates):
             lines.append((_("estimate"), theme.now.validation, "dots"))

@@ -42,7 +42,7 @@ class ForecastPage(View):
         controls = column(row(self._start, None), row(self._steps, (self._ahead, 1)))
         picture = card(label(_("Forecast ahead"), "title"), controls, (self._chart, 1), self._remark)
         values = card(label(_("The network says"), "title"), (self._sheet, 1))
-        self.setLayout(row((figure(picture, _("Forecast")), 4), (values, 3), gap=12))
+        self.setLayout(row((figure(picture, _("Forecast")), 6), (values, 5), gap=12))
         self._ahead.valueChanged.connect(self._ask)
         self._start.activated.connect(self._choose_start)
         self.follow(self._offer_starts, lab.data.changed)
