@@ -45,6 +45,8 @@ class Attempt(QObject):
         self._ended = self._cross_validated = False
         # The numbers of the runs that began during this attempt.
         self._new_runs: set[int] = set()
+        # The learner's input that the network was last asked about, and its answer.
+        self._asked: Array | None = None
         self._probabilities: tuple[float, ...] = ()
         self._soon, self._pen_rest = QTimer(self, singleShot=True), QTimer(self, singleShot=True)
         self._pen_rest.setInterval(_PEN_REST_MS)
@@ -125,7 +127,7 @@ class Attempt(QObject):
         self._check_soon()
 
     def _follow_input(self) -> None:
-        self._probabilities = ()
+        self._asked, self._probabilities = None, ()
         if self.step.action.draw or self.step.action.ask:
             self._pen_rest.start()
         self._check_soon()
@@ -135,11 +137,12 @@ class Attempt(QObject):
         # A sample with a label came from the dataset, and not from the learner.
         if not (weights and weights.checkpoint and given) or given[1] is not None:
             return
-        sample = given[0]
+        sample = self._asked = given[0]
 
         def keep(probabilities: Array) -> None:
-            self._probabilities = tuple(probabilities.tolist())
-            self._check_soon()
+            if self._asked is sample:
+                self._probabilities = tuple(probabilities.tolist())
+                self._check_soon()
 
         self._lab.worker.ask(self, "lesson", weights, lambda model: model.answers(sample[None])[0], keep)
 
