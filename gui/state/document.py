@@ -24,6 +24,7 @@ from gui.state.pending_edits import PendingEdits
 from gui.state.runs import RunList
 from gui.state.timeline import Timeline
 from gui.state.undo import UndoHistory
+from gui.widgets.one_change import one_change
 
 
 class Document(QObject):
@@ -99,7 +100,9 @@ class Document(QObject):
     def _set(self, project: Project) -> None:
         self.project = project
         self.touch()
-        self.changed.emit()
+        # A view that this change hides must not redraw first, with data that is not its kind.
+        with one_change():
+            self.changed.emit()
 
     @property
     def example(self) -> Example | None:
@@ -109,8 +112,9 @@ class Document(QObject):
 
     def restore(self, run: Run) -> None:
         """Bring back a run with the project that it trained. The user's drawings and data stay."""
-        self._change(run.project.with_belongings_of(self.project), _("Restore a run"))
-        self.runs.show(run)
+        with one_change():
+            self._change(run.project.with_belongings_of(self.project), _("Restore a run"))
+            self.runs.show(run)
 
     def describe(self, run: Run, name: str, note: str) -> None:
         self.runs.add_findings(replace(run, name=name, note=note))
