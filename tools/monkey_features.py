@@ -93,6 +93,9 @@ class Features(Tasks):
             app.window.files.opening.teach_with_camera()
         self._show("data")
         for place in range(len(app.all("class-record"))):
+            if not app.all("class-record"):
+                # A lesson or a slow example has brought other data, and the camera's buttons went too.
+                break
             app.lab.camera.play(monkey_files.video(self._random, self._folder / "monkey"))
             app.wait(lambda: app.lab.camera.frame or not app.lab.camera.is_on)
             for button in app.all("class-record")[place : place + 1]:

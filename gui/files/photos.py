@@ -28,14 +28,19 @@ class PhotoImporter(QObject):
         super().__init__(dialogs.window)
         self._lab, self._document, self._dialogs = lab, lab.document, dialogs
 
+    @property
+    def _takes_photos(self) -> bool:
+        """Ask after a dialog too, since other data can arrive while it is open."""
+        return views_of(self._document.project.source).try_page == "photo"
+
     def choose_live_video(self) -> None:
-        if path := self._dialogs.file(_("Open a video"), kind(_("Videos"), VIDEO_SUFFIXES)):
+        path = self._dialogs.file(_("Open a video"), kind(_("Videos"), VIDEO_SUFFIXES))
+        if path and self._takes_photos:
             self._lab.camera.play(path)
 
     def open_video(self, path: Path) -> None:
         """One that was dropped on the window, and not on a class."""
-        source = self._document.project.source
-        if views_of(source).try_page == "photo" and source.classes:
+        if self._takes_photos and self._document.project.source.classes:
             self._lab.page_wanted.emit("try")
             self._lab.camera.play(path)
         else:
@@ -46,14 +51,17 @@ class PhotoImporter(QObject):
 
     def choose_files(self, name: str) -> None:
         kinds = kind(_("Photos and videos"), (*PICTURE_SUFFIXES, *VIDEO_SUFFIXES))
-        self.add(name, self._dialogs.files(_("Add photos"), kinds))
+        if (paths := self._dialogs.files(_("Add photos"), kinds)) and self._takes_photos:
+            self.add(name, paths)
 
     def choose_folder(self, name: str) -> None:
-        if path := self._dialogs.folder(_("Choose a folder of photos of this class")):
+        path = self._dialogs.folder(_("Choose a folder of photos of this class"))
+        if path and self._takes_photos:
             self.add(name, [path])
 
     def choose_classes(self) -> None:
-        if path := self._dialogs.folder(_("Choose the folder that holds a sub-folder for each class")):
+        path = self._dialogs.folder(_("Choose the folder that holds a sub-folder for each class"))
+        if path and self._takes_photos:
             self.add_classes(path)
 
     def add(self, name: str, paths: Sequence[Path]) -> None:

@@ -6,6 +6,7 @@ import pytest
 
 from gui.lessons import attempt
 from gui.threads.worker import Worker
+from tests.gui.test_changing_data import choose_data
 from tests.gui.test_lessons import OWN, calm, open_own
 from tools.driver import SEVEN
 
@@ -37,10 +38,6 @@ def answers_held_back(app, monkeypatch, only=None):
     for deliver in held:
         deliver()
     app.settle()
-
-
-def choose_data(app, name):
-    app.document.edit(app.document.project.with_source(name), "other data")
 
 
 @pytest.mark.parametrize("is_left", [False, True])

@@ -56,14 +56,15 @@ class PlanePage(View):
 
     def _show_data(self) -> None:
         project, data = self._document.project, self._lab.data
-        if not can_plot(project.source) or not (data.dataset or data.problem):
+        if not can_plot(project.source):
             return
         can_paint = isinstance(project.source, PlaneSource)
         self._brushes.setVisible(can_paint)
         is_blank = isinstance(project.source, PaintedPoints) and not project.source.painted
         if not can_paint or is_blank:
             self._tools.button(0 if can_paint else _ASKING).setChecked(True)
-        show_dataset(self._plane, project, data.dataset)
+        if data.dataset or data.problem:
+            show_dataset(self._plane, project, data.dataset)
 
     def _ask(self) -> None:
         weights, bounds = self._document.weights, self._plane.bounds
