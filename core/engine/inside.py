@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import compress
 from typing import Any
 
@@ -16,6 +16,7 @@ from core.engine.encoder.features import features_of
 from core.engine.gradients import Gradients
 from core.engine.libraries import keras, tf
 from core.engine.metrics import sample_losses
+from core.engine.pairing import through_paired
 from core.project.layers import Activation
 from core.project.layers.base import BlockPart
 from core.project.project import Project
@@ -25,6 +26,10 @@ from core.samples.dataset import load
 
 # Rows go through in chunks whose widest layer holds about this many numbers.
 _CHUNK = 2**20
+
+
+def _may_convolve(stage: Stage) -> bool:
+    return len(stage.input) == 3 and stage.parameters > 0
 
 
 class _Opened:
@@ -47,7 +52,8 @@ class _Opened:
             built = built_layer(replace(plain, trainable=True), stage.input, 0)
             self.layers.append(built)
             # Keras's checks around `call` take longer than a small layer, and the plain kinds need none.
-            self._calls.append(built.call if stage.layer.arithmetic else built)
+            call = built.call if stage.layer.arithmetic else built
+            self._calls.append(partial(through_paired, call) if _may_convolve(stage) else call)
             self._activations.append(keras_layer(Activation(activation=name), 0).activation)
 
     def through(self, x: Any) -> Iterator[tuple[Any, Any]]:
@@ -124,7 +130,7 @@ def within_block(project: Project, checkpoint: Checkpoint, depth: int, x: Floats
 
     def through(parts: list[BlockPart], values: Any) -> Any:
         for part in parts:
-            values = block.get_layer(part.name).call(values)
+            values = through_paired(block.get_layer(part.name).call, values)
             outputs[part.name] = np.asarray(values)
         return values
 

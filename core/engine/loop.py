@@ -142,13 +142,13 @@ class Loop:
         """`share` is the part of the penalty that these shards bear."""
         trained, losses, metrics = self.network.shaped(vector), [], []
         for shard in shards:
-            (x, y), real = self._samples(feed, step, shard), tf.cast(shard.real, tf.float32)
+            (x, y), counts = self._samples(feed, step, shard), shard.counts
             outputs, penalty, changed = self.network.forward(trained, others, x, shard)
             each_loss = sample_losses(self.recipe.loss, y, outputs)
             if feed.sample_weights is not None:
                 each_loss *= shard.of(tf.gather(feed.sample_weights, step))
-            losses.append(tf.reduce_sum(each_loss * real))
-            metrics.append(tf.reduce_sum(METRICS[self.recipe.metric](y, outputs) * real))
+            losses.append(tf.reduce_sum(each_loss * counts))
+            metrics.append(tf.reduce_sum(METRICS[self.recipe.metric](y, outputs) * counts))
         loss = tf.add_n(losses) / tf.maximum(tf.gather(feed.terms, step), 1) + share * penalty
         pieces = tf.gradients(loss, trained, unconnected_gradients="zero")
         if self.recipe.shortcuts:
@@ -163,9 +163,11 @@ class Loop:
         if self.recipe.xla:
             yield Shard(0, size, size, tf.range(size) < count, under_xla=True)
             return
+        # Keras's own Dropout would treat the two copies differently.
+        is_paired = self.recipe.takes_pictures and self.recipe.shortcuts
         for first, last in pairwise([count * number // shards for number in range(shards + 1)]):
             # Not every operation takes an empty tensor, so a shard with no rows gets one that does not count.
-            yield Shard(first, tf.maximum(last, first + 1), count, last > first)
+            yield Shard(first, tf.maximum(last, first + 1), count, last > first, is_paired=is_paired)
 
     def pack_slots(self, project: Project, kept: Mapping[str, Array]) -> tuple[Array, ...]:
         """Unless `kept` has every slot in its right shape, the optimizer starts afresh."""

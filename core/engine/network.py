@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
@@ -144,7 +145,12 @@ class Network:
         if device not in self._readers:
             signature = [self.signature, tf.TensorSpec([None, *self.stages[0].input])]
             self._readers[device] = Program(self.read, signature, Placement(device))
-        return self._readers[device](weights.trained, *weights.others, x)
+        reader = partial(self._readers[device], weights.trained, *weights.others)
+        if len(x) == 1 and x.ndim == 4:
+            # `pairing` says why.
+            outputs, entering, penalty = reader(x.repeat(2, axis=0))
+            return [outputs[:1], entering[:1], penalty]
+        return reader(x)
 
 
 def logits(outputs: Tensor) -> Tensor:

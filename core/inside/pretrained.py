@@ -37,8 +37,9 @@ class Sight:
 def sight_of(photo: Array) -> Sight:
     """For the thread that owns Keras."""
     from core.engine.encoder.graph import maps_of
+    from core.engine.pairing import paired
 
-    maps = [np.asarray(each)[0] for each in maps_of(photo[None])]
+    maps = [np.asarray(each)[0] for each in maps_of(paired(photo[None]))]
     rows = [_most_varied(maps[depth]) for depth in _EARLY_MIDDLE_LATE]
     return Sight(rows, *_likeliest(_probabilities(maps[-1].mean(axis=(0, 1)))))
 

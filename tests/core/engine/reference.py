@@ -25,12 +25,14 @@ def assert_matches_keras(project):
     unit = dataset.preparation.target_spread
     checkpoint, points = trained(project)
     assert 32 < len(dataset.train) < 48, "two whole batches and a partial one"
-    rates = training.learning_rate * schedules.factors(training.schedule, np.arange(6), 6)
+    firsts = range(0, len(dataset.train), training.batch_size)
+    steps = training.epochs * len(firsts)
+    rates = training.learning_rate * schedules.factors(training.schedule, np.arange(steps), steps)
     for epoch, point in enumerate(points):
-        order = np.random.default_rng([training.seed, 3 * epoch]).permutation(dataset.train)
+        order = np.random.default_rng([training.seed, len(firsts) * epoch]).permutation(dataset.train)
         results = []
-        for batch, rows in enumerate(np.split(order, [16, 32])):
-            optimizer.learning_rate = rates[3 * epoch + batch]
+        for batch, rows in enumerate(np.split(order, firsts[1:])):
+            optimizer.learning_rate = rates[len(firsts) * epoch + batch]
             model.reset_metrics()
             results.append(np.array(model.train_on_batch(x[rows], y[rows])) * len(rows) / len(order))
         assert (point.train.loss, point.train.metric / unit) == pytest.approx(sum(results), rel=1e-4)

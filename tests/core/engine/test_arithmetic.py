@@ -53,6 +53,11 @@ def test_a_batch_shared_among_cores_matches_train_on_batch(shards, rows, monkeyp
     assert_matches_keras(SHARED.with_data(limit=rows))
 
 
+@pytest.mark.parametrize("name", [name for name in AGAINST_KERAS if "pictures" in name])
+def test_one_picture_at_a_time_matches_train_on_batch(name):
+    assert_matches_keras(AGAINST_KERAS[name].with_training(batch_size=1, epochs=1, learning_rate=0.001))
+
+
 def test_a_batch_is_shared_unless_that_would_cost_speed_or_truth(monkeypatch):
     def shards(project, cores):
         monkeypatch.setattr(recipe, "cores", lambda: cores)
