@@ -7,12 +7,14 @@ import pytest
 
 from core.engine import inside
 from core.engine.predictor import Predictor, initial_checkpoint
-from core.project.layers import Conv2D, ConvBlock, Dropout, Flatten, Residual
+from core.project.layers import Conv2D, Conv2DTranspose, ConvBlock, Dropout, Flatten, Residual
 from core.samples.dataset import load
 from tests.core.engine.projects import THREE, build, on_pictures, trained
 from tests.core.engine.test_startup import python
 
-PROJECT = on_pictures(Conv2D(filters=8), ConvBlock(), Residual(), Dropout(), Flatten(), THREE, epochs=1)
+PROJECT = on_pictures(
+    Conv2D(filters=8), ConvBlock(), Residual(), Conv2DTranspose(), Dropout(), Flatten(), THREE, epochs=1
+)
 needs_onednn = pytest.mark.skipif(platform.machine().lower() not in ("x86_64", "amd64"), reason="no oneDNN")
 
 
